@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(clrecur VERSION 0.1.0 DESCRIPTION "Recurrence analysis of time series on any OpenCL device" LANGUAGES C CXX)
+
+option(CLRECUR_BUILD_TOOLS "Build the clrecur command and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CLRECUR_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLRECUR_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+include(cmake/Targets.cmake)
+add_subdirectory(lib)
+
+if(CLRECUR_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(CLRECUR_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

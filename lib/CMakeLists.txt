@@ -1,0 +1,24 @@
+find_package(OpenCL REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cl/*.cl)
+add_custom_command(OUTPUT kernel_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/cl -DOUTPUT=kernel_files.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+  DEPENDS ${kernel_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+  COMMENT "Embedding kernels")
+
+clrecur_sources(core_sources src/base src/runtime src/recurrence src/embedding src/signals src/capi)
+add_library(clrecur ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
+add_library(clrecur::clrecur ALIAS clrecur)
+clrecur_target_defaults(clrecur)
+target_include_directories(clrecur PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_link_libraries(clrecur PRIVATE OpenCL::OpenCL fmt::fmt Threads::Threads)
+set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS CLRECUR_VERSION="${PROJECT_VERSION}")
+
+foreach(part io plot)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/${part}/CMakeLists.txt)
+    add_subdirectory(src/${part})
+  endif()
+endforeach()

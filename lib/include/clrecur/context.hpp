@@ -1,0 +1,87 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "clrecur/device.hpp"
+#include "clrecur/export.h"
+#include "clrecur/opencl_handles.h"
+
+namespace clrecur {
+
+namespace runtime {
+class Device;
+class Stream;
+}  // namespace runtime
+
+enum class LogLevel { debug, info, warning };
+using LogCallback = std::function<void(LogLevel level, std::string_view message)>;
+
+struct Progress {
+  std::string_view stage;  ///< what is being computed, such as "threshold" or "lines"
+  double fraction = 0;     ///< of this stage, from 0 to 1
+};
+
+/// Runs on the calling thread about ten times a second. Returning false makes the call throw Cancelled.
+using ProgressCallback = std::function<bool(const Progress&)>;
+
+/// How kernels read their input. All give equal results; a path that cannot hold an input gives way to
+/// `buffer`.
+enum class InputPath { automatic, buffer, image, local };
+
+/// Where the time of a call went, in seconds.
+struct Timings {
+  double compile = 0;   ///< building kernels or loading them from the cache
+  double transfer = 0;  ///< copies between host and device, by OpenCL events
+  double kernel = 0;    ///< kernels, by OpenCL events
+  double compute = 0;   ///< the whole call by the clock, less `compile`
+};
+
+struct ContextOptions {
+  /// The folder of cached kernel binaries. Unset: CLRECUR_CACHE_DIR, or else the user's cache folder.
+  /// An empty path turns the disk cache off.
+  std::optional<std::filesystem::path> cache_dir;
+  /// A folder that receives the source of every program that is used. Unset: CLRECUR_DUMP_KERNELS.
+  std::optional<std::filesystem::path> dump_kernels;
+  InputPath input_path = InputPath::automatic;
+  /// Receives warnings and details. The library itself never prints.
+  LogCallback log;
+};
+
+/// A device, its queue and its compiled kernels. Copies are cheap and share all three.
+/// Several threads may use one context at once.
+class CLRECUR_API Context {
+ public:
+  /// The device that CLRECUR_DEVICE names, or else the best one.
+  Context();
+
+  /// `device` is "auto", "gpu", "cpu", "host", an index of list_platforms() or a part of a device's name;
+  /// empty stands for CLRECUR_DEVICE, or else "auto". Where OpenCL has no device, "auto" takes the host and
+  /// logs a warning. Any other absent device throws DeviceError.
+  explicit Context(std::string_view device, ContextOptions options = {});
+
+  /// Works on an application's cl_command_queue, which is retained. Calls return when their commands are
+  /// done.
+  static Context adopt(_cl_command_queue* queue, ContextOptions options = {});
+
+  /// A copy whose calls report to `progress`.
+  [[nodiscard]] Context with_progress(ProgressCallback progress) const;
+
+  [[nodiscard]] const DeviceInfo& device() const;
+  [[nodiscard]] bool is_host() const;
+
+  /// The cl_command_queue, which stays the context's; null on the host.
+  [[nodiscard]] _cl_command_queue* queue() const;
+
+ private:
+  friend class runtime::Stream;
+  explicit Context(std::shared_ptr<runtime::Device> device);
+
+  std::shared_ptr<runtime::Device> device_;
+  ProgressCallback progress_;
+};
+
+}  // namespace clrecur

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string_view>
+
+#include "clrecur/export.h"
+
+namespace clrecur {
+
+/// A file that appears whole or not at all: bytes go to a temporary file beside it, which commit() renames.
+/// Without commit(), an existing file stays as it was. A device or a pipe is written directly.
+/// Every failure throws FileError.
+class CLRECUR_API OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  std::FILE* file_ = nullptr;
+};
+
+}  // namespace clrecur

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "clrecur/context.hpp"
+#include "clrecur/export.h"
+#include "clrecur/rqa_spec.hpp"
+
+namespace clrecur {
+
+struct LineCount {
+  std::uint64_t length = 0;
+  std::uint64_t count = 0;
+  bool operator==(const LineCount&) const = default;
+};
+
+/// The lengths that occur, in rising order, each with its number of lines.
+using LineHistogram = std::vector<LineCount>;
+
+/// The cells (i, i + lag). In a cross plot, a peak at a positive lag means that the first series leads.
+struct DiagonalCount {
+  std::int64_t lag = 0;
+  std::uint64_t recurrent_cells = 0;
+  std::uint64_t counted_cells = 0;
+  /// NaN if no cell is counted.
+  [[nodiscard]] double rate() const {
+    return static_cast<double>(recurrent_cells) / static_cast<double>(counted_cells);
+  }
+  bool operator==(const DiagonalCount&) const = default;
+};
+
+/// The graph whose nodes are the valid vectors and whose links are the recurrences between different ones.
+struct CLRECUR_API Network {
+  std::uint64_t nodes = 0;
+  std::vector<std::uint64_t> degree;     ///< of each vector
+  std::vector<std::uint64_t> triangles;  ///< at each vector
+
+  [[nodiscard]] double mean_degree() const;
+  /// The share of a vector's pairs of neighbours that are linked; 0 with fewer than two neighbours.
+  [[nodiscard]] double local_clustering(std::size_t vector) const;
+  /// The mean of the nodes' local clustering.
+  [[nodiscard]] double clustering() const;
+  [[nodiscard]] double transitivity() const;
+  bool operator==(const Network&) const = default;
+};
+
+/// The texts are static and end in a null character.
+struct Measure {
+  std::string_view name;         ///< the key in JSON and CSV, such as "DET"
+  std::string_view description;  ///< such as "determinism"
+  double value = 0;              ///< NaN if undefined
+  bool is_count = false;         ///< whether the value is always a whole number
+  std::string_view undefined_reason;
+};
+
+/// The counts of one analysis. The measures are computed from them, and are NaN where undefined.
+struct CLRECUR_API RqaResult {
+  /// The options as they were given, with the defaults of `theiler` and `rate` filled in.
+  /// Changing `lmin`, `vmin` or `wmin` here changes the measures with no new analysis.
+  RqaSpec spec;
+  /// The distance that decided, after `rate` or `threshold_unit`. Unset for neighbours and for symbols.
+  std::optional<double> threshold;
+  std::optional<double> min_threshold;
+  /// The distance that decided for each further series of a joint plot.
+  std::vector<std::optional<double>> joint_thresholds;
+
+  std::optional<std::size_t> start;  ///< a window's first sample, from 0
+  std::size_t samples = 0;
+  std::size_t vectors = 0;          ///< values of i
+  std::size_t column_vectors = 0;   ///< values of j; differs from `vectors` only in a cross plot
+  std::size_t invalid_vectors = 0;  ///< among `vectors`, those that hold a missing sample
+
+  std::uint64_t recurrent_cells = 0;
+  std::uint64_t counted_cells = 0;
+  LineHistogram diagonal;
+  LineHistogram vertical;
+  LineHistogram recurrence_times;
+  std::uint64_t longest_diagonal = 0;
+  /// With `spec.trend`; NaN with fewer than two diagonals.
+  std::optional<double> trend;
+  /// With `spec.profile`: the diagonals outside the Theiler window, by rising lag.
+  std::vector<DiagonalCount> profile;
+  std::optional<Network> network;
+
+  /// Of the whole call, which may have produced several results.
+  Timings seconds;
+
+  [[nodiscard]] double recurrence_rate() const;                 ///< RR
+  [[nodiscard]] double determinism() const;                     ///< DET
+  [[nodiscard]] double mean_diagonal() const;                   ///< L
+  [[nodiscard]] double divergence() const;                      ///< DIV
+  [[nodiscard]] double diagonal_entropy() const;                ///< ENTR
+  [[nodiscard]] double laminarity() const;                      ///< LAM
+  [[nodiscard]] double trapping_time() const;                   ///< TT
+  [[nodiscard]] std::uint64_t longest_vertical() const;         ///< Vmax
+  [[nodiscard]] double vertical_entropy() const;                ///< Ventr
+  [[nodiscard]] double mean_recurrence_time() const;            ///< W
+  [[nodiscard]] std::uint64_t longest_recurrence_time() const;  ///< Wmax
+  [[nodiscard]] double recurrence_time_entropy() const;         ///< Wentr
+
+  /// RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax and Ventr; then, where the spec asks for them, W, Wmax and
+  /// Wentr, TREND, and degree, clustering and transitivity.
+  [[nodiscard]] std::vector<Measure> measures() const;
+};
+
+}  // namespace clrecur

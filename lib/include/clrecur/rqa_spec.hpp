@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "clrecur/export.h"
+
+namespace clrecur {
+
+enum class Metric { euclidean, maximum, manhattan };
+
+/// What `threshold` and `min_threshold` are multiples of. `std` is the population standard deviation of all
+/// values of the series; `mean` and `max` are of the distances in the counted cells off the main diagonal.
+enum class ThresholdUnit { absolute, std, mean, max };
+
+/// What makes two vectors recur: a small distance, equal values, or the same order of their values.
+enum class Match { distance, category, order_pattern };
+
+/// Rescales each channel of each series: to mean 0 and population standard deviation 1, or onto [0, 1].
+enum class Normalize { none, zscore, minmax };
+
+/// What the Theiler window is left out of: diagonal lines; all lines and both sides of RR; or all lines and
+/// the recurrent cells of RR, which then divides by every cell.
+enum class TheilerScope { diagonals, all, lines };
+
+/// `exact` is the matrix that IEEE float64 gives. `single` decides in float32 on centred data.
+enum class Precision { exact, single };
+
+/// Imitates tools that work in float32: rounds the samples, or the threshold and all arithmetic as well.
+enum class Rounding { none, input, all };
+
+/// What becomes of diagonal lines that touch the plot's border, whose true length is unknown: they are kept,
+/// discarded, discarded but for the longest, or all given the longest one's length.
+enum class BorderLines { keep, discard, keep_longest, extend };
+
+/// A recurrence time is the gap between two runs of recurrent cells, that plus 1, or that plus half of each
+/// run.
+enum class RecurrenceTime { gap, gap_plus_one, centre };
+
+/// The options of a recurrence analysis. docs/recurrence.md defines each.
+struct RqaSpec {
+  std::size_t dim = 1;
+  std::size_t delay = 1;
+  Metric metric = Metric::euclidean;
+
+  // The neighbourhood: at most one of these three. With none, the rate is `default_rate`.
+  std::optional<double> threshold;
+  std::optional<double> rate;
+  std::optional<std::size_t> neighbours;
+
+  /// Makes a corridor with `threshold`: distances below this one do not recur.
+  std::optional<double> min_threshold;
+  ThresholdUnit threshold_unit = ThresholdUnit::absolute;
+  bool inclusive = false;
+  Match match = Match::distance;
+  Normalize normalize = Normalize::none;
+
+  /// Unset: 1, or 0 in a cross plot.
+  std::optional<std::size_t> theiler;
+  TheilerScope theiler_scope = TheilerScope::diagonals;
+  std::size_t lmin = 2;
+  std::size_t vmin = 2;
+  BorderLines border_lines = BorderLines::keep;
+  /// Whether a symmetric plot's main diagonal, where the Theiler window is 0, can be the longest line.
+  bool main_diagonal_in_lmax = true;
+
+  /// Adds W, Wmax and Wentr.
+  bool recurrence_times = false;
+  RecurrenceTime recurrence_time = RecurrenceTime::gap;
+  std::size_t wmin = 1;
+  /// Also counts gaps that reach the plot's border or a missing vector.
+  bool border_gaps = false;
+
+  /// Adds TREND.
+  bool trend = false;
+  /// Adds the recurrence rate of each diagonal.
+  bool profile = false;
+  /// The farthest diagonal of TREND and the profile. Unset: the plot's corner.
+  std::optional<std::size_t> max_lag;
+  /// Adds the measures of the recurrence network.
+  bool network = false;
+
+  Precision precision = Precision::exact;
+  Rounding rounding = Rounding::none;
+};
+
+inline constexpr double default_rate = 0.05;
+
+/// Throws OptionError if an option is out of range or contradicts another. Every analysis calls this first.
+CLRECUR_API void validate(const RqaSpec& spec);
+
+enum class Convention { clrecur, pyrqa, pyunicorn, accrqa, recurrenceanalysis_jl, crp_toolbox, crqa };
+
+/// The default options of another tool. Set the embedding and the neighbourhood on the result.
+/// `cross` tells whether the options are for a cross plot.
+CLRECUR_API RqaSpec convention_spec(Convention convention, bool cross = false);
+
+}  // namespace clrecur

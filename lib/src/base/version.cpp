@@ -1,0 +1,7 @@
+#include "clrecur/version.hpp"
+
+namespace clrecur {
+
+const char* version() { return CLRECUR_VERSION; }
+
+}  // namespace clrecur

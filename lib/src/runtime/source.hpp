@@ -1,0 +1,38 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clrecur::runtime {
+
+/// The recipe of an OpenCL program: baked-in parameters, then cl/common/prelude.cl, then the added files.
+class Source {
+ public:
+  /// `name` stands in errors and in the names of dumped files.
+  explicit Source(std::string name) : name_(std::move(name)) {}
+
+  /// `tokens` is code written by the library, never text of a user's.
+  Source& define(std::string_view macro, std::string_view tokens);
+
+  template <std::integral Number>
+  Source& define(std::string_view macro, Number value) {
+    return define(macro, std::to_string(value));
+  }
+
+  /// Appends a file under cl/, such as "recurrence/walk.cl".
+  Source& add(std::string_view file);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Short, and equal only for equal texts.
+  [[nodiscard]] std::string key() const;
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::string name_;
+  std::string definitions_;
+  std::vector<std::string> files_{"common/prelude.cl"};
+};
+
+}  // namespace clrecur::runtime

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "clrecur/context.hpp"
+#include "clrecur/series.hpp"
+#include "runtime/source.hpp"
+
+struct _cl_kernel;  // NOLINT(bugprone-reserved-identifier)
+
+namespace clrecur::runtime {
+
+/// A shared reference to a cl_mem. The default one is a null kernel argument.
+struct Buffer {
+  std::shared_ptr<_cl_mem> memory;
+  std::size_t bytes = 0;
+};
+
+/// A kernel object of one thread's own: setting arguments is not thread-safe.
+struct Kernel {
+  std::shared_ptr<_cl_kernel> handle;
+  std::size_t max_group_size = 1;
+};
+
+/// A kernel argument: a buffer, or a number or struct of exactly the kernel's type. It refers to its value,
+/// and so lives only within the call of Stream::launch.
+struct Argument {
+  Argument(const Buffer& buffer) : memory(buffer.memory.get()) {}
+  template <class Value>
+  requires std::is_trivially_copyable_v<Value> Argument(const Value& argument)
+      : value(&argument), bytes(sizeof argument) {}
+
+  _cl_mem* memory = nullptr;
+  const void* value = nullptr;
+  std::size_t bytes = 0;
+};
+
+/// Work items in three dimensions. Groups extend along the first, whose count is rounded up to whole groups.
+struct Grid {
+  std::array<std::size_t, 3> items{1, 1, 1};
+  std::size_t group_size = 1;
+};
+
+/// The commands of one call, which run in order even on an out-of-order queue, with their timings, progress
+/// and log. A stream serves one thread, and waits for its commands when it ends. Failures throw DeviceError.
+/// On the host, only the members down to `timings` may be used.
+class Stream {
+ public:
+  explicit Stream(const Context& context);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
+
+  [[nodiscard]] const DeviceInfo& device() const;
+  [[nodiscard]] bool is_host() const;
+  [[nodiscard]] InputPath input_path() const;
+  void log(LogLevel level, std::string_view message) const;
+
+  /// Cheap enough to call for each row of a plot. Throws Cancelled if the callback says so.
+  void progress(std::string_view stage, double fraction);
+
+  /// The values of a series: its own if it is on the host, or else a copy in `storage`.
+  std::span<const double> host_values(const Series& series, std::vector<double>& storage);
+
+  /// Since the stream began. Waits for its commands.
+  Timings timings();
+
+  /// Builds the program unless it is cached.
+  Kernel kernel(const Source& source, const char* name);
+
+  /// The group size for a kernel with no wish of its own.
+  [[nodiscard]] std::size_t group_size(const Kernel& kernel) const;
+
+  Buffer allocate(std::size_t bytes);
+  Buffer zeros(std::size_t bytes);
+  void clear(const Buffer& buffer);
+
+  /// The application's buffer, checked for context and size. Later commands wait for its events.
+  Buffer borrow(const DeviceSamples& samples);
+
+  /// A one-dimensional image of single floats over the buffer; null if the device cannot make it.
+  Buffer float_image(const Buffer& buffer);
+
+  /// Returns when `values` has been read.
+  template <class Value>
+  Buffer upload(std::span<const Value> values) {
+    return upload_bytes(values.data(), values.size_bytes());
+  }
+  template <class Value>
+  Buffer upload(const std::vector<Value>& values) {
+    return upload(std::span(values));
+  }
+
+  /// `count` values, from the value `first` on.
+  template <class Value>
+  std::vector<Value> download(const Buffer& buffer, std::size_t count, std::size_t first = 0) {
+    std::vector<Value> values(count);
+    download_bytes(buffer, first * sizeof(Value), values.data(), count * sizeof(Value));
+    return values;
+  }
+
+  /// Does nothing if the grid is empty.
+  void launch(const Kernel& kernel, const Grid& grid, std::initializer_list<Argument> arguments);
+
+  void finish();
+
+ private:
+  Buffer upload_bytes(const void* data, std::size_t bytes);
+  void download_bytes(const Buffer& buffer, std::size_t offset, void* data, std::size_t bytes);
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace clrecur::runtime

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdlib>
+#include <string>
+
+#include "clrecur/context.hpp"
+
+namespace clrecur::test {
+
+/// The device under test: the one that CLRECUR_DEVICE names, or else the OpenCL CPU device. Never `auto`,
+/// which would quietly compare the host twin with itself where a driver is missing.
+inline std::string device_name() {
+  const char* name = std::getenv("CLRECUR_DEVICE");
+  return name != nullptr ? name : "cpu";
+}
+
+inline const Context& device() {
+  static const Context context(device_name());
+  return context;
+}
+
+inline const Context& host() {
+  static const Context context("host");
+  return context;
+}
+
+}  // namespace clrecur::test
