@@ -13,7 +13,7 @@
 #include "clrecur/series.hpp"
 #include "runtime/source.hpp"
 
-struct _cl_kernel;  // NOLINT(bugprone-reserved-identifier)
+struct _cl_kernel;
 
 namespace clrecur::runtime {
 
