@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clrecur/export.h"
+#include "clrecur/series.hpp"
+
+namespace clrecur::io {
+
+/// `automatic` goes by the file's content, then by its extension. `edf` includes BDF.
+enum class FileFormat { automatic, text, npy, wav, edf, mat, raw };
+
+/// Whether the first row of a text table names the columns.
+enum class Header { automatic, yes, no };
+
+/// Whether each channel of an NPY or MAT array is a column or a row. `automatic` takes the longer side as
+/// time.
+enum class Layout { automatic, columns, rows };
+
+/// The type of the values in a raw binary file.
+enum class RawType { int8, uint8, int16, uint16, int32, uint32, int64, uint64, float16, float32, float64 };
+
+/// For to_name() and from_name() of clrecur/names.hpp. `automatic` is spelled "auto".
+CLRECUR_API std::span<const std::string_view> value_names(FileFormat);
+CLRECUR_API std::span<const std::string_view> value_names(Header);
+CLRECUR_API std::span<const std::string_view> value_names(Layout);
+CLRECUR_API std::span<const std::string_view> value_names(RawType);
+
+/// What to read, and how. Each field is the command's option of that name, which is how errors refer to it.
+/// docs/files.md defines them. A field that concerns another format is ignored.
+struct ReadOptions {
+  /// Names, numbers from 1 and ranges, separated by commas: "2", "Fz,Cz", "2:13", "2:", "1:9:2". "all" is
+  /// every column of numbers but time and index columns. Empty: the only such column; several are an error.
+  std::string column;
+  /// "from:to", inclusive and from 1, with either end optional; "from:to:step" thins the samples.
+  std::string samples;
+  /// Makes one channel of the chosen columns (by default "all"), read row by row.
+  bool flatten = false;
+  /// Numbers or words that mark a missing sample, besides an empty cell, NA, NaN and their like.
+  std::vector<std::string> missing;
+
+  /// Reads words or labels, which become the codes 0, 1, 2... in order of first appearance.
+  bool categorical = false;
+  /// Labels that already have a code. Pass the first recording's `categories` when reading the second one of
+  /// a cross plot.
+  std::vector<std::string> categories;
+
+  /// Replaces the file's own time axis, if it has one.
+  std::optional<double> sampling_rate;
+  FileFormat format = FileFormat::automatic;
+
+  // Text. What is left empty is detected.
+  /// One character, or "comma", "semicolon", "tab", "space" (any run of blanks) or "none".
+  std::string delimiter;
+  /// "." or ",", also spelled "point" and "comma". The other one may then group thousands.
+  std::string decimal;
+  Header header = Header::automatic;
+  /// Lines to leave out at the start and at the end, whatever they hold.
+  std::size_t skip_lines = 0;
+  std::size_t skip_footer = 0;
+
+  // NPY and MAT.
+  /// The MAT variable; "s.x" is a field of a struct. Empty: the only real array of more than one value.
+  std::string variable;
+  Layout layout = Layout::automatic;
+
+  // Raw binary: interleaved values and nothing else.
+  /// Setting it implies FileFormat::raw.
+  std::optional<RawType> raw_type;
+  std::size_t raw_channels = 1;
+  /// Bytes before the first value.
+  std::size_t raw_offset = 0;
+  bool big_endian = false;
+};
+
+/// The chosen samples of a file.
+struct Recording {
+  /// Interleaved as in Series: finite numbers, and NaN for a missing sample.
+  std::vector<double> values;
+  std::size_t channels = 1;
+  /// One for each channel, in valid UTF-8. A channel that the file does not name is "column N".
+  std::vector<std::string> names;
+  /// One for each channel; empty where the file states none.
+  std::vector<std::string> units;
+
+  /// The place of sample 0 in the file, from 0; it follows ReadOptions::samples.
+  std::size_t first_sample = 0;
+  /// Set for evenly spaced samples: sample i is at `start_time + i / sampling_rate`.
+  std::optional<double> sampling_rate;
+  double start_time = 0;
+  /// The time of each sample, where a time column is not evenly spaced; otherwise empty.
+  std::vector<double> times;
+  /// A label for the time axis, such as "time (s)" or the time column's name; empty where there is no axis.
+  std::string time_name;
+
+  /// The label of each code of a categorical series.
+  std::vector<std::string> categories;
+  /// What the user should hear about: skipped lines, which column was taken, missing samples. Each is a short
+  /// sentence that does not name the file.
+  std::vector<std::string> notes;
+
+  /// Samples in each channel.
+  [[nodiscard]] std::size_t length() const { return values.size() / channels; }
+  /// A view that the recording must outlive.
+  [[nodiscard]] Series series() const { return {values, channels}; }
+  /// The time of sample `i`; its place in the file where there is no time axis.
+  [[nodiscard]] double time(std::size_t i) const {
+    if (!times.empty()) return times[i];
+    if (sampling_rate) return start_time + static_cast<double>(i) / *sampling_rate;
+    return static_cast<double>(first_sample + i);
+  }
+};
+
+/// Throws OptionError if an option is malformed, whatever the file. Reading calls this first.
+CLRECUR_API void validate(const ReadOptions& options);
+
+/// Reads a file, or standard input if `path` is "-". The result holds at least one sample.
+/// Throws OptionError, FileError or InputError; the last two name the file.
+CLRECUR_API Recording read_recording(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// The same for a file's bytes. `name` stands for the file in errors, and gives its extension.
+CLRECUR_API Recording parse_recording(std::string_view bytes, const ReadOptions& options = {},
+                                      const std::string& name = "input");
+
+/// Whether this build has the library that the format needs.
+CLRECUR_API bool is_available(FileFormat format);
+
+}  // namespace clrecur::io
