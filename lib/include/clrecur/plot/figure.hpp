@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "clrecur/export.h"
+
+namespace clrecur::plot {
+
+/// Where a figure goes and how it looks. Texts are UTF-8 and are never read as markup; what does not fit is
+/// cut short with an ellipsis.
+struct Figure {
+  /// Ends in .png, .svg or .pdf, in any case. The file appears whole or not at all.
+  std::filesystem::path path;
+  /// In pixels, 300 to 10,000. Unset: what suits the figure, about 1,400 wide.
+  std::optional<std::size_t> width;
+  std::optional<std::size_t> height;
+  /// Pixels per inch, 30 to 2,400, which sets the size on paper. Unset: the figure is 140 mm wide.
+  std::optional<double> dpi;
+
+  std::string title;
+  /// These replace the labels of the main axes, unless empty.
+  std::string x_label;
+  std::string y_label;
+  std::string font = "sans-serif";
+  /// In points, 4 to 24. A figure that is too small for its text gets smaller text.
+  double font_size = 8;
+};
+
+/// Whether this build draws figures. If not, validate() and all that draws throw OptionError.
+CLRECUR_API bool available();
+
+/// Throws OptionError for an unknown format or a size out of range, and FileError if the file's folder does
+/// not exist. It writes nothing: call it before a long computation. All that draws calls it too.
+CLRECUR_API void validate(const Figure& figure);
+
+/// When the samples were taken. By default an axis counts samples from 0.
+struct TimeAxis {
+  /// The time, or without `sampling_rate` the number, of the first sample.
+  double start = 0;
+  std::optional<double> sampling_rate;
+  /// The time of each sample, which overrides the two above. Ignored unless finite and rising.
+  std::span<const double> times;
+  /// Empty: "Sample", "Time (s)" with a sampling rate, or "Time" with `times`.
+  std::string label;
+};
+
+/// A view of the series to draw beside a plot. With no values, it still gives the axis its times.
+struct Signal {
+  /// Channels are interleaved, as in Series. NaN is drawn as a gap.
+  std::span<const double> values;
+  /// The first 8 are drawn.
+  std::size_t channels = 1;
+  /// Of the channels; there may be fewer.
+  std::vector<std::string> names;
+  TimeAxis time;
+};
+
+}  // namespace clrecur::plot

@@ -1,0 +1,65 @@
+#include "clrecur/plot/figure.hpp"
+
+#include <fmt/core.h>
+
+#include <string_view>
+#include <system_error>
+
+#include "base/text.hpp"
+#include "clrecur/error.hpp"
+#include "plot/format.hpp"
+
+namespace clrecur::plot {
+namespace {
+
+template <class Number>
+void require_between(std::string_view option, Number value, Number least, Number most) {
+  if (value >= least && value <= most) return;
+  throw OptionError(fmt::format("a figure's {} must be from {} to {}, not {}", option, least, most, value));
+}
+
+void require_place_for(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::filesystem::path folder = path.parent_path();
+  if (!folder.empty() && !std::filesystem::is_directory(folder, ignored)) {
+    throw FileError(fmt::format("cannot write {}: there is no folder {}", path.string(), folder.string()));
+  }
+  if (std::filesystem::is_directory(path, ignored)) {
+    throw FileError(fmt::format("cannot write {}: it is a folder", path.string()));
+  }
+}
+
+}  // namespace
+
+Format format_of(const std::filesystem::path& path) {
+  const std::string extension = base::lower_case(path.extension().string());
+  if (extension == ".png") return Format::png;
+  if (extension == ".svg") return Format::svg;
+  if (extension == ".pdf") return Format::pdf;
+  throw OptionError(
+      fmt::format("a figure's name must end in .png, .svg or .pdf, unlike '{}'", path.string()));
+}
+
+bool available() {
+#ifdef CLRECUR_WITH_CAIRO
+  return true;
+#else
+  return false;
+#endif
+}
+
+void validate(const Figure& figure) {
+  if (!available()) {
+    throw OptionError(
+        "this clrecur was built without figures: install cairo (libcairo2-dev) and configure with "
+        "-DCLRECUR_WITH_CAIRO=ON");
+  }
+  format_of(figure.path);
+  if (figure.width) require_between<std::size_t>("width in pixels", *figure.width, 300, 10'000);
+  if (figure.height) require_between<std::size_t>("height in pixels", *figure.height, 300, 10'000);
+  if (figure.dpi) require_between("dpi", *figure.dpi, 30.0, 2400.0);
+  require_between("font size", figure.font_size, 4.0, 24.0);
+  require_place_for(figure.path);
+}
+
+}  // namespace clrecur::plot
