@@ -1,0 +1,123 @@
+#include "runtime/device.hpp"
+
+#include <fmt/core.h>
+
+#include "base/system.hpp"
+#include "clrecur/error.hpp"
+#include "clrecur/output_file.hpp"
+#include "clrecur/version.hpp"
+
+namespace clrecur::runtime {
+namespace {
+
+// Without -w some drivers print a count of warnings on the application's standard error.
+constexpr const char* build_options = "-cl-std=CL1.2 -w";
+
+// A long-running application may sweep parameters that are baked in.
+constexpr std::size_t max_programs_in_memory = 512;
+
+std::filesystem::path default_cache_folder() {
+  if (const auto folder = base::environment("CLRECUR_CACHE_DIR")) return *folder;
+  const std::filesystem::path caches = base::user_cache_folder();
+  return caches.empty() ? caches : caches / "clrecur";
+}
+
+}  // namespace
+
+Device::Device(ContextOptions options)
+    : info_{.name = "host", .compute_units = 1, .shares_host_memory = true, .fp64 = true},
+      options_(std::move(options)) {}
+
+Device::Device(DeviceInfo info, const cl::CommandQueue& queue, ContextOptions options)
+    : info_(std::move(info)),
+      options_(std::move(options)),
+      disk_cache_(options_.cache_dir.value_or(default_cache_folder())),
+      profiles_((queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0),
+      objects_(new Objects{queue.getInfo<CL_QUEUE_DEVICE>(), queue.getInfo<CL_QUEUE_CONTEXT>(), queue, {}}) {
+  if (!options_.dump_kernels) options_.dump_kernels = base::environment("CLRECUR_DUMP_KERNELS");
+}
+
+Device::~Device() {
+  // Releasing its parent's queue would hang a forked child.
+  if (!is_host() && is_forked_child()) std::ignore = objects_.release();
+}
+
+void Device::log(LogLevel level, std::string_view message) const {
+  if (options_.log) options_.log(level, message);
+}
+
+Device::Program Device::program(const Source& source) {
+  const std::string memory_key = source.key();
+  {
+    const std::lock_guard lock(programs_mutex_);
+    const auto found = objects_->programs.find(memory_key);
+    if (found != objects_->programs.end()) return {found->second};
+  }
+  // No lock is held from here on: a build must not stall other threads, and the log is the application's
+  // code.
+  const std::string text = source.text();
+  dump(source, text);
+  const std::string disk_key =
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", version(), info_.platform, info_.name, info_.opencl_version,
+                  info_.driver_version, build_options, text);
+  std::optional<cl::Program> program = load(disk_key);
+  log(LogLevel::debug,
+      fmt::format(fmt::runtime(program ? "loaded {} from the cache" : "building {}"), source.name()));
+  if (!program) {
+    program = build(source, text);
+    store(disk_key, *program);
+  }
+  const std::lock_guard lock(programs_mutex_);
+  if (objects_->programs.size() >= max_programs_in_memory) objects_->programs.clear();
+  return {objects_->programs.try_emplace(memory_key, *program).first->second, true};
+}
+
+void Device::dump(const Source& source, const std::string& text) const {
+  if (!options_.dump_kernels || options_.dump_kernels->empty()) return;
+  std::error_code ignored;
+  std::filesystem::create_directories(*options_.dump_kernels, ignored);
+  OutputFile file(*options_.dump_kernels / fmt::format("{}-{:016x}.cl", source.name(), checksum(text)));
+  file.write(text);
+  file.commit();
+}
+
+std::optional<cl::Program> Device::load(const std::string& key) const {
+  const std::optional<std::string> binary = disk_cache_.load(key);
+  if (!binary) return std::nullopt;
+  try {
+    const cl::Program program(context(), {handle()}, cl::Program::Binaries{{binary->begin(), binary->end()}});
+    program.build({handle()}, build_options);
+    return program;
+  } catch (const cl::Error&) {
+    return std::nullopt;
+  }
+}
+
+cl::Program Device::build(const Source& source, const std::string& text) const {
+  cl::Program program(context(), text);
+  const cl_int status = clBuildProgram(program(), 1, &handle()(), build_options, nullptr, nullptr);
+  if (status != CL_SUCCESS) {
+    throw DeviceError(
+        fmt::format("cannot build the program {} for {} (OpenCL error {}). The driver's log:\n{}",
+                    source.name(), info_.name, status, program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle())));
+  }
+  return program;
+}
+
+void Device::store(const std::string& key, const cl::Program& program) const {
+  if (!disk_cache_.enabled()) return;
+  std::string binary;
+  try {
+    // An adopted context may have further devices, whose binaries are empty.
+    for (const auto& bytes : program.getInfo<CL_PROGRAM_BINARIES>()) {
+      if (!bytes.empty()) binary.assign(bytes.begin(), bytes.end());
+    }
+  } catch (const cl::Error&) {
+    binary.clear();
+  }
+  if (binary.empty() || !disk_cache_.store(key, binary)) {
+    log(LogLevel::info, "a kernel could not be saved in the cache, and will be built again next time");
+  }
+}
+
+}  // namespace clrecur::runtime

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "clrecur/context.hpp"
+#include "runtime/disk_cache.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/source.hpp"
+
+namespace clrecur::runtime {
+
+/// What the copies of a Context share: a queue and the programs built for it. Thread-safe.
+class Device {
+ public:
+  /// The host.
+  explicit Device(ContextOptions options);
+  Device(DeviceInfo info, const cl::CommandQueue& queue, ContextOptions options);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] const ContextOptions& options() const { return options_; }
+  [[nodiscard]] bool is_host() const { return objects_ == nullptr; }
+  [[nodiscard]] const cl::Device& handle() const { return objects_->device; }
+  [[nodiscard]] const cl::Context& context() const { return objects_->context; }
+  [[nodiscard]] const cl::CommandQueue& queue() const { return objects_->queue; }
+  [[nodiscard]] bool profiles() const { return profiles_; }
+
+  void log(LogLevel level, std::string_view message) const;
+
+  struct Program {
+    cl::Program handle;
+    bool is_new = false;  ///< whether this call had to load or build it
+  };
+  /// From memory, from the disk cache or from the compiler. A failed build throws DeviceError with its log.
+  Program program(const Source& source);
+
+ private:
+  struct Objects {
+    cl::Device device;
+    cl::Context context;
+    cl::CommandQueue queue;
+    std::map<std::string, cl::Program> programs;
+  };
+
+  void dump(const Source& source, const std::string& text) const;
+  [[nodiscard]] std::optional<cl::Program> load(const std::string& key) const;
+  [[nodiscard]] cl::Program build(const Source& source, const std::string& text) const;
+  void store(const std::string& key, const cl::Program& program) const;
+
+  DeviceInfo info_;
+  ContextOptions options_;
+  DiskCache disk_cache_{{}};
+  bool profiles_ = false;
+  std::mutex programs_mutex_;
+  std::unique_ptr<Objects> objects_;
+};
+
+}  // namespace clrecur::runtime

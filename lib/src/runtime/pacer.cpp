@@ -1,0 +1,55 @@
+#include "runtime/pacer.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace clrecur::runtime {
+namespace {
+
+constexpr double launch_seconds = 0.1;
+
+// Work varies with the data, so that one fast launch must not lengthen the next without bound.
+constexpr double max_growth = 4;
+
+// A first guess that even a slow device of the kind finishes in a fraction of a second.
+double first_launch_work(const DeviceInfo& device) {
+  return (device.kind == DeviceKind::gpu ? 4e8 : 1e8) * std::max<std::uint32_t>(device.compute_units, 1);
+}
+
+}  // namespace
+
+Pacer::Pacer(Stream& stream, std::string_view stage, double total_work)
+    : stream_(stream),
+      stage_(stage),
+      total_work_(total_work),
+      launch_work_(first_launch_work(stream.device())) {}
+
+std::size_t Pacer::fit(double work_each, std::size_t limit) const {
+  const double pieces = std::min(launch_work_ / std::max(work_each, 1.0), static_cast<double>(limit));
+  return std::max<std::size_t>(static_cast<std::size_t>(pieces), 1);
+}
+
+void Pacer::run(double work, const std::function<void()>& launch) {
+  stream_.progress(stage_, done_work_ / std::max(total_work_, 1.0));
+  const auto start = std::chrono::steady_clock::now();
+  launch();
+  done_work_ += work;
+  if (done_work_ >= total_work_) return;
+  stream_.finish();
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  // A launch that was short because it held little work says nothing about the device's speed.
+  if (seconds > launch_seconds || work > launch_work_ / max_growth) {
+    launch_work_ = std::min(work * launch_seconds / seconds, launch_work_ * max_growth);
+  }
+}
+
+void Pacer::run_pieces(std::size_t pieces, double work_each,
+                       const std::function<void(std::size_t first, std::size_t count)>& launch) {
+  for (std::size_t first = 0; first < pieces;) {
+    const std::size_t count = fit(work_each, pieces - first);
+    run(work_each * static_cast<double>(count), [&] { launch(first, count); });
+    first += count;
+  }
+}
+
+}  // namespace clrecur::runtime

@@ -1,0 +1,229 @@
+#include "runtime/stream.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+#include <numeric>
+#include <set>
+
+#include "base/arithmetic.hpp"
+#include "clrecur/error.hpp"
+#include "runtime/command_chain.hpp"
+#include "runtime/device.hpp"
+
+namespace clrecur::runtime {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Kind = CommandChain::Kind;
+
+constexpr auto progress_interval = std::chrono::milliseconds(50);
+
+// Up to this size, filling a buffer as it is created is faster than a command.
+constexpr std::size_t small_buffer_bytes = std::size_t{32} << 10;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+Buffer own(cl_mem memory, std::size_t bytes) {
+  return {{memory,
+           [](cl_mem released) {
+             if (!is_forked_child()) clReleaseMemObject(released);
+           }},
+          bytes};
+}
+
+Buffer create_buffer(const Device& device, std::size_t bytes, const void* contents) {
+  check_process();
+  if (bytes > device.info().max_allocation_bytes) {
+    throw DeviceError(fmt::format("{} cannot hold a buffer of {} MB: its limit is {} MB", device.info().name,
+                                  bytes / 1000000, device.info().max_allocation_bytes / 1000000));
+  }
+  const bool filled = contents != nullptr && bytes > 0;
+  cl_int status = CL_SUCCESS;
+  cl_mem memory = clCreateBuffer(device.context()(), CL_MEM_READ_WRITE | (filled ? CL_MEM_COPY_HOST_PTR : 0),
+                                 std::max<std::size_t>(bytes, 1),
+                                 filled ? const_cast<void*>(contents) : nullptr, &status);
+  check(status, "clCreateBuffer");
+  return own(memory, bytes);
+}
+
+}  // namespace
+
+struct Stream::State {
+  std::shared_ptr<Device> device;
+  ProgressCallback progress;
+  CommandChain commands{device->profiles()};
+  std::set<cl_kernel> never_launched;
+  double build_seconds = 0;
+  Clock::time_point began = Clock::now();
+  Clock::time_point last_progress{};
+};
+
+Stream::Stream(const Context& context) : state_(new State{context.device_, context.progress_}) {}
+
+Stream::~Stream() {
+  try {
+    finish();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no result depends on these commands
+  }
+}
+
+const DeviceInfo& Stream::device() const { return state_->device->info(); }
+
+bool Stream::is_host() const { return state_->device->is_host(); }
+
+InputPath Stream::input_path() const { return state_->device->options().input_path; }
+
+void Stream::log(LogLevel level, std::string_view message) const { state_->device->log(level, message); }
+
+void Stream::progress(std::string_view stage, double fraction) {
+  if (!state_->progress) return;
+  const Clock::time_point now = Clock::now();
+  if (now - state_->last_progress < progress_interval) return;
+  state_->last_progress = now;
+  if (!state_->progress({stage, std::clamp(fraction, 0.0, 1.0)})) throw Cancelled();
+}
+
+std::span<const double> Stream::host_values(const Series& series, std::vector<double>& storage) {
+  if (!series.device_samples()) return series.values();
+  const DeviceSamples& samples = *series.device_samples();
+  const Buffer buffer = borrow(samples);
+  const std::size_t count = samples.length * samples.channels;
+  if (samples.type == SampleType::float64) {
+    storage = download<double>(buffer, count, samples.offset);
+  } else {
+    const std::vector<float> narrow = download<float>(buffer, count, samples.offset);
+    storage.assign(narrow.begin(), narrow.end());
+  }
+  return storage;
+}
+
+Timings Stream::timings() {
+  finish();
+  Timings timings = state_->commands.timings();
+  timings.compile += state_->build_seconds;
+  timings.compute = std::max(0.0, seconds_since(state_->began) - timings.compile);
+  return timings;
+}
+
+Kernel Stream::kernel(const Source& source, const char* name) {
+  return guarded([&] {
+    const Clock::time_point start = Clock::now();
+    const Device::Program program = state_->device->program(source);
+    const auto kernel = std::make_shared<cl::Kernel>(program.handle, name);
+    const std::size_t limit = kernel->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device->handle());
+    if (program.is_new) {
+      state_->build_seconds += seconds_since(start);
+      state_->never_launched.insert(kernel->get());
+    }
+    return Kernel{{kernel, kernel->get()}, std::min(limit, device().max_work_group_size)};
+  });
+}
+
+std::size_t Stream::group_size(const Kernel& kernel) const {
+  return std::bit_floor(
+      std::min<std::size_t>(kernel.max_group_size, device().kind == DeviceKind::cpu ? 1 : 128));
+}
+
+Buffer Stream::allocate(std::size_t bytes) { return create_buffer(*state_->device, bytes, nullptr); }
+
+Buffer Stream::zeros(std::size_t bytes) {
+  if (bytes <= small_buffer_bytes) return upload(std::vector<char>(bytes));
+  Buffer buffer = allocate(bytes);
+  clear(buffer);
+  return buffer;
+}
+
+void Stream::clear(const Buffer& buffer) {
+  if (buffer.bytes == 0) return;
+  static constexpr std::array<char, 16> zero{};
+  const std::size_t pattern = std::gcd(buffer.bytes, zero.size());
+  state_->commands.add(Kind::kernel, "clEnqueueFillBuffer", [&](auto... events) {
+    return clEnqueueFillBuffer(state_->device->queue()(), buffer.memory.get(), zero.data(), pattern, 0,
+                               buffer.bytes, events...);
+  });
+}
+
+Buffer Stream::borrow(const DeviceSamples& samples) {
+  if (is_host()) throw InputError("a series in a cl_mem needs a context adopted from its OpenCL queue");
+  return guarded([&] {
+    const auto memory = std::make_shared<cl::Buffer>(samples.buffer, true);
+    if (memory->getInfo<CL_MEM_CONTEXT>()() != state_->device->context()()) {
+      throw InputError("the series' cl_mem belongs to another OpenCL context: adopt a queue of that context");
+    }
+    if (memory->getInfo<CL_MEM_TYPE>() != CL_MEM_OBJECT_BUFFER ||
+        (memory->getInfo<CL_MEM_FLAGS>() & CL_MEM_WRITE_ONLY) != 0) {
+      throw InputError("the series' cl_mem must be a buffer that kernels may read");
+    }
+    const std::size_t bytes = memory->getInfo<CL_MEM_SIZE>();
+    const std::size_t values = bytes / (samples.type == SampleType::float64 ? sizeof(double) : sizeof(float));
+    if (samples.offset > values || samples.length > (values - samples.offset) / samples.channels) {
+      throw InputError(
+          fmt::format("the cl_mem holds {} values, too few for {} samples of {} channels at offset {}",
+                      values, samples.length, samples.channels, samples.offset));
+    }
+    state_->commands.wait_for(samples.wait_for);
+    check(clRetainMemObject(samples.buffer), "clRetainMemObject");
+    return own(samples.buffer, bytes);
+  });
+}
+
+Buffer Stream::float_image(const Buffer& buffer) {
+  const std::size_t texels = buffer.bytes / sizeof(float);
+  if (!device().images || texels > device().max_image_texels) return {};
+  const cl_image_format format{CL_R, CL_FLOAT};
+  cl_image_desc description{};
+  description.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER;
+  description.image_width = texels;
+  description.buffer = buffer.memory.get();
+  cl_mem image =
+      clCreateImage(state_->device->context()(), CL_MEM_READ_ONLY, &format, &description, nullptr, nullptr);
+  return image == nullptr ? Buffer{} : own(image, buffer.bytes);
+}
+
+Buffer Stream::upload_bytes(const void* data, std::size_t bytes) {
+  if (bytes <= small_buffer_bytes) return create_buffer(*state_->device, bytes, data);
+  Buffer buffer = allocate(bytes);
+  state_->commands.add(Kind::transfer, "clEnqueueWriteBuffer", [&](auto... events) {
+    return clEnqueueWriteBuffer(state_->device->queue()(), buffer.memory.get(), CL_FALSE, 0, bytes, data,
+                                events...);
+  });
+  finish();
+  return buffer;
+}
+
+void Stream::download_bytes(const Buffer& buffer, std::size_t offset, void* data, std::size_t bytes) {
+  if (bytes == 0) return;
+  state_->commands.add(Kind::transfer, "clEnqueueReadBuffer", [&](auto... events) {
+    return clEnqueueReadBuffer(state_->device->queue()(), buffer.memory.get(), CL_FALSE, offset, bytes, data,
+                               events...);
+  });
+  finish();
+}
+
+void Stream::launch(const Kernel& kernel, const Grid& grid, std::initializer_list<Argument> arguments) {
+  if (std::find(grid.items.begin(), grid.items.end(), 0) != grid.items.end()) return;
+  cl_kernel handle = kernel.handle.get();
+  cl_uint index = 0;
+  for (const Argument& argument : arguments) {
+    check(argument.value != nullptr ? clSetKernelArg(handle, index, argument.bytes, argument.value)
+                                    : clSetKernelArg(handle, index, sizeof(cl_mem), &argument.memory),
+          "clSetKernelArg");
+    ++index;
+  }
+  const std::array<std::size_t, 3> group{grid.group_size, 1, 1};
+  const std::array items{base::round_up(grid.items[0], grid.group_size), grid.items[1], grid.items[2]};
+  const Kind kind = state_->never_launched.erase(handle) > 0 ? Kind::first_kernel : Kind::kernel;
+  state_->commands.add(kind, "clEnqueueNDRangeKernel", [&](auto... events) {
+    return clEnqueueNDRangeKernel(state_->device->queue()(), handle, 3, nullptr, items.data(), group.data(),
+                                  events...);
+  });
+}
+
+void Stream::finish() { state_->commands.finish(); }
+
+}  // namespace clrecur::runtime
