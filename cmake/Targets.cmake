@@ -7,12 +7,26 @@ function(clrecur_target_defaults target)
     VISIBILITY_INLINES_HIDDEN ON
     POSITION_INDEPENDENT_CODE ON)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8)
+    target_compile_options(${target} PRIVATE /W4 /wd4251 /wd4275 /fp:precise /utf-8)
   else()
     # The host twins must round every product and sum, as the kernels do.
     target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
       -Wno-missing-field-initializers $<$<BOOL:${CLRECUR_WERROR}>:-Werror>)
   endif()
+  clrecur_unite_by_folder(${target})
+endfunction()
+
+# Under CMAKE_UNITY_BUILD each folder becomes one file, so private names need only be unique within it.
+function(clrecur_unite_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE path)
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # Sets `variable` to the C++ sources in the given folders, which are relative to the calling file.

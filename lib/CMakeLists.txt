@@ -10,12 +10,12 @@ add_custom_command(OUTPUT kernel_files.cpp
   COMMENT "Embedding kernels")
 
 clrecur_sources(core_sources src/base src/runtime src/recurrence src/embedding src/signals src/capi)
-add_library(clrecur ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
-add_library(clrecur::clrecur ALIAS clrecur)
+add_library(clrecur STATIC ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 clrecur_target_defaults(clrecur)
 target_include_directories(clrecur PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(clrecur PRIVATE OpenCL::OpenCL fmt::fmt Threads::Threads)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS CLRECUR_VERSION="${PROJECT_VERSION}")
+clrecur_offer_library(clrecur clrecur ${PROJECT_DESCRIPTION})
 
 foreach(part io plot)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/${part}/CMakeLists.txt)
