@@ -78,7 +78,7 @@ class CLRECUR_API Context {
 
  private:
   friend class runtime::Stream;
-  explicit Context(std::shared_ptr<runtime::Device> device);
+  CLRECUR_HIDDEN explicit Context(std::shared_ptr<runtime::Device> device);
 
   std::shared_ptr<runtime::Device> device_;
   ProgressCallback progress_;
