@@ -1,0 +1,151 @@
+#include "embedding/delay.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/arithmetic.hpp"
+#include "embedding/lag_statistics.hpp"
+
+namespace clrecur::embedding {
+namespace {
+
+constexpr double one_over_e = 1 / std::numbers::e;
+constexpr std::size_t fewest_default_lags = 40;
+constexpr std::size_t most_default_lags = 5000;
+
+std::optional<std::size_t> first_lag_down_to(const std::vector<double>& curve, double level) {
+  for (std::size_t lag = 1; lag < curve.size(); ++lag) {
+    if (curve[lag] <= level) return lag;
+  }
+  return std::nullopt;
+}
+
+/// Whether the curve so far reaches well past the first minimum of any signal with its time scale.
+bool covers_time_scale(const std::vector<double>& autocorrelation) {
+  const std::size_t lag = autocorrelation.size() - 1;
+  if (lag < fewest_default_lags) return false;
+  const std::optional<std::size_t> zero = first_lag_down_to(autocorrelation, 0);
+  return lag >= 4 * zero.value_or(lag) || lag >= 10 * correlation_time(autocorrelation).value_or(lag);
+}
+
+double channel_mean(const std::vector<LagStatistics>& channels,
+                    double (LagStatistics::*statistic)(std::size_t) const, std::size_t lag) {
+  double sum = 0;
+  std::size_t defined = 0;
+  for (const LagStatistics& channel : channels) {
+    const double value = (channel.*statistic)(lag);
+    if (std::isnan(value)) continue;
+    sum += value;
+    ++defined;
+  }
+  return base::ratio(sum, defined);
+}
+
+DelayResult delay_curves(runtime::Stream& stream, const std::vector<LagStatistics>& channels,
+                         std::size_t length, std::optional<std::size_t> max_delay) {
+  const std::size_t last = std::min(max_delay.value_or(most_default_lags), length / 2);
+  DelayResult result;
+  for (std::size_t lag = 0; lag <= last; ++lag) {
+    stream.progress("delay", base::ratio(lag, last));
+    result.autocorrelation.push_back(channel_mean(channels, &LagStatistics::autocorrelation, lag));
+    result.mutual_information.push_back(channel_mean(channels, &LagStatistics::mutual_information, lag));
+    if (!max_delay && covers_time_scale(result.autocorrelation)) break;
+  }
+  return result;
+}
+
+/// Means over an eighth of the lag to either side, so that jitter fades alike at any sampling rate.
+std::vector<double> smoothed_by_lag(const std::vector<double>& curve) {
+  std::vector<double> smooth(curve.size());
+  for (std::size_t lag = 0; lag < curve.size(); ++lag) {
+    const std::size_t reach = std::min(lag / 8, curve.size() - 1 - lag);
+    double sum = 0;
+    std::size_t defined = 0;
+    for (std::size_t near = lag - reach; near <= lag + reach; ++near) {
+      if (std::isnan(curve[near])) continue;
+      sum += curve[near];
+      ++defined;
+    }
+    smooth[lag] = base::ratio(sum, defined);
+  }
+  return smooth;
+}
+
+/// How far chance may move an estimate of mutual information from one lag to another.
+double information_jitter(double information, std::size_t samples) {
+  const auto count = static_cast<double>(samples);
+  return std::sqrt(std::max(information, 0.0) / count) + 8 / count;
+}
+
+/// A minimum counts once the curve has risen out of it by more than jitter. Its floor may be wide and rough,
+/// as a sine's is, so the answer is the middle between the valley's sides.
+std::optional<std::size_t> first_valley(const std::vector<double>& information, std::size_t samples) {
+  const std::vector<double> smooth = smoothed_by_lag(information);
+  double rim = base::infinity;
+  for (std::size_t lag = 1; lag < smooth.size(); ++lag) {
+    if (smooth[lag] > rim) return (*first_lag_down_to(smooth, rim) + lag - 1) / 2;
+    if (!std::isnan(smooth[lag])) rim = std::min(rim, smooth[lag] + information_jitter(smooth[lag], samples));
+  }
+  return std::nullopt;
+}
+
+Estimate by_mutual_information(const DelayResult& curves, std::size_t samples) {
+  // In a map, information drains away over many steps with no minimum, and any but the first only folds it.
+  if (curves.autocorrelation[1] < std::min(3 / std::sqrt(static_cast<double>(samples)), one_over_e)) {
+    return {1, "successive samples are not alike, as in a map or white noise"};
+  }
+  if (const auto lag = first_valley(curves.mutual_information, samples)) {
+    return {lag, "first minimum of mutual information"};
+  }
+  return {std::nullopt, fmt::format("mutual information has no minimum up to lag {}",
+                                    curves.mutual_information.size() - 1)};
+}
+
+Estimate by_autocorrelation(const std::vector<double>& autocorrelation, double level, std::string_view name) {
+  if (const auto lag = first_lag_down_to(autocorrelation, level)) {
+    return {lag, fmt::format("autocorrelation falls to {}", name)};
+  }
+  return {std::nullopt,
+          fmt::format("autocorrelation stays above {} up to lag {}", name, autocorrelation.size() - 1)};
+}
+
+Estimate decide_delay(const DelayResult& result, const EmbedSpec& spec) {
+  if (spec.delay) return {spec.delay, "given"};
+  const Estimate& fallback = result.delay_by_autocorrelation;
+  const Estimate& asked = spec.delay_method == DelayMethod::mutual_information
+                              ? result.delay_by_mutual_information
+                          : spec.delay_method == DelayMethod::zero_crossing ? result.delay_by_zero_crossing
+                                                                            : fallback;
+  if (asked.value) return asked;
+  if (fallback.value) return {fallback.value, fmt::format("{}; {} here", asked.reason, fallback.reason)};
+  return {result.autocorrelation.size() - 1,
+          fmt::format("{}, so this is the last lag tried; the signal may drift", asked.reason)};
+}
+
+}  // namespace
+
+std::optional<std::size_t> correlation_time(const std::vector<double>& autocorrelation) {
+  return first_lag_down_to(autocorrelation, autocorrelation[1] > 0 ? autocorrelation[1] * one_over_e : 0);
+}
+
+DelayResult search_delay(runtime::Stream& stream, const Samples& samples, const EmbedSpec& spec) {
+  std::vector<LagStatistics> channels;
+  std::size_t present = samples.length();
+  for (std::size_t channel = 0; channel < samples.channels; ++channel) {
+    present = std::min(present, channels.emplace_back(samples.channel(channel)).present());
+  }
+
+  DelayResult result = delay_curves(stream, channels, samples.length(), spec.max_delay);
+  result.delay_by_mutual_information = by_mutual_information(result, present);
+  result.delay_by_autocorrelation = by_autocorrelation(result.autocorrelation, one_over_e, "1/e");
+  result.delay_by_zero_crossing = by_autocorrelation(result.autocorrelation, 0, "zero");
+  Estimate chosen = decide_delay(result, spec);
+  result.delay = *chosen.value;
+  result.delay_reason = std::move(chosen.reason);
+  return result;
+}
+
+}  // namespace clrecur::embedding

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/arithmetic.hpp"
+#include "clrecur/embedding.hpp"
+#include "embedding/correlation.hpp"
+#include "embedding/delay.hpp"
+#include "embedding/neighbours.hpp"
+
+namespace clrecur {
+namespace embedding {
+namespace {
+
+constexpr std::size_t most_dim_samples = 10'000'000;
+/// A work item keeps its vector in registers.
+constexpr std::size_t most_components = 256;
+constexpr std::size_t fewest_vectors = 50;
+/// A series shorter than this many correlation times is a few smooth arcs, whatever made it.
+constexpr std::size_t fewest_correlation_times = 20;
+
+Samples fetch_samples(runtime::Stream& stream, const Series& series, const EmbedSpec& spec) {
+  std::vector<double> storage;
+  return prepare_samples(stream.host_values(series, storage), series.channels(), spec.normalize);
+}
+
+void check_dim_limits(const Series& series, const EmbedSpec& spec) {
+  if (series.length() > most_dim_samples) {
+    throw InputError(fmt::format("the search for the dimension takes at most {} samples, not {}: use a part",
+                                 most_dim_samples, series.length()));
+  }
+  if (series.channels() > most_components / spec.max_dim) {
+    throw InputError(fmt::format("{} channels times max_dim {} exceed the limit of {}: lower one of them",
+                                 series.channels(), spec.max_dim, most_components));
+  }
+}
+
+/// The highest dimension that keeps enough vectors, since all dimensions make do with those of the highest.
+std::size_t affordable_dims(const Samples& samples, std::size_t max_dim, std::size_t delay) {
+  const std::size_t most = count_vectors(samples, 1, delay);
+  if (most < fewest_vectors) {
+    throw InputError(
+        fmt::format("too few samples to choose a dimension: at delay {}, {} samples give {} complete vectors "
+                    "and {} are needed",
+                    delay, samples.length(), most, fewest_vectors));
+  }
+  std::size_t dims = max_dim;
+  while (count_vectors(samples, dims, delay) < std::max(fewest_vectors, most / 4)) --dims;
+  return dims;
+}
+
+/// Makes the vectors, and notes in `result` what they are.
+Vectors plan_vectors(const Samples& samples, std::size_t time_scale, EmbedResult& result) {
+  EmbedSpec& spec = result.spec;
+  spec.max_delay = result.autocorrelation.size() - 1;
+  spec.max_dim = affordable_dims(samples, spec.max_dim, result.delay);
+  if (!spec.theiler) {
+    spec.theiler = std::min(3 * std::max(time_scale, result.delay),
+                            count_vectors(samples, spec.max_dim, result.delay) / 10);
+  }
+  Vectors vectors =
+      delay_vectors(samples, spec.max_dim, result.delay, std::max<std::size_t>(*spec.theiler, 1));
+  result.samples = samples.length();
+  result.vectors = vectors.size();
+  result.pairs = vectors.pairs();
+  if (result.pairs == 0) {
+    throw InputError(
+        fmt::format("a Theiler window of {} leaves no pair among {} vectors", *spec.theiler, result.vectors));
+  }
+  constexpr double unknown = base::not_a_number;
+  for (std::size_t dim = 1; dim <= spec.max_dim; ++dim) {
+    result.curves.push_back({.dim = dim, .false_neighbours = unknown, .cao_e1 = unknown, .cao_e2 = unknown});
+  }
+  return vectors;
+}
+
+Estimate& estimate_of(DimMethod method, EmbedResult& result) {
+  if (method == DimMethod::correlation) return result.dim_by_correlation;
+  return method == DimMethod::cao ? result.dim_by_cao : result.dim_by_false_neighbours;
+}
+
+bool is_wanted(DimMethod method, const EmbedSpec& spec) {
+  return spec.all_methods || spec.dim_method == method;
+}
+
+void run_dim_methods(runtime::Stream& stream, const Trajectory& trajectory, EmbedResult& result) {
+  const Vectors& vectors = trajectory.vectors;
+  std::optional<DevicePairs> device;
+  if (!stream.is_host()) {
+    device.emplace(stream, vectors,
+                   stream.device().kind == DeviceKind::cpu ? KernelShape::cpu : KernelShape::gpu);
+  }
+  const auto neighbours = [&](Metric metric) {
+    return device ? device->find_neighbours(metric) : find_neighbours_on_host(stream, vectors, metric);
+  };
+
+  if (is_wanted(DimMethod::correlation, result.spec)) {
+    analyse_correlation(device ? device->count_distances() : count_distances_on_host(stream, vectors),
+                        trajectory.samples, result);
+  }
+  if (is_wanted(DimMethod::false_neighbours, result.spec)) {
+    analyse_false_neighbours(trajectory, neighbours(Metric::euclidean), result);
+  }
+  if (is_wanted(DimMethod::cao, result.spec)) analyse_cao(trajectory, neighbours(Metric::maximum), result);
+}
+
+/// The answer for a signal on which the methods' curves mislead.
+std::optional<Estimate> overruling_estimate(const Trajectory& trajectory, std::size_t time_scale) {
+  if (const auto dim = dim_of_exact_cycle(trajectory.vectors)) {
+    return Estimate{dim, "the signal repeats exactly, and this dimension tells its states apart"};
+  }
+  if (trajectory.samples.length() < fewest_correlation_times * time_scale) {
+    return Estimate{std::nullopt,
+                    fmt::format("nothing saturates: the series spans fewer than {} correlation times, "
+                                "so it cannot be told from drift or coloured noise",
+                                fewest_correlation_times)};
+  }
+  return std::nullopt;
+}
+
+void search_dim(runtime::Stream& stream, const Samples& samples, EmbedResult& result) {
+  const std::size_t time_scale =
+      correlation_time(result.autocorrelation).value_or(result.autocorrelation.size());
+  const Vectors vectors = plan_vectors(samples, time_scale, result);
+  const Trajectory trajectory{samples, vectors, 2 * time_scale};
+  run_dim_methods(stream, trajectory, result);
+
+  const std::optional<Estimate> overruling = overruling_estimate(trajectory, time_scale);
+  for (const DimMethod method : {DimMethod::correlation, DimMethod::false_neighbours, DimMethod::cao}) {
+    if (!is_wanted(method, result.spec)) {
+      estimate_of(method, result).reason = "not computed";
+    } else if (overruling) {
+      estimate_of(method, result) = *overruling;
+    }
+  }
+  if (overruling) result.correlation_dimension.reset();
+  result.dim = estimate_of(result.spec.dim_method, result).value;
+  result.dim_reason = estimate_of(result.spec.dim_method, result).reason;
+}
+
+}  // namespace
+}  // namespace embedding
+
+DelayResult choose_delay(const Context& context, const Series& series, const EmbedSpec& spec) {
+  validate(spec);
+  runtime::Stream stream(context);
+  DelayResult result = embedding::search_delay(stream, embedding::fetch_samples(stream, series, spec), spec);
+  result.seconds = stream.timings();
+  return result;
+}
+
+EmbedResult embed(const Context& context, const Series& series, const EmbedSpec& spec) {
+  validate(spec);
+  embedding::check_dim_limits(series, spec);
+  runtime::Stream stream(context);
+  const embedding::Samples samples = embedding::fetch_samples(stream, series, spec);
+  EmbedResult result{embedding::search_delay(stream, samples, spec)};
+  result.spec = spec;
+  embedding::search_dim(stream, samples, result);
+  result.seconds = stream.timings();
+  return result;
+}
+
+}  // namespace clrecur
