@@ -1,0 +1,104 @@
+#include "plot/axis.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+#include <utility>
+
+#include "clrecur/error.hpp"
+#include "plot/page.hpp"
+
+namespace clrecur::plot {
+namespace {
+
+constexpr double largest_double = std::numeric_limits<double>::max();
+
+Extent with_linear_margin(Extent extent, Scale scale) {
+  if (extent.empty()) extent = {0, 1};
+  double margin = 0.1 * (extent.high / 2 - extent.low / 2);
+  if (indistinct(extent.low, extent.high)) {
+    const double size = std::abs(extent.low);
+    margin = size < 1e-300 ? 1 : 0.1 * size;
+    if (scale == Scale::whole_numbers) margin = std::max(margin, 1.0);
+    margin *= 1.2;
+  }
+  return {std::max(extent.low - margin, -largest_double), std::min(extent.high + margin, largest_double)};
+}
+
+/// Spans at least a decade, so that there is a labelled tick.
+Extent with_log_margin(Extent extent) {
+  if (extent.empty()) extent = {1, 10};
+  extent.high = std::min(std::max(extent.high, 10 * extent.low), largest_double);
+  extent.low = std::min(extent.low, extent.high / 10);
+  const double margin = std::exp(0.05 * (std::log(extent.high) - std::log(extent.low)));
+  return {std::max(extent.low / margin, std::numeric_limits<double>::denorm_min()),
+          std::min(extent.high * margin, largest_double)};
+}
+
+bool rises(std::span<const double> times) {
+  const auto out_of_order = [](double earlier, double later) { return !(earlier < later); };
+  return std::isfinite(times.front()) && std::isfinite(times.back()) &&
+         std::adjacent_find(times.begin(), times.end(), out_of_order) == times.end();
+}
+
+/// Where `time` falls among rising `times`, by linear interpolation.
+double sample_at(std::span<const double> times, double time) {
+  const auto next = std::upper_bound(times.begin(), times.end(), time);
+  if (next == times.begin()) return 0;
+  const auto before = static_cast<double>(next - times.begin() - 1);
+  if (next == times.end()) return before;
+  return before + (time - *(next - 1)) / (*next - *(next - 1));
+}
+
+}  // namespace
+
+std::size_t ticks_across(double length) {
+  return static_cast<std::size_t>(std::clamp(length / 4.5 + 2, 3.0, 9.0));
+}
+std::size_t ticks_upward(double length) {
+  return static_cast<std::size_t>(std::clamp(length / 2.4 + 2, 3.0, 7.0));
+}
+
+Axis axis_around(Extent extent, Scale scale, std::size_t max_ticks, std::string label) {
+  const bool log = scale == Scale::log;
+  const auto [low, high] = log ? with_log_margin(extent) : with_linear_margin(extent, scale);
+  const TickOptions options{.max_count = max_ticks, .whole_numbers = scale == Scale::whole_numbers};
+  return {low, high, log, (log ? log_ticks : linear_ticks)(low, high, options), std::move(label)};
+}
+
+void check_sampling_rate(std::optional<double> rate) {
+  if (!rate || (*rate > 0 && std::isfinite(*rate))) return;
+  throw OptionError(fmt::format("the sampling rate must be positive and finite, not {}", *rate));
+}
+
+Axis sample_axis(const TimeAxis& time, std::size_t first, std::size_t count, std::size_t max_ticks) {
+  check_sampling_rate(time.sampling_rate);
+  const auto from = static_cast<double>(first);
+  const double to = from + static_cast<double>(count - 1);
+  Axis axis{from - 0.5, to + 0.5};
+
+  const bool has_times = time.times.size() >= first + count && rises(time.times.subspan(first, count));
+  if (has_times) {
+    const std::span<const double> times = time.times.subspan(first, count);
+    axis.ticks = linear_ticks(times.front(), times.back(), {.max_count = max_ticks});
+    for (Tick& tick : axis.ticks.marks) tick.value = from + sample_at(times, tick.value);
+    axis.label = either(time.label, "Time");
+    return axis;
+  }
+
+  const double rate = time.sampling_rate.value_or(1);
+  const double earliest = time.start + from / rate;
+  const double latest = time.start + to / rate;
+  if (!std::isfinite(earliest) || !std::isfinite(latest)) {
+    throw OptionError(
+        fmt::format("a start of {} and a sampling rate of {} give no finite times", time.start, rate));
+  }
+  const bool whole = !time.sampling_rate && time.start == std::floor(time.start);
+  axis.ticks = linear_ticks(earliest, latest, {.max_count = max_ticks, .whole_numbers = whole});
+  for (Tick& tick : axis.ticks.marks) tick.value = std::clamp((tick.value - time.start) * rate, from, to);
+  // A label that came with unusable times would misname these numbers.
+  axis.label = either(time.times.empty() ? time.label : "", time.sampling_rate ? "Time (s)" : "Sample");
+  return axis;
+}
+
+}  // namespace clrecur::plot

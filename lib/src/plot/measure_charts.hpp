@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clrecur/rqa_result.hpp"
+#include "plot/chart.hpp"
+#include "plot/legend.hpp"
+
+namespace clrecur::plot {
+
+/// Something by which the results of one call differ.
+struct Parameter {
+  std::string_view name;
+  std::string_view label;
+  Scale scale;
+  std::optional<double> (*of)(const RqaResult&);
+};
+
+/// The middle of a result's window, in samples.
+const Parameter& window_parameter();
+
+/// The one of that name, or for an empty name the one that takes the most values.
+const Parameter& swept_parameter(std::span<const RqaResult> results, std::string_view name);
+
+struct MeasureCharts {
+  std::vector<Chart> charts;
+  Legend legend;
+};
+
+/// A chart for each named measure against `along`, with a curve for each combination of the other parameters.
+MeasureCharts measure_charts(std::span<const RqaResult> results, const Parameter& along,
+                             std::vector<std::string> names);
+
+}  // namespace clrecur::plot

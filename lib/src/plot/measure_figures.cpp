@@ -1,0 +1,70 @@
+#include <utility>
+
+#include "clrecur/plot/draw.hpp"
+#include "plot/chart_grid.hpp"
+#include "plot/draw_axis.hpp"
+#include "plot/measure_charts.hpp"
+#include "plot/signal_panel.hpp"
+
+namespace clrecur::plot {
+namespace {
+
+constexpr double stack_gap = 1.2;  // em, with room for a note on the ticks
+
+std::size_t samples_covered(std::span<const RqaResult> results, const Signal& signal) {
+  std::size_t samples = std::max<std::size_t>(samples_in(signal), 1);
+  for (const RqaResult& result : results) samples = std::max(samples, *result.start + result.samples);
+  return samples;
+}
+
+}  // namespace
+
+void draw_windows(const Figure& figure, std::span<const RqaResult> results, const WindowOptions& options) {
+  const auto [charts, legend] = measure_charts(results, window_parameter(), options.measures);
+  const Signal& signal = options.signal;
+  const auto count = static_cast<double>(charts.size());
+  const double signal_room = signal.values.empty() ? 0 : signal_depth(signal) + stack_gap;
+  const double fixed = legend.height() + signal_room + count * stack_gap + bottom_axis_room;
+  Page page(figure, sheet_for(figure, {30, fixed + 3 * count, fixed + std::max(5 * count, 12.0)}));
+
+  const double em = page.em();
+  const Box body = page.body();
+  const double left = side_axis_room * em;
+  const double right = body.right - 1.9 * em;
+  const double depth = (body.height() / em - fixed) / count;
+  double top = body.top + legend.height() * em;
+  const auto next_box = [&](double height) {
+    top += (stack_gap + height) * em;
+    return snapped({left, top - height * em, right, top});
+  };
+
+  Axis time =
+      sample_axis(signal.time, 0, samples_covered(results, signal), ticks_across((right - left) / em));
+  time.label = either(figure.x_label, time.label);
+  std::vector<Axis> y_axes;
+  double tick_width = signal.channels == 1 ? tick_label_width(page, value_axis(signal, 0, time)) : 0;
+  for (const Chart& chart : charts) {
+    y_axes.push_back(y_axis_of(chart, depth));
+    tick_width = std::max(tick_width, tick_label_width(page, y_axes.back()));
+  }
+  y_axes.front().label = either(figure.y_label, y_axes.front().label);
+
+  legend.draw(page, {left, body.top, right, body.bottom});
+  if (!signal.values.empty())
+    draw_signal(page, next_box(signal_depth(signal)), signal, time, false, tick_width);
+  for (std::size_t k = 0; k < charts.size(); ++k) {
+    const Panel panel{next_box(depth), time, y_axes[k]};
+    draw_chart(page, panel, charts[k]);
+    draw_side_axis(page, panel.box, panel.y, Side::left, tick_width);
+    (k + 1 < charts.size() ? draw_bottom_ticks : draw_bottom_axis)(page, panel.box, time);
+  }
+  page.save();
+}
+
+void draw_sweep(const Figure& figure, std::span<const RqaResult> results, const SweepOptions& options) {
+  MeasureCharts drawn =
+      measure_charts(results, swept_parameter(results, options.parameter), options.measures);
+  draw_chart_grid(figure, std::move(drawn.charts), drawn.legend);
+}
+
+}  // namespace clrecur::plot

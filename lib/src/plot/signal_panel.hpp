@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "clrecur/plot/figure.hpp"
+#include "plot/axis.hpp"
+#include "plot/page.hpp"
+
+namespace clrecur::plot {
+
+/// Throws InputError unless the values are a whole number of samples.
+std::size_t samples_in(const Signal& signal);
+
+/// In em, across the time axis; 0 for a signal with no values.
+double signal_depth(const Signal& signal);
+
+/// Draws the samples that `time`, a sample_axis(), covers: one channel with an axis for its values, or
+/// several in named lanes that are scaled one by one. Time runs to the right, or upward if `turned`.
+void draw_signal(Page& page, const Box& box, const Signal& signal, const Axis& time, bool turned,
+                 std::optional<double> tick_width = std::nullopt);
+
+/// The axis that draw_signal() gives to the values of one channel.
+Axis value_axis(const Signal& signal, std::size_t channel, const Axis& time);
+
+}  // namespace clrecur::plot
