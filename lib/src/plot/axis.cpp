@@ -59,10 +59,10 @@ std::size_t ticks_upward(double length) {
   return static_cast<std::size_t>(std::clamp(length / 2.4 + 2, 3.0, 7.0));
 }
 
-Axis axis_around(Extent extent, Scale scale, std::size_t max_ticks, std::string label) {
+Axis axis_around(Extent extent, Scale scale, TickOptions options, std::string label) {
   const bool log = scale == Scale::log;
   const auto [low, high] = log ? with_log_margin(extent) : with_linear_margin(extent, scale);
-  const TickOptions options{.max_count = max_ticks, .whole_numbers = scale == Scale::whole_numbers};
+  options.whole_numbers = scale == Scale::whole_numbers;
   return {low, high, log, (log ? log_ticks : linear_ticks)(low, high, options), std::move(label)};
 }
 

@@ -46,7 +46,7 @@ std::size_t ticks_across(double length);
 std::size_t ticks_upward(double length);
 
 /// An axis that holds `extent` with a margin, also where that is empty or one value.
-Axis axis_around(Extent extent, Scale scale, std::size_t max_ticks, std::string label);
+Axis axis_around(Extent extent, Scale scale, TickOptions options, std::string label);
 
 /// An axis whose coordinate counts samples, from the outer edge of sample `first` to that of the last one,
 /// with ticks at round times.

@@ -27,7 +27,9 @@ Axis axis_of(const Chart& chart, const Quantity& quantity, double Point::*coordi
       if (suits(quantity.scale, point.*coordinate)) extent.include(point.*coordinate);
     }
   }
-  Axis axis = axis_around(extent, quantity.scale, max_ticks, quantity.label);
+  // Seven characters hold a determinism of 0.99905.
+  Axis axis =
+      axis_around(extent, quantity.scale, {.max_count = max_ticks, .max_characters = 7}, quantity.label);
   if (extent.empty()) axis.ticks = {};
   return axis;
 }

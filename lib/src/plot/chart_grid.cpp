@@ -40,7 +40,7 @@ void draw_chart_grid(const Figure& figure, std::vector<Chart> charts, const Lege
   const std::size_t columns = std::min<std::size_t>(charts.size(), 2);
   const auto across = static_cast<double>(columns);
   const auto down = static_cast<double>(base::divide_up(charts.size(), columns));
-  const double row_height = columns == 1 ? 26 : down == 1 ? 21 : 17;
+  const double row_height = columns == 1 ? 26 : down == 1 ? 21 : 18.5;
   Page page(figure, sheet_for(figure, {24 * across, 13 * down + legend.height(),
                                        row_height * down + legend.height()}));
 

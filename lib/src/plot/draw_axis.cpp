@@ -85,6 +85,25 @@ void draw_bottom_axis(Page& page, const Box& box, const Axis& axis) {
   }
 }
 
+void draw_top_axis(Page& page, const Box& box, const Axis& axis) {
+  const double em = page.em();
+  const std::vector<Tick>& ticks = axis.ticks.marks;
+  const double widest = tick_label_width(page, axis);
+  const bool upward =
+      ticks.size() > 1 && x_of_tick(box, axis, ticks[1]) - x_of_tick(box, axis, ticks[0]) < widest + 0.1 * em;
+  for (const Tick& tick : ticks) {
+    const double x = x_of_tick(box, axis, tick);
+    const double left = std::round(x - page.hairline() / 2);
+    page.fill({left, box.top - tick_length(page, tick), left + page.hairline(), box.top}, black);
+    page.write({x, box.top - (upward ? tick_text_gap : 1.1) * em}, tick.label,
+               {tick_text_size * em, upward ? Align::start : Align::middle, upward});
+  }
+  const double y = box.top - (tick_text_gap + 0.9) * em - (upward ? widest : 0.9 * em);
+  if (write_axis_label(page, {box.left + box.width() / 2, y}, axis, false, box.width())) {
+    page.write({box.right + 0.65 * em, box.top}, axis.ticks.note, {0.8 * em, Align::end, true});
+  }
+}
+
 void draw_side_axis(Page& page, const Box& box, const Axis& axis, Side side,
                     std::optional<double> tick_width) {
   const double em = page.em();

@@ -16,7 +16,11 @@ enum class Side { left, right };
 /// Ticks, their labels and the axis label. A tick label that would touch the one before is left out.
 void draw_bottom_axis(Page& page, const Box& box, const Axis& axis);
 
-/// Likewise. Stacked boxes line their labels up by passing the greatest of their tick_label_width().
+/// For a narrow box: tick labels that would touch are turned upward. It takes up to side_axis_room.
+void draw_top_axis(Page& page, const Box& box, const Axis& axis);
+
+/// As draw_bottom_axis(). Stacked boxes line their labels up by passing the greatest of their
+/// tick_label_width().
 void draw_side_axis(Page& page, const Box& box, const Axis& axis, Side side = Side::left,
                     std::optional<double> tick_width = std::nullopt);
 

@@ -35,7 +35,7 @@ Chart lag_chart(const DelayResult& result, const std::vector<double>& values, st
 }
 
 std::vector<Chart> delay_charts(const DelayResult& result) {
-  Chart information = lag_chart(result, result.mutual_information, "Mutual inform. (nats)");
+  Chart information = lag_chart(result, result.mutual_information, "Mutual information (nats)");
   ring_estimate(information, result.delay_by_mutual_information, "minimum at", "no minimum");
   Chart correlation = lag_chart(result, result.autocorrelation, "Autocorrelation");
   correlation.guide_y = 0;
@@ -91,8 +91,9 @@ Chart correlation_dimension_chart(const EmbedResult& result) {
                           }));
   chart.empty_text = "no scaling region";
   chart.guide_y = result.correlation_dimension;
-  const std::string level =
-      result.correlation_dimension ? fmt::format("{:.2f} from", *result.correlation_dimension) : "level from";
+  const std::string level = result.correlation_dimension
+                                ? fmt::format("{:.2f} from dim", *result.correlation_dimension)
+                                : "level from";
   ring_estimate(chart, result.dim_by_correlation, level, "no saturation");
   return chart;
 }
@@ -112,7 +113,7 @@ Chart cao_chart(const EmbedResult& result) {
   chart.curves[1].name = "E2";
   chart.curves[1].colour = curve_colours[2];
   chart.guide_y = 1;
-  ring_estimate(chart, result.dim_by_cao, "at", "no plateau");
+  ring_estimate(chart, result.dim_by_cao, "level at", "no plateau");
   return chart;
 }
 

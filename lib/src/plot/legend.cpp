@@ -4,9 +4,8 @@ namespace clrecur::plot {
 namespace {
 
 // In em.
-constexpr double key_length = 1.5;
-constexpr double key_and_gap = 1.9;
-constexpr double entry_gap = 0.9;
+constexpr double key_gap = 0.35;
+constexpr double entry_gap = 0.8;
 constexpr double legend_row_height = 1.35;
 constexpr double legend_text_size = 0.92;
 
@@ -16,11 +15,15 @@ std::size_t legend_columns(const Legend& legend) {
   return longest <= 12 ? 4 : longest <= 28 ? 2 : 1;
 }
 
+double key_length(const Curve& entry) {
+  return entry.mark == Mark::ring || entry.mark == Mark::markers ? 0.7 : 1.3;
+}
+
 void draw_entry(Page& page, Point left, double width, const Curve& entry) {
   const double em = page.em();
-  draw_key(page, left, key_length * em, entry);
-  page.write({left.x + key_and_gap * em, left.y}, entry.name, {legend_text_size * em},
-             width - key_and_gap * em);
+  const double indent = (key_length(entry) + key_gap) * em;
+  draw_key(page, left, key_length(entry) * em, entry);
+  page.write({left.x + indent, left.y}, entry.name, {legend_text_size * em}, width - indent);
 }
 
 }  // namespace
@@ -48,7 +51,8 @@ double draw_legend_row(Page& page, Point right, double max_width, std::span<cons
   double left = right.x;
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
     if (entry->name.empty()) continue;
-    const double width = key_and_gap * em + page.width_of(entry->name, legend_text_size * em);
+    const double width =
+        (key_length(*entry) + key_gap) * em + page.width_of(entry->name, legend_text_size * em);
     if (left - width < right.x - max_width) break;
     draw_entry(page, {left - width, right.y}, width + 1, *entry);
     left -= width + entry_gap * em;

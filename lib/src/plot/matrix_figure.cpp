@@ -125,7 +125,7 @@ std::size_t distance_plot_pixels(const Figure& figure, const MatrixOptions& opti
 
 void draw_recurrence_plot(const Figure& figure, const Picture& picture, const MatrixOptions& options) {
   check_picture(picture);
-  const ColourScale scale{grey_map(), 1, "Share of recurrent cells"};
+  const ColourScale scale{grey_map(), 1, "Local recurrence rate"};
   draw_matrix(figure, picture, options, scale_for(picture, options, scale), rescales(options));
 }
 

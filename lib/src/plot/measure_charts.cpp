@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
 
@@ -84,15 +85,21 @@ std::vector<ResultGroup> group_results(std::span<const RqaResult> results, const
   return groups;
 }
 
+const Measure& measure_named(const std::vector<Measure>& measures, std::string_view name) {
+  std::string choices;
+  for (const Measure& measure : measures) {
+    if (base::lower_case(measure.name) == base::lower_case(name)) return measure;
+    choices += fmt::format("{}{}", choices.empty() ? "" : ", ", measure.name);
+  }
+  throw OptionError(fmt::format("there is no measure '{}' to draw: choose among {}", name, choices));
+}
+
 std::vector<Chart> empty_charts(const RqaResult& result, const Parameter& along,
                                 const std::vector<std::string>& names) {
   const std::vector<Measure> measures = result.measures();
-  std::vector<std::string_view> known;
-  known.reserve(measures.size());
-  for (const Measure& measure : measures) known.push_back(measure.name);
   std::vector<Chart> charts;
   for (const std::string& name : names) {
-    const Measure& measure = measures[find_name(known, name, "a figure's measure")];
+    const Measure& measure = measure_named(measures, name);
     charts.push_back({{std::string(along.label), along.scale},
                       {std::string(measure.name), measure.is_count ? Scale::whole_numbers : Scale::linear}});
   }
@@ -122,7 +129,7 @@ const Parameter& swept_parameter(std::span<const RqaResult> results, std::string
     names.push_back(parameter.name);
     counts.push_back(distinct_values(results, parameter));
   }
-  if (!name.empty()) return parameters[find_name(names, name, "the swept parameter")];
+  if (!name.empty()) return parameters[find_name(names, name, "swept parameter")];
   return parameters[static_cast<std::size_t>(std::max_element(counts.begin(), counts.end()) -
                                              counts.begin())];
 }

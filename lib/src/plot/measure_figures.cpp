@@ -29,7 +29,7 @@ void draw_windows(const Figure& figure, std::span<const RqaResult> results, cons
 
   const double em = page.em();
   const Box body = page.body();
-  const double left = side_axis_room * em;
+  const double left = (side_axis_room + 0.4) * em;  // a measure's ticks have one more digit
   const double right = body.right - 1.9 * em;
   const double depth = (body.height() / em - fixed) / count;
   double top = body.top + legend.height() * em;

@@ -65,7 +65,11 @@ std::string Page::shortened(const std::string& text, double size, double max_wid
 
 void Page::write(Point anchor, std::string_view text, TextStyle style, double max_width) {
   if (style.size == 0) style.size = em();
-  const std::string line = shortened(printable(text), style.size, max_width);
+  std::string line = printable(text);
+  if (const double width = text_width(line, font_, style.size); width > max_width) {
+    style.size *= std::max(0.75, 0.99 * max_width / width);
+    line = shortened(line, style.size, max_width);
+  }
   if (line.empty()) return;
   constexpr double half_capital = 0.36;
   (style.upward ? anchor.x : anchor.y) += half_capital * style.size;

@@ -39,7 +39,8 @@ class Page {
 
   /// Where the style's size is 0, here and below, it is one em.
   [[nodiscard]] double width_of(std::string_view text, double size = 0) const;
-  /// Centres digits and capitals on `anchor`, across the line. Text wider than `max_width` is cut short.
+  /// Centres digits and capitals on `anchor`, across the line. Text wider than `max_width` is made up to a
+  /// quarter smaller, and then cut short.
   void write(Point anchor, std::string_view text, TextStyle style = {}, double max_width = max_sheet_pixels);
   void fill(const Box& box, Colour colour);
   /// Lies outside the box, so that it hides none of it.

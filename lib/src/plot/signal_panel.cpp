@@ -43,17 +43,20 @@ void draw_channel(Page& page, const Panel& panel, const Signal& signal, std::siz
 
 void draw_lanes(Page& page, const Box& box, const Signal& signal, const Axis& time, bool turned) {
   const double em = page.em();
-  const double depth = (turned ? box.width() : box.height()) / static_cast<double>(lane_count(signal));
+  const double padding = 0.2 * em;
+  const double depth =
+      ((turned ? box.width() : box.height()) - 2 * padding) / static_cast<double>(lane_count(signal));
   for (std::size_t channel = 0; channel < lane_count(signal); ++channel) {
-    const double from = (turned ? box.left : box.top) + depth * static_cast<double>(channel);
+    const double from = (turned ? box.left : box.top) + padding + depth * static_cast<double>(channel);
     const Box lane =
         turned ? Box{from, box.top, from + depth, box.bottom} : Box{box.left, from, box.right, from + depth};
     const Panel panel{lane, time, value_axis(signal, channel, time), turned};
     draw_channel(page, panel, signal, channel);
-    const Point anchor = turned ? Point{from + depth / 2, box.bottom + 0.5 * em}
-                                : Point{box.left - 0.5 * em, from + depth / 2};
-    page.write(anchor, panel.y.label, {0.92 * em, Align::end, turned, curve_colours[channel]},
-               ((turned ? bottom_axis_room : side_axis_room) - 0.8) * em);
+    const Point anchor =
+        turned ? Point{from + depth / 2, box.top - 0.5 * em} : Point{box.left - 0.5 * em, from + depth / 2};
+    page.write(anchor, panel.y.label,
+               {0.92 * em, turned ? Align::start : Align::end, turned, curve_colours[channel]},
+               (side_axis_room - 0.8) * em);
   }
   if (lane_count(signal) < signal.channels) {
     const Point corner =
@@ -83,7 +86,7 @@ Axis value_axis(const Signal& signal, std::size_t channel, const Axis& time) {
   for (std::size_t sample = range.first; sample < range.end; ++sample) {
     extent.include(signal.values[sample * signal.channels + channel]);
   }
-  Axis axis = axis_around(extent, Scale::linear, 3, channel_name(signal, channel));
+  Axis axis = axis_around(extent, Scale::linear, {.max_count = 3}, channel_name(signal, channel));
   if (extent.empty()) axis.ticks = {};
   return axis;
 }
@@ -95,8 +98,7 @@ void draw_signal(Page& page, const Box& box, const Signal& signal, const Axis& t
   } else {
     const Panel panel{box, time, value_axis(signal, 0, time), turned};
     draw_channel(page, panel, signal, 0);
-    turned ? draw_bottom_axis(page, box, panel.y)
-           : draw_side_axis(page, box, panel.y, Side::left, tick_width);
+    turned ? draw_top_axis(page, box, panel.y) : draw_side_axis(page, box, panel.y, Side::left, tick_width);
   }
   page.frame(box);
   turned ? draw_side_ticks(page, box, time) : draw_bottom_ticks(page, box, time);
