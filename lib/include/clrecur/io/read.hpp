@@ -19,8 +19,8 @@ enum class FileFormat { automatic, text, npy, wav, edf, mat, raw };
 /// Whether the first row of a text table names the columns.
 enum class Header { automatic, yes, no };
 
-/// Whether each channel of an NPY or MAT array is a column or a row. `automatic` takes the longer side as
-/// time.
+/// Whether each channel is a column or a row. `automatic` takes an array's longer side as time, and a text's
+/// columns as channels unless it has one row.
 enum class Layout { automatic, columns, rows };
 
 /// The type of the values in a raw binary file.
@@ -54,6 +54,7 @@ struct ReadOptions {
   /// Replaces the file's own time axis, if it has one.
   std::optional<double> sampling_rate;
   FileFormat format = FileFormat::automatic;
+  Layout layout = Layout::automatic;
 
   // Text. What is left empty is detected.
   /// One character, or "comma", "semicolon", "tab", "space" (any run of blanks) or "none".
@@ -65,10 +66,9 @@ struct ReadOptions {
   std::size_t skip_lines = 0;
   std::size_t skip_footer = 0;
 
-  // NPY and MAT.
+  // MAT.
   /// The MAT variable; "s.x" is a field of a struct. Empty: the only real array of more than one value.
   std::string variable;
-  Layout layout = Layout::automatic;
 
   // Raw binary: interleaved values and nothing else.
   /// Setting it implies FileFormat::raw.

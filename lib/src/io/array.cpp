@@ -1,0 +1,175 @@
+#include "io/array.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "base/arithmetic.hpp"
+#include "clrecur/error.hpp"
+#include "io/axis.hpp"
+#include "io/formats.hpp"
+#include "io/strings.hpp"
+
+namespace clrecur::io {
+namespace {
+
+double from_float16(std::uint64_t bits) {
+  const auto exponent = static_cast<int>(bits >> 10U & 0x1FU);
+  const auto fraction = static_cast<double>(bits & 0x3FFU);
+  const double magnitude = exponent == 0    ? std::ldexp(fraction, -24)
+                           : exponent != 31 ? std::ldexp(fraction + 1024, exponent - 25)
+                           : fraction == 0  ? base::infinity
+                                            : base::not_a_number;
+  return (bits & 0x8000U) != 0 ? -magnitude : magnitude;
+}
+
+double from_bits(std::uint64_t bits, RawType type) {
+  switch (type) {
+    case RawType::int8: return static_cast<std::int8_t>(bits);
+    case RawType::int16: return static_cast<std::int16_t>(bits);
+    case RawType::int32: return static_cast<std::int32_t>(bits);
+    case RawType::int64: return static_cast<double>(static_cast<std::int64_t>(bits));
+    case RawType::float16: return from_float16(bits);
+    case RawType::float32: return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+    case RawType::float64: return std::bit_cast<double>(bits);
+    default: return static_cast<double>(bits);
+  }
+}
+
+/// Runs of consecutive frames from all over a channel.
+std::vector<double> peek_channel(const ValueAt& value_at, std::size_t frames, std::size_t channel) {
+  constexpr std::size_t runs = 16;
+  constexpr std::size_t run_length = 32;
+  const std::size_t stride = std::max(run_length, frames / runs);
+  std::vector<double> values;
+  for (std::size_t start = 0; start < frames; start += stride) {
+    for (std::size_t i = start; i < std::min(frames, start + run_length); ++i) {
+      values.push_back(value_at(i, channel));
+    }
+  }
+  return values;
+}
+
+/// The two sides of an array; those of length 1 do not count.
+std::pair<std::size_t, std::size_t> matrix_shape(std::vector<std::size_t> shape) {
+  if (element_count(shape) == std::size_t{0}) throw InputError("the array is empty");
+  if (shape.size() > 2) std::erase(shape, std::size_t{1});
+  if (shape.size() > 2) {
+    throw InputError(fmt::format("the array has {} dimensions; a series has 1 or 2", shape.size()));
+  }
+  shape.resize(2, 1);
+  return {shape[0], shape[1]};
+}
+
+}  // namespace
+
+std::size_t size_of(RawType type) {
+  constexpr std::size_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
+  return sizes[static_cast<std::size_t>(type)];
+}
+
+std::uint64_t load_unsigned(const char* bytes, std::size_t size, bool big_endian) {
+  std::uint64_t value = 0;
+  for (std::size_t k = 0; k < size; ++k) {
+    value = value << 8U | static_cast<unsigned char>(bytes[big_endian ? k : size - 1 - k]);
+  }
+  return value;
+}
+
+double value_of(const Array& array, std::size_t index) {
+  const std::size_t size = size_of(array.type);
+  return from_bits(load_unsigned(array.bytes.data() + index * size, size, array.big_endian), array.type);
+}
+
+std::optional<std::size_t> element_count(std::span<const std::size_t> shape) {
+  std::size_t count = 1;
+  for (const std::size_t side : shape) {
+    if (side != 0 && count > std::numeric_limits<std::size_t>::max() / side) return std::nullopt;
+    count *= side;
+  }
+  return count;
+}
+
+void collect_frames(Collector& collector, const std::vector<std::size_t>& chosen, std::size_t frames,
+                    const ValueAt& value_at, bool flatten) {
+  const auto add = [&](std::size_t frame, std::size_t channel) {
+    if (collector.add(value_at(frame, channel))) return;
+    throw InputError(fmt::format("sample {}, column {}: {}", frame + 1, channel + 1, infinity_advice));
+  };
+  const SampleRange& range = collector.range();
+  const std::size_t count = range.count_in(flatten ? frames * chosen.size() : frames);
+  collector.reserve(count);
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::size_t i = range.first + k * range.step;
+    if (flatten) {
+      add(i / chosen.size(), chosen[i % chosen.size()]);
+    } else {
+      for (const std::size_t channel : chosen) add(i, channel);
+    }
+  }
+}
+
+Recording read_columns(Collector& collector, std::vector<Column> columns, std::size_t frames,
+                       const ValueAt& value_at, const ReadOptions& options) {
+  const auto peek = [&](std::size_t channel) { return peek_channel(value_at, frames, channel); };
+  mark_axis_columns(columns, peek, options.flatten);
+  const std::vector<std::size_t> chosen = collector.choose(columns);
+  collect_frames(collector, chosen, frames, value_at, options.flatten);
+  if (const auto time = find_time_column(columns, chosen); time && !options.flatten) {
+    const SampleRange& range = collector.range();
+    std::vector<double> times(collector.recording().length());
+    for (std::size_t k = 0; k < times.size(); ++k) times[k] = value_at(range.first + k * range.step, *time);
+    set_times(collector.recording(), std::move(times), columns[*time].name);
+  }
+  return collector.finish();
+}
+
+Recording read_array(const Array& array, Layout layout, const ReadOptions& options) {
+  auto [frames, channels] = matrix_shape(array.shape);
+  std::size_t frame_stride = array.column_major ? 1 : channels;
+  std::size_t channel_stride = array.column_major ? frames : 1;
+
+  Collector collector(options);
+  // Flattening goes along rows, so it leaves a table as it stands.
+  const bool wide = channels > frames && (frames == 1 || !options.flatten);
+  if (array.shape.size() > 1 && (layout == Layout::rows || (layout == Layout::automatic && wide))) {
+    if (layout == Layout::automatic && frames > 1) {
+      collector.recording().notes.push_back(fmt::format(
+          "the array is {} x {}: each row is read as a channel (see --layout)", frames, channels));
+    }
+    std::swap(frames, channels);
+    std::swap(frame_stride, channel_stride);
+  }
+  if (channels > most_columns) {
+    throw InputError(fmt::format("{} channels are more than the limit of {}", channels, most_columns));
+  }
+  if (array.type == RawType::float32) collector.round_sentinels_to_float();
+  const auto value_at = [&](std::size_t frame, std::size_t channel) {
+    return value_of(array, frame * frame_stride + channel * channel_stride);
+  };
+  return read_columns(collector, std::vector<Column>(channels), frames, value_at, options);
+}
+
+Recording read_raw(std::string_view bytes, RawType type, const ReadOptions& options) {
+  if (options.raw_offset >= bytes.size()) {
+    throw InputError(fmt::format("--raw-offset {} leaves none of its {}", options.raw_offset,
+                                 counted(bytes.size(), "byte")));
+  }
+  bytes.remove_prefix(options.raw_offset);
+  const std::size_t size = size_of(type);
+  if (bytes.size() % size != 0 || bytes.size() / size % options.raw_channels != 0) {
+    throw InputError(fmt::format(
+        "{} do not divide into samples of {} of {}: the file is truncated, or --raw-type, --raw-channels or "
+        "--raw-offset is wrong",
+        counted(bytes.size(), "byte"), counted(options.raw_channels, "channel"),
+        value_names(type)[static_cast<std::size_t>(type)]));
+  }
+  const std::size_t frames = bytes.size() / size / options.raw_channels;
+  return read_array({bytes, type, options.big_endian, {frames, options.raw_channels}}, Layout::columns,
+                    options);
+}
+
+}  // namespace clrecur::io

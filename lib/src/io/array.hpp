@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "clrecur/io/read.hpp"
+#include "io/collector.hpp"
+
+// Arrays of binary numbers, whatever file they came from.
+namespace clrecur::io {
+
+std::size_t size_of(RawType type);
+
+/// The integer in the first `size` bytes.
+std::uint64_t load_unsigned(const char* bytes, std::size_t size, bool big_endian);
+
+/// The value of a channel at a frame. Frames are asked for in rising order, but for a look at the axes.
+using ValueAt = std::function<double(std::size_t frame, std::size_t channel)>;
+
+/// Collects the samples that the options select from `frames` values in each of the `chosen` channels.
+void collect_frames(Collector& collector, const std::vector<std::size_t>& chosen, std::size_t frames,
+                    const ValueAt& value_at, bool flatten);
+
+/// Reads `frames` rows of `columns`, among which may be a time column.
+Recording read_columns(Collector& collector, std::vector<Column> columns, std::size_t frames,
+                       const ValueAt& value_at, const ReadOptions& options);
+
+/// Densely packed values. `bytes` holds at least as many as `shape` asks for.
+struct Array {
+  std::string_view bytes;
+  RawType type = RawType::float64;
+  bool big_endian = false;
+  std::vector<std::size_t> shape;
+  bool column_major = false;
+};
+
+/// The value at a place in `bytes`.
+double value_of(const Array& array, std::size_t index);
+
+/// The number of values; unset if it overflows.
+std::optional<std::size_t> element_count(std::span<const std::size_t> shape);
+
+Recording read_array(const Array& array, Layout layout, const ReadOptions& options);
+
+}  // namespace clrecur::io

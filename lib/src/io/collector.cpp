@@ -1,0 +1,132 @@
+#include "io/collector.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "base/arithmetic.hpp"
+#include "clrecur/error.hpp"
+#include "io/axis.hpp"
+#include "io/cell.hpp"
+#include "io/strings.hpp"
+
+namespace clrecur::io {
+namespace {
+
+constexpr std::size_t most_values = std::size_t{1} << 31U;
+
+/// Archives mark gaps with such numbers, which would otherwise pass for very low samples.
+void note_likely_sentinel(Recording& recording) {
+  double lowest = base::infinity;
+  double next = base::infinity;
+  double highest = -base::infinity;
+  for (const double value : recording.values) {
+    if (value < lowest) next = std::exchange(lowest, value);
+    if (value > lowest && value < next) next = value;
+    if (value > highest) highest = value;
+  }
+  constexpr double customary[] = {-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999};
+  if (std::count(std::begin(customary), std::end(customary), lowest) == 0) return;
+  if (next - lowest <= highest - next) return;
+  recording.notes.push_back(fmt::format(
+      "{0} lies far below all other values; if it marks a missing sample, pass --missing={0}", lowest));
+}
+
+}  // namespace
+
+Collector::Collector(const ReadOptions& options)
+    : options_(options), range_(SampleRange::parse(options.samples)) {
+  for (const std::string& word : options.missing) {
+    auto number = parse_number(trim(word), '.');
+    if (!number) number = parse_number(trim(word), ',');
+    if (!number) continue;
+    sentinels_.push_back(number->value);
+    if (std::isinf(number->value)) sentinels_.push_back(-number->value);
+  }
+  if (!options.categorical) return;
+  recording_.categories = options.categories;
+  for (std::size_t code = 0; code < options.categories.size(); ++code) {
+    codes_.emplace(options.categories[code], code);
+  }
+}
+
+std::vector<std::size_t> Collector::choose(const std::vector<Column>& columns, std::string_view no_names) {
+  std::vector<std::size_t> chosen = choose_columns(columns, options_, recording_.notes, no_names);
+  for (const std::size_t c : chosen) {
+    recording_.names.push_back(columns[c].name.empty() ? fmt::format("column {}", c + 1) : columns[c].name);
+    recording_.units.push_back(columns[c].unit);
+    if (options_.flatten && chosen.size() > 1) {
+      recording_.names = {fmt::format("columns {} to {}", c + 1, chosen.back() + 1)};
+      break;
+    }
+  }
+  recording_.channels = recording_.names.size();
+  return chosen;
+}
+
+void Collector::round_sentinels_to_float() {
+  for (double& sentinel : sentinels_) {
+    if (std::abs(sentinel) <= std::numeric_limits<float>::max()) sentinel = static_cast<float>(sentinel);
+  }
+}
+
+void Collector::reserve(std::size_t samples) {
+  if (samples > most_values / recording_.channels) {
+    throw InputError(
+        fmt::format("{} samples in {} are more than the {} values that are read at once: choose "
+                    "fewer with --samples or --column",
+                    samples, counted(recording_.channels, "channel"), most_values));
+  }
+  recording_.values.reserve(samples * recording_.channels);
+}
+
+bool Collector::add(double value) {
+  if (std::isnan(value) || std::find(sentinels_.begin(), sentinels_.end(), value) != sentinels_.end()) {
+    add_missing();
+  } else if (options_.categorical) {
+    // 1, 1.0 and +1 are one label, in any format; adding 0 turns -0 into 0.
+    add_label(fmt::format("{}", value + 0.0));
+  } else if (std::isinf(value)) {
+    return false;
+  } else {
+    recording_.values.push_back(value);
+  }
+  return true;
+}
+
+void Collector::add_missing() { recording_.values.push_back(base::not_a_number); }
+
+void Collector::add_label(std::string label) {
+  const auto [entry, added] = codes_.try_emplace(label, recording_.categories.size());
+  if (added) recording_.categories.push_back(std::move(label));
+  recording_.values.push_back(static_cast<double>(entry->second));
+}
+
+bool Collector::is_missing_word(std::string_view cell) const {
+  return is_missing_mark(cell, options_.categorical) ||
+         std::any_of(options_.missing.begin(), options_.missing.end(),
+                     [&](const std::string& word) { return trim(word) == cell; });
+}
+
+Recording Collector::finish() {
+  const std::vector<double>& values = recording_.values;
+  if (values.empty()) throw InputError("the file holds no samples");
+  const auto is_nan = [](double value) { return std::isnan(value); };
+  const auto missing = static_cast<std::size_t>(std::count_if(values.begin(), values.end(), is_nan));
+  if (missing == values.size()) {
+    throw InputError(fmt::format("every sample of {} is missing", excerpt(recording_.names.front())));
+  }
+  if (missing > 0) {
+    recording_.notes.push_back(
+        fmt::format("{} of {} values {} missing", missing, values.size(), missing == 1 ? "is" : "are"));
+  }
+  note_likely_sentinel(recording_);
+  recording_.first_sample = range_.first;
+  if (options_.sampling_rate) set_sampling_rate(recording_, *options_.sampling_rate, range_);
+  return std::move(recording_);
+}
+
+}  // namespace clrecur::io

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "clrecur/io/read.hpp"
+#include "io/selection.hpp"
+
+namespace clrecur::io {
+
+/// Builds a Recording from the values that a reader finds: applies `missing`, and gives labels their codes.
+class Collector {
+ public:
+  explicit Collector(const ReadOptions& options);
+
+  /// Chooses the columns, and names the channels after them.
+  std::vector<std::size_t> choose(const std::vector<Column>& columns, std::string_view no_names = {});
+
+  /// The file holds float32, in which a sentinel such as -99.99 is another number.
+  void round_sentinels_to_float();
+
+  /// Makes room for `samples`. Throws InputError past the limit of one recording.
+  void reserve(std::size_t samples);
+
+  /// False for an infinity that is not a sentinel.
+  [[nodiscard]] bool add(double value);
+  void add_label(std::string label);
+  void add_missing();
+
+  [[nodiscard]] bool is_missing_word(std::string_view cell) const;
+  [[nodiscard]] bool takes_labels() const { return options_.categorical; }
+  [[nodiscard]] const SampleRange& range() const { return range_; }
+  /// The recording so far, for its notes and its time axis.
+  Recording& recording() { return recording_; }
+
+  Recording finish();
+
+ private:
+  const ReadOptions& options_;
+  SampleRange range_;
+  std::vector<double> sentinels_;
+  std::unordered_map<std::string, std::size_t> codes_;
+  Recording recording_;
+};
+
+/// The end of an error about an infinity, after its place.
+inline constexpr std::string_view infinity_advice =
+    "an infinity cannot be analysed; --missing inf reads it as a missing sample";
+
+}  // namespace clrecur::io

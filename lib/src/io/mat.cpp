@@ -1,0 +1,183 @@
+#include <fmt/core.h>
+#include <matio.h>
+
+#include <bit>
+#include <cmath>
+#include <memory>
+#include <mutex>
+
+#include "clrecur/error.hpp"
+#include "io/array.hpp"
+#include "io/containers.hpp"
+#include "io/formats.hpp"
+#include "io/strings.hpp"
+
+namespace clrecur::io {
+namespace {
+
+using MatHandle = std::unique_ptr<mat_t, int (*)(mat_t*)>;
+using MatVariable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
+
+/// matio reports most damage only to its log, and then returns what it has.
+thread_local std::string matio_complaint;
+
+void record_complaint(int level, char* message) {
+  if (level <= (MATIO_LOG_LEVEL_CRITICAL) && matio_complaint.empty()) matio_complaint = excerpt(message);
+}
+
+void require_sound(bool sound) {
+  if (sound && matio_complaint.empty()) return;
+  throw InputError(fmt::format("damaged or unsupported MAT file{}{}",
+                               matio_complaint.empty() ? "" : ": matio says ", matio_complaint));
+}
+
+std::optional<RawType> real_type(const matvar_t& variable) {
+  if (variable.isComplex != 0) return std::nullopt;
+  switch (variable.class_type) {
+    case MAT_C_DOUBLE: return RawType::float64;
+    case MAT_C_SINGLE: return RawType::float32;
+    case MAT_C_INT8: return RawType::int8;
+    case MAT_C_UINT8: return RawType::uint8;
+    case MAT_C_INT16: return RawType::int16;
+    case MAT_C_UINT16: return RawType::uint16;
+    case MAT_C_INT32: return RawType::int32;
+    case MAT_C_UINT32: return RawType::uint32;
+    case MAT_C_INT64: return RawType::int64;
+    case MAT_C_UINT64: return RawType::uint64;
+    default: return std::nullopt;
+  }
+}
+
+std::vector<std::size_t> shape_of(const matvar_t& variable) {
+  if (variable.dims == nullptr || variable.rank <= 0) return {0};
+  return {variable.dims, variable.dims + variable.rank};
+}
+
+/// A real array in the file; a field of a struct has a name such as "eeg.data".
+struct MatEntry {
+  std::string name;
+  std::vector<std::size_t> shape;
+  std::size_t count = 0;
+};
+
+class MatFile {
+ public:
+  explicit MatFile(Input& input) : most_values_(check_mat(input)) {
+    matio_complaint.clear();
+    Mat_LogInitFunc("clrecur", record_complaint);
+    file_.reset(Mat_Open(input.path().c_str(), MAT_ACC_RDONLY));
+    require_sound(file_ != nullptr);
+    while (const MatVariable variable{Mat_VarReadNextInfo(file_.get()), Mat_VarFree}) {
+      if (variable->name != nullptr) list(*variable, variable->name);
+    }
+    // Objects such as tables draw complaints too, and must not keep the arrays beside them from being read.
+    if (entries_.empty()) require_sound(true);
+  }
+
+  [[nodiscard]] const std::vector<MatEntry>& entries() const { return entries_; }
+
+  /// The array is valid until the next call.
+  Array load(std::string_view name) {
+    matio_complaint.clear();
+    const auto take_part = [&] {
+      std::string part(name.substr(0, name.find('.')));
+      name.remove_prefix(std::min(name.size(), part.size() + 1));
+      return part;
+    };
+    loaded_.reset(Mat_VarRead(file_.get(), take_part().c_str()));
+    matvar_t* variable = loaded_.get();
+    while (variable != nullptr && !name.empty()) {
+      variable = Mat_VarGetStructFieldByName(variable, take_part().c_str(), 0);
+    }
+    require_sound(variable != nullptr && variable->data != nullptr && real_type(*variable));
+    Array array{{static_cast<const char*>(variable->data), variable->nbytes},
+                *real_type(*variable),
+                std::endian::native == std::endian::big,
+                shape_of(*variable),
+                true};
+    require_sound(element_count(array.shape) == array.bytes.size() / size_of(array.type));
+    return array;
+  }
+
+ private:
+  void list(matvar_t& variable, const std::string& name) {
+    std::vector<std::size_t> shape = shape_of(variable);
+    const auto count = element_count(shape);
+    if (variable.class_type != MAT_C_SPARSE && (!count || *count > most_values_)) {
+      throw InputError(fmt::format("damaged MAT file: {} is larger than the file can hold", excerpt(name)));
+    }
+    if (real_type(variable) && *count > 0) entries_.push_back({name, std::move(shape), *count});
+    if (variable.class_type != MAT_C_STRUCT || *count != 1 || variable.data == nullptr) return;
+    char* const* fields = Mat_VarGetStructFieldnames(&variable);
+    for (unsigned k = 0; fields != nullptr && k < Mat_VarGetNumberOfFields(&variable); ++k) {
+      matvar_t* field = Mat_VarGetStructFieldByIndex(&variable, k, 0);
+      if (field != nullptr && fields[k] != nullptr) list(*field, name + "." + fields[k]);
+    }
+  }
+
+  std::uint64_t most_values_;
+  MatHandle file_{nullptr, Mat_Close};
+  MatVariable loaded_{nullptr, Mat_VarFree};
+  std::vector<MatEntry> entries_;
+};
+
+const MatEntry& choose_variable(const std::vector<MatEntry>& entries, const std::string& wanted) {
+  std::vector<const MatEntry*> matches;
+  std::string list;
+  for (const MatEntry& entry : entries) {
+    if (wanted.empty() ? entry.count > 1 : entry.name == wanted) matches.push_back(&entry);
+    if (entry.count == 1 || list.size() > 1000) continue;
+    list += fmt::format("{}{} (", list.empty() ? "" : ", ", printable(entry.name));
+    for (const std::size_t side : entry.shape)
+      list += fmt::format("{}{}", list.ends_with('(') ? "" : " x ", side);
+    list += ')';
+  }
+  if (matches.size() == 1) return *matches.front();
+  if (list.empty()) {
+    throw InputError(
+        "the MAT file holds no array of real numbers; cells, tables and sparse arrays are not read");
+  }
+  if (wanted.empty()) throw InputError(fmt::format("choose an array with --variable: {}", list));
+  throw InputError(fmt::format("no real array is named {}. The arrays are: {}", excerpt(wanted), list));
+}
+
+/// A single number beside the array, under one of the names that people give a sampling rate.
+const MatEntry* find_rate_variable(const std::vector<MatEntry>& entries, const MatEntry& array) {
+  const std::string_view parent = std::string_view(array.name).substr(0, array.name.rfind('.') + 1);
+  for (const MatEntry& entry : entries) {
+    std::string_view name = entry.name;
+    if (entry.count == 1 && consume(name, parent) &&
+        is_one_of(name, {"fs", "srate", "fsample", "sampling_rate", "samplingrate", "samplerate"})) {
+      return &entry;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Recording read_mat(Input& input, const ReadOptions& options) {
+  // HDF5, which reads version 7.3, is often built without locks.
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  MatFile file(input);
+  const MatEntry& entry = choose_variable(file.entries(), options.variable);
+
+  ReadOptions with_rate = options;
+  const MatEntry* rate_entry = options.sampling_rate ? nullptr : find_rate_variable(file.entries(), entry);
+  if (rate_entry != nullptr && !options.flatten) {
+    const double rate = value_of(file.load(rate_entry->name), 0);
+    if (std::isnormal(rate) && rate > 0) with_rate.sampling_rate = rate;
+  }
+  Recording recording = read_array(file.load(entry.name), options.layout, with_rate);
+  if (rate_entry != nullptr && with_rate.sampling_rate) {
+    recording.notes.push_back(
+        fmt::format("the sampling rate is {}, from {}", *with_rate.sampling_rate, excerpt(rate_entry->name)));
+  }
+  if (entry.count == *std::max_element(entry.shape.begin(), entry.shape.end())) {
+    recording.names.front() = printable(entry.name);
+  }
+  return recording;
+}
+
+}  // namespace clrecur::io

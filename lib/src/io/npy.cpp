@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "clrecur/error.hpp"
+#include "io/array.hpp"
+#include "io/formats.hpp"
+#include "io/strings.hpp"
+
+namespace clrecur::io {
+namespace {
+
+[[noreturn]] void npy_damaged(std::string_view cause) {
+  throw InputError(fmt::format("damaged NPY file: {}", cause));
+}
+
+/// What follows a key of the header, which is a Python dictionary.
+std::string_view npy_entry(std::string_view header, std::string_view key) {
+  for (const char quote : {'\'', '"'}) {
+    const std::size_t place = header.find(fmt::format("{0}{1}{0}", quote, key));
+    if (place == std::string_view::npos) continue;
+    std::string_view rest = trim(header.substr(place + key.size() + 2));
+    if (consume(rest, ":")) return trim(rest);
+  }
+  npy_damaged(fmt::format("its header has no '{}'", key));
+}
+
+void parse_npy_type(std::string_view entry, Array& array) {
+  if (entry.starts_with('[')) {
+    throw InputError("the NPY file holds a structured array: save one field, or a plain 2-D array");
+  }
+  if (!consume(entry, "'") && !consume(entry, "\"")) npy_damaged("its type is not a string");
+  const std::string_view descr = entry.substr(0, entry.find_first_of("'\""));
+  std::string_view code = descr;
+  array.big_endian =
+      code.starts_with('>') || (!code.starts_with('<') && std::endian::native == std::endian::big);
+  if (!code.empty() && contains("<>|=", code.front())) code.remove_prefix(1);
+  if (code == "b1") code = "u1";
+  constexpr std::string_view codes[] = {"i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"};
+  const auto* found = std::find(std::begin(codes), std::end(codes), code);
+  if (found == std::end(codes)) {
+    // A long double's bytes mean different things on different machines, and the file does not say which.
+    throw InputError(fmt::format(
+        "the NPY type {} is not a boolean, an integer or a float of up to 64 bits: save x.astype(float)",
+        excerpt(descr)));
+  }
+  array.type = static_cast<RawType>(found - std::begin(codes));
+}
+
+std::vector<std::size_t> parse_npy_shape(std::string_view entry) {
+  if (!consume(entry, "(") || !contains(entry, ')')) npy_damaged("its shape is not a tuple");
+  entry = trim(entry.substr(0, entry.find(')')));
+  std::vector<std::size_t> shape;
+  while (!entry.empty()) {
+    const std::size_t end = std::min(entry.find(','), entry.size());
+    std::string_view side = trim(entry.substr(0, end));
+    if (side.ends_with('L')) side.remove_suffix(1);  // Python 2 wrote long integers so.
+    const auto length = parse_count(side);
+    if (!length) npy_damaged(fmt::format("{} in its shape is not a length", excerpt(side)));
+    shape.push_back(*length);
+    entry = trim(entry.substr(std::min(end + 1, entry.size())));
+  }
+  return shape;
+}
+
+/// Takes the magic string, the version and the header from the front of the file.
+std::string_view take_npy_header(std::string_view& bytes) {
+  if (!consume(bytes, npy_magic)) throw InputError("not an NPY file: it does not start as one");
+  if (bytes.size() < 6) npy_damaged("it ends in its header");
+  const int version = static_cast<unsigned char>(bytes[0]);
+  if (version < 1 || version > 3)
+    throw InputError(fmt::format("NPY version {} is not one of 1 to 3", version));
+  const std::size_t length_size = version == 1 ? 2 : 4;
+  const std::size_t length = load_unsigned(bytes.data() + 2, length_size, false);
+  bytes.remove_prefix(2 + length_size);
+  if (length > bytes.size()) npy_damaged("it ends in its header");
+  const std::string_view header = bytes.substr(0, length);
+  bytes.remove_prefix(length);
+  return header;
+}
+
+}  // namespace
+
+Recording read_npy(std::string_view bytes, const ReadOptions& options) {
+  const std::string_view header = take_npy_header(bytes);
+  Array array{.bytes = bytes};
+  parse_npy_type(npy_entry(header, "descr"), array);
+  array.shape = parse_npy_shape(npy_entry(header, "shape"));
+  const std::string_view order = npy_entry(header, "fortran_order");
+  array.column_major = order.starts_with("True");
+  if (!array.column_major && !order.starts_with("False")) npy_damaged("its order is neither True nor False");
+
+  const auto count = element_count(array.shape);
+  const std::size_t held = bytes.size() / size_of(array.type);
+  if (!count) npy_damaged("its shape is impossibly large");
+  if (*count > held) {
+    throw InputError(
+        fmt::format("truncated NPY file: its header promises {} values, and it holds {}", *count, held));
+  }
+  Recording recording = read_array(array, options.layout, options);
+  if (*count < held) {
+    recording.notes.push_back(fmt::format("skipped {} after the array",
+                                          counted(bytes.size() - *count * size_of(array.type), "byte")));
+  }
+  return recording;
+}
+
+}  // namespace clrecur::io

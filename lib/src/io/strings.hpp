@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace clrecur::io {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
+
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// Removes `prefix` from the front of `text`, if it is there.
+constexpr bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+/// Ignores the case of ASCII letters.
+bool same_word(std::string_view a, std::string_view b);
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::any_of(words.begin(), words.end(), [&](std::string_view w) { return same_word(word, w); });
+}
+
+/// Unset unless `text` is all digits and fits.
+std::optional<std::size_t> parse_count(std::string_view text);
+
+void append_utf8(std::string& text, char32_t code);
+
+/// Valid UTF-8 that is safe on a terminal: a stray byte is taken for Latin-1, and a control becomes a space.
+std::string printable(std::string_view text);
+
+/// A file's text for a message: printable, shortened and in quotes.
+std::string excerpt(std::string_view text);
+
+/// "1 line", "2 lines".
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace clrecur::io

@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "clrecur/error.hpp"
+#include "io/cell.hpp"
+#include "io/formats.hpp"
+#include "io/strings.hpp"
+#include "io/text_dialect.hpp"
+#include "io/text_encoding.hpp"
+#include "io/text_table.hpp"
+
+namespace clrecur::io {
+namespace {
+
+/// The text between the lines that the options leave out.
+LineReader wanted_lines(std::string_view text, const ReadOptions& options) {
+  LineReader lines(text);
+  Line line;
+  for (std::size_t k = 0; k < options.skip_lines && lines.next(line);) ++k;
+  if (options.skip_footer == 0) return lines;
+  std::size_t count = 0;
+  for (LineReader ahead = lines; ahead.next(line);) ++count;
+  LineReader end = lines;
+  for (std::size_t k = options.skip_footer; k < count; ++k) end.next(line);
+  return LineReader(lines.rest().substr(0, lines.rest().size() - end.rest().size()), lines.next_number());
+}
+
+/// A list as Python or JSON prints it, "[1, 2, 3]", is one long row.
+LineReader without_list_brackets(const LineReader& lines) {
+  std::string_view text = lines.rest();
+  if (!consume(text, "[")) return lines;
+  const std::size_t close = text.find_first_of("[]\r\n");
+  if (close == std::string_view::npos || text[close] != ']' || text.find_last_not_of(" \t\r\n") != close)
+    return lines;
+  return LineReader(text.substr(0, close), lines.next_number());
+}
+
+/// Takes Excel's "sep=;" line, if there is one.
+std::optional<char> take_declared_delimiter(LineReader& lines) {
+  LineReader ahead = lines;
+  Line line;
+  if (!ahead.next(line) || line.text.size() != 5 || !line.text.starts_with("sep=")) return std::nullopt;
+  lines = ahead;
+  return line.text.back();
+}
+
+/// Words that run on from line to line, however many each has.
+void read_running_words(LineReader lines, const TableShape& shape, Collector& collector) {
+  collector.choose({Column{}});
+  std::size_t count = 0;
+  Cells cells;
+  for (Line line; lines.next(line);) {
+    if (trim(line.text).empty() || is_comment(line.text)) continue;
+    split_cells(line.text, shape.delimiter, cells);
+    if (cells.back().empty()) cells.pop_back();
+    for (std::size_t c = 0; c < cells.size(); ++c) {
+      if (collector.range().includes(count++)) add_cell(collector, cells[c], shape.overall, line.number, c);
+    }
+  }
+  collector.range().check(count);
+}
+
+/// Each row is a channel, which may start with its name.
+void read_rows_as_channels(RowReader rows, const TableShape& shape, const ReadOptions& options,
+                           Collector& collector) {
+  const bool named = !options.categorical && shape.columns.front().kind == CellKind::word;
+  const std::size_t first = named ? 1 : 0;
+  std::vector<Row> channels;
+  std::vector<Column> columns;
+  for (Row row; rows.next(row); row = {}) {
+    if (row.cut_short) reject_line(row.line, shape);
+    if (named && starts_like_number(row.cells.front())) reject_cell(row.cells.front(), row.line.number, 0);
+    columns.push_back({named ? cell_text(row.cells.front()) : ""});
+    row.cells.resize(shape.width());
+    channels.push_back(std::move(row));
+  }
+  rows.footer().report(collector.recording().notes);
+  if (channels.empty()) throw InputError("the file holds no samples");
+
+  const std::vector<std::size_t> chosen = collector.choose(columns);
+  const bool trailing_delimiter =
+      channels.front().cells.back().empty() && shape.columns.back().kind == CellKind::empty;
+  const std::size_t length = shape.width() - first - (trailing_delimiter ? 1 : 0);
+  const SampleRange& range = collector.range();
+  const std::size_t count = range.count_in(options.flatten ? length * chosen.size() : length);
+  collector.reserve(count);
+  const auto add = [&](const Row& row, std::size_t i) {
+    add_cell(collector, row.cells[first + i], shape.overall, row.line.number, first + i);
+  };
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::size_t i = range.first + k * range.step;
+    if (options.flatten) {
+      add(channels[chosen[i % chosen.size()]], i / chosen.size());
+    } else {
+      for (const std::size_t c : chosen) add(channels[c], i);
+    }
+  }
+  note_style(shape.overall, collector.recording().notes);
+}
+
+bool is_one_long_row(RowReader rows, const TableShape& shape, const TableHeader& header,
+                     const ReadOptions& options) {
+  const std::string_view column = trim(options.column);
+  if (shape.width() < 2 || !header.names.empty() ||
+      (is_digit(column.empty() ? ' ' : column[0]) && column != "1")) {
+    return false;
+  }
+  Row row;
+  return rows.next(row) && !rows.next(row);
+}
+
+/// Among labels nothing marks a header, but a name that never recurs hints at one.
+void note_likely_header(Recording& recording) {
+  const std::vector<double>& codes = recording.values;
+  if (recording.first_sample > 0 || codes.size() < 2 * recording.categories.size() + 2 ||
+      std::count(codes.begin(), codes.end(), codes.front()) != 1) {
+    return;
+  }
+  const std::string& label = recording.categories[static_cast<std::size_t>(codes.front())];
+  if (is_number(label)) return;
+  recording.notes.push_back(fmt::format(
+      "the first label, {}, occurs only once; if it names the column, pass --header yes", excerpt(label)));
+}
+
+}  // namespace
+
+Recording read_text(std::string_view bytes, const ReadOptions& options) {
+  std::string storage;
+  LineReader lines = without_list_brackets(wanted_lines(decode_text(bytes, storage), options));
+  const std::optional<char> declared = take_declared_delimiter(lines);
+  const std::optional<char> given = options.delimiter.empty() ? declared : parse_delimiter(options.delimiter);
+  const std::vector<std::string_view> sample = sample_lines(lines.rest());
+
+  Collector collector(options);
+  const TableShape shape =
+      detect_shape(sample, given ? *given : detect_delimiter(sample, options), options, collector);
+  if (!shape.lead && options.flatten && trim(options.column).empty() && options.header != Header::yes) {
+    read_running_words(lines, shape, collector);
+    return collector.finish();
+  }
+  const TableHeader header = read_header(lines, shape, options, collector);
+  const RowReader rows(lines, shape, collector);
+  if (options.layout == Layout::rows ||
+      (options.layout == Layout::automatic && is_one_long_row(rows, shape, header, options))) {
+    read_rows_as_channels(rows, shape, options, collector);
+  } else {
+    read_table({lines, shape, header, sample}, options, collector);
+  }
+  Recording recording = collector.finish();
+  if (!shape.lead && header.names.empty() && options.header == Header::automatic)
+    note_likely_header(recording);
+  return recording;
+}
+
+}  // namespace clrecur::io

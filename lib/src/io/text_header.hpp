@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/collector.hpp"
+#include "io/text_lines.hpp"
+#include "io/text_shape.hpp"
+
+namespace clrecur::io {
+
+struct TableHeader {
+  /// Each is empty, or has an entry for each column.
+  std::vector<std::string> names;
+  std::vector<std::string> units;
+  /// Why a line that looks like a header gave no names.
+  std::string no_names;
+};
+
+/// Reads what stands above the first row, notes what it skips, and leaves `lines` at that row.
+TableHeader read_header(LineReader& lines, const TableShape& shape, const ReadOptions& options,
+                        Collector& collector);
+
+}  // namespace clrecur::io
