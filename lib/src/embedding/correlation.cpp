@@ -17,7 +17,7 @@ constexpr std::size_t slope_reach = radii_per_octave / 2;
 // A scaling region keeps clear of chance, of the steps of quantised values and of the attractor's own size.
 constexpr std::uint64_t fewest_close_pairs = 200;
 constexpr double fewest_quanta = 3;
-constexpr double largest_correlation_sum = 0.2;
+constexpr double largest_correlation_sum = 0.1;
 
 constexpr std::size_t narrowest_region = 2 * radii_per_octave;
 /// The ratio of the greatest local slope in a scaling region to the least.
@@ -137,7 +137,7 @@ void analyse_correlation(const DistanceCounts& counts, const Samples& samples, E
         plateau_height(std::span(result.curves).subspan(dim - 1), samples.channels);
     if (!result.correlation_dimension) continue;
     result.dim_by_correlation = {
-        dim, fmt::format("the correlation dimension saturates at {:.2f}", *result.correlation_dimension)};
+        dim, fmt::format("the correlation dimension settles at {:.2f}", *result.correlation_dimension)};
     return;
   }
   result.dim_by_correlation = {std::nullopt, why_no_plateau(result.curves)};

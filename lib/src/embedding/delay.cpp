@@ -16,11 +16,16 @@ constexpr double one_over_e = 1 / std::numbers::e;
 constexpr std::size_t fewest_default_lags = 40;
 constexpr std::size_t most_default_lags = 5000;
 
-std::optional<std::size_t> first_lag_down_to(const std::vector<double>& curve, double level) {
-  for (std::size_t lag = 1; lag < curve.size(); ++lag) {
+std::optional<std::size_t> first_lag_down_to(const std::vector<double>& curve, double level,
+                                             std::size_t start = 1) {
+  for (std::size_t lag = start; lag < curve.size(); ++lag) {
     if (curve[lag] <= level) return lag;
   }
   return std::nullopt;
+}
+
+std::optional<std::size_t> correlation_time(const std::vector<double>& autocorrelation) {
+  return first_lag_down_to(autocorrelation, autocorrelation[1] > 0 ? autocorrelation[1] * one_over_e : 0);
 }
 
 /// Whether the curve so far reaches well past the first minimum of any signal with its time scale.
@@ -29,6 +34,14 @@ bool covers_time_scale(const std::vector<double>& autocorrelation) {
   if (lag < fewest_default_lags) return false;
   const std::optional<std::size_t> zero = first_lag_down_to(autocorrelation, 0);
   return lag >= 4 * zero.value_or(lag) || lag >= 10 * correlation_time(autocorrelation).value_or(lag);
+}
+
+std::vector<LagStatistics> lag_statistics(const Samples& samples) {
+  std::vector<LagStatistics> channels;
+  channels.reserve(samples.channels);
+  for (std::size_t channel = 0; channel < samples.channels; ++channel)
+    channels.emplace_back(samples.channel(channel));
+  return channels;
 }
 
 double channel_mean(const std::vector<LagStatistics>& channels,
@@ -59,17 +72,17 @@ DelayResult delay_curves(runtime::Stream& stream, const std::vector<LagStatistic
 
 /// Means over an eighth of the lag to either side, so that jitter fades alike at any sampling rate.
 std::vector<double> smoothed_by_lag(const std::vector<double>& curve) {
+  std::vector<double> sum_before{0};
+  std::vector<std::size_t> defined_before{0};
+  for (const double value : curve) {
+    sum_before.push_back(sum_before.back() + (std::isnan(value) ? 0 : value));
+    defined_before.push_back(defined_before.back() + (std::isnan(value) ? 0 : 1));
+  }
   std::vector<double> smooth(curve.size());
   for (std::size_t lag = 0; lag < curve.size(); ++lag) {
     const std::size_t reach = std::min(lag / 8, curve.size() - 1 - lag);
-    double sum = 0;
-    std::size_t defined = 0;
-    for (std::size_t near = lag - reach; near <= lag + reach; ++near) {
-      if (std::isnan(curve[near])) continue;
-      sum += curve[near];
-      ++defined;
-    }
-    smooth[lag] = base::ratio(sum, defined);
+    smooth[lag] = base::ratio(sum_before[lag + reach + 1] - sum_before[lag - reach],
+                              defined_before[lag + reach + 1] - defined_before[lag - reach]);
   }
   return smooth;
 }
@@ -77,19 +90,46 @@ std::vector<double> smoothed_by_lag(const std::vector<double>& curve) {
 /// How far chance may move an estimate of mutual information from one lag to another.
 double information_jitter(double information, std::size_t samples) {
   const auto count = static_cast<double>(samples);
-  return std::sqrt(std::max(information, 0.0) / count) + 8 / count;
+  return 0.5 * std::sqrt(std::max(information, 0.0) / count) + 8 / count;
 }
 
 /// A minimum counts once the curve has risen out of it by more than jitter. Its floor may be wide and rough,
 /// as a sine's is, so the answer is the middle between the valley's sides.
-std::optional<std::size_t> first_valley(const std::vector<double>& information, std::size_t samples) {
-  const std::vector<double> smooth = smoothed_by_lag(information);
+std::optional<std::size_t> first_valley(const std::vector<double>& smooth, std::size_t start,
+                                        std::size_t samples) {
   double rim = base::infinity;
-  for (std::size_t lag = 1; lag < smooth.size(); ++lag) {
-    if (smooth[lag] > rim) return (*first_lag_down_to(smooth, rim) + lag - 1) / 2;
-    if (!std::isnan(smooth[lag])) rim = std::min(rim, smooth[lag] + information_jitter(smooth[lag], samples));
+  for (std::size_t lag = start; lag < smooth.size(); ++lag) {
+    if (std::isnan(smooth[lag])) continue;
+    if (smooth[lag] > rim) return (*first_lag_down_to(smooth, rim, start) + lag - 1) / 2;
+    rim = std::min(rim, smooth[lag] + information_jitter(smooth[lag], samples));
   }
   return std::nullopt;
+}
+
+/// Where the curve levels off for long, well above the valley that follows. That is how a shallow minimum,
+/// such as the Lorenz system's, looks in a short series.
+std::optional<std::size_t> first_shelf(const std::vector<double>& smooth, std::size_t start,
+                                       std::size_t valley) {
+  constexpr double level_share = 0.05;
+  constexpr double height_share = 0.2;
+  for (std::size_t lag = std::max<std::size_t>(start, 2); lag + lag / 2 < valley; ++lag) {
+    const double fallen = smooth[1] - smooth[lag];
+    const double end = smooth[lag + lag / 2];
+    if (smooth[lag] - end < level_share * fallen && end - smooth[valley] > height_share * fallen)
+      return lag + lag / 4;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> first_minimum(const DelayResult& curves, std::size_t samples) {
+  const std::vector<double> smooth = smoothed_by_lag(curves.mutual_information);
+  // A finely sampled, noisy signal starts with a long, level stretch whose dips are all jitter.
+  const std::size_t start = std::min(
+      first_lag_down_to(smooth, smooth[1] - 10 * information_jitter(smooth[1], samples))
+          .value_or(smooth.size()),
+      first_lag_down_to(curves.autocorrelation, curves.autocorrelation[1] / 2).value_or(smooth.size()));
+  const std::optional<std::size_t> valley = first_valley(smooth, start, samples);
+  return valley ? first_shelf(smooth, start, *valley).value_or(*valley) : valley;
 }
 
 Estimate by_mutual_information(const DelayResult& curves, std::size_t samples) {
@@ -97,7 +137,7 @@ Estimate by_mutual_information(const DelayResult& curves, std::size_t samples) {
   if (curves.autocorrelation[1] < std::min(3 / std::sqrt(static_cast<double>(samples)), one_over_e)) {
     return {1, "successive samples are not alike, as in a map or white noise"};
   }
-  if (const auto lag = first_valley(curves.mutual_information, samples)) {
+  if (const auto lag = first_minimum(curves, samples)) {
     return {lag, "first minimum of mutual information"};
   }
   return {std::nullopt, fmt::format("mutual information has no minimum up to lag {}",
@@ -127,16 +167,23 @@ Estimate decide_delay(const DelayResult& result, const EmbedSpec& spec) {
 
 }  // namespace
 
-std::optional<std::size_t> correlation_time(const std::vector<double>& autocorrelation) {
-  return first_lag_down_to(autocorrelation, autocorrelation[1] > 0 ? autocorrelation[1] * one_over_e : 0);
+TimeScales time_scales(const Samples& samples, const std::vector<double>& autocorrelation) {
+  const std::size_t correlation = correlation_time(autocorrelation).value_or(autocorrelation.size());
+  const std::vector<LagStatistics> channels = lag_statistics(samples);
+  // An oscillation's period is about five correlation times, so a lull of four is more than a zero crossing.
+  const std::size_t last = std::min(50 * correlation, samples.length() / 4);
+  std::size_t memory = correlation;
+  for (std::size_t lag = correlation; lag <= last; lag += base::divide_up(correlation, 3)) {
+    if (std::abs(channel_mean(channels, &LagStatistics::autocorrelation, lag)) > one_over_e) memory = lag;
+    if (lag >= memory + 4 * correlation) return {correlation, memory};
+  }
+  return {correlation, correlation};
 }
 
 DelayResult search_delay(runtime::Stream& stream, const Samples& samples, const EmbedSpec& spec) {
-  std::vector<LagStatistics> channels;
+  const std::vector<LagStatistics> channels = lag_statistics(samples);
   std::size_t present = samples.length();
-  for (std::size_t channel = 0; channel < samples.channels; ++channel) {
-    present = std::min(present, channels.emplace_back(samples.channel(channel)).present());
-  }
+  for (const LagStatistics& channel : channels) present = std::min(present, channel.present());
 
   DelayResult result = delay_curves(stream, channels, samples.length(), spec.max_delay);
   result.delay_by_mutual_information = by_mutual_information(result, present);

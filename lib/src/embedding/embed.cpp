@@ -50,12 +50,12 @@ std::size_t affordable_dims(const Samples& samples, std::size_t max_dim, std::si
 }
 
 /// Makes the vectors, and notes in `result` what they are.
-Vectors plan_vectors(const Samples& samples, std::size_t time_scale, EmbedResult& result) {
+Vectors plan_vectors(const Samples& samples, std::size_t correlation_time, EmbedResult& result) {
   EmbedSpec& spec = result.spec;
   spec.max_delay = result.autocorrelation.size() - 1;
   spec.max_dim = affordable_dims(samples, spec.max_dim, result.delay);
   if (!spec.theiler) {
-    spec.theiler = std::min(3 * std::max(time_scale, result.delay),
+    spec.theiler = std::min(3 * std::max(correlation_time, result.delay),
                             count_vectors(samples, spec.max_dim, result.delay) / 10);
   }
   Vectors vectors =
@@ -94,46 +94,55 @@ void run_dim_methods(runtime::Stream& stream, const Trajectory& trajectory, Embe
     return device ? device->find_neighbours(metric) : find_neighbours_on_host(stream, vectors, metric);
   };
 
+  std::optional<Neighbours> maximum;
   if (is_wanted(DimMethod::correlation, result.spec)) {
     analyse_correlation(device ? device->count_distances() : count_distances_on_host(stream, vectors),
                         trajectory.samples, result);
   }
-  if (is_wanted(DimMethod::false_neighbours, result.spec)) {
-    analyse_false_neighbours(trajectory, neighbours(Metric::euclidean), result);
+  if (const std::optional<std::size_t> dim = result.dim_by_correlation.value) {
+    maximum = neighbours(Metric::maximum);
+    if (!neighbours_stay_together(trajectory, *maximum, *dim)) {
+      result.dim_by_correlation = like_noise(result.dim_by_correlation.reason, *dim);
+    }
   }
-  if (is_wanted(DimMethod::cao, result.spec)) analyse_cao(trajectory, neighbours(Metric::maximum), result);
+  if (is_wanted(DimMethod::cao, result.spec)) {
+    if (!maximum) maximum = neighbours(Metric::maximum);
+    result.dim_by_cao = by_cao(trajectory, *maximum, result.curves);
+  }
+  if (is_wanted(DimMethod::false_neighbours, result.spec)) {
+    result.dim_by_false_neighbours =
+        by_false_neighbours(trajectory, neighbours(Metric::euclidean), result.curves);
+  }
 }
 
-/// The answer for a signal on which the methods' curves mislead.
-std::optional<Estimate> overruling_estimate(const Trajectory& trajectory, std::size_t time_scale) {
-  if (const auto dim = dim_of_exact_cycle(trajectory.vectors)) {
-    return Estimate{dim, "the signal repeats exactly, and this dimension tells its states apart"};
+/// Replaces the methods' answers for signals on which their curves mislead.
+void review_estimates(const Trajectory& trajectory, EmbedResult& result) {
+  const bool is_brief =
+      trajectory.samples.length() < fewest_correlation_times * trajectory.scales.correlation;
+  const std::optional<std::size_t> cycle_dim = dim_of_exact_cycle(trajectory.vectors);
+  if (is_brief || !result.dim_by_correlation.value) result.correlation_dimension.reset();
+
+  for (const DimMethod method : {DimMethod::correlation, DimMethod::false_neighbours, DimMethod::cao}) {
+    Estimate& estimate = estimate_of(method, result);
+    if (!is_wanted(method, result.spec)) {
+      estimate.reason = "not computed";
+    } else if (cycle_dim && (is_brief || !estimate.value)) {
+      estimate = {cycle_dim, "the signal repeats exactly, and this dimension tells its states apart"};
+    } else if (is_brief) {
+      estimate = {std::nullopt,
+                  fmt::format("nothing saturates reliably: the series spans fewer than {} correlation times, "
+                              "so it cannot be told from drift or coloured noise",
+                              fewest_correlation_times)};
+    }
   }
-  if (trajectory.samples.length() < fewest_correlation_times * time_scale) {
-    return Estimate{std::nullopt,
-                    fmt::format("nothing saturates: the series spans fewer than {} correlation times, "
-                                "so it cannot be told from drift or coloured noise",
-                                fewest_correlation_times)};
-  }
-  return std::nullopt;
 }
 
 void search_dim(runtime::Stream& stream, const Samples& samples, EmbedResult& result) {
-  const std::size_t time_scale =
-      correlation_time(result.autocorrelation).value_or(result.autocorrelation.size());
-  const Vectors vectors = plan_vectors(samples, time_scale, result);
-  const Trajectory trajectory{samples, vectors, 2 * time_scale};
+  const TimeScales scales = time_scales(samples, result.autocorrelation);
+  const Vectors vectors = plan_vectors(samples, scales.correlation, result);
+  const Trajectory trajectory{samples, vectors, scales};
   run_dim_methods(stream, trajectory, result);
-
-  const std::optional<Estimate> overruling = overruling_estimate(trajectory, time_scale);
-  for (const DimMethod method : {DimMethod::correlation, DimMethod::false_neighbours, DimMethod::cao}) {
-    if (!is_wanted(method, result.spec)) {
-      estimate_of(method, result).reason = "not computed";
-    } else if (overruling) {
-      estimate_of(method, result) = *overruling;
-    }
-  }
-  if (overruling) result.correlation_dimension.reset();
+  review_estimates(trajectory, result);
   result.dim = estimate_of(result.spec.dim_method, result).value;
   result.dim_reason = estimate_of(result.spec.dim_method, result).reason;
 }

@@ -12,9 +12,13 @@ namespace {
 
 /// The joint histogram is fine and then blurred. That makes it a kernel estimate, which hardly changes when
 /// the points cross the edges of bins from one lag to the next.
-constexpr std::size_t amplitude_bins = 40;
-constexpr std::array<double, 9> blur_weights{1, 8, 28, 56, 70, 56, 28, 8, 1};
+constexpr std::size_t amplitude_bins = 64;
+constexpr std::array<double, 5> blur_weights{1, 4, 6, 4, 1};
 constexpr std::size_t blurred_bins = amplitude_bins + blur_weights.size() - 1;
+
+/// One wild value can outweigh all others in the autocorrelation, so values are clipped this far outside the
+/// bins.
+constexpr float outlier_spans = 2;
 
 /// Blurs each row, of `amplitude_bins` cells, and makes it a column.
 std::vector<double> blur_and_transpose(const std::vector<double>& cells) {
@@ -56,15 +60,21 @@ LagStatistics::LagStatistics(std::span<const float> values) {
   std::vector<float> present(values.begin(), values.end());
   std::erase_if(present, [](float value) { return std::isnan(value); });
   present_ = present.size();
-  const double mean = base::ratio(std::accumulate(present.begin(), present.end(), 0.0), present_);
-  const auto [low, high] = binned_span(std::move(present));
+  const auto [low, high] = binned_span(present);
+  const float margin = outlier_spans * (high - low);
+  const auto tamed = [floor = low - margin, ceiling = high + margin](float value) {
+    return std::clamp(value, floor, ceiling);
+  };
+  double total = 0;
+  for (const float value : present) total += tamed(value);
+  const double mean = base::ratio(total, present_);
   const double bins_per_unit = high > low ? amplitude_bins / (double{high} - low) : 0;
 
   for (const float value : values) {
     const bool missing = std::isnan(value);
     const double bin = std::clamp((double{value} - low) * bins_per_unit, 0.0, amplitude_bins - 1.0);
     bins_.push_back(static_cast<std::uint8_t>(missing ? amplitude_bins : bin));
-    centred_.push_back(missing ? 0 : value - mean);
+    centred_.push_back(missing ? 0 : tamed(value) - mean);
   }
   variance_ =
       base::ratio(std::inner_product(centred_.begin(), centred_.end(), centred_.begin(), 0.0), present_);

@@ -18,6 +18,7 @@ constexpr double tolerated_false_share = 0.02;
 constexpr double level_e1 = 0.85;
 /// How far apart neighbours may end up, as a share of the distance between unrelated samples.
 constexpr double tolerated_forecast_error = 0.5;
+constexpr double sharp_forecast_error = 0.12;
 
 double squared_distance(const float* a, const float* b, std::size_t count) {
   double sum = 0;
@@ -76,12 +77,13 @@ CaoMeans cao_means(const Vectors& vectors, const Neighbours& neighbours, std::si
   return {neighbour_mean(neighbours[dim - 1], growth), neighbour_mean(neighbours[dim - 1], next_distance)};
 }
 
-/// The distance between neighbours one horizon after their last samples, as a share of that between vectors
+/// The distance between neighbours `horizon` after their last samples, as a share of that between vectors
 /// that are paired blindly. Noise gives about 1.
-double forecast_error(const Trajectory& trajectory, const Neighbours& neighbours, std::size_t dim) {
+double forecast_error(const Trajectory& trajectory, const Neighbours& neighbours, std::size_t dim,
+                      std::size_t horizon) {
   const Samples& samples = trajectory.samples;
   const std::vector<std::uint32_t>& times = trajectory.vectors.times;
-  const std::size_t ahead = (dim - 1) * trajectory.vectors.delay + trajectory.horizon;
+  const std::size_t ahead = (dim - 1) * trajectory.vectors.delay + horizon;
   const auto later_distance = [&](std::size_t i, std::size_t j) {
     if (std::max(times[i], times[j]) + ahead >= samples.length()) return base::not_a_number;
     return std::sqrt(squared_distance(samples.sample(times[i] + ahead).data(),
@@ -95,53 +97,66 @@ double forecast_error(const Trajectory& trajectory, const Neighbours& neighbours
          neighbour_mean(neighbours[dim - 1], blind_distance);
 }
 
-/// Both methods level off for coloured noise too, which is told apart by its neighbours' parting.
-Estimate unless_noise(const Trajectory& trajectory, const Neighbours& neighbours, std::size_t dim,
-                      const std::string& finding) {
-  if (forecast_error(trajectory, neighbours, dim) < tolerated_forecast_error) return {dim, finding};
-  return {std::nullopt,
-          fmt::format("nothing saturates: {} in dimension {}, but neighbours there part as fast as "
-                      "those of noise",
-                      finding, dim)};
+/// The lowest of the dimensions for which `finding` holds whose neighbours stay together.
+Estimate first_unlike_noise(const Trajectory& trajectory, const Neighbours& neighbours,
+                            const std::vector<std::size_t>& dims, const std::string& finding) {
+  for (const std::size_t dim : dims) {
+    if (neighbours_stay_together(trajectory, neighbours, dim)) return {dim, finding};
+  }
+  return like_noise(finding, dims.front());
 }
 
 }  // namespace
 
-void analyse_false_neighbours(const Trajectory& trajectory, const Neighbours& euclidean,
-                              EmbedResult& result) {
-  for (DimCurves& curves : result.curves)
-    curves.false_neighbours = false_share(trajectory, euclidean, curves.dim);
-
-  const auto unfolded = std::ranges::find_if(
-      result.curves, [](const DimCurves& curves) { return curves.false_neighbours < tolerated_false_share; });
-  const double percent = 100 * tolerated_false_share;
-  result.dim_by_false_neighbours =
-      unfolded == result.curves.end()
-          ? Estimate{std::nullopt,
-                     fmt::format("nothing saturates: false neighbours stay above {}% up to dimension {}",
-                                 percent, result.curves.size())}
-          : unless_noise(trajectory, euclidean, unfolded->dim,
-                         fmt::format("false neighbours fall below {}%", percent));
+bool neighbours_stay_together(const Trajectory& trajectory, const Neighbours& neighbours, std::size_t dim) {
+  const std::size_t soon = 2 * trajectory.scales.correlation;
+  // Oscillating noise can be foretold roughly for many periods, over which chaos may be lost too. But only
+  // chaos can be foretold sharply at first.
+  return forecast_error(trajectory, neighbours, dim, soon) < sharp_forecast_error ||
+         forecast_error(trajectory, neighbours, dim, std::max(soon, trajectory.scales.memory)) <
+             tolerated_forecast_error;
 }
 
-void analyse_cao(const Trajectory& trajectory, const Neighbours& maximum, EmbedResult& result) {
-  std::vector<DimCurves>& curves = result.curves;
+Estimate like_noise(const std::string& finding, std::size_t dim) {
+  return {std::nullopt,
+          fmt::format(
+              "nothing saturates reliably: {} in dimension {}, but neighbours part as fast as those of noise",
+              finding, dim)};
+}
+
+Estimate by_false_neighbours(const Trajectory& trajectory, const Neighbours& euclidean,
+                             std::vector<DimCurves>& curves) {
+  std::vector<std::size_t> unfolded;
+  for (DimCurves& step : curves) {
+    step.false_neighbours = false_share(trajectory, euclidean, step.dim);
+    if (step.false_neighbours < tolerated_false_share) unfolded.push_back(step.dim);
+  }
+  const double percent = 100 * tolerated_false_share;
+  if (unfolded.empty()) {
+    return {std::nullopt,
+            fmt::format("nothing saturates: false neighbours stay above {:g}% up to dimension {}", percent,
+                        curves.size())};
+  }
+  return first_unlike_noise(trajectory, euclidean, unfolded,
+                            fmt::format("false neighbours fall below {:g}%", percent));
+}
+
+Estimate by_cao(const Trajectory& trajectory, const Neighbours& maximum, std::vector<DimCurves>& curves) {
+  std::vector<std::size_t> level;
   CaoMeans lower = cao_means(trajectory.vectors, maximum, 1);
   for (std::size_t dim = 1; dim < curves.size(); ++dim) {
     const CaoMeans higher = cao_means(trajectory.vectors, maximum, dim + 1);
     curves[dim - 1].cao_e1 = base::ratio(higher.growth, lower.growth);
     curves[dim - 1].cao_e2 = base::ratio(higher.next_distance, lower.next_distance);
+    if (dim > 1 && curves[dim - 2].cao_e1 >= level_e1 && curves[dim - 1].cao_e1 >= level_e1)
+      level.push_back(dim - 1);
     lower = higher;
   }
-
-  const auto level = std::adjacent_find(
-      curves.begin(), curves.end(),
-      [](const DimCurves& a, const DimCurves& b) { return a.cao_e1 >= level_e1 && b.cao_e1 >= level_e1; });
-  result.dim_by_cao =
-      level == curves.end()
-          ? Estimate{std::nullopt, fmt::format("nothing saturates: E1 does not level off up to dimension {}",
-                                               curves.size())}
-          : unless_noise(trajectory, maximum, level->dim, "E1 levels off");
+  if (level.empty()) {
+    return {std::nullopt,
+            fmt::format("nothing saturates: E1 does not level off up to dimension {}", curves.size())};
+  }
+  return first_unlike_noise(trajectory, maximum, level, "E1 levels off");
 }
 
 }  // namespace clrecur::embedding

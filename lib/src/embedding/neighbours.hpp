@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "clrecur/embedding.hpp"
+#include "embedding/delay.hpp"
 #include "embedding/pairs.hpp"
 
 namespace clrecur::embedding {
@@ -11,14 +12,21 @@ namespace clrecur::embedding {
 struct Trajectory {
   const Samples& samples;
   const Vectors& vectors;
-  /// Samples after which noise of the same autocorrelation has forgotten where it was.
-  std::size_t horizon;
+  TimeScales scales;
 };
 
-/// Fills in each dimension's `false_neighbours`, and `dim_by_false_neighbours`.
-void analyse_false_neighbours(const Trajectory& trajectory, const Neighbours& euclidean, EmbedResult& result);
+/// Every method's curve can level off for smooth noise too. That is told apart by its neighbours, which are
+/// as far from each other as any two vectors once the autocorrelation has died down.
+bool neighbours_stay_together(const Trajectory& trajectory, const Neighbours& neighbours, std::size_t dim);
 
-/// Fills in each dimension's `cao_e1` and `cao_e2`, and `dim_by_cao`.
-void analyse_cao(const Trajectory& trajectory, const Neighbours& maximum, EmbedResult& result);
+/// The answer in place of a `finding` in a dimension whose neighbours do not stay together.
+Estimate like_noise(const std::string& finding, std::size_t dim);
+
+/// Also fills in each dimension's `false_neighbours`.
+Estimate by_false_neighbours(const Trajectory& trajectory, const Neighbours& euclidean,
+                             std::vector<DimCurves>& curves);
+
+/// Also fills in each dimension's `cao_e1` and `cao_e2`.
+Estimate by_cao(const Trajectory& trajectory, const Neighbours& maximum, std::vector<DimCurves>& curves);
 
 }  // namespace clrecur::embedding

@@ -75,7 +75,8 @@ std::optional<std::size_t> dim_of_exact_cycle(const Vectors& vectors) {
     if (!has_twin) dim = std::max(dim, equal / vectors.channels + 1);
   }
   if (!has_twin || dim == 0 || dim > vectors.dims) return std::nullopt;
-  return dim;
+  // One coordinate may keep the states apart by luck, but it folds their loop.
+  return vectors.channels == 1 ? std::clamp<std::size_t>(2, dim, vectors.dims) : dim;
 }
 
 }  // namespace clrecur::embedding
