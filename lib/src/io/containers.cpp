@@ -10,17 +10,8 @@
 namespace clrecur::io {
 namespace {
 
-/// Headers come in dozens; the bound keeps a file of tiny chunks from taking minutes.
-constexpr int most_chunks = 10000;
-
 bool holds_at(std::string_view bytes, std::size_t offset, std::string_view text) {
   return offset <= bytes.size() && bytes.substr(offset).starts_with(text);
-}
-
-void require_bytes(const Input& input, std::uint64_t promised, std::string_view format) {
-  if (promised <= input.size()) return;
-  throw InputError(fmt::format("truncated or damaged {} file: its header promises {} bytes, and it has {}",
-                               format, promised, input.size()));
 }
 
 bool is_wave(std::string_view head) {
@@ -40,65 +31,19 @@ bool is_edf(std::string_view head) {
          is_digit(head[184]) && head.substr(0, 256).find_first_of("\r\n") == std::string_view::npos;
 }
 
-bool is_mat5(std::string_view head) {
-  using std::string_view_literals::operator""sv;
-  return holds_at(head, 124, "\0\1IM"sv) || holds_at(head, 124, "\1\0MI"sv) ||
-         holds_at(head, 124, "\0\2IM"sv);
-}
-
-/// The bytes that a version 4 variable takes, from its header; unset if this is no such header.
-std::optional<std::uint64_t> mat4_variable_size(std::string_view header) {
-  constexpr std::size_t fixed_size = 20;
-  if (header.size() < fixed_size) return std::nullopt;
-  const bool big_endian = load_unsigned(header.data(), 4, true) / 1000 == 1;
-  const auto field = [&](std::size_t k) { return load_unsigned(header.data() + 4 * k, 4, big_endian); };
-  const std::uint64_t type = field(0) - (big_endian ? 1000 : 0);
-  const std::uint64_t name_size = field(4);
-  if (type > 52 || type % 10 > 2 || field(3) > 1 || name_size < 2 || fixed_size + name_size > header.size() ||
-      !is_letter(header[fixed_size]) || header[fixed_size + name_size - 1] != '\0') {
-    return std::nullopt;
-  }
-  constexpr std::uint64_t value_sizes[] = {8, 4, 4, 2, 2, 1};
-  const std::uint64_t values = std::min(field(1) * field(2), std::uint64_t{1} << 56U);
-  return fixed_size + name_size + values * value_sizes[type / 10] * (1 + field(3));
-}
-
-void check_mat4(Input& input) {
-  std::uint64_t offset = 0;
-  for (int k = 0; k < most_chunks && offset < input.size(); ++k) {
-    const auto size = mat4_variable_size(input.read(offset, 128));
-    if (!size)
-      throw InputError(offset == 0 ? "not a MAT file" : "damaged MAT file: a variable has no header");
-    offset += *size;
-    require_bytes(input, offset, "MAT");
-  }
-}
-
-/// Returns whether any variable is compressed.
-bool check_mat5(Input& input, bool big_endian) {
-  constexpr std::uint64_t matrix = 14;
-  constexpr std::uint64_t compressed = 15;
-  bool any_compressed = false;
-  std::uint64_t offset = 128;
-  for (int k = 0; k < most_chunks && offset < input.size(); ++k) {
-    const std::string tag = input.read(offset, 8);
-    if (tag.size() < 8) throw InputError("truncated MAT file: it ends in a variable's header");
-    const std::uint64_t type = load_unsigned(tag.data(), 4, big_endian);
-    if (type != matrix && type != compressed) throw InputError("damaged MAT file: a variable has no header");
-    any_compressed = any_compressed || type == compressed;
-    offset += 8 + load_unsigned(tag.data() + 4, 4, big_endian);
-    require_bytes(input, offset, "MAT");
-  }
-  return any_compressed;
-}
-
 }  // namespace
+
+void require_bytes(const Input& input, std::uint64_t promised, std::string_view format) {
+  if (promised <= input.size()) return;
+  throw InputError(fmt::format("truncated or damaged {} file: its header promises {} bytes, and it has {}",
+                               format, promised, input.size()));
+}
 
 std::optional<FileFormat> recognise_format(std::string_view head) {
   if (head.starts_with(npy_magic)) return FileFormat::npy;
   if (is_sound(head)) return FileFormat::wav;
   if (is_edf(head) || is_bdf(head)) return FileFormat::edf;
-  if (is_mat5(head) || mat4_variable_size(head)) return FileFormat::mat;
+  if (is_mat(head)) return FileFormat::mat;
   constexpr std::string_view foreign[][2] = {
       {"PK\3\4", "a ZIP archive, such as a spreadsheet or NPZ: save the table as CSV, or one array as NPY"},
       {"\xD0\xCF\x11\xE0", "an Excel file: save the table as CSV"},
@@ -140,7 +85,7 @@ void check_wav(Input& input) {
   throw InputError("truncated or damaged WAV file: it has no data chunk");
 }
 
-void check_edf(Input& input) {
+EdfLayout check_edf(Input& input) {
   const std::string head = input.read(0, 256);
   if (!head.starts_with("0       ") && !is_bdf(head)) throw InputError("not an EDF or BDF file");
   if (head.size() < 256) throw InputError("truncated EDF file: it ends in its header");
@@ -153,26 +98,19 @@ void check_edf(Input& input) {
   const std::uint64_t signals = field(head, 252, 4, "number of signals");
   const std::uint64_t header_size = 256 * (signals + 1);
   require_bytes(input, header_size, "EDF");
-  const std::string counts = input.read(256 + 216 * signals, 8 * signals);
-  std::uint64_t record_size = 0;
-  for (std::size_t offset = 0; offset < counts.size(); offset += 8) {
-    record_size += field(counts, offset, 8, "number of samples in a record") * (is_bdf(head) ? 3 : 2);
+  const std::string fields = input.read(256, 256 * signals);
+  if (fields.size() < 256 * signals) throw InputError("truncated EDF file: it ends in its header");
+  EdfLayout layout{.sample_size = is_bdf(head) ? 3U : 2U};
+  for (std::size_t k = 0; k < signals; ++k) {
+    const std::uint64_t samples = field(fields, 216 * signals + 8 * k, 8, "number of samples in a record");
+    layout.signals.push_back(
+        {header_size + layout.record_size, samples,
+         holds_at(fields, 16 * k, is_bdf(head) ? "BDF Annotations " : "EDF Annotations ")});
+    layout.record_size += samples * layout.sample_size;
   }
-  require_bytes(input, header_size + record_size, "EDF");
-  require_bytes(input, header_size + records * record_size, "EDF");
-}
-
-std::uint64_t check_mat(Input& input) {
-  const std::string head = input.read(0, 128);
-  if (!is_mat5(head)) {
-    if (head.starts_with("MATLAB"))
-      throw InputError("truncated or damaged MAT file: its header is incomplete");
-    check_mat4(input);
-    return input.size();
-  }
-  const bool hdf5 = head[125] == 2;
-  constexpr std::uint64_t best_deflate_ratio = 1032;
-  return hdf5 || check_mat5(input, head[126] == 'M') ? input.size() * best_deflate_ratio : input.size();
+  require_bytes(input, header_size + layout.record_size, "EDF");
+  require_bytes(input, header_size + records * layout.record_size, "EDF");
+  return layout;
 }
 
 }  // namespace clrecur::io

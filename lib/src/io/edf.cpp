@@ -8,8 +8,8 @@
 #include "clrecur/error.hpp"
 #include "io/array.hpp"
 #include "io/axis.hpp"
+#include "io/containers.hpp"
 #include "io/formats.hpp"
-#include "io/input.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
@@ -25,17 +25,32 @@ std::string edf_error_text(int code) {
   return fmt::format("EDFlib cannot open the file (error {})", code);
 }
 
+std::unique_ptr<edf_hdr_struct> read_edf_header(const std::string& path) {
+  // EDFlib keeps a global table of open files, and refuses to open one twice.
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  auto header = std::make_unique<edf_hdr_struct>();
+  if (edfopen_file_readonly(path.c_str(), header.get(), EDFLIB_DO_NOT_READ_ANNOTATIONS) != 0) {
+    throw InputError(edf_error_text(header->filetype));
+  }
+  edfclose_file(header->handle);
+  return header;
+}
+
+/// EDFlib checks and interprets the header. Its sample readers are not used: they clip to the header's
+/// digital range, which real recordings exceed.
 class EdfFile {
  public:
-  explicit EdfFile(const std::string& path) {
-    if (edfopen_file_readonly(path.c_str(), header_.get(), EDFLIB_DO_NOT_READ_ANNOTATIONS) != 0) {
-      throw InputError(edf_error_text(header_->filetype));
+  explicit EdfFile(Input& input)
+      : input_(input), layout_(check_edf(input)), header_(read_edf_header(input.path())) {
+    if (header_->filetype == EDFLIB_FILETYPE_EDFPLUS || header_->filetype == EDFLIB_FILETYPE_BDFPLUS) {
+      std::erase_if(layout_.signals, [](const EdfLayout::Signal& signal) { return signal.annotations; });
     }
-    blocks_.resize(static_cast<std::size_t>(header_->edfsignals));
+    if (layout_.signals.size() != static_cast<std::size_t>(header_->edfsignals)) {
+      throw InputError(edf_error_text(EDFLIB_FILE_CONTAINS_FORMAT_ERRORS));
+    }
+    blocks_.resize(layout_.signals.size());
   }
-  EdfFile(const EdfFile&) = delete;
-  EdfFile& operator=(const EdfFile&) = delete;
-  ~EdfFile() { edfclose_file(header_->handle); }
 
   [[nodiscard]] std::vector<Column> columns() const {
     std::vector<Column> columns;
@@ -58,37 +73,43 @@ class EdfFile {
   }
 
   double value_at(std::size_t frame, std::size_t channel) {
-    Block& block = blocks_[channel];
-    if (frame - block.first >= block.values.size()) {
-      block.first = frame;
-      block.values.resize(std::min<std::size_t>(4096, length(channel) - frame));
-      const auto signal = static_cast<int>(channel);
-      const auto count = static_cast<int>(block.values.size());
-      if (edfseek(header_->handle, signal, static_cast<long long>(frame), EDFSEEK_SET) < 0 ||
-          edfread_physical_samples(header_->handle, signal, count, block.values.data()) != count) {
-        throw InputError(fmt::format("damaged EDF file: cannot read from sample {}", frame + 1));
-      }
-    }
-    return block.values[frame - block.first];
+    const auto& signal = header_->signalparam[channel];
+    const double step = (signal.phys_max - signal.phys_min) / (signal.dig_max - signal.dig_min);
+    return signal.phys_min + step * static_cast<double>(digital_at(frame, channel) - signal.dig_min);
   }
 
  private:
+  /// A channel's bytes in one record.
   struct Block {
-    std::size_t first = 0;
-    std::vector<double> values;
+    std::size_t record = 0;
+    std::string bytes;
   };
 
-  std::unique_ptr<edf_hdr_struct> header_ = std::make_unique<edf_hdr_struct>();
+  std::int64_t digital_at(std::size_t frame, std::size_t channel) {
+    const EdfLayout::Signal& signal = layout_.signals[channel];
+    const std::size_t size = layout_.sample_size;
+    const std::size_t record = frame / signal.samples;
+    Block& block = blocks_[channel];
+    if (block.bytes.empty() || block.record != record) {
+      block = {record, input_.read(signal.offset + record * layout_.record_size, signal.samples * size)};
+      if (block.bytes.size() < signal.samples * size) throw InputError("truncated EDF file");
+    }
+    const auto bits =
+        static_cast<std::int64_t>(load_unsigned(&block.bytes[frame % signal.samples * size], size, false));
+    const std::int64_t sign = std::int64_t{1} << (8 * size - 1);
+    return (bits ^ sign) - sign;
+  }
+
+  Input& input_;
+  EdfLayout layout_;
+  std::unique_ptr<edf_hdr_struct> header_;
   std::vector<Block> blocks_;
 };
 
 }  // namespace
 
 Recording read_edf(Input& input, const ReadOptions& options) {
-  // EDFlib keeps a global table of open files, and refuses to open one twice.
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  EdfFile file(input.path());
+  EdfFile file(input);
   const std::vector<Column> columns = file.columns();
   if (columns.empty()) throw InputError("the EDF file holds annotations only");
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <fstream>
 #include <memory>
 #include <random>
 #include <system_error>
@@ -84,10 +83,11 @@ std::string Input::read(std::uint64_t offset, std::size_t count) {
   count = std::min<std::uint64_t>(count, size_ - offset);
   if (bytes_) return std::string(bytes_->substr(offset, count));
   std::string piece(count, '\0');
-  std::ifstream file(path_, std::ios::binary);
-  file.seekg(static_cast<std::streamoff>(offset)).read(piece.data(), static_cast<std::streamsize>(count));
-  if (file.bad() || !file.is_open()) cannot_read(name_);
-  piece.resize(static_cast<std::size_t>(file.gcount()));
+  if (!stream_.is_open()) stream_.open(path_, std::ios::binary);
+  stream_.clear();
+  stream_.seekg(static_cast<std::streamoff>(offset)).read(piece.data(), static_cast<std::streamsize>(count));
+  if (stream_.bad() || !stream_.is_open()) cannot_read(name_);
+  piece.resize(static_cast<std::size_t>(stream_.gcount()));
   return piece;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,6 +39,7 @@ class Input {
   std::filesystem::path path_;
   std::filesystem::path temporary_folder_;
   std::uint64_t size_ = 0;
+  std::ifstream stream_;
   std::string storage_;
   std::optional<std::string_view> bytes_;
 };
