@@ -21,6 +21,7 @@ std::string_view take_digits(std::string_view& text) {
 
 /// Returns whether the sign is a minus: ASCII's, Unicode's or an en dash.
 bool take_sign(std::string_view& text) {
+  if (text.empty() || is_digit(text.front())) return false;
   if (consume(text, "-") || consume(text, "\u2212") || consume(text, "\u2013")) return true;
   consume(text, "+");
   return false;
@@ -43,6 +44,24 @@ double out_of_range_value(std::string_view plain) {
   const auto point = static_cast<double>(plain.find('.'));
   const auto first_digit = static_cast<double>(plain.find_first_not_of("0."));
   return exponent + point - first_digit > 0 ? base::infinity : 0;
+}
+
+/// The quick way, for nearly all cells.
+std::optional<Number> parse_plain_number(std::string_view text, char decimal) {
+  char respelled[32];
+  if (!is_digit(text.front())) return std::nullopt;
+  if (decimal == ',') {
+    if (text.size() > sizeof respelled) return std::nullopt;
+    std::transform(text.begin(), text.end(), respelled, [](char c) {
+      return c == ',' ? '.' : c == '.' ? ',' : c;
+    });
+    text = {respelled, text.size()};
+  }
+  Number number;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number.value);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return number;
 }
 
 /// Respells an unsigned number as from_chars wants it.
@@ -119,19 +138,9 @@ std::optional<double> take_clock(std::string_view& text) {
 std::optional<Number> parse_number(std::string_view cell, char decimal) {
   const bool negative = take_sign(cell);
   if (cell.empty()) return std::nullopt;
-  Number number;
-  bool done = false;
-  if (decimal == '.' && is_digit(cell.front())) {
-    const char* end = cell.data() + cell.size();
-    const auto [stop, error] = std::from_chars(cell.data(), end, number.value);
-    done = error == std::errc{} && stop == end;
-  }
-  if (!done) {
-    const auto spelled = parse_spelled_number(cell, decimal);
-    if (!spelled) return std::nullopt;
-    number = *spelled;
-  }
-  if (negative) number.value = -number.value;
+  auto number = parse_plain_number(cell, decimal);
+  if (!number) number = parse_spelled_number(cell, decimal);
+  if (number && negative) number->value = -number->value;
   return number;
 }
 
@@ -139,8 +148,10 @@ bool is_number(std::string_view cell) { return parse_number(cell, '.') || parse_
 
 bool starts_like_number(std::string_view cell) {
   take_sign(cell);
-  consume(cell, ".");
-  return !cell.empty() && is_digit(cell.front());
+  if (cell.starts_with('.')) cell.remove_prefix(1);
+  const bool full_width_digit =
+      cell.size() > 2 && cell[0] == '\xEF' && cell[1] == '\xBC' && (cell[2] & 0xF0) == 0x90;
+  return !cell.empty() && (is_digit(cell.front()) || full_width_digit);
 }
 
 bool is_missing_mark(std::string_view cell, bool among_labels) {

@@ -22,8 +22,10 @@ struct MatrixRows {
 
 void encode_rows(const MatrixRows& rows, const ByteSink& sink, MatrixFormat format, std::uint64_t max_bytes);
 
-/// Exists only in a build with libpng.
-void encode_png(const MatrixRows& rows, const ByteSink& sink);
+/// Exists only in a build with libpng. `band_bytes` is the memory it may use, and holds at least one image
+/// row.
+void encode_png(const MatrixRows& rows, const ByteSink& sink,
+                std::size_t band_bytes = std::size_t{32} << 20U);
 
 /// The start of a version 1 NPY file in row-major order.
 std::string npy_header(std::string_view type, std::string_view shape);

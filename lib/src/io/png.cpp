@@ -74,10 +74,10 @@ class PngWriter {
 
 }  // namespace
 
-void encode_png(const MatrixRows& rows, const ByteSink& sink) {
+void encode_png(const MatrixRows& rows, const ByteSink& sink, std::size_t band_bytes) {
   // libpng's own limit, which the programs that read with it share.
   constexpr std::size_t longest_side = 1000000;
-  constexpr std::size_t band_bytes = std::size_t{32} << 20U;
+
   const Region& region = rows.region;
   if (std::max(region.rows, region.columns) > longest_side) {
     throw InputError(

@@ -20,15 +20,15 @@ Cells cells_of(const Line& line, const TableShape& shape) {
 }
 
 bool is_ruler(std::string_view line) {
-  return line.find_first_not_of("-=_*+|:~` \t") == std::string_view::npos;
+  return line.size() > 1 && line.find_first_not_of("#-=_*+|:~` \t") == std::string_view::npos;
 }
 
 bool is_unit(std::string_view cell) {
   return cell.starts_with('(') || cell.starts_with('[') || cell.starts_with("\u00B0") ||
          cell.starts_with('\xB0') || cell.starts_with("\u00B5") ||
-         is_one_of(cell, {"s",    "ms",   "sec",  "min",   "mv",      "uv",   "hz",   "mm", "cm",
-                          "m/s",  "kg",   "%",    "pa",    "hpa",     "kpa",  "bpm",  "db", "deg",
-                          "degc", "mmhg", "a.u.", "volts", "seconds", "unit", "units"});
+         is_one_of(cell, {"-",   "s",    "ms",   "sec",  "min",   "mv",      "uv",   "hz",   "mm",
+                          "cm",  "m/s",  "kg",   "%",    "pa",    "hpa",     "kpa",  "bpm",  "db",
+                          "deg", "degc", "mmhg", "a.u.", "volts", "seconds", "unit", "units"});
 }
 
 /// What is above the first row.
@@ -37,19 +37,46 @@ struct Preamble {
   std::optional<Line> last_comment;
 };
 
+/// Whether the columns of numbers and dates hold nothing but `filler`.
+bool has_no_samples(const Cells& cells, const TableShape& shape, std::string_view filler = {}) {
+  for (std::size_t c = 0; c < std::min(cells.size(), shape.width()); ++c) {
+    if (shape.columns[c].kind != CellKind::word && !cells[c].empty() && cells[c] != filler) return false;
+  }
+  return shape.lead.has_value();
+}
+
+/// Spreadsheets pad a title with empty cells, so that it passes for a row until the header shows up below it.
+bool header_follows(LineReader lines, const TableShape& shape, const Collector& collector) {
+  constexpr int lines_searched = 32;
+  Line line;
+  for (int k = 0; k < lines_searched && lines.next(line); ++k) {
+    const Cells cells = cells_of(line, shape);
+    if (is_comment(line.text) || has_no_samples(cells, shape)) continue;
+    return !is_row(cells, shape, collector) && std::none_of(cells.begin(), cells.end(), is_value);
+  }
+  return false;
+}
+
 Preamble read_preamble(LineReader& lines, const TableShape& shape, const Collector& collector) {
   Preamble preamble;
-  Cells cells;
   LineReader ahead = lines;
+  bool after_names = false;
   for (Line line; ahead.next(line); lines = ahead) {
     if (is_comment(line.text)) {
-      if (!is_ruler(trim(line.text).substr(1))) preamble.last_comment = line;
+      if (trim(line.text).size() > 1 && !is_ruler(trim(line.text).substr(1))) preamble.last_comment = line;
       continue;
     }
-    split_cells(line.text, shape.delimiter, cells);
+    const Cells cells = cells_of(line, shape);
     if (all_empty(cells) && (shape.width() > 1 || trim(line.text).empty())) continue;
-    if (is_row(cells, shape, collector)) return preamble;
-    preamble.lines.push_back(line);
+    const bool row = is_row(cells, shape, collector);
+    const bool padded = row && has_no_samples(cells, shape) && header_follows(ahead, shape, collector);
+    // A row of units, with a dash for each.
+    const bool no_units =
+        row && after_names && has_no_samples(cells, shape, "-") && !has_no_samples(cells, shape) &&
+        std::all_of(cells.begin(), cells.end(), [](std::string_view c) { return c.size() < 2; });
+    if (row && !padded && !no_units) return preamble;
+    after_names = !row;
+    if (!all_empty(cells)) preamble.lines.push_back(line);
   }
   throw InputError("the file holds no samples");
 }
@@ -108,9 +135,17 @@ std::vector<std::string> texts_of(const Cells& cells, bool units) {
   std::vector<std::string> texts;
   for (std::string_view cell : cells) {
     const bool bracketed = cell.size() > 1 && contains("([", cell.front()) && contains(")]", cell.back());
+    if (units && cell == "-") cell = {};
     texts.push_back(cell_text(units && bracketed ? cell.substr(1, cell.size() - 2) : cell));
   }
   return texts;
+}
+
+/// In a lone column, "about 1.5" or "12x" under the one word `above` is no second header.
+bool is_damaged_sample(std::string_view cell, std::string_view above) {
+  Cells words;
+  split_cells(cell, ' ', words);
+  return !contains(above, ' ') && std::any_of(words.begin(), words.end(), starts_like_number);
 }
 
 /// Names the columns from the last lines above the table, and removes the lines that it uses.
@@ -133,7 +168,10 @@ TableHeader take_names(std::vector<Line>& above, const Line& first_row, const Ta
   const auto values = static_cast<std::size_t>(std::count_if(last.begin(), last.end(), is_value));
   const bool adjacent =
       found.size() > 1 && found[found.size() - 2].first.number + 1 == found.back().first.number;
-  if (adjacent && values > 0) reject_line(found.back().first, shape);
+  if (adjacent &&
+      (values > 0 || (last.size() == 1 && is_damaged_sample(last[0], found[found.size() - 2].second[0])))) {
+    reject_line(found.back().first, shape);
+  }
   if (adjacent && std::any_of(last.begin(), last.end(), is_unit)) {
     header.units = use(true);
     notes.push_back(fmt::format("line {} is read as units", found.back().first.number));

@@ -81,6 +81,7 @@ bool LineReader::next(Line& line) {
 
 bool is_comment(std::string_view line) {
   line = trim(line);
+  if (line.empty() || is_digit(line.front()) || line.front() == '-') return false;
   if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
   // A spreadsheet's "#N/A" is a missing sample.
   const std::string_view cell = line.substr(0, line.find_first_of(",;\t |"));

@@ -96,10 +96,13 @@ bool RowReader::is_short_row(const Cells& cells) const {
 }
 
 bool RowReader::next(Row& row) {
-  row.blank_lines_before = row.bare_delimiter_lines_before = 0;
+  row.blank_lines_before = row.bare_delimiter_lines_before = row.comments_before = 0;
   row.cut_short = false;
   while (lines_.next(row.line)) {
-    if (is_comment(row.line.text)) continue;
+    if (is_comment(row.line.text)) {
+      ++row.comments_before;
+      continue;
+    }
     split_cells(row.line.text, shape_.delimiter, row.cells);
     const Cells& cells = row.cells;
     // pandas writes a missing sample of a lone column as "".

@@ -43,6 +43,7 @@ struct Row {
   bool cut_short = false;
   std::size_t blank_lines_before = 0;
   std::size_t bare_delimiter_lines_before = 0;
+  std::size_t comments_before = 0;
 };
 
 /// Goes through a table from its first row. A line that is not a row starts the footer, and is an error if

@@ -117,6 +117,8 @@ class TableReader {
     const SampleRange& range = collector_.range();
     for (Row row; count_ < range.end && rows_.next(row);) {
       if (row.cut_short && !accept_short_row(row)) continue;
+      if (row.comments_before > 0 && comments_ == 0) line_after_comment_ = row.line.number;
+      comments_ += row.comments_before;
       add_gaps(row);
       add_row(row);
     }
@@ -181,6 +183,10 @@ class TableReader {
   }
 
   void note_gaps() {
+    if (comments_ > 0) {
+      notes_.push_back(fmt::format("skipped {} between rows, the first above line {}",
+                                   counted(comments_, "comment"), line_after_comment_));
+    }
     if (spacing_lines_ > 0)
       notes_.push_back(fmt::format("skipped {} between rows", counted(spacing_lines_, "empty line")));
     if (gap_lines_ == 0) return;
@@ -215,6 +221,8 @@ class TableReader {
   bool has_axis_;
   std::optional<TimeColumn> time_;
   std::size_t count_ = 0;  ///< samples passed so far, in the range or not
+  std::size_t comments_ = 0;
+  std::size_t line_after_comment_ = 0;
   std::size_t spacing_lines_ = 0;
   std::size_t gap_lines_ = 0;
   std::size_t first_gap_line_ = 0;
