@@ -1,0 +1,59 @@
+#pragma once
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include "clrecur/error.hpp"
+#include "clrecur/io/read.hpp"
+
+namespace clrecur::test {
+
+/// The values with spaces between them, which compares NaN as equal and prints well.
+inline std::string joined(const std::vector<double>& values) {
+  std::string text;
+  for (const double value : values) {
+    text += fmt::format("{}{}", text.empty() ? "" : " ", std::isnan(value) ? "NA" : fmt::format("{}", value));
+  }
+  return text;
+}
+
+/// The values that the bytes hold, or "error: " and the message.
+inline std::string outcome(std::string_view bytes, const io::ReadOptions& options = {}) {
+  try {
+    return joined(io::parse_recording(bytes, options).values);
+  } catch (const InputError& error) {
+    return fmt::format("error: {}", error.what());
+  }
+}
+
+inline std::string notes_of(const io::Recording& recording) {
+  std::string text;
+  for (const std::string& note : recording.notes) text += note + '\n';
+  return text;
+}
+
+inline std::string file_bytes(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+inline std::string integer_bytes(std::uint64_t value, std::size_t size, bool big_endian = false) {
+  std::string bytes;
+  for (std::size_t k = 0; k < size; ++k) bytes += static_cast<char>(value >> (8 * k));
+  if (big_endian) std::reverse(bytes.begin(), bytes.end());
+  return bytes;
+}
+
+inline void check_holds(const std::string& text, std::string_view part) {
+  CHECK_MESSAGE(text.find(part) != std::string::npos, fmt::format("'{}' lacks '{}'", text, part));
+}
+
+}  // namespace clrecur::test
