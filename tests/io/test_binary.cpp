@@ -73,6 +73,21 @@ std::string mat5_file(std::size_t claimed_columns = 3) {
                          mat5_matrix(6, "", 1, 1, mat5_element(3, int16_bytes({250}))));
 }
 
+/// The variable of a version 5 file in a zlib stream of one stored block.
+std::string compressed_mat5(const std::string& file) {
+  const std::string variable = file.substr(128);
+  std::uint64_t low = 1;
+  std::uint64_t high = 0;
+  for (const char byte : variable) {
+    low = (low + static_cast<unsigned char>(byte)) % 65521;
+    high = (high + low) % 65521;
+  }
+  const std::string stream = "\x78\1\1" + integer_bytes(variable.size(), 2) +
+                             integer_bytes(~variable.size(), 2) + variable +
+                             integer_bytes(high << 16U | low, 4, true);
+  return file.substr(0, 128) + integer_bytes(15, 4) + integer_bytes(stream.size(), 4) + stream;
+}
+
 void check_every_truncation_fails(const std::string& bytes, io::FileFormat format) {
   for (std::size_t size = 0; size < bytes.size(); ++size) {
     INFO(size);
@@ -215,6 +230,11 @@ TEST_CASE("MAT variables, with channels in rows or columns") {
   check_holds(outcome(mat4_variable("x", 2000000000, 2000000000, data)), "truncated or damaged");
   check_holds(outcome(mat5_file(2000000000)), "damaged");
   check_holds(outcome(mat5_file(12)), "damaged");
+
+  std::string packed = compressed_mat5(mat5_file());
+  CHECK(outcome(packed) == "7 -5 9");
+  packed[packed.find(int16_bytes({7, -5}))] = 8;
+  check_holds(outcome(packed), "corrupt");
 }
 
 TEST_CASE("content decides the format, and errors name the file") {

@@ -32,5 +32,12 @@ clrecur_io_library(EDFLIB "Read EDF and BDF files, with EDFlib" edf.cpp edflib.h
 clrecur_io_library(MATIO "Read MAT files, with matio" mat.cpp matio.h matio)
 clrecur_io_library(PNG "Write a matrix as PNG, with libpng" png.cpp png.h png png16 libpng16)
 
+if(CLRECUR_WITH_MATIO)
+  # matio depends on zlib itself. The files are named, so that an installed package needs no imported target.
+  find_package(ZLIB REQUIRED)
+  target_include_directories(clrecur_io SYSTEM PRIVATE ${ZLIB_INCLUDE_DIRS})
+  target_link_libraries(clrecur_io PRIVATE ${ZLIB_LIBRARIES})
+endif()
+
 clrecur_target_defaults(clrecur_io)
 clrecur_offer_library(clrecur_io io "File formats for clrecur")

@@ -38,8 +38,18 @@ struct EdfLayout {
 
 EdfLayout check_edf(Input& input);
 
+struct MatLayout {
+  struct Stream {
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+  };
+  /// Version 7.3, which is left to the HDF5 library.
+  bool hdf5 = false;
+  /// The zlib streams of the compressed variables.
+  std::vector<Stream> compressed;
+};
+
 bool is_mat(std::string_view head);
-/// Returns the most values that one variable of this file can hold.
-std::uint64_t check_mat(Input& input);
+MatLayout check_mat(Input& input);
 
 }  // namespace clrecur::io

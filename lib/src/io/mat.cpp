@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 #include <matio.h>
+#include <zlib.h>
 
 #include <bit>
 #include <cmath>
 #include <memory>
 #include <mutex>
+#include <new>
 
 #include "clrecur/error.hpp"
 #include "io/array.hpp"
@@ -53,6 +55,41 @@ std::vector<std::size_t> shape_of(const matvar_t& variable) {
   return {variable.dims, variable.dims + variable.rank};
 }
 
+/// Unpacks a variable to test its checksum, which matio stops short of.
+std::uint64_t unpacked_size(Input& input, MatLayout::Stream packed) {
+  constexpr uInt piece_size = 1U << 16U;
+  z_stream stream{};
+  if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+  std::string piece;
+  std::vector<Bytef> unpacked(piece_size);
+  std::uint64_t size = 0;
+  for (int status = Z_OK; status != Z_STREAM_END; size += piece_size - stream.avail_out) {
+    if (stream.avail_in == 0) {
+      piece = input.read(packed.offset, std::min<std::uint64_t>(packed.size, piece_size));
+      packed = {packed.offset + piece.size(), packed.size - piece.size()};
+      stream.next_in = reinterpret_cast<Bytef*>(piece.data());
+      stream.avail_in = static_cast<uInt>(piece.size());
+    }
+    stream.next_out = unpacked.data();
+    stream.avail_out = piece_size;
+    status = inflate(&stream, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END)
+      throw InputError("damaged MAT file: a compressed variable is corrupt");
+  }
+  return size;
+}
+
+/// No sound variable of this file holds more values.
+std::uint64_t most_mat_values(Input& input) {
+  constexpr std::uint64_t best_deflate_ratio = 1032;
+  const MatLayout layout = check_mat(input);
+  std::uint64_t most = input.size() * (layout.hdf5 ? best_deflate_ratio : 1);
+  for (const MatLayout::Stream& stream : layout.compressed)
+    most = std::max(most, unpacked_size(input, stream));
+  return most;
+}
+
 /// A real array in the file; a field of a struct has a name such as "eeg.data".
 struct MatEntry {
   std::string name;
@@ -62,7 +99,7 @@ struct MatEntry {
 
 class MatFile {
  public:
-  explicit MatFile(Input& input) : most_values_(check_mat(input)) {
+  explicit MatFile(Input& input) : most_values_(most_mat_values(input)) {
     matio_complaint.clear();
     Mat_LogInitFunc("clrecur", record_complaint);
     file_.reset(Mat_Open(input.path().c_str(), MAT_ACC_RDONLY));

@@ -48,17 +48,16 @@ class Mat5Checker {
  public:
   Mat5Checker(Input& input, bool big_endian) : input_(input), big_endian_(big_endian) {}
 
-  /// Returns whether any variable is compressed.
-  bool check() {
-    bool any_compressed = false;
+  MatLayout check() {
+    MatLayout layout;
     for (std::uint64_t offset = 128; offset < input_.size() && visited_ < most_chunks;) {
       const Element variable = element_at(offset, input_.size());
       if (variable.type != matrix && variable.type != compressed) fail("a variable has no header");
       if (variable.type == matrix) check_matrix(variable, 0);
-      any_compressed = any_compressed || variable.type == compressed;
+      if (variable.type == compressed) layout.compressed.push_back({variable.data, variable.size});
       offset = variable.data + variable.size;
     }
-    return any_compressed;
+    return layout;
   }
 
  private:
@@ -136,18 +135,16 @@ class Mat5Checker {
 
 bool is_mat(std::string_view head) { return is_mat5(head) || mat4_variable_size(head); }
 
-std::uint64_t check_mat(Input& input) {
+MatLayout check_mat(Input& input) {
   const std::string head = input.read(0, 128);
   if (!is_mat5(head)) {
     if (head.starts_with("MATLAB"))
       throw InputError("truncated or damaged MAT file: its header is incomplete");
     check_mat4(input);
-    return input.size();
+    return {};
   }
-  const bool hdf5 = head[125] == 2;
-  constexpr std::uint64_t best_deflate_ratio = 1032;
-  return hdf5 || Mat5Checker(input, head[126] == 'M').check() ? input.size() * best_deflate_ratio
-                                                              : input.size();
+  if (head[125] == 2) return {.hdf5 = true};
+  return Mat5Checker(input, head[126] == 'M').check();
 }
 
 }  // namespace clrecur::io
