@@ -39,7 +39,7 @@ Neighbours find_neighbours_on_host(runtime::Stream& stream, const Vectors& vecto
 /// A work item owns one vector and shares a histogram with its group, or owns eight and works alone.
 enum class KernelShape { gpu, cpu };
 
-/// Vectors that have been uploaded, and the kernels for them.
+/// Vectors that have been uploaded, and the kernels for them. The stream and the vectors must outlive it.
 class DevicePairs {
  public:
   DevicePairs(runtime::Stream& stream, const Vectors& vectors, KernelShape shape);
@@ -51,6 +51,7 @@ class DevicePairs {
   [[nodiscard]] runtime::Grid grid(const runtime::Kernel& kernel, std::size_t rows) const;
 
   runtime::Stream& stream_;
+  const Vectors& host_vectors_;
   std::size_t vectors_;
   std::size_t dims_;
   std::size_t components_;
@@ -59,6 +60,8 @@ class DevicePairs {
   std::size_t stride_;
   /// The most columns that an item takes in one launch.
   std::size_t tile_;
+  /// Of the histogram in local memory; 0 if not even one fits.
+  std::size_t copies_;
   runtime::Source source_;
   runtime::Buffer rows_;
   runtime::Buffer window_begin_;

@@ -20,7 +20,7 @@ std::size_t histogram_copies(const DeviceInfo& device, std::size_t dims, KernelS
   // Some drivers keep a little local memory for themselves.
   const std::size_t room = std::min<std::uint64_t>(device.local_memory_bytes, 32768) * 31 / 32;
   const std::size_t fitting = std::bit_floor(room / (dims * device_bins * sizeof(std::uint32_t)));
-  return std::clamp<std::size_t>(fitting, 1, shape == KernelShape::cpu ? 4 : 8);
+  return std::min<std::size_t>(fitting, shape == KernelShape::cpu ? 4 : 8);
 }
 
 std::vector<std::uint32_t> padded(std::vector<std::uint32_t> values, std::size_t length) {
@@ -32,19 +32,21 @@ std::vector<std::uint32_t> padded(std::vector<std::uint32_t> values, std::size_t
 
 DevicePairs::DevicePairs(runtime::Stream& stream, const Vectors& vectors, KernelShape shape)
     : stream_(stream),
+      host_vectors_(vectors),
       vectors_(vectors.size()),
       dims_(vectors.dims),
       components_(vectors.dims * vectors.channels),
       lanes_(shape == KernelShape::cpu ? 8 : 1),
       stride_(base::round_up(vectors_, lanes_)),
       tile_(components_per_launch / components_),
+      copies_(histogram_copies(stream.device(), dims_, shape)),
       source_("embedding"),
       rows_(stream.upload(vectors.rows)),
       window_begin_(stream.upload(padded(vectors.window_begin, stride_))),
       window_end_(stream.upload(padded(vectors.window_end, stride_))) {
   source_.define("DIMS", dims_).define("CHANNELS", vectors.channels).define("LANES", lanes_);
   source_.define("BINS", device_bins).define("BIN_SHIFT", bin_shift).define("FIRST_BIN", first_bin);
-  source_.define("COPIES", histogram_copies(stream.device(), dims_, shape));
+  source_.define("COPIES", std::max<std::size_t>(copies_, 1));
   source_.add("embedding/lanes.cl").add("embedding/correlation.cl").add("embedding/neighbours.cl");
 }
 
@@ -54,6 +56,7 @@ runtime::Grid DevicePairs::grid(const runtime::Kernel& kernel, std::size_t rows)
 }
 
 DistanceCounts DevicePairs::count_distances() {
+  if (copies_ == 0) return count_distances_on_host(stream_, host_vectors_);
   const runtime::Kernel kernel = stream_.kernel(source_, "count_distances");
   const runtime::Buffer totals = stream_.zeros(dims_ * device_bins * sizeof(std::uint64_t));
 
