@@ -15,8 +15,9 @@ inline std::string device_name() {
 }
 
 inline const Context& device() {
-  static const Context context(device_name());
-  return context;
+  // Never destroyed: by the time statics are, Oclgrind has freed what its calls use.
+  static const Context* const context = new Context(device_name());
+  return *context;
 }
 
 inline const Context& host() {
