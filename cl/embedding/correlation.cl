@@ -1,5 +1,5 @@
 // The histogram of distances in every dimension at once. Baked-in parameters, beside those of lanes.cl:
-//   BINS, BIN_SHIFT, FIRST_BIN  a distance's bin is (its bits >> BIN_SHIFT) - FIRST_BIN; that of 1 is the last
+//   BINS, BIN_SHIFT, FIRST_BIN  a distance is in bin (its bits >> BIN_SHIFT) - FIRST_BIN; 1 is in the last
 //   COPIES                      of the local histogram, so that equal bins seldom wait for each other
 
 #define SLOTS (DIMS * BINS)
@@ -22,7 +22,6 @@ INLINE void count_pair(local uint* histogram, const floats own[COMPONENTS], glob
                        floats distance) {
 #pragma unroll
   for (int dim = 0; dim < DIMS; ++dim) {
-#pragma unroll
     for (int c = dim * CHANNELS; c < (dim + 1) * CHANNELS; ++c) {
       distance = larger(distance, fabs(own[c] - other[c]));
     }
@@ -30,8 +29,8 @@ INLINE void count_pair(local uint* histogram, const floats own[COMPONENTS], glob
   }
 }
 
-// Pairs each vector with those before its Theiler window, among the `tile` columns that the second index picks
-// from [first_column, end_column). Rows start at `first_column`, since earlier ones have no such pair.
+// Pairs each vector with those before its Theiler window, among the `tile` columns that the second index
+// picks from [first_column, end_column). Rows start at `first_column`, since earlier ones have no such pair.
 kernel void count_distances(global const float* rows, global const uint* window_begin, uint vectors,
                             uint first_column, uint end_column, uint tile, global Counter* counts) {
   local uint histogram[SLOTS * COPIES];

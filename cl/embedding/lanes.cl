@@ -25,7 +25,10 @@ typedef uint8 uints;
 
 // Lanes past the last vector repeat it.
 INLINE void load_own(global const float* rows, uint vectors, uint first, floats own[COMPONENTS]) {
+  // Unrolling keeps a short vector in registers, but would take half a minute to compile for a long one.
+#if COMPONENTS <= 64
 #pragma unroll
+#endif
   for (int component = 0; component < COMPONENTS; ++component) {
     float values[LANES];
     for (int lane = 0; lane < LANES; ++lane) {

@@ -32,7 +32,6 @@ INLINE void try_column(Nearest* nearest, const floats own[COMPONENTS], global co
   floats distance = 0;
 #pragma unroll
   for (int dim = 0; dim < DIMS; ++dim) {
-#pragma unroll
     for (int c = dim * CHANNELS; c < (dim + 1) * CHANNELS; ++c) {
       const floats difference = own[c] - other[c];
       distance = euclidean ? distance + difference * difference : larger(distance, fabs(difference));
@@ -47,7 +46,8 @@ INLINE void try_column(Nearest* nearest, const floats own[COMPONENTS], global co
 }
 
 // Carries the search on over [first_column, end_column). Columns come in rising order, so the lowest wins a
-// tie. `best_closeness` starts as zeros, and `best_index` as zeros too: it holds the neighbour's index plus 1.
+// tie. `best_closeness` starts as zeros, and `best_index` as zeros too: it holds the neighbour's index
+// plus 1.
 INLINE void search(global const float* rows, global const uint* window_begin, global const uint* window_end,
                    uint vectors, uint stride, uint first_column, uint end_column, global uint* best_closeness,
                    global uint* best_index, bool euclidean) {
@@ -79,13 +79,13 @@ INLINE void search(global const float* rows, global const uint* window_begin, gl
 kernel void nearest_euclidean(global const float* rows, global const uint* window_begin,
                               global const uint* window_end, uint vectors, uint stride, uint first_column,
                               uint end_column, global uint* best_closeness, global uint* best_index) {
-  search(rows, window_begin, window_end, vectors, stride, first_column, end_column, best_closeness, best_index,
-         true);
+  search(rows, window_begin, window_end, vectors, stride, first_column, end_column, best_closeness,
+         best_index, true);
 }
 
 kernel void nearest_maximum(global const float* rows, global const uint* window_begin,
                             global const uint* window_end, uint vectors, uint stride, uint first_column,
                             uint end_column, global uint* best_closeness, global uint* best_index) {
-  search(rows, window_begin, window_end, vectors, stride, first_column, end_column, best_closeness, best_index,
-         false);
+  search(rows, window_begin, window_end, vectors, stride, first_column, end_column, best_closeness,
+         best_index, false);
 }

@@ -57,7 +57,7 @@ TEST_CASE("small: a Theiler window may leave a vector no neighbour") {
 
 TEST_CASE("small: differences far below the range are no denormals") {
   std::vector<double> x = white_noise(80, 1);
-  for (std::size_t i = 0; i < x.size(); ++i) x[i] *= i < 4 ? 1 : std::pow(10.0, -static_cast<double>(i / 2));
+  for (std::size_t i = 0; i < x.size(); ++i) x[i] *= i < 4 ? 1 : std::pow(10.0, -static_cast<double>(i) / 2);
   check_against_twin(x, 2, 3, 1, 1);
 }
 
