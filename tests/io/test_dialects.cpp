@@ -104,6 +104,37 @@ TEST_CASE("tables in random dialects read back equal") {
   }
 }
 
+TEST_CASE("damage to one row is an error, or leaves all other rows in place") {
+  constexpr std::size_t rows = 14;
+  for (unsigned seed = 0; seed < 1500; ++seed) {
+    Dice dice(seed);
+    const Dialect dialect(dice);
+    const std::size_t channels = 1 + dice.below(3);
+    const std::size_t damaged = 1 + dice.below(rows - 2);
+    std::string text;
+    std::vector<double> values;
+    for (std::size_t i = 0; i < rows; ++i) {
+      std::vector<std::string> cells;
+      for (std::size_t c = 0; c < channels; ++c)
+        cells.push_back(dialect.number(values.emplace_back(dice.sample())));
+      std::string line = dialect.line(cells);
+      if (i == damaged) {
+        const std::size_t place = dice.below(line.size() - dialect.line_end.size());
+        line.replace(place, dice.below(2),
+                     dice.pick({"", "x", ",", ".", ";", " ", "\t", "\"", "-", ":", "?"}));
+      }
+      text += line;
+    }
+    INFO("seed ", seed, "\n", text);
+    if (outcome(text, {.column = "all"}).starts_with("error")) continue;
+    std::vector<double> found = io::parse_recording(text, {.column = "all"}).values;
+    CHECK(found.size() == values.size());
+    if (found.size() != values.size()) continue;
+    std::copy_n(&values[damaged * channels], channels, &found[damaged * channels]);
+    CHECK(joined(found) == joined(values));
+  }
+}
+
 TEST_CASE("a written series reads back bit for bit") {
   std::mt19937_64 engine(1);
   for (const io::SeriesFormat format :

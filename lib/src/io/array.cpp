@@ -19,10 +19,9 @@ namespace {
 double from_float16(std::uint64_t bits) {
   const auto exponent = static_cast<int>(bits >> 10U & 0x1FU);
   const auto fraction = static_cast<double>(bits & 0x3FFU);
-  const double magnitude = exponent == 0    ? std::ldexp(fraction, -24)
-                           : exponent != 31 ? std::ldexp(fraction + 1024, exponent - 25)
-                           : fraction == 0  ? base::infinity
-                                            : base::not_a_number;
+  double magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+  if (exponent == 31 && fraction != 0) return base::not_a_number;
+  if (exponent == 31) magnitude = base::infinity;
   return (bits & 0x8000U) != 0 ? -magnitude : magnitude;
 }
 

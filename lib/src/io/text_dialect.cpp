@@ -45,7 +45,7 @@ std::size_t count_votes(const Sample& sample, char delimiter, const ReadOptions&
 
 /// What lines such as "1,5" show about their comma.
 struct CommaEvidence {
-  std::string_view example;     ///< empty if some line cannot be one number
+  std::string_view example;     ///< empty if many lines cannot be one number
   std::string_view header;      ///< the line before the first number
   std::size_t whole = 0;        ///< lines with no comma, but the last, which may be cut short
   bool several_commas = false;  ///< in one line
@@ -57,6 +57,7 @@ struct CommaEvidence {
 CommaEvidence weigh_commas(const Sample& sample) {
   CommaEvidence evidence;
   std::size_t rows = 0;
+  std::size_t numbers = 0;
   std::size_t steps = 0;
   std::optional<std::size_t> previous;
   for (const std::string_view& raw : sample) {
@@ -66,20 +67,22 @@ CommaEvidence weigh_commas(const Sample& sample) {
       if (rows + evidence.whole == 0) evidence.header = line;
     } else if (comma == std::string_view::npos) {
       evidence.whole += &raw != &sample.back() ? 1 : 0;
-    } else if (!is_number(line) || line.back() == ',') {
-      return {};
     } else {
+      const auto whole = parse_count(line.substr(0, comma));
+      steps += previous && whole == *previous + 1 ? 1 : 0;
+      previous = whole;
+      ++rows;
+      if (!is_number(line) || line.back() == ',') continue;
       const std::string_view tail = line.substr(comma + 1);
-      if (rows++ == 0) evidence.example = line;
+      if (numbers++ == 0) evidence.example = line;
       evidence.several_commas |= contains(tail, ',');
       evidence.leading_zero |=
           (tail.size() > 1 && tail[0] == '0' && is_digit(tail[1])) || line.starts_with("-0,");
       evidence.trailing_zero |= tail.back() == '0' && tail.size() < 3;
-      const auto whole = parse_count(line.substr(0, comma));
-      steps += previous && whole == *previous + 1 ? 1 : 0;
-      previous = whole;
     }
   }
+  // One damaged line must not turn every decimal comma into a delimiter.
+  if (numbers * 4 < rows * 3) return {};
   evidence.counts_rows = rows >= 3 && steps * 10 >= (rows - 1) * 9;
   return evidence;
 }
