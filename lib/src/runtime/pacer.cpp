@@ -13,7 +13,7 @@ constexpr double max_growth = 4;
 
 // A first guess that even a slow device of the kind finishes in a fraction of a second.
 double first_launch_work(const DeviceInfo& device) {
-  return (device.kind == DeviceKind::gpu ? 4e8 : 1e8) * std::max<std::uint32_t>(device.compute_units, 1);
+  return (device.kind == DeviceKind::gpu ? 4e8 : 2e7) * std::max<std::uint32_t>(device.compute_units, 1);
 }
 
 }  // namespace
@@ -44,9 +44,10 @@ void Pacer::run(double work, const std::function<void()>& launch) {
 }
 
 void Pacer::run_pieces(std::size_t pieces, double work_each,
-                       const std::function<void(std::size_t first, std::size_t count)>& launch) {
+                       const std::function<void(std::size_t first, std::size_t count)>& launch,
+                       std::size_t limit) {
   for (std::size_t first = 0; first < pieces;) {
-    const std::size_t count = fit(work_each, pieces - first);
+    const std::size_t count = fit(work_each, std::min(limit, pieces - first));
     run(work_each * static_cast<double>(count), [&] { launch(first, count); });
     first += count;
   }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <string_view>
 
 #include "runtime/stream.hpp"
@@ -21,9 +22,10 @@ class Pacer {
   /// device's speed from it and reports progress.
   void run(double work, const std::function<void()>& launch);
 
-  /// Calls `launch(first, count)` until the pieces from 0 to `pieces` are done.
+  /// Calls `launch(first, count)` until the pieces from 0 to `pieces` are done; `count` is at most `limit`.
   void run_pieces(std::size_t pieces, double work_each,
-                  const std::function<void(std::size_t first, std::size_t count)>& launch);
+                  const std::function<void(std::size_t first, std::size_t count)>& launch,
+                  std::size_t limit = std::numeric_limits<std::size_t>::max());
 
  private:
   Stream& stream_;

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 #include "clrecur/error.hpp"
@@ -58,6 +59,7 @@ struct Stream::State {
   ProgressCallback progress;
   CommandChain commands{device->profiles()};
   std::set<cl_kernel> never_launched;
+  Part* part = nullptr;
   double build_seconds = 0;
   Clock::time_point began = Clock::now();
   Clock::time_point last_progress{};
@@ -85,8 +87,24 @@ void Stream::progress(std::string_view stage, double fraction) {
   const Clock::time_point now = Clock::now();
   if (now - state_->last_progress < progress_interval) return;
   state_->last_progress = now;
-  if (!state_->progress({stage, std::clamp(fraction, 0.0, 1.0)})) throw Cancelled();
+  Progress report{stage, std::clamp(fraction, 0.0, 1.0)};
+  for (Part* part = state_->part; part != nullptr; part = part->outer_) {
+    if (part->share_ == 1) continue;
+    part->reached_ = std::max(part->reached_, report.fraction);
+    report = {part->stage_, std::min(part->start_ + part->share_ * part->reached_, 1.0)};
+  }
+  if (!state_->progress(report)) throw Cancelled();
 }
+
+Stream::Part::Part(Stream& stream, std::string_view stage, std::size_t first, std::size_t total,
+                   std::size_t count)
+    : stream_(stream),
+      outer_(std::exchange(stream.state_->part, this)),
+      stage_(stage),
+      start_(base::ratio(first, total)),
+      share_(base::ratio(count, total)) {}
+
+Stream::Part::~Part() { stream_.state_->part = outer_; }
 
 std::span<const double> Stream::host_values(const Series& series, std::vector<double>& storage) {
   if (!series.device_samples()) return series.values();
@@ -205,7 +223,7 @@ void Stream::download_bytes(const Buffer& buffer, std::size_t offset, void* data
   finish();
 }
 
-void Stream::launch(const Kernel& kernel, const Grid& grid, std::initializer_list<Argument> arguments) {
+void Stream::launch(const Kernel& kernel, const Grid& grid, std::span<const Argument> arguments) {
   if (std::find(grid.items.begin(), grid.items.end(), 0) != grid.items.end()) return;
   cl_kernel handle = kernel.handle.get();
   cl_uint index = 0;

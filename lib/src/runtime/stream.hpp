@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <initializer_list>
@@ -66,6 +67,25 @@ class Stream {
   /// Cheap enough to call for each row of a plot. Throws Cancelled if the callback says so.
   void progress(std::string_view stage, double fraction);
 
+  /// While it lives, progress counts as that of `count` of `total` equal parts, from the part `first` on.
+  /// Where there is more than one part, `stage` replaces the names of the stages within.
+  class Part {
+   public:
+    Part(Stream& stream, std::string_view stage, std::size_t first, std::size_t total, std::size_t count = 1);
+    Part(const Part&) = delete;
+    Part& operator=(const Part&) = delete;
+    ~Part();
+
+   private:
+    friend class Stream;
+    Stream& stream_;
+    Part* outer_;
+    std::string_view stage_;
+    double start_;
+    double share_;
+    double reached_ = 0;  // a part may hold several stages, and progress must not go back
+  };
+
   /// The values of a series: its own if it is on the host, or else a copy in `storage`.
   std::span<const double> host_values(const Series& series, std::vector<double>& storage);
 
@@ -107,7 +127,16 @@ class Stream {
   }
 
   /// Does nothing if the grid is empty.
-  void launch(const Kernel& kernel, const Grid& grid, std::initializer_list<Argument> arguments);
+  void launch(const Kernel& kernel, const Grid& grid, std::span<const Argument> arguments);
+  void launch(const Kernel& kernel, const Grid& grid, std::initializer_list<Argument> arguments) {
+    launch(kernel, grid, std::span(arguments.begin(), arguments.size()));
+  }
+
+  /// Launches a kernel whose items do little and share nothing, in groups that any driver can vectorise.
+  void launch_items(const Kernel& kernel, const std::array<std::size_t, 3>& items,
+                    std::initializer_list<Argument> arguments) {
+    launch(kernel, {items, std::min<std::size_t>(kernel.max_group_size, 64)}, arguments);
+  }
 
   void finish();
 

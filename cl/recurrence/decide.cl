@@ -1,0 +1,87 @@
+// Decides the cells of a word: all of them in float32, and the doubtful ones again in float64.
+//
+// Baked-in parameters:
+//   EXACT         0 to trust float32
+//   UNROLL_CELLS  a pragma for the loop over a word's cells
+//   RULES(RULE)   RULE(index, embedding, per_row, outside) for each rule; a cell recurs if it meets them all
+
+typedef struct {
+  Words inside;
+  Words doubtful;
+} Verdict;
+
+// Appends the two highest bits of each number: its sign, and whether its magnitude is 2 or more.
+INLINE Words append_top_bits(Words bits, Floats numbers) { return bits << 2 | WIDE(as_uint)(numbers) >> 30; }
+
+// `limits` is one limit, or the first of one for each row.
+INLINE global const Limit* limit_of(const Walk* walk, global const Limit* limits, bool per_row, int i) {
+  return per_row ? limits + min(i, walk->plot.task.rows - 1) : limits;
+}
+
+INLINE Verdict filter_word(const Walk* walk, const Cursor* cursor, Input input, Embedding embedding,
+                           global const Limit* limits, bool per_row, int step) {
+  FloatLanes gain = {(Floats)(limits->gain)};
+  FloatLanes bias = {(Floats)(limits->bias)};
+  if (per_row && !DIAGONAL) {
+    UNROLL_LANES
+    for (int lane = 0; lane < LANES; ++lane) {
+      gain.lane[lane] = limit_of(walk, limits, true, walk->line + lane)->gain;
+      bias.lane[lane] = limit_of(walk, limits, true, walk->line + lane)->bias;
+    }
+  }
+  Words even = 0;
+  Words odd = 0;
+  UNROLL_CELLS
+  for (int cell = 0; cell < 32; ++cell) {
+    if (per_row && DIAGONAL) {
+      gain.all = limit_of(walk, limits, true, step + cell)->gain;
+      bias.all = limit_of(walk, limits, true, step + cell)->bias;
+    }
+    // The two words take turns, so that their pairs of bits interleave with a few masks.
+    const Words extended =
+        append_top_bits(even, fma(cell_keys(cursor, input, embedding, cell), gain.all, bias.all));
+    even = odd;
+    odd = extended;
+  }
+  const uint high = 0xaaaaaaaaU;
+  const Verdict verdict = {(even & high) | (odd >> 1 & ~high), ~((even << 1 & high) | (odd & ~high))};
+  return verdict;
+}
+
+// Those of the `open` cells that are inside the limit.
+INLINE Words cells_inside(const Walk* walk, const Cursor* cursor, Input input, Embedding embedding,
+                          global const Limit* limits, bool per_row, int step, Words open) {
+  const Verdict verdict = filter_word(walk, cursor, input, embedding, limits, per_row, step);
+  if (!EXACT || !any_cell(verdict.doubtful & open)) return verdict.inside & open;
+
+  WordLanes inside = {verdict.inside & ~verdict.doubtful & open};
+  const WordLanes doubtful = {verdict.doubtful & open};
+  UNROLL_LANES
+  for (int lane = 0; lane < LANES; ++lane) {
+    for (uint cells = doubtful.lane[lane]; cells != 0;) {
+      const int cell = take_first(&cells);
+      const int2 at = cell_at(walk, lane, step + cell);
+      const Float64 distance = exact_distance(&walk->plot, embedding, at.x, at.y);
+      if (is_inside(limit_of(walk, limits, per_row, at.x), distance, at.y))
+        inside.lane[lane] |= FIRST_CELL >> cell;
+    }
+  }
+  return inside.all;
+}
+
+// Each rule has `stride` limits: one for each task, or one for each row of each task.
+#define RULE_PARAMETERS global const Limit *limits, uint stride
+
+#ifdef RULES
+INLINE Words recurrent_cells(const Walk* walk, const Cursor* cursor, Input input, RULE_PARAMETERS,
+                             int task_index, int step, Words valid) {
+  Words cells = open_cells(walk, step, valid);
+#define APPLY_RULE(index, embedding, per_row, outside)                                                    \
+  cells &= (outside ? ~0U : 0U) ^                                                                         \
+           cells_inside(walk, cursor, input, embedding,                                                   \
+                        limits + index * stride + (per_row ? walk->plot.task.slot : task_index), per_row, \
+                        step, cells);
+  RULES(APPLY_RULE)
+  return cells;
+}
+#endif

@@ -1,0 +1,38 @@
+// Finds what the host must know of a series that it never sees.
+//
+// Baked-in parameters:
+//   FLOAT32  whether the series holds float32 rather than float64
+
+// Mirrors SurveyPart in device_samples.cpp.
+typedef struct {
+  Float64 least;
+  Float64 greatest;
+  uint not_finite;
+  uint fractional;
+} SurveyPart;
+
+// Orders numbers of either sign.
+INLINE long signed_order(Float64 x) { return (x & FLOAT64_SIGN) != 0 ? -(long)float64_abs(x) : (long)x; }
+
+INLINE bool is_whole(Float64 x) {
+  const Unpacked parts = float64_unpack(x);
+  return parts.exponent >= 0 || (parts.significand & ((1UL << min(-parts.exponent, 63)) - 1)) == 0;
+}
+
+// An item takes `chunk` samples of one channel.
+kernel void survey(global const uint* values, RawLayout layout, uint chunk, uint chunks,
+                   global SurveyPart* parts) {
+  const uint item = get_global_id(0);
+  const uint channel = get_global_id(1);
+  if (item >= chunks) return;
+  SurveyPart part = {FLOAT64_INFINITY, FLOAT64_SIGN | FLOAT64_INFINITY, 0, 0};
+  const uint end = min(layout.length, (item + 1) * chunk);
+  for (uint sample = item * chunk; sample < end; ++sample) {
+    const Float64 x = raw_value(values, FLOAT32, layout, sample, channel);
+    part.not_finite |= float64_abs(x) >= FLOAT64_INFINITY;
+    part.fractional |= !is_whole(x);
+    if (signed_order(x) < signed_order(part.least)) part.least = x;
+    if (signed_order(x) > signed_order(part.greatest)) part.greatest = x;
+  }
+  parts[channel * chunks + item] = part;
+}

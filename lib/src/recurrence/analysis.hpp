@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "recurrence/engine.hpp"
+#include "recurrence/prepared.hpp"
+#include "recurrence/tuning.hpp"
+
+namespace clrecur::recurrence {
+
+/// Plots whose neighbourhoods are found.
+struct ResolvedPlots {
+  RqaSpec spec;  ///< with its defaults filled in
+  bool symmetric = false;
+  std::size_t counted_band = 0;    ///< the cells within it are not counted in RR
+  std::size_t recurrent_band = 0;  ///< the cells within it do not recur
+  std::vector<Plot> plots;
+
+  /// The distances that decided.
+  struct Thresholds {
+    std::vector<std::optional<double>> outer;  ///< for each series
+    std::optional<double> inner;               ///< of the first series
+  };
+  std::vector<Thresholds> thresholds;  ///< for each plot
+};
+
+/// Checked inputs on an engine. It turns options into requests, and counts into results.
+class Analysis {
+ public:
+  /// An unset `tuning` is the device's default.
+  Analysis(runtime::Stream& stream, std::span<const RqaInput> inputs, const RqaSpec& spec,
+           const std::optional<Tuning>& tuning = std::nullopt);
+
+  /// One for each input.
+  [[nodiscard]] const std::vector<Task>& tasks() const { return prepared_.tasks(); }
+  [[nodiscard]] std::size_t reach() const { return prepared_.reach(); }
+  Engine& engine() { return *engine_; }
+
+  /// Throws InputError if every vector of one of the task's series is invalid.
+  void check_not_empty(const Task& task, std::string_view name = "the series") const;
+
+  /// `spec` may differ from the constructor's in the values of `threshold` and `rate`.
+  ResolvedPlots resolve(Tasks tasks, const RqaSpec& spec);
+
+  std::vector<RqaResult> results(const ResolvedPlots& resolved);
+
+  /// RR for each of `thresholds`, which stand in for the spec's.
+  std::vector<double> rates(const RqaSpec& spec, std::span<const double> thresholds);
+
+  /// For each task and pixel; NaN without an open cell.
+  std::vector<double> mean_distances(std::size_t embedding, Tasks tasks, std::size_t band, Pixels pixels);
+
+ private:
+  [[nodiscard]] ResolvedPlots bands_of(const RqaSpec& spec) const;
+  void add_rules(ResolvedPlots& resolved, Tasks tasks, std::size_t embedding, const RqaSpec& own);
+  std::vector<double> quantiles(std::size_t embedding, Tasks tasks, std::size_t band, double share);
+  std::vector<double> threshold_units(std::size_t embedding, Tasks tasks, const RqaSpec& own,
+                                      std::size_t band);
+  [[nodiscard]] Limit radius_limit(std::size_t embedding, double threshold, bool inclusive) const;
+
+  runtime::Stream& stream_;
+  RqaInput shape_;
+  Prepared prepared_;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace clrecur::recurrence

@@ -1,0 +1,28 @@
+#include "clrecur/rqa_spec.hpp"
+
+namespace clrecur {
+
+RqaSpec convention_spec(Convention convention, bool cross) {
+  switch (convention) {
+    case Convention::clrecur: break;
+    case Convention::pyrqa:
+      return {.theiler = cross ? 0 : 1, .wmin = 2, .border_gaps = true, .rounding = Rounding::all};
+    case Convention::pyunicorn:
+      return {.metric = Metric::maximum, .border_gaps = true, .rounding = Rounding::input};
+    case Convention::accrqa: return {.inclusive = true, .theiler = 0, .main_diagonal_in_lmax = false};
+    case Convention::recurrenceanalysis_jl:
+      return {.inclusive = true,
+              .theiler_scope = TheilerScope::all,
+              .main_diagonal_in_lmax = false,
+              .recurrence_time = RecurrenceTime::centre};
+    case Convention::crp_toolbox:
+      return {.metric = Metric::maximum,
+              .normalize = Normalize::zscore,
+              .theiler_scope = TheilerScope::all,
+              .recurrence_time = RecurrenceTime::gap_plus_one};
+    case Convention::crqa: return {.inclusive = true, .theiler = 0, .theiler_scope = TheilerScope::lines};
+  }
+  return {};
+}
+
+}  // namespace clrecur

@@ -1,0 +1,78 @@
+#include "recurrence/host_lines.hpp"
+
+#include "recurrence/histogram.hpp"
+
+namespace clrecur::recurrence {
+
+HostLineCounter::HostLineCounter(const Task& task, const LineRequest& request)
+    : task_(task),
+      request_(request),
+      diagonal_(task.slots()),
+      border_(task.slots()),
+      vertical_(task.slots()),
+      gaps_(task.slots()),
+      open_runs_(task.rows + task.columns - 1),
+      profile_(request.profile ? open_runs_.size() : 0) {
+  std::int64_t lag = 1 - static_cast<std::int64_t>(task.rows);
+  for (DiagonalCount& diagonal : profile_) diagonal.lag = lag++;
+}
+
+void HostLineCounter::add_row(std::size_t i, std::vector<Cell> row) {
+  extend_diagonals(i, row);
+  for (std::size_t j = 0; j < row.size(); ++j) {
+    if (row[j] == Cell::recurrent && in_band(i, j, request_.vertical_band)) row[j] = Cell::blank;
+  }
+  count_verticals(row);
+}
+
+void HostLineCounter::extend_diagonals(std::size_t i, const std::vector<Cell>& row) {
+  for (std::size_t j = 0; j < row.size(); ++j) {
+    if (in_band(i, j, request_.diagonal_band)) continue;
+    const std::size_t diagonal = j + task_.rows - 1 - i;
+    const bool recurs = row[j] == Cell::recurrent;
+    if (request_.profile) {
+      profile_[diagonal].recurrent_cells += recurs ? 1 : 0;
+      profile_[diagonal].counted_cells += row[j] != Cell::invalid ? 1 : 0;
+    }
+    std::size_t& run = open_runs_[diagonal];
+    if (recurs) ++run;
+    const bool leaves_plot = i + 1 == task_.rows || j + 1 == task_.columns;
+    if (run == 0 || (recurs && !leaves_plot)) continue;
+    const bool at_border = recurs || run == std::min(i, j);
+    ++(request_.border && at_border ? border_ : diagonal_)[run];
+    run = 0;
+  }
+}
+
+void HostLineCounter::count_verticals(const std::vector<Cell>& row) {
+  struct Stretch {
+    Cell kind;
+    std::size_t length;
+  };
+  std::vector<Stretch> stretches{{Cell::invalid, 0}};
+  for (const Cell cell : row) {
+    if (cell != stretches.back().kind) stretches.push_back({cell, 0});
+    ++stretches.back().length;
+  }
+  stretches.push_back({Cell::invalid, 0});
+
+  const auto run_at = [&](std::size_t place) {
+    return stretches[place].kind == Cell::recurrent ? stretches[place].length : 0;
+  };
+  for (std::size_t place = 1; place + 1 < stretches.size(); ++place) {
+    const auto [kind, length] = stretches[place];
+    if (kind == Cell::recurrent) ++vertical_[length];
+    const std::size_t before = run_at(place - 1);
+    const std::size_t after = run_at(place + 1);
+    if (request_.gaps && kind == Cell::blank && (request_.border_gaps || (before > 0 && after > 0))) {
+      ++gaps_[length + (request_.centres ? before / 2 + after / 2 : 0)];
+    }
+  }
+}
+
+LineCounts HostLineCounter::counts() const {
+  return {histogram_of(diagonal_), histogram_of(border_), histogram_of(vertical_), histogram_of(gaps_),
+          profile_};
+}
+
+}  // namespace clrecur::recurrence

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "recurrence/job.hpp"
+
+namespace clrecur::recurrence {
+
+enum class Cell : std::uint8_t { invalid, blank, recurrent };
+
+/// Takes the rows of a plot in order, with no band applied, and counts its lines.
+class HostLineCounter {
+ public:
+  HostLineCounter(const Task& task, const LineRequest& request);
+
+  void add_row(std::size_t i, std::vector<Cell> row);
+  [[nodiscard]] LineCounts counts() const;
+
+ private:
+  void extend_diagonals(std::size_t i, const std::vector<Cell>& row);
+  void count_verticals(const std::vector<Cell>& row);
+
+  Task task_;
+  LineRequest request_;
+  std::vector<std::uint64_t> diagonal_, border_, vertical_, gaps_;  // by length
+  std::vector<std::size_t> open_runs_;                              // by lag + rows - 1
+  std::vector<DiagonalCount> profile_;
+};
+
+inline bool in_band(std::size_t i, std::size_t j, std::size_t band) { return (i > j ? i - j : j - i) < band; }
+
+}  // namespace clrecur::recurrence

@@ -1,0 +1,118 @@
+#include "clrecur/recurrence_plot.hpp"
+
+#include <fmt/core.h>
+
+#include "recurrence/analysis.hpp"
+#include "recurrence/limits.hpp"
+
+namespace clrecur {
+
+struct RecurrencePlot::State {
+  State(const Context& context, const RqaInput& input, const RqaSpec& options)
+      : spec(options),
+        has_distances(input.joint.empty() && options.match != Match::order_pattern),
+        stream(context),
+        analysis(stream, {&input, 1}, options) {
+    analysis.check_not_empty(task());
+  }
+
+  [[nodiscard]] const recurrence::Task& task() const { return analysis.tasks().front(); }
+
+  // Distance plots need no threshold, so it is found only on demand.
+  const recurrence::ResolvedPlots& resolved() {
+    if (!found) found = analysis.resolve(analysis.tasks(), spec);
+    return *found;
+  }
+
+  [[nodiscard]] Region checked(const std::optional<Region>& wanted) const {
+    const Region region = wanted.value_or(Region{0, task().rows, 0, task().columns});
+    const auto check = [](std::size_t first, std::size_t count, std::size_t vectors, std::string_view axis) {
+      if (count == 0 || first >= vectors || count > vectors - first) {
+        throw InputError(
+            fmt::format("a region of {} vectors from {} = {} is not within the plot's {} vectors", count,
+                        axis, first, vectors));
+      }
+    };
+    check(region.first_row, region.rows, task().rows, "i");
+    check(region.first_column, region.columns, task().columns, "j");
+    return region;
+  }
+
+  [[nodiscard]] recurrence::Task distance_task(const Region& region) const {
+    if (!has_distances) throw OptionError("joint plots and order patterns have no distances");
+    return {region.first_row, region.rows, region.first_column, region.columns};
+  }
+
+  [[nodiscard]] Picture empty_picture(std::size_t max_pixels, const std::optional<Region>& wanted) const {
+    const Region region = checked(wanted);
+    Picture picture{region, std::min(region.rows, max_pixels), std::min(region.columns, max_pixels)};
+    if (max_pixels == 0 || std::max(picture.rows, picture.columns) > recurrence::max_picture_pixels) {
+      throw OptionError(fmt::format("a picture has from 1 to {} pixels along a side, not {}",
+                                    recurrence::max_picture_pixels, max_pixels));
+    }
+    return picture;
+  }
+
+  RqaSpec spec;
+  bool has_distances;
+  runtime::Stream stream;
+  recurrence::Analysis analysis;
+  std::optional<recurrence::ResolvedPlots> found;
+};
+
+RecurrencePlot::RecurrencePlot(const Context& context, const RqaInput& input, const RqaSpec& spec) {
+  recurrence::check_input(input, spec);
+  state_ = std::make_unique<State>(context, input, spec);
+}
+
+RecurrencePlot::RecurrencePlot(RecurrencePlot&&) noexcept = default;
+RecurrencePlot& RecurrencePlot::operator=(RecurrencePlot&&) noexcept = default;
+RecurrencePlot::~RecurrencePlot() = default;
+
+std::size_t RecurrencePlot::rows() const { return state_->task().rows; }
+
+std::size_t RecurrencePlot::columns() const { return state_->task().columns; }
+
+std::optional<double> RecurrencePlot::threshold() {
+  return state_->resolved().thresholds.front().outer.front();
+}
+
+RqaResult RecurrencePlot::analyse() {
+  RqaResult result = std::move(state_->analysis.results(state_->resolved()).front());
+  result.seconds = state_->stream.timings();
+  return result;
+}
+
+Picture RecurrencePlot::picture(std::size_t max_pixels, const std::optional<Region>& region) {
+  Picture picture = state_->empty_picture(max_pixels, region);
+  const recurrence::ResolvedPlots& resolved = state_->resolved();
+  const std::vector<std::uint64_t> areas = state_->analysis.engine().shade(
+      resolved.plots.front(), resolved.recurrent_band, picture.region, {picture.rows, picture.columns});
+  picture.values.reserve(areas.size());
+  for (const std::uint64_t area : areas)
+    picture.values.push_back(base::ratio(area, picture.region.rows * picture.region.columns));
+  return picture;
+}
+
+Picture RecurrencePlot::distance_picture(std::size_t max_pixels, const std::optional<Region>& region) {
+  Picture picture = state_->empty_picture(max_pixels, region);
+  const recurrence::Task task = state_->distance_task(picture.region);
+  picture.values = state_->analysis.mean_distances(0, {&task, 1}, 0, {picture.rows, picture.columns});
+  return picture;
+}
+
+void RecurrencePlot::for_each_row(const BitRowCallback& receive, const std::optional<Region>& region) {
+  const Region cells = state_->checked(region);
+  const recurrence::ResolvedPlots& resolved = state_->resolved();
+  state_->analysis.engine().bit_rows(resolved.plots.front(), resolved.recurrent_band, cells, receive);
+}
+
+void RecurrencePlot::for_each_distance_row(const DistanceRowCallback& receive,
+                                           const std::optional<Region>& region) {
+  const Region cells = state_->checked(region);
+  state_->analysis.engine().distance_rows(
+      state_->distance_task(cells),
+      [&](std::size_t row, std::span<const double> distances) { receive(cells.first_row + row, distances); });
+}
+
+}  // namespace clrecur

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "recurrence/analysis.hpp"
+
+namespace clrecur::recurrence {
+
+/// What the engine must count for `result_of`.
+LineRequest line_request(const ResolvedPlots& resolved);
+
+/// The result of the plot at `place`, but for `samples`, `start`, `network` and `seconds`.
+RqaResult result_of(const ResolvedPlots& resolved, std::size_t place, LineCounts counts,
+                    const Validity& validity);
+
+}  // namespace clrecur::recurrence

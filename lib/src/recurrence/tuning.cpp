@@ -1,0 +1,24 @@
+#include "recurrence/tuning.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace clrecur::recurrence {
+
+Tuning default_tuning(const DeviceInfo& device, InputPath input) {
+  Tuning tuning;
+  if (device.kind == DeviceKind::cpu) {
+    tuning = {.lanes = 16,
+              .group = 1,
+              .input = InputPath::buffer,
+              .short_lines = 256,
+              .strip_bytes = std::size_t{16} << 20};
+  }
+  tuning.group = std::bit_floor(std::clamp<std::size_t>(device.max_work_group_size, 1, tuning.group));
+  tuning.busy_groups = std::size_t{32} * std::max<std::uint32_t>(device.compute_units, 1);
+  tuning.native_float64 = device.fp64;
+  if (input != InputPath::automatic) tuning.input = input;
+  return tuning;
+}
+
+}  // namespace clrecur::recurrence

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+
+#include "clrecur/context.hpp"
+
+namespace clrecur::recurrence {
+
+/// The shape of the kernels. It changes their speed and never their results.
+struct Tuning {
+  std::size_t lanes = 4;    ///< lines for each work item: 2, 4, 8 or 16
+  std::size_t group = 128;  ///< work items in a group; fewer where a kernel cannot have as many
+  InputPath input = InputPath::local;
+  std::size_t tile = 256;          ///< steps between refills of local memory, a multiple of 32
+  std::size_t short_lines = 1024;  ///< lengths that are counted in local memory
+  std::size_t busy_groups = 1;     ///< work groups that keep the whole device busy
+  std::size_t strip_bytes = std::size_t{64} << 20;
+  /// Steps in a launch, a multiple of 32. A group's cells in one launch must fit its 32-bit counters.
+  std::size_t max_steps = std::size_t{1} << 21;
+  std::size_t max_launch_cells = std::numeric_limits<std::size_t>::max() / 2;
+  bool native_float64 = true;
+
+  [[nodiscard]] std::size_t group_lines() const { return lanes * group; }
+};
+
+Tuning default_tuning(const DeviceInfo& device, InputPath input);
+
+}  // namespace clrecur::recurrence
