@@ -47,7 +47,9 @@ double sample_at(std::span<const double> times, double time) {
   if (next == times.begin()) return 0;
   const auto before = static_cast<double>(next - times.begin() - 1);
   if (next == times.end()) return before;
-  return before + (time - *(next - 1)) / (*next - *(next - 1));
+  const double earlier = *(next - 1);
+  const double scale = std::isfinite(*next - earlier) ? 1 : 0.5;
+  return before + (scale * time - scale * earlier) / (scale * *next - scale * earlier);
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ bool write_axis_label(Page& page, Point centre, const Axis& axis, bool upward, d
   const std::string both = axis.label + " (" + note + ")";
   const bool together = !note.empty() && page.width_of(both) <= length;
   page.write(centre, together ? both : axis.label, {.align = Align::middle, .upward = upward},
-             length + page.em());
+             std::max(length, std::min(length + page.em(), 6 * page.em())));
   return !note.empty() && !together;
 }
 
