@@ -35,3 +35,8 @@ if(CLRECUR_WITH_PNG)
   target_link_libraries(test_io PRIVATE ${CLRECUR_PNG_LIBRARY})
 endif()
 clrecur_add_tests(plot clrecur_plot)
+if(CLRECUR_WITH_CAIRO)
+  # The tests read the pictures back.
+  target_compile_definitions(test_plot PRIVATE CLRECUR_WITH_CAIRO)
+  target_include_directories(test_plot SYSTEM PRIVATE ${CLRECUR_CAIRO_INCLUDE_DIRS})
+endif()
