@@ -19,7 +19,7 @@ struct SampleRange {
 
 SampleRange samples_on(const Axis& time, const Signal& signal) {
   const std::size_t end = std::min(static_cast<std::size_t>(std::ceil(time.high)), samples_in(signal));
-  return {std::min(static_cast<std::size_t>(time.low + 0.5), end), end};
+  return {std::min(static_cast<std::size_t>(std::ceil(time.low)), end), end};
 }
 
 std::string channel_name(const Signal& signal, std::size_t channel) {
