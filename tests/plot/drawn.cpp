@@ -10,6 +10,11 @@
 #include <fstream>
 #include <sstream>
 
+#ifndef _WIN32
+/// fontconfig holds its settings by offsets, which LeakSanitizer cannot follow.
+extern "C" CLRECUR_API const char* __lsan_default_suppressions() { return "leak:libfontconfig\n"; }
+#endif
+
 namespace clrecur::test {
 namespace {
 
