@@ -21,6 +21,10 @@ class CLRECUR_API OutputFile {
   void write(std::string_view bytes);
   void commit();
 
+  /// Removes the temporary files of all that are not committed, for a program that is about to end without
+  /// unwinding. From then on, opening or closing a file blocks. Any thread may call it; a signal handler not.
+  static void discard_all();
+
  private:
   std::filesystem::path path_;
   std::filesystem::path target_;

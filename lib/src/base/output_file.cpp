@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <mutex>
 #include <random>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -18,6 +20,29 @@ namespace fs = std::filesystem;
   throw FileError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
 }
 
+struct Temporaries {
+  std::mutex mutex;
+  std::set<fs::path> paths;
+};
+
+// Never destroyed, since discard_all() may run while the process exits.
+Temporaries& temporaries() {
+  static auto* const all = new Temporaries;
+  return *all;
+}
+
+std::FILE* open_temporary(const fs::path& path) {
+  const std::lock_guard lock(temporaries().mutex);
+  std::FILE* file = std::fopen(path.string().c_str(), "wbx");
+  if (file != nullptr) temporaries().paths.insert(path);
+  return file;
+}
+
+void forget_temporary(const fs::path& path) {
+  const std::lock_guard lock(temporaries().mutex);
+  temporaries().paths.erase(path);
+}
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(path_) {
@@ -29,7 +54,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(path_) {
     // Renaming onto a link would replace the link, not the file that it names.
     if (fs::exists(status)) target_ = fs::canonical(path_, ignored);
     temporary_ = target_.parent_path() / fmt::format(".clrecur-{:08x}.tmp", std::random_device{}());
-    file_ = std::fopen(temporary_.string().c_str(), "wbx");
+    file_ = open_temporary(temporary_);
   }
   if (file_ == nullptr) fail(path_);
   if (fs::is_regular_file(status)) fs::permissions(temporary_, status.permissions(), ignored);
@@ -37,8 +62,10 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(path_) {
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr) std::fclose(file_);
+  if (temporary_.empty()) return;
   std::error_code ignored;
-  if (!temporary_.empty()) fs::remove(temporary_, ignored);
+  fs::remove(temporary_, ignored);
+  forget_temporary(temporary_);
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -53,7 +80,13 @@ void OutputFile::commit() {
   std::error_code error;
   fs::rename(temporary_, target_, error);
   if (error) fail(path_, error);
-  temporary_.clear();
+  forget_temporary(std::exchange(temporary_, {}));
+}
+
+void OutputFile::discard_all() {
+  temporaries().mutex.lock();
+  std::error_code ignored;
+  for (const fs::path& path : temporaries().paths) fs::remove(path, ignored);
 }
 
 }  // namespace clrecur
