@@ -1,1 +1,25 @@
 # The command and the benchmarks.
+
+# A static Boost spares the command a library to find and load at every start.
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.71 QUIET CONFIG COMPONENTS program_options)
+if(NOT TARGET Boost::program_options)
+  unset(Boost_USE_STATIC_LIBS)
+  find_package(Boost 1.71 REQUIRED CONFIG COMPONENTS program_options)
+endif()
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+clrecur_sources(command_sources clrecur)
+add_executable(clrecur_command ${command_sources})
+clrecur_target_defaults(clrecur_command)
+set_target_properties(clrecur_command PROPERTIES OUTPUT_NAME clrecur)
+# For the header that lists the options of an analysis.
+target_include_directories(clrecur_command PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
+target_link_libraries(clrecur_command PRIVATE clrecur clrecur_io clrecur_plot
+  Boost::program_options fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
+  add_subdirectory(bench)
+endif()

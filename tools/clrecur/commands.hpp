@@ -1,0 +1,19 @@
+#pragma once
+
+#include "console.hpp"
+#include "options.hpp"
+
+// The subcommands. Each takes the words after its name, and returns the exit status or throws.
+namespace clrecur::cli {
+
+inline constexpr int exit_success = 0;
+inline constexpr int exit_failure = 1;
+inline constexpr int exit_usage = 2;
+
+int run_devices(Words words, Console& console);
+int run_embed(Words words, Console& console);
+int run_generate(Words words, Console& console);
+int run_plot(Words words, Console& console);
+int run_rqa(Words words, Console& console);
+
+}  // namespace clrecur::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "clrecur/context.hpp"
+
+namespace clrecur::cli {
+
+enum class Verbosity { quiet, normal, verbose };
+
+/// Standard error: messages, and on a terminal a progress bar.
+class Console {
+ public:
+  Verbosity verbosity = Verbosity::normal;
+
+  void error(std::string_view message);
+  /// Silent under --quiet. A note is never repeated.
+  void note(const std::string& message);
+  /// Heard under --verbose only.
+  void detail(std::string_view message);
+
+  [[nodiscard]] bool shows_progress() const;
+  void show_progress(const Progress& progress);
+  /// Makes one bar of several analyses: the next one fills it between these fractions.
+  void set_progress_span(double from, double to);
+  /// Any thread may call this.
+  void erase_progress();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void say(std::string_view message);
+  void follow(const Progress& progress, Clock::time_point now);
+
+  std::set<std::string> notes_;
+  std::atomic<bool> bar_visible_ = false;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point drawn_;
+  double span_from_ = 0;
+  double span_to_ = 1;
+
+  std::string stage_;
+  double fraction_ = 0;
+  // The speed is measured from the first report on, since the time before it may hold a kernel build.
+  Clock::time_point first_report_;
+  double first_fraction_ = 0;
+};
+
+/// Replaces the control characters of a user's text, which a terminal would obey.
+std::string printable(std::string_view text);
+
+}  // namespace clrecur::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "clrecur/embedding.hpp"
+#include "reading.hpp"
+#include "run_options.hpp"
+
+namespace clrecur::cli {
+
+struct EmbedReport {
+  const Source& source;
+  /// With no `curves`, only the delay was looked for.
+  const EmbedResult& result;
+  const DeviceInfo& device;
+};
+
+void write_embed_report(const ReportOptions& destination, const EmbedReport& report);
+
+}  // namespace clrecur::cli

@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "clrecur/error.hpp"
+#include "clrecur/output_file.hpp"
+#include "clrecur/version.hpp"
+#include "commands.hpp"
+#include "output.hpp"
+#include "system.hpp"
+
+namespace clrecur::cli {
+namespace {
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  int (*run)(Words, Console&);
+};
+
+constexpr Command commands[] = {
+    {"rqa", "measure the recurrences of one or many series", run_rqa},
+    {"plot", "draw a recurrence or distance plot, or export its matrix", run_plot},
+    {"embed", "choose the delay and the embedding dimension", run_embed},
+    {"generate", "write a test signal", run_generate},
+    {"devices", "list the OpenCL devices", run_devices},
+};
+
+std::string overview() {
+  std::string text =
+      "Usage: clrecur COMMAND [OPTION...]\n\n"
+      "Recurrence analysis of time series on any OpenCL device.\n\n"
+      "Commands:\n";
+  for (const Command& command : commands) text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+  return text +
+         "\nExample:\n"
+         "  clrecur generate roessler --length 5000 -o x.txt\n"
+         "  clrecur rqa x.txt --dim 3 --delay 6 --threshold 1.2 --plot x.png\n\n"
+         "'clrecur COMMAND --help' lists a command's options, and 'clrecur --version' gives the version.\n";
+}
+
+const Command* find_command(std::string_view name) {
+  const Command* found = std::ranges::find(commands, name, &Command::name);
+  return found == std::end(commands) ? nullptr : found;
+}
+
+[[noreturn]] void refuse_command(std::string_view word) {
+  if (word.starts_with('-')) throw OptionError(fmt::format("a command must come before '{}'", word));
+  std::vector<std::string> names;
+  for (const Command& command : commands) names.emplace_back(command.name);
+  throw OptionError(fmt::format("unknown command '{}'{}", word, suggestion(word, names)));
+}
+
+int dispatch(Words words, Console& console) {
+  if (words.empty()) {
+    std::fputs(overview().c_str(), stderr);
+    return exit_usage;
+  }
+  const std::string& first = words.front();
+  if (const Command* command = find_command(first)) return command->run(words.subspan(1), console);
+  if (first == "--version") {
+    print(fmt::format("clrecur {}\n", version()));
+    return exit_success;
+  }
+  if (first != "--help" && first != "-h" && first != "help") refuse_command(first);
+  if (words.size() == 1) {
+    print(overview());
+    return exit_success;
+  }
+  const Command* topic = find_command(words[1]);
+  if (topic == nullptr) refuse_command(words[1]);
+  return topic->run(std::vector<std::string>{"--help"}, console);
+}
+
+int run(Words words, Console& console) {
+  try {
+    return dispatch(words, console);
+  } catch (const OptionError& error) {
+    const std::string command = find_command(words.front()) == nullptr ? "" : words.front() + " ";
+    console.error(fmt::format("{}\nSee 'clrecur {}--help'.", error.what(), command));
+    return exit_usage;
+  } catch (const std::bad_alloc&) {
+    console.error("out of memory");
+  } catch (const std::exception& error) {
+    console.error(error.what());
+  }
+  return exit_failure;
+}
+
+}  // namespace
+}  // namespace clrecur::cli
+
+int main(int argc, char** argv) {
+  static clrecur::cli::Console console;
+  clrecur::cli::use_binary_streams();
+  clrecur::cli::exit_on_interrupt([] {
+    clrecur::OutputFile::discard_all();
+    console.erase_progress();
+  });
+  const int status =
+      clrecur::cli::run(std::vector<std::string>(argv + std::min(argc, 1), argv + argc), console);
+  console.erase_progress();
+  return status;
+}

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+
+#include "clrecur/context.hpp"
+#include "console.hpp"
+#include "options.hpp"
+#include "output.hpp"
+#include "record.hpp"
+
+// What the computing commands share: where they run, and where their results go.
+namespace clrecur::cli {
+
+class DeviceOptions {
+ public:
+  /// --quiet and --verbose go to `console`.
+  void add_to(OptionSet& options, Console& console);
+  /// A context that logs to the console and drives its progress bar.
+  [[nodiscard]] Context open(Console& console) const;
+
+ private:
+  std::string device_;
+  ContextOptions context_;
+};
+
+enum class ReportFormat { text, json, csv };
+
+struct ReportOptions {
+  std::string path{standard_stream};
+  ReportFormat format = ReportFormat::text;
+
+  void add_to(OptionSet& options);
+};
+
+/// The layout of the JSON reports. It rises only if a key is removed or changes its meaning.
+inline constexpr unsigned format_version = 1;
+
+/// "version" and "format_version".
+Record version_record();
+Record device_record(const DeviceInfo& device);
+Record timings_record(const Timings& seconds);
+/// Such as "0.012 s on NAME, and 0.4 s to build or load kernels".
+std::string timings_text(const Timings& seconds, const DeviceInfo& device);
+
+}  // namespace clrecur::cli

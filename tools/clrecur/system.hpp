@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+// What differs between operating systems. system.cpp is the command's one file with such calls.
+namespace clrecur::cli {
+
+/// Makes Ctrl-C, or a request to terminate, run `clean_up` on another thread and end the process at once,
+/// with status 130 for Ctrl-C. A closed pipe becomes a failed write. Call this before any thread exists.
+void exit_on_interrupt(std::function<void()> clean_up);
+
+/// The columns of the terminal that standard error goes to; 0 if it goes elsewhere.
+std::size_t terminal_width();
+
+/// Stops the system from translating line ends in standard input and output.
+void use_binary_streams();
+
+}  // namespace clrecur::cli
