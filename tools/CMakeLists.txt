@@ -15,6 +15,10 @@ clrecur_sources(command_sources clrecur)
 add_executable(clrecur_command ${command_sources})
 clrecur_target_defaults(clrecur_command)
 set_target_properties(clrecur_command PROPERTIES OUTPUT_NAME clrecur)
+# The command has no numerics, and builds much faster this way.
+if(NOT MSVC)
+  target_compile_options(clrecur_command PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endif()
 # For the header that lists the options of an analysis.
 target_include_directories(clrecur_command PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(clrecur_command PRIVATE clrecur clrecur_io clrecur_plot
