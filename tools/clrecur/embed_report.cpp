@@ -122,8 +122,8 @@ void write_embed_csv(Output& output, const EmbedResult& result) {
 void write_embed_text(Output& output, const EmbedReport& report) {
   const EmbedResult& result = report.result;
   const auto or_none = [](const std::optional<std::size_t>& value) { return value ? Value(*value) : "none"; };
-  output.write(fmt::format("file {}, column {}, samples {}\n\n", printable(report.source.file),
-                           printable(report.source.column()), report.source.recording.length()));
+  output.write(fmt::format("file {}, {}, samples {}\n\n", printable(report.source.file),
+                           phrase({"column", report.source.column()}), report.source.recording.length()));
   TextTable choices;
   choices.row({"delay", result.delay, result.delay_reason});
   if (!result.curves.empty()) choices.row({"dim", or_none(result.dim), result.dim_reason});

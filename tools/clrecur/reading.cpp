@@ -37,7 +37,7 @@ void add_reading_options(OptionSet& options, io::ReadOptions& read) {
   options.add("skip-lines", "N", "text: leave out the first N lines", read.skip_lines);
   options.add("skip-footer", "N", "text: leave out the last N lines", read.skip_footer);
   options.add("variable", "NAME", "MAT: the variable to read", read.variable);
-  options.add("layout", "WORD", "NPY and MAT: channels lie in " + one_of(value_names(io::Layout{})),
+  options.add("layout", "WORD", "NPY and MAT: whether channels are columns or rows (default: auto)",
               read.layout);
   options.add("raw-type", "TYPE", "raw binary: " + one_of(value_names(io::RawType{})), read.raw_type);
   options.add("raw-channels", "N", "raw binary: interleaved channels (default: 1)", read.raw_channels);

@@ -32,6 +32,14 @@ std::string readable_text(const Value& value) {
   return fmt::format("{:.6g}", *real);
 }
 
+std::string phrase(const Field& field) {
+  std::string text = readable_text(field.value);
+  // A column that its file does not name is called "column N".
+  constexpr std::string_view unnamed = "column ";
+  if (field.name.ends_with("column") && text.starts_with(unnamed)) text.erase(0, unnamed.size());
+  return fmt::format("{} {}", field.name, text);
+}
+
 void append(Record& record, Record more) {
   record.insert(record.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
 }

@@ -53,6 +53,9 @@ std::string exact_text(const Value& value);
 /// For the eye: six digits, and no control characters.
 std::string readable_text(const Value& value);
 
+/// Such as "dim 3", for a line of text.
+std::string phrase(const Field& field);
+
 void append(Record& record, Record more);
 
 }  // namespace clrecur::cli

@@ -158,6 +158,10 @@ void add_plot_options(OptionSet& options, Request& request) {
         request.spec = convention_spec(*request.convention, request.is_cross());
       });
   add_fields(options, request, Part::plot);
+  options.add_action("categorical", "", "the same as --match category", [&](const Argument&) {
+    options.forbid_together("categorical", "match");
+    request.spec.match = Match::category;
+  });
 
   options.group("With --delay auto and --dim auto");
   add_search_options(options, request.search);
