@@ -78,7 +78,7 @@ def order_patterns(v, spec):
 def runs(line):
     """The start and end of each run of true cells."""
     edges = np.flatnonzero(np.diff(np.concatenate([[0], line.astype(int), [0]])))
-    return list(zip(edges[::2].tolist(), edges[1::2].tolist()))
+    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
 
 
 def ratio(top, bottom):
@@ -107,7 +107,7 @@ class Plot:
         embedded = [vectors(x, own) for x, own in series]
         rows = min(map(len, embedded))
         pairs = [(v[:rows], vectors(cross, spec) if self.is_cross else v[:rows]) for v in embedded]
-        all_distances = [distances(v, w, own.metric) for (v, w), (_, own) in zip(pairs, series)]
+        all_distances = [distances(v, w, own.metric) for (v, w), (_, own) in zip(pairs, series, strict=True)]
 
         self.distances = all_distances[0]
         self.valid = ~np.isnan(sum(all_distances))
@@ -119,7 +119,7 @@ class Plot:
 
         self.matrix = self.may_recur.copy()
         self.thresholds = []
-        for (x, own), (v, w), d in zip(series, pairs, all_distances):
+        for (x, own), (v, w), d in zip(series, pairs, all_distances, strict=True):
             recurs, threshold = self._decide(x, own, v, w, d)
             self.matrix &= recurs
             self.thresholds.append(threshold)
@@ -178,7 +178,7 @@ class Plot:
     def recurrence_times(self):
         spec = self.spec
         times = Counter()
-        for recurs, valid in zip(self.matrix, self.valid):
+        for recurs, valid in zip(self.matrix, self.valid, strict=True):
             ending = {end: end - start for start, end in runs(recurs)}
             starting = {start: end - start for start, end in runs(recurs)}
             for start, end in runs(valid & ~recurs):
@@ -207,7 +207,7 @@ class Plot:
 
     def trend(self):
         recurrent, counted = Counter(), Counter()
-        for k, recurrent_cells, counted_cells in zip(*self.profile().values()):
+        for k, recurrent_cells, counted_cells in zip(*self.profile().values(), strict=True):
             recurrent[abs(k)] += recurrent_cells
             counted[abs(k)] += counted_cells
         lags = [k for k in counted if k > 0 and counted[k] > 0]
@@ -234,13 +234,23 @@ class Plot:
         spec = self.spec
         histograms = self.histograms()
         found = {"RR": ratio(int(self.matrix.sum()), int(self.counted.sum()))}
-        found.update(zip(["DET", "L", "Lmax", "ENTR"], line_measures(histograms["diagonal"], spec.lmin)))
+        found.update(
+            zip(["DET", "L", "Lmax", "ENTR"], line_measures(histograms["diagonal"], spec.lmin), strict=True)
+        )
         if not (spec.main_diagonal_in_lmax or self.is_cross or spec.neighbours):
             found["Lmax"] = max((length for k, length in self.diagonal_lines() if k != 0), default=0)
         found["DIV"] = ratio(1, found["Lmax"])
-        found.update(zip(["LAM", "TT", "Vmax", "Ventr"], line_measures(histograms["vertical"], spec.vmin)))
+        found.update(
+            zip(["LAM", "TT", "Vmax", "Ventr"], line_measures(histograms["vertical"], spec.vmin), strict=True)
+        )
         if spec.recurrence_times:
-            found.update(zip(["W", "Wmax", "Wentr"], line_measures(histograms["recurrence_times"], spec.wmin)[1:]))
+            found.update(
+                zip(
+                    ["W", "Wmax", "Wentr"],
+                    line_measures(histograms["recurrence_times"], spec.wmin)[1:],
+                    strict=True,
+                )
+            )
         if spec.trend:
             found["TREND"] = self.trend()
         if spec.network:

@@ -11,7 +11,7 @@ def unfiltered(kind, line, above, step):
     if kind == 0:
         return line
     if kind == 2:
-        return [(byte + up) & 255 for byte, up in zip(line, above)]
+        return [(byte + up) & 255 for byte, up in zip(line, above, strict=True)]
     row = []
     for k, byte in enumerate(line):
         left, corner = (row[k - step], above[k - step]) if k >= step else (0, 0)

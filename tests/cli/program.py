@@ -27,7 +27,11 @@ def command(*words):
 
 def run(*words, status=0, stdin="", env=None):
     done = subprocess.run(
-        command(*words), input=stdin.encode(), capture_output=True, env=environment(**(env or {})), timeout=300
+        command(*words),
+        input=stdin.encode(),
+        capture_output=True,
+        env=environment(**(env or {})),
+        timeout=300,
     )
     done.bytes = done.stdout
     done.stdout = done.stdout.decode(errors="surrogateescape")

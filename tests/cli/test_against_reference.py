@@ -139,7 +139,7 @@ def test_lists_give_every_combination():
         for result in results
     ]
     assert len(set(specs)) == len(results) == 3 * 2 * 3 * 2 * 2
-    for result, spec in zip(results, specs):
+    for result, spec in zip(results, specs, strict=True):
         check_result(result, Plot(x, spec))
 
 
@@ -163,7 +163,7 @@ def test_columns_of_unequal_length_are_series_of_their_own(device):
     words = ["--each-column", "--threshold", 0.7, "--histograms", "--device", device]
     results = run_json("rqa", "table.csv", *words)["results"]
     assert [(result["column"], result["samples"]) for result in results] == [("a", 40), ("b", 65), ("c", 9)]
-    for result, column in zip(results, columns):
+    for result, column in zip(results, columns, strict=True):
         check_result(result, Plot(column, Spec(threshold=0.7)))
 
 
@@ -177,7 +177,7 @@ def test_three_joint_series_with_options_of_their_own():
 
 
 def test_words_of_a_cross_plot_share_their_codes():
-    first, second = "the cat saw the dog".split(), "a dog saw the cat".split()
+    first, second = ["the", "cat", "saw", "the", "dog"], ["a", "dog", "saw", "the", "cat"]
     with open("second.txt", "w") as file:
         file.write("\n".join(second))
     words = ["--match", "category", "--cross", "second.txt", "--header", "no", "--histograms"]

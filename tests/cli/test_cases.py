@@ -52,13 +52,19 @@ def test_time_column_is_not_taken_for_the_signal():
 
 def test_trend(device):
     words = ["--threshold", 0.5, "--trend", "--max-lag", 5, "--device", device]
-    assert run_json("rqa", save("x.txt", [0, 0, 0, 1, 2, 3]), *words)["measures"]["TREND"] == pytest.approx(-105)
+    assert run_json("rqa", save("x.txt", [0, 0, 0, 1, 2, 3]), *words)["measures"]["TREND"] == pytest.approx(
+        -105
+    )
 
 
 def test_windows_start_at_0_2_and_4(device):
     words = ["--threshold", 0.5, "--window", 4, "--step", 2, "--device", device]
     results = run_json("rqa", save("x.txt", [0, 1, 0, 1, 2, 3, 4, 5]), *words)["results"]
-    assert [(window["start"], window["measures"]["RR"]) for window in results] == [(0, 0.5), (2, 0.25), (4, 0.25)]
+    assert [(window["start"], window["measures"]["RR"]) for window in results] == [
+        (0, 0.5),
+        (2, 0.25),
+        (4, 0.25),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,10 @@ def test_examples_run(page):
     env = environment(PATH=f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}")
     for block in PAGES[page]:
         done = subprocess.run(
-            ["bash", "-e", "-o", "pipefail", "-c", block], env=env, stdin=subprocess.DEVNULL, capture_output=True
+            ["bash", "-e", "-o", "pipefail", "-c", block],
+            env=env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
         )
         assert done.returncode == 0, f"{block}\n{done.stderr.decode()}"
 

@@ -29,7 +29,9 @@ def started(*words, env=None, **streams):
     def heed_ctrl_c():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    process = subprocess.Popen(command(*words), env=environment(**(env or {})), preexec_fn=heed_ctrl_c, **streams)
+    process = subprocess.Popen(
+        command(*words), env=environment(**(env or {})), preexec_fn=heed_ctrl_c, **streams
+    )
     with process:
         try:
             yield process

@@ -114,7 +114,9 @@ def test_an_input_is_never_overwritten(probe):
     for words in (["-o", f"./{probe}"], ["--plot", "link.png"]):
         assert "is an input" in run("rqa", probe, *words, status=2).stderr
     assert "is an input" in run("rqa", "-", "--cross", probe, "-o", probe, status=2).stderr
-    assert "two outputs" in run("rqa", probe, "--plot", "a.png", "--histogram-plot", "./a.png", status=2).stderr
+    assert (
+        "two outputs" in run("rqa", probe, "--plot", "a.png", "--histogram-plot", "./a.png", status=2).stderr
+    )
     assert Path(probe).read_text() == before
 
 

@@ -183,7 +183,9 @@ def test_standard_input_serves_both_series():
 
 
 def test_skipped_lines_are_reported():
-    done = run("rqa", "-", "--threshold", 1, stdin="A title of some words\n\n3\n1\n4\n1\n5\nEnd of the record\n")
+    done = run(
+        "rqa", "-", "--threshold", 1, stdin="A title of some words\n\n3\n1\n4\n1\n5\nEnd of the record\n"
+    )
     assert "samples 5" in done.stdout
     assert re.search(r"standard input: .*line", done.stderr)
 

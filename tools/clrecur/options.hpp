@@ -49,8 +49,9 @@ class OptionSet {
   Option& add_switch(std::string name, std::string help, bool& target);
 
   template <class Value>
-  Option& add(std::string name, std::string value_name, std::string help, Value& target) {
-    return add_action(std::move(name), std::move(value_name), std::move(help),
+  Option& add(const std::string& name, const std::string& value_name, const std::string& help,
+              Value& target) {
+    return add_action(name, value_name, help,
                       [&target](const Argument& argument) { cli::parse(argument, target); });
   }
 
