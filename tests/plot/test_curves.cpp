@@ -151,6 +151,14 @@ TEST_SUITE("curve figures" * needs_cairo()) {
     CHECK_FALSE(noise.says("E2"));
   }
 
+  TEST_CASE("in a journal's column, charts are stacked and the text keeps its size") {
+    const ScratchFolder folder;
+    plot::draw_histograms({.path = folder / "column.svg", .width = 2008, .dpi = 600}, {});
+    const Svg svg(folder / "column.svg");
+    CHECK(svg.place_of("Diagonal line length").x == svg.place_of("Vertical line length").x);
+    CHECK(svg.source.find(R"(font-size="66.67")") != std::string::npos);
+  }
+
   TEST_CASE("empty results and the smallest sheet still give figures") {
     const ScratchFolder folder;
     const plot::Figure figure{.path = folder / "empty.svg", .width = 300, .height = 300, .title = "Title"};

@@ -8,8 +8,16 @@ namespace clrecur::plot {
 namespace {
 
 // In em.
+constexpr double least_cell_width = 24;
 constexpr double heading_room = 2.3;
 constexpr double room_right_of_chart = 1.6;
+
+/// Two columns on a narrow sheet would shrink the text too far, so there the charts are stacked.
+std::size_t grid_columns(const Figure& figure, std::size_t charts) {
+  const Sheet sheet = sheet_for(figure, {least_cell_width, 1, 1});
+  const bool narrow = !figure.height && sheet.width < 1.7 * least_cell_width * sheet.em;
+  return charts == 1 || (narrow && charts <= 6) ? 1 : 2;
+}
 
 void relabel(std::vector<Chart>& charts, Quantity Chart::*quantity, const std::string& label) {
   const std::string replaced = (charts.front().*quantity).label;
@@ -37,11 +45,12 @@ void draw_heading(Page& page, const Panel& panel, const Chart& chart, const std:
 void draw_chart_grid(const Figure& figure, std::vector<Chart> charts, const Legend& legend) {
   relabel(charts, &Chart::x, figure.x_label);
   relabel(charts, &Chart::y, figure.y_label);
-  const std::size_t columns = std::min<std::size_t>(charts.size(), 2);
+  const std::size_t columns = grid_columns(figure, charts.size());
+  const bool alone = charts.size() == 1;
   const auto across = static_cast<double>(columns);
   const auto down = static_cast<double>(base::divide_up(charts.size(), columns));
-  const double row_height = columns == 1 ? 26 : down == 1 ? 21 : 18.5;
-  Page page(figure, sheet_for(figure, {24 * across, 13 * down + legend.height(),
+  const double row_height = alone ? 26 : down == 1 ? 21 : 18.5;
+  Page page(figure, sheet_for(figure, {least_cell_width * across, 13 * down + legend.height(),
                                        row_height * down + legend.height()}));
 
   const double em = page.em();
@@ -69,9 +78,8 @@ void draw_chart_grid(const Figure& figure, std::vector<Chart> charts, const Lege
     draw_chart(page, panel, charts[k]);
     draw_bottom_axis(page, box, panel.x);
     draw_side_axis(page, box, panel.y, Side::left, tick_width);
-    const std::string letter = columns == 1 ? "" : fmt::format("({}) ", static_cast<char>('a' + k));
-    draw_heading(page, panel, charts[k], letter, columns == 1 ? box.left : left + 0.6 * em,
-                 legend.entries.empty());
+    const std::string letter = alone ? "" : fmt::format("({}) ", static_cast<char>('a' + k));
+    draw_heading(page, panel, charts[k], letter, alone ? box.left : left + 0.6 * em, legend.entries.empty());
   }
   page.save();
 }

@@ -7,8 +7,8 @@
 
 namespace clrecur::plot {
 
-/// Writes a figure of one or more charts, two to a row and lettered. Without a common legend, each chart has
-/// its own. The figure's axis labels replace the first chart's, wherever those recur.
+/// Writes a figure of one or more charts, lettered, and two to a row if there is room. Without a common
+/// legend, each chart has its own. The figure's axis labels replace the first chart's, wherever those recur.
 void draw_chart_grid(const Figure& figure, std::vector<Chart> charts, const Legend& legend = {});
 
 }  // namespace clrecur::plot
