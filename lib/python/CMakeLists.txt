@@ -1,0 +1,36 @@
+# The Python package. Besides a wheel, a plain build leaves it importable with PYTHONPATH=<build>/python.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_hint OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_package(nanobind CONFIG REQUIRED HINTS ${nanobind_hint})
+find_package(fmt REQUIRED)
+
+clrecur_sources(python_sources src)
+nanobind_add_module(clrecur_python NB_STATIC ${python_sources})
+clrecur_target_defaults(clrecur_python)
+# Warnings about nanobind's headers are not ours to fix.
+target_include_directories(clrecur_python SYSTEM PRIVATE ${NB_DIR}/include)
+# For the header that lists the options of an analysis.
+target_include_directories(clrecur_python PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
+target_link_libraries(clrecur_python PRIVATE clrecur clrecur_io fmt::fmt)
+
+set(package ${PROJECT_BINARY_DIR}/python/clrecur)
+set_target_properties(clrecur_python PROPERTIES
+  OUTPUT_NAME _core
+  LIBRARY_OUTPUT_DIRECTORY $<1:${package}>  # the expression keeps Visual Studio from adding a folder
+  UNITY_BUILD ON)                           # nanobind's headers take most of the time
+
+file(GLOB package_files CONFIGURE_DEPENDS clrecur/*.py clrecur/*.pyi clrecur/py.typed)
+add_custom_target(clrecur_python_files
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${package}
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${package_files} ${package})
+add_dependencies(clrecur_python clrecur_python_files)
+
+if(SKBUILD)
+  install(TARGETS clrecur_python LIBRARY DESTINATION clrecur COMPONENT python)
+  if(TARGET clrecur_command)
+    # Among the environment's scripts, so that the command starts without Python.
+    add_dependencies(clrecur_python clrecur_command)
+    install(PROGRAMS $<TARGET_FILE:clrecur_command> DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+  endif()
+endif()

@@ -1,0 +1,49 @@
+"""Recurrence analysis of time series on any OpenCL device.
+
+    x = clrecur.roessler(5000)
+    clrecur.rqa(x, dim=3, delay=6, threshold=1.2).measures["DET"]
+
+rqa() quantifies a recurrence plot, RecurrencePlot gives its matrix and its picture, embed() chooses the
+delay and the dimension, and read() opens a file. Options have the names of the clrecur command's.
+"""
+
+import atexit
+import os
+
+from . import _core
+from ._analyses import recurrence_rates, rqa, rqa_batch
+from ._context import Context, Device, devices
+from ._embed import EmbedResult, embed
+from ._files import Recording, read, roessler
+from ._inputs import Joint
+from ._matrix import RecurrencePlot
+from ._results import RqaResult, RqaResults
+from ._samples import DeviceSamples
+
+__version__: str = _core.version
+__all__ = [
+    "Context",
+    "Device",
+    "DeviceSamples",
+    "EmbedResult",
+    "Joint",
+    "Recording",
+    "RecurrencePlot",
+    "RqaResult",
+    "RqaResults",
+    "devices",
+    "embed",
+    "read",
+    "recurrence_rates",
+    "roessler",
+    "rqa",
+    "rqa_batch",
+]
+
+# Pickles then hold the public names, which outlive the private modules.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+
+atexit.register(_core.wait_for_calls)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_core.forget_calls)

@@ -1,0 +1,213 @@
+"""Matplotlib figures. This module is imported on first use, since Matplotlib is optional and slow to load."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._stored import optional_module, show
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from ._embed import EmbedResult
+    from ._inputs import Inputs
+    from ._samples import Samples
+
+pyplot = optional_module("matplotlib.pyplot", "plot()")
+ticker = optional_module("matplotlib.ticker", "plot()")
+
+_LEGEND_LIMIT = 12
+_CHOICE: dict[str, Any] = {"color": "0.3", "linestyle": "--", "linewidth": 1}
+
+
+def _literal(text: object) -> str:
+    """Users' text, with no dollar sign taken for mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def _axes(ax: Axes | None, size: tuple[float, float] = (6.4, 4.0)) -> tuple[Figure, Any]:
+    if ax is not None:
+        return ax.figure.figure, ax  # a subfigure's own figure is the whole one
+    figure, axes = pyplot.subplots(figsize=size, layout="constrained")
+    return figure, axes
+
+
+def _even_axis(
+    samples: Samples, start: int, first: int, count: int
+) -> tuple[NDArray[np.float64], float, str]:
+    """The places of an image's vectors, their spacing and a label: in time if that is evenly spaced."""
+    times, label = samples.time_axis()
+    if times is not None and times.dtype.kind != "M" and len(times) > 1:
+        times = np.asarray(times, np.float64)
+        step = (times[-1] - times[0]) / (len(times) - 1)
+        if step > 0 and np.abs(times - times[0] - step * np.arange(len(times))).max() < step / 2:
+            return times[first : first + count], step, _literal(label)
+    return start + np.arange(first, first + count, dtype=np.float64), 1.0, "sample"
+
+
+def _signal_label(samples: Samples) -> str:
+    names = samples.names()
+    return _literal(names[0][:24]) if len(names) == 1 else "signal"
+
+
+def recurrence(
+    picture: NDArray[np.float64],
+    region: tuple[int, ...],
+    inputs: Inputs,
+    start: int,
+    distances: bool,
+    ax: Axes | None,
+) -> Figure:
+    first_row, rows, first_column, columns = region
+    along, beside = inputs.first, inputs.cross or inputs.first
+    x, dx, x_label = _even_axis(along, start, first_row, rows)
+    y, dy, y_label = _even_axis(beside, start, first_column, columns)
+    extent = (x[0] - dx / 2, x[-1] + dx / 2, y[0] - dy / 2, y[-1] + dy / 2)
+    shape = float(np.clip(columns / rows, 1 / 3, 3))
+
+    figure, axes = _axes(ax, (6.4 / max(shape, 1) ** 0.5 + distances, 6.4 * min(shape, 1) ** 0.5))
+    # A reduced plot is mostly pale, so its darkest pixel becomes black.
+    style = {"cmap": "viridis"} if distances else {"cmap": "Greys", "vmin": 0, "vmax": picture.max() or 1}
+    image = axes.imshow(picture.T, origin="lower", extent=extent, aspect="auto", **style)
+    axes.set(xlabel=x_label, ylabel=y_label, box_aspect=shape)
+    if distances:
+        figure.colorbar(image, ax=axes, label="distance", shrink=0.7)
+    if ax is not None or along.values is None or beside.values is None:
+        return figure
+
+    top = axes.inset_axes((0, 1 + 0.03 / shape**0.5, 1, 0.17 / shape**0.5), sharex=axes)
+    top.plot(x, along.values[first_row : first_row + rows], linewidth=0.7)
+    top.tick_params(labelbottom=False)
+    top.set_ylabel(_signal_label(along))
+    # A joint plot is symmetric, so its side is free to show the second series.
+    second = inputs.joint[0][0] if inputs.joint and inputs.cross is None else beside
+    right = axes.inset_axes((1 + 0.03 * shape**0.5, 0, 0.17 * shape**0.5, 1), sharey=axes)
+    if second.values is not None:
+        right.plot(second.values[first_column : first_column + columns], y, linewidth=0.7)
+    right.tick_params(labelleft=False)
+    right.set_xlabel(_signal_label(second))
+    axes.set(xlim=extent[:2], ylim=extent[2:])
+    return figure
+
+
+def histograms(counts: Mapping[str, Mapping[int, int]], ax: Axes | None) -> Figure:
+    figure, axes = _axes(ax)
+    for (kind, lines), marker in zip(counts.items(), "os^", strict=False):
+        axes.plot(list(lines), list(lines.values()), marker, markersize=3, label=kind.replace("_", " "))
+    if any(counts.values()):
+        axes.set(xscale="log", yscale="log")
+    axes.set(xlabel="length", ylabel="lines")
+    axes.legend()
+    return figure
+
+
+def profile(lags: NDArray[np.int64], rates: NDArray[np.float64], ax: Axes | None) -> Figure:
+    figure, axes = _axes(ax)
+    gaps = np.flatnonzero(np.diff(lags) > 1) + 1  # no line crosses the Theiler window
+    axes.plot(np.insert(lags, gaps, 0), np.insert(rates, gaps, np.nan), linewidth=1)
+    axes.axvline(0, **_CHOICE)
+    axes.set(xlabel="lag", ylabel="RR", ylim=(0, None))
+    return figure
+
+
+def _abscissa(labels: dict[str, list[Any]], width: int, samples: Samples | None) -> tuple[Any, str]:
+    """Takes out of `labels` the column that runs along the axis."""
+    first_times = labels.pop("time", None)
+    if "start" in labels:
+        starts = np.array(labels.pop("start"))
+        times, label = (None, "") if samples is None else samples.time_axis()
+        if times is not None:
+            return times[starts + width // 2], f"{_literal(label)} at the window's centre"
+        if first_times is not None:
+            return np.array(first_times), "time at the window's start"
+        return starts + (width - 1) / 2, "sample at the window's centre"
+    options = [name for name in labels if name != "series" and len(set(labels[name])) > 1]
+    if "series" in labels and (not options or len(set(labels["series"])) == len(labels["series"])):
+        series = labels["series"]
+        labels.clear()
+        return np.array([each if isinstance(each, int) else _literal(each) for each in series]), "series"
+    name = max(options or labels, key=lambda name: len(set(labels[name])))
+    return np.array(labels.pop(name)), name
+
+
+def measures(
+    curves: Mapping[str, NDArray[Any]], labels: dict[str, list[Any]], width: int, samples: Samples | None
+) -> Figure:
+    windows = "start" in labels
+    x, x_label = _abscissa(labels, width, samples)
+    varying = {name: values for name, values in labels.items() if len(set(values)) > 1}
+    groups = defaultdict(list)
+    for place in range(len(x)):
+        groups[", ".join(f"{name} {show(values[place])}" for name, values in varying.items())].append(place)
+
+    signal = samples.values if windows and samples is not None else None
+    rows = len(curves) + (signal is not None)
+    figure: Figure = pyplot.figure(figsize=(8, 0.6 + 1.5 * rows), layout="constrained")
+    panels = figure.subplots(rows, sharex=True, squeeze=False)[:, 0]
+    if signal is not None and samples is not None:
+        times = samples.time_axis()[0]
+        panels[0].plot(np.arange(len(signal)) if times is None else times, signal, linewidth=0.6)
+        panels[0].set_ylabel(_signal_label(samples))
+        panels[0].margins(x=0)
+    style = "o" if x_label == "series" else ".-" if len(x) <= 60 * len(groups) else "-"
+    for panel, (name, values) in zip(panels[-len(curves) :], curves.items(), strict=True):
+        for label, places in groups.items():
+            panel.plot(x[places], values[places], style, linewidth=1, label=_literal(label))
+        panel.set_ylabel(name)
+        panel.ticklabel_format(axis="y", useOffset=False)
+    panels[-1].set_xlabel(x_label)
+    if x.dtype.kind == "i":
+        panels[-1].xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+    if 1 < len(groups) <= _LEGEND_LIMIT:
+        handles, texts = panels[-1].get_legend_handles_labels()
+        figure.legend(handles, texts, loc="outside upper center", ncols=3, frameon=False)
+    figure.align_ylabels()
+    return figure
+
+
+def embedding(result: EmbedResult) -> Figure:
+    figure: Figure = pyplot.figure(figsize=(11, 6.4), layout="constrained")
+    (information, correlation, sums), (dimension, neighbours, cao) = figure.subplots(2, 3)
+    dim = "no dimension found" if result.dim is None else f"dim {result.dim}"
+    figure.suptitle(f"delay {result.delay}, {dim}")
+
+    for panel, curve, label in (
+        (information, result.mutual_information, "mutual information (nats)"),
+        (correlation, result.autocorrelation, "autocorrelation"),
+    ):
+        panel.plot(curve)
+        panel.axvline(result.delay, **_CHOICE)
+        panel.set(xlabel="lag", ylabel=label)
+
+    dims = [curves["dim"] for curves in result.curves]
+    for curves in result.curves:
+        shares = np.array(curves["correlation_sum"])
+        colour = pyplot.get_cmap("viridis")(0.9 * (curves["dim"] - 1) / len(dims))
+        label = f"dim {curves['dim']}" if curves["dim"] in (dims[0], dims[-1]) else ""
+        sums.loglog(
+            result.radii, np.where(shares > 0, shares, np.nan), color=colour, linewidth=1, label=label
+        )
+    sums.set(xlabel="radius", ylabel="correlation sum")
+    sums.legend()
+
+    for panel, keys, label in (
+        (dimension, ["correlation_dimension"], "correlation dimension"),
+        (neighbours, ["false_neighbours"], "share of false neighbours"),
+        (cao, ["cao_e1", "cao_e2"], "Cao's E1 and E2"),
+    ):
+        for key in keys:
+            panel.plot(
+                dims, np.array([each[key] for each in result.curves], float), "o-", label=key[-2:].upper()
+            )
+        if result.dim is not None:
+            panel.axvline(result.dim, **_CHOICE)
+        panel.set(xlabel="dim", ylabel=label, xlim=(0.5, len(dims) + 0.5))
+        panel.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+    cao.legend()
+    return figure

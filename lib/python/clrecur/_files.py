@@ -1,0 +1,148 @@
+"""Signals from files and from the generator."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._context import FilePath
+from ._stored import Stored, optional_module
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(eq=False, repr=False)
+class Recording(Stored):
+    """The samples of a file, as read() returns them. The analyses take it as a series, with its time axis.
+
+    Attributes:
+        values: Samples, or samples by channels if there are several. NaN is a missing sample.
+        names, units: One for each channel.
+        times: The time of each sample, labelled `time_name`; with no such label, its place in the file.
+        first_sample: The place of sample 0 in the file.
+        categories: The word for each code of a categorical series.
+        notes: What was skipped, chosen or missing.
+    """
+
+    values: NDArray[np.float64]
+    names: list[str]
+    units: list[str]
+    times: NDArray[np.float64]
+    time_name: str
+    sampling_rate: float | None
+    first_sample: int
+    categories: list[str]
+    notes: list[str]
+
+    def labels(self) -> NDArray[np.object_]:
+        """The words of a categorical series, with None for a missing one."""
+        if not self.categories:
+            raise ValueError("this recording holds numbers: pass categorical=True to read() for words")
+        words = np.array([*self.categories, None], dtype=object)
+        return words[np.where(np.isnan(self.values), -1, self.values).astype(np.intp)]
+
+    def to_frame(self) -> pandas.DataFrame:
+        """A column for each channel, indexed by time."""
+        pandas = optional_module("pandas", "to_frame()")
+        index = pandas.Index(self.times, name=self.time_name) if self.time_name else None
+        return pandas.DataFrame(self.labels() if self.categories else self.values, index, self.names)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        rate = "" if self.sampling_rate is None else f", sampling rate {self.sampling_rate:g}"
+        return "\n  ".join([f"Recording of {len(self)} samples: {', '.join(self.names)}{rate}", *self.notes])
+
+
+def read(
+    path: FilePath,
+    *,
+    column: str | int | Sequence[str | int] | None = None,
+    samples: str | None = None,
+    flatten: bool = False,
+    missing: str | float | Sequence[str | float] = (),
+    categorical: bool = False,
+    sampling_rate: float | None = None,
+    format: Literal["auto", "text", "npy", "wav", "edf", "mat", "raw"] = "auto",
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    header: bool | Literal["auto", "yes", "no"] = "auto",
+    skip_lines: int = 0,
+    skip_footer: int = 0,
+    variable: str | None = None,
+    layout: Literal["auto", "columns", "rows"] = "auto",
+    raw_type: str | None = None,
+    raw_channels: int = 1,
+    raw_offset: int = 0,
+    big_endian: bool = False,
+) -> Recording:
+    """Reads a text, NPY, WAV, EDF, BDF, MAT or raw file as the clrecur command does.
+
+    Args:
+        column: Names, numbers from 1, ranges such as "2:13", or "all". By default the only column of
+            numbers that is not a time or an index.
+        samples: "from:to" or "from:to:step", inclusive and from 1.
+        flatten: Makes one channel of the chosen columns, row by row.
+        missing: Numbers or words that mark a missing sample.
+        categorical: Reads words, for match="category".
+        sampling_rate: Gives the samples a time axis.
+        delimiter, decimal, header, skip_lines, skip_footer: For text, where detection goes wrong.
+        variable, layout: The MAT variable; and whether an array's channels are its columns or its rows.
+        raw_type, raw_channels, raw_offset, big_endian: The values of a raw file, such as "int16".
+
+    Raises:
+        OSError: The file cannot be read.
+        ValueError: It is damaged, or does not hold what was asked for.
+    """
+    options = dict(locals())
+    options["column"] = None if column is None else ",".join(_words(column))
+    options["missing"] = _words(missing)
+    if isinstance(header, bool):
+        options["header"] = "yes" if header else "no"
+    file = os.fsencode(path)
+    if b"\0" in file:
+        raise ValueError("the path holds a null character")
+    try:
+        found = _core.read(file, options)
+    except OSError as error:
+        raise _specific(error, path) from None
+
+    start, rate, channels = found.pop("start_time"), found["sampling_rate"], len(found["names"])
+    if channels > 1:
+        found["values"] = found["values"].reshape(-1, channels)
+    if len(found["times"]) == 0:
+        places = np.arange(len(found["values"]), dtype=np.float64)
+        found["times"] = found["first_sample"] + places if rate is None else start + places / rate
+    return Recording(**found)
+
+
+def _words(value: object) -> list[str]:
+    return [str(each) for each in np.atleast_1d(np.array(value, dtype=object))]
+
+
+def _specific(error: OSError, path: FilePath) -> OSError:
+    """FileNotFoundError or its like, which Python's own open() tells apart."""
+    try:
+        open(path, "rb").close()
+    except OSError as specific:
+        return specific
+    return error
+
+
+def roessler(length: int, seed: int = 0) -> NDArray[np.float64]:
+    """The benchmark's signal: x of the Rössler system with a = b = 0.25 and c = 4, sampled every 0.05.
+
+    A seed other than 0 moves the starting point. Equal arguments give equal bits on every machine.
+    """
+    return _core.roessler(length, seed)

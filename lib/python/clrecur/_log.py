@@ -1,0 +1,27 @@
+"""Where the library's log lines go: details to the logger "clrecur", warnings to the warnings module."""
+
+import logging
+import os
+import sys
+import warnings
+
+_WARNING = 2
+_PACKAGE = os.path.dirname(__file__) + os.sep
+_warned: set[str] = set()
+
+
+def receive(level: int, message: str) -> None:
+    """Called by the extension. Each distinct warning is given once in a process."""
+    if level < _WARNING:
+        logging.getLogger("clrecur").log((logging.DEBUG, logging.INFO)[level], "%s", message)
+    elif message not in _warned:
+        _warned.add(message)
+        warn(message)
+
+
+def warn(message: str) -> None:
+    """Warns at the line of the user's code that called into the package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, RuntimeWarning, stacklevel=level)

@@ -1,0 +1,295 @@
+"""The results of recurrence quantification."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._inputs import Inputs
+from ._matrix import RecurrencePlot
+from ._stored import FORMAT_VERSION, Stored, as_json, optional_module, show, table
+
+if TYPE_CHECKING:
+    import pandas
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_SIZES = ("samples", "vectors", "column_vectors", "invalid_vectors", "recurrent_cells", "counted_cells")
+_LABELS = ("series", "start", "time")
+_SWEPT = ("dim", "delay", "threshold", "rate", "lmin", "vmin")
+_JOINT = ("dim", "delay", "metric", "threshold", "rate", "neighbours", "match")
+_THRESHOLDS = ("threshold", "min_threshold", "joint_thresholds")
+_STORED = (*_SIZES, *_LABELS, *_THRESHOLDS, "measures", "undefined", "device", "seconds")
+
+
+class RqaResult(Stored):
+    """One analysis, as rqa() returns it.
+
+    Attributes:
+        measures: RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax, Ventr and those that options add.
+        undefined: For each measure that is NaN, the reason.
+        threshold: The distance that decided, after `rate` or `threshold_unit`; None if none did.
+        vectors, column_vectors: The sides of the plot, which differ only in a cross plot.
+        start: A window's first sample, from 0. `time` is its time if the series has a time axis.
+        series: In a batch, the place or key of the series.
+        seconds: Where the time of the whole call went.
+    """
+
+    measures: dict[str, float]
+    undefined: dict[str, str]
+    threshold: float | None
+    min_threshold: float | None
+    joint_thresholds: list[float | None]
+    samples: int
+    vectors: int
+    column_vectors: int
+    invalid_vectors: int
+    recurrent_cells: int
+    counted_cells: int
+    start: int | None
+    time: Any = None
+    series: Hashable = None
+    device: dict[str, Any]
+    seconds: dict[str, float]
+    _spec: dict[str, Any]
+    _call: dict[str, Any]
+    _tables: dict[str, bytes]  # rows of int64
+    _inputs: Inputs | None = None
+
+    def _table(self, name: str, columns: int = 1) -> NDArray[np.int64]:
+        return np.frombuffer(self._tables[name], np.int64).reshape(-1, columns)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Every option as it took effect: `threshold` is a distance, and `threshold_share` what was given."""
+        spec = self._spec
+        is_share = spec["threshold_unit"] != "absolute"
+        return {
+            **spec,
+            "threshold": self.threshold,
+            "min_threshold": self.min_threshold,
+            "inclusive": spec["inclusive"] or spec["rate"] is not None,
+            "threshold_share": spec["threshold"] if is_share else None,
+            "min_threshold_share": spec["min_threshold"] if is_share else None,
+            **{name: self._call[name] for name in ("convention", "window", "step")},
+        }
+
+    @cached_property
+    def histograms(self) -> dict[str, dict[int, int]]:
+        """The number of lines of each length: "diagonal", "vertical" and maybe "recurrence_times"."""
+        kinds = [kind for kind in ("diagonal", "vertical", "recurrence_times") if kind in self._tables]
+        return {kind: dict(self._table(kind, 2).tolist()) for kind in kinds}
+
+    @cached_property
+    def profile(self) -> dict[str, NDArray[Any]] | None:
+        """With profile=True, the arrays "lag" and "RR". At a positive lag the first series leads."""
+        if "profile" not in self._tables:
+            return None
+        lag, recurrent, counted = self._table("profile", 3).T
+        rate = np.divide(recurrent, counted, out=np.full(len(lag), np.nan), where=counted > 0)
+        return {"lag": lag, "RR": rate, "recurrent_cells": recurrent, "counted_cells": counted}
+
+    @cached_property
+    def per_vector(self) -> dict[str, NDArray[Any]] | None:
+        """With network=True, the arrays "degree", "triangles" and "clustering", by vector."""
+        if "degree" not in self._tables:
+            return None
+        degree, triangles = self._table("degree")[:, 0], self._table("triangles")[:, 0]
+        clustering = np.divide(
+            2 * triangles, degree * (degree - 1), out=np.zeros(len(degree)), where=degree > 1
+        )
+        return {"degree": degree, "triangles": triangles, "clustering": clustering}
+
+    def to_dict(self, *, histograms: bool = False) -> dict[str, Any]:
+        """What `clrecur rqa --json` writes, with None for an undefined value."""
+        record = {name: getattr(self, name) for name in _LABELS if getattr(self, name) is not None}
+        record.update({name: getattr(self, name) for name in ("samples", "vectors", "invalid_vectors")})
+        joint = [
+            {name: (own or self._spec)[name] for name in _JOINT} | {"threshold": threshold}
+            for own, threshold in zip(self._call["joint"], self.joint_thresholds, strict=True)
+        ]
+        extras = {
+            "cross": self._call["cross"] and {"vectors": self.column_vectors},
+            "joint": joint,
+            "parameters": self.parameters,
+            "measures": self.measures,
+            "histograms": histograms and self.histograms,
+            "profile": self.profile,
+            "per_vector": self.per_vector,
+        }
+        record.update({name: value for name, value in extras.items() if value})
+        record.update(device=self.device, seconds=self.seconds)
+        return dict(as_json(record), version=_core.version, format_version=FORMAT_VERSION)
+
+    def to_frame(self) -> pandas.DataFrame:
+        """One row of parameters and measures."""
+        return RqaResults([self]).to_frame()
+
+    def recurrence_plot(self) -> RecurrencePlot:
+        """The plot that was analysed, for its matrix or picture. A pickled result has no samples for it."""
+        series, options = self._source().again(self._spec, self.start, self.samples)
+        plot = RecurrencePlot(series, **options)
+        plot._start = self.start or 0
+        return plot
+
+    def _source(self) -> Inputs:
+        if self._inputs is None:
+            raise ValueError("a stored result holds no samples: make a clrecur.RecurrencePlot of them")
+        return self._inputs
+
+    def plot(
+        self, kind: Literal["recurrence", "histograms", "profile"] | None = None, *, ax: Axes | None = None
+    ) -> Figure:
+        """Draws with Matplotlib, in a new figure or on `ax`.
+
+        By default that is the recurrence plot, or the histograms of a result that was pickled.
+        """
+        from . import _figures
+
+        if kind == "recurrence" or (kind is None and self._inputs is not None):
+            return self.recurrence_plot().plot(ax=ax)
+        if kind in ("histograms", None):
+            return _figures.histograms(self.histograms, ax)
+        if kind != "profile":
+            raise ValueError(f"unknown kind {kind!r}: choose one of recurrence, histograms, profile")
+        if self.profile is None:
+            raise ValueError("this result has no profile: pass profile=True to rqa()")
+        return _figures.profile(self.profile["lag"], self.profile["RR"], ax)
+
+    def __repr__(self) -> str:
+        sides = (
+            self.vectors if self.vectors == self.column_vectors else f"{self.vectors} x {self.column_vectors}"
+        )
+        given = {"series": self.series, "start": self.start, **self.parameters}
+        names = ("series", "start", "dim", "delay", "metric" if given["match"] == "distance" else "match")
+        shown = [
+            f"{n} {show(given[n])}"
+            for n in (*names, "threshold", "rate", "neighbours")
+            if given[n] is not None
+        ]
+        lines = [f"RqaResult of {sides} vectors: {', '.join(shown)}"]
+        width = max(map(len, self.measures))
+        for name, value in self.measures.items():
+            reason = f"  ({self.undefined[name]})" if name in self.undefined else ""
+            lines.append(f"  {name:<{width}}  {show(value)}{reason}")
+        return "\n".join(lines)
+
+    def _to_state(self) -> dict[str, Any]:
+        tables = {name: self._table(name)[:, 0].tolist() for name in self._tables}
+        fields = {name: getattr(self, name) for name in _STORED}
+        return {**fields, "spec": self._spec, "call": self._call, "tables": tables}
+
+    def _from_state(self, state: dict[str, Any]) -> None:
+        vars(self).update({name: state[name] for name in _STORED})
+        self._spec, self._call = state["spec"], state["call"]
+        self._tables = {name: np.array(rows, np.int64).tobytes() for name, rows in state["tables"].items()}
+
+
+def make_results(records: list[dict[str, Any]], inputs: Inputs, label: Hashable) -> list[RqaResult]:
+    shared = {
+        "_inputs": inputs,
+        "_call": inputs.describe(),
+        "device": inputs.context._summary,
+        "series": label,
+    }
+    results = []
+    for record in records:
+        result = RqaResult()
+        record.update(shared)
+        result.__dict__ = record
+        results.append(result)
+    if "window" in inputs.lists and (axis := inputs.first.time_axis()[0]) is not None:
+        times = axis[[result.start for result in results]]
+        plain = times.to_pydatetime() if hasattr(times, "to_pydatetime") else times
+        for result, time in zip(results, plain.tolist(), strict=True):
+            result.time = time
+    return results
+
+
+class RqaResults(Stored, Sequence[RqaResult]):
+    """The analyses of windows, of lists of options or of a batch: a sequence of RqaResult."""
+
+    def __init__(self, results: Iterable[RqaResult]) -> None:
+        self._results = list(results)
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def __iter__(self) -> Iterator[RqaResult]:
+        return iter(self._results)
+
+    @overload
+    def __getitem__(self, index: int) -> RqaResult: ...
+    @overload
+    def __getitem__(self, index: slice) -> RqaResults: ...
+    def __getitem__(self, index: int | slice) -> RqaResult | RqaResults:
+        return RqaResults(self._results[index]) if isinstance(index, slice) else self._results[index]
+
+    @cached_property
+    def measures(self) -> dict[str, NDArray[Any]]:
+        """Each measure as an array with a value for each result."""
+        names = dict.fromkeys(name for result in self for name in result.measures)
+        return {name: np.array([result.measures.get(name, np.nan) for result in self]) for name in names}
+
+    def _labels(self) -> dict[str, list[Any]]:
+        """The columns that tell the results apart, as they were asked for."""
+        columns = {name: [getattr(result, name) for result in self] for name in _LABELS}
+        columns.update({name: [result._spec[name] for result in self] for name in _SWEPT})
+        return {name: values for name, values in columns.items() if any(v is not None for v in values)}
+
+    def _columns(self) -> dict[str, Any]:
+        columns: dict[str, Any] = self._labels()
+        if any(result.threshold is not None for result in self):
+            if self[0]._spec["threshold_unit"] != "absolute":
+                columns["threshold_share"] = columns["threshold"]
+            columns["threshold"] = [result.threshold for result in self]
+        columns.update({name: [getattr(result, name) for result in self] for name in ("samples", "vectors")})
+        return {**columns, **self.measures}
+
+    def to_frame(self) -> pandas.DataFrame:
+        """A tidy table: a row for each result, with its parameters and measures."""
+        return optional_module("pandas", "to_frame()").DataFrame(self._columns())
+
+    def to_dict(self, *, histograms: bool = False) -> dict[str, Any]:
+        """What `clrecur rqa --json` writes: {"results": [...]}."""
+        results = [result.to_dict(histograms=histograms) for result in self]
+        return {"results": results, "version": _core.version, "format_version": FORMAT_VERSION}
+
+    def plot(self, measures: str | Sequence[str] = ("RR", "DET", "LAM")) -> Figure:
+        """Draws measures with Matplotlib: over the windows under the signal, or else over a listed option."""
+        from . import _figures
+
+        names = [measures] if isinstance(measures, str) else list(measures)
+        if not names or not self.measures.keys() >= set(names):
+            raise ValueError(
+                f"cannot plot {names}: these results hold {', '.join(self.measures) or 'nothing'}"
+            )
+        sources = {result._inputs for result in self}
+        source = sources.pop() if len(sources) == 1 else None
+        if source is not None:
+            source.check_unchanged()
+        curves = {name: self.measures[name] for name in names}
+        return _figures.measures(curves, self._labels(), self[0].samples, source.first if source else None)
+
+    def __repr__(self) -> str:
+        if not self:
+            return "RqaResults of 0 analyses"
+        columns = self._columns()
+        del columns["vectors"], columns["DIV"]
+        # An option that is the same throughout is told once, above the table.
+        fixed = [name for name in (*_SWEPT, "samples") if len(set(columns.get(name, ()))) == 1]
+        title = ", ".join(f"{name} {show(columns.pop(name)[0])}" for name in fixed)
+        places = range(len(self)) if len(self) <= 12 else [*range(5), None, *range(-5, 0)]
+        rows = [["..." if i is None else column[i] for column in columns.values()] for i in places]
+        return f"RqaResults of {len(self)} analyses: {title}\n{table([list(columns), *rows])}"
+
+    def _to_state(self) -> dict[str, Any]:
+        return {"results": self._results}
+
+    def _from_state(self, state: dict[str, Any]) -> None:
+        self._results = state["results"]

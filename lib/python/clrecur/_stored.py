@@ -1,0 +1,67 @@
+"""What results share: a versioned state for pickle, plain values for JSON, and tables for the eye."""
+
+from __future__ import annotations
+
+import datetime
+import importlib
+import math
+from collections.abc import Sequence
+from typing import Any
+
+FORMAT_VERSION = 1
+
+
+class Stored:
+    """Pickles as a dict of built-in values with a "format_version", which later releases will still read."""
+
+    def _to_state(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def _from_state(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, **self._to_state()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = dict(state)
+        version = state.pop("format_version", None)
+        if version != FORMAT_VERSION:
+            raise ValueError(
+                f"this {type(self).__name__} was stored in format {version}, "
+                f"and this clrecur reads format {FORMAT_VERSION}: upgrade clrecur"
+            )
+        self._from_state(state)
+
+
+def as_json(value: Any) -> Any:
+    """A copy that json.dumps() writes as valid JSON: keys are strings, and what is not finite is None."""
+    if isinstance(value, dict):
+        return {str(key): as_json(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [as_json(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if hasattr(value, "tolist"):
+        return as_json(value.tolist())
+    return value if value is None or isinstance(value, (int, str)) else str(value)
+
+
+def show(value: object) -> str:
+    return "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    cells = [[show(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in cells)
+
+
+def optional_module(name: str, purpose: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        package = name.partition(".")[0]
+        raise ImportError(f"{purpose} needs {package}: pip install {package}", name=package) from error

@@ -1,0 +1,114 @@
+// clrecur._core, the private half of the Python package. clrecur/_core.pyi declares it.
+#include "bindings.hpp"
+#include "call.hpp"
+#include "clrecur/series.hpp"
+#include "clrecur/version.hpp"
+#include "values.hpp"
+
+namespace clrecur::python {
+namespace {
+
+nb::dict describe_device(const DeviceInfo& info) {
+  ToDict put;
+  put("index", info.index);
+  put("name", info.name);
+  put("kind", info.kind);
+  put("vendor", info.vendor);
+  put("platform", info.platform);
+  put("opencl_version", info.opencl_version);
+  put("driver_version", info.driver_version);
+  put("compute_units", info.compute_units);
+  put("clock_mhz", info.clock_mhz);
+  put("global_memory_bytes", info.global_memory_bytes);
+  put("max_allocation_bytes", info.max_allocation_bytes);
+  put("local_memory_bytes", info.local_memory_bytes);
+  put("constant_memory_bytes", info.constant_memory_bytes);
+  put("max_work_group_size", info.max_work_group_size);
+  put("shares_host_memory", info.shares_host_memory);
+  put("images", info.images);
+  put("max_image_texels", info.max_image_texels);
+  put("max_image_width", info.max_image_width);
+  put("max_image_height", info.max_image_height);
+  put("fp64", info.fp64);
+  put("atomics64", info.atomics64);
+  put("unusable_reason", info.unusable_reason);
+  put("is_default", info.is_default);
+  return put.dict;
+}
+
+nb::list list_devices() {
+  std::vector<PlatformInfo> platforms;
+  without_gil(nb::none(), [&] { platforms = list_platforms(); });
+  nb::list devices;
+  for (const PlatformInfo& platform : platforms) {
+    for (const DeviceInfo& device : platform.devices) devices.append(describe_device(device));
+  }
+  return devices;
+}
+
+template <class Pointer>
+Pointer to_handle(nb::handle address, const char* name) {
+  std::size_t value = 0;
+  assign(value, address, name);
+  return reinterpret_cast<Pointer>(value);  // NOLINT(performance-no-int-to-ptr): how PyOpenCL passes handles
+}
+
+Context open_context(const nb::dict& given) {
+  ContextOptions options{.log = report_log};
+  std::string device;
+  const FromDict take{given};
+  take("device", device);
+  take("input_path", options.input_path);
+  if (given.contains("cache_dir")) options.cache_dir = to_path(nb::cast<nb::bytes>(given["cache_dir"]));
+  if (given.contains("dump_kernels"))
+    options.dump_kernels = to_path(nb::cast<nb::bytes>(given["dump_kernels"]));
+  const bool adopts = given.contains("queue");
+  auto* queue = adopts ? to_handle<_cl_command_queue*>(given["queue"], "queue") : nullptr;
+
+  std::optional<Context> context;
+  without_gil(nb::none(),
+              [&] { context = adopts ? Context::adopt(queue, options) : Context(device, options); });
+  return context->with_progress(report_progress);
+}
+
+Series host_series(const nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>& values) {
+  return {std::span(values.data(), values.size()), values.shape(1)};
+}
+
+Series device_series(const nb::dict& given) {
+  DeviceSamples samples{.buffer = to_handle<_cl_mem*>(given["buffer"], "buffer"),
+                        .type = nb::cast<bool>(given["float64"]) ? SampleType::float64 : SampleType::float32};
+  const FromDict take{given};
+  take("offset", samples.offset);
+  take("length", samples.length);
+  take("channels", samples.channels);
+  for (const nb::handle event : given["wait_for"]) {
+    samples.wait_for.push_back(to_handle<_cl_event*>(event, "wait_for"));
+  }
+  return samples;
+}
+
+void bind_runtime(nb::module_& module) {
+  module.attr("version") = version();
+  module.def("list_devices", list_devices);
+  nb::class_<Context>(module, "Context")
+      .def_static("open", open_context)
+      .def("device", [](const Context& context) { return describe_device(context.device()); });
+  nb::class_<Series>(module, "Series")
+      .def_static("on_host", host_series, nb::arg("values").noconvert(), nb::keep_alive<0, 1>())
+      .def_static("on_device", device_series);
+}
+
+}  // namespace
+}  // namespace clrecur::python
+
+NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature
+  // Objects that a daemon thread still holds at exit are no leak.
+  nanobind::set_leak_warnings(false);
+  clrecur::python::bind_calls(module);
+  clrecur::python::bind_runtime(module);
+  clrecur::python::bind_analyses(module);
+  clrecur::python::bind_matrices(module);
+  clrecur::python::bind_embedding(module);
+  clrecur::python::bind_files(module);
+}

@@ -1,0 +1,65 @@
+#include "values.hpp"
+
+namespace clrecur::python {
+namespace {
+
+[[noreturn]] void wrong_type(nb::handle value, const char* option, const char* wanted) {
+  PyErr_Clear();
+  throw nb::type_error(
+      fmt::format("{} must be {}, not {}", option, wanted, Py_TYPE(value.ptr())->tp_name).c_str());
+}
+
+bool is_numpy(nb::handle value, std::string_view type) {
+  const std::string_view name = Py_TYPE(value.ptr())->tp_name;
+  return name.starts_with("numpy.") && name.substr(6).starts_with(type);
+}
+
+bool is_bool(nb::handle value) { return PyBool_Check(value.ptr()) || is_numpy(value, "bool"); }
+
+}  // namespace
+
+void assign(bool& target, nb::handle value, const char* option) {
+  if (!is_bool(value) && !PyLong_Check(value.ptr())) wrong_type(value, option, "True or False");
+  target = PyObject_IsTrue(value.ptr()) == 1;
+}
+
+void assign(std::size_t& target, nb::handle value, const char* option) {
+  const nb::object whole = nb::steal(is_bool(value) ? nullptr : PyNumber_Index(value.ptr()));
+  if (!whole.is_valid()) wrong_type(value, option, "an integer");
+  target = PyLong_AsSize_t(whole.ptr());
+  if (PyErr_Occurred() != nullptr) {
+    PyErr_Clear();
+    throw OptionError(fmt::format("{} is {}", option, whole < nb::int_(0) ? "negative" : "too large"));
+  }
+}
+
+void assign(double& target, nb::handle value, const char* option) {
+  if (is_bool(value) || is_numpy(value, "complex")) wrong_type(value, option, "a real number");
+  target = PyFloat_AsDouble(value.ptr());
+  if (PyErr_Occurred() != nullptr) wrong_type(value, option, "a real number");
+}
+
+void assign(std::string& target, nb::handle value, const char* option) {
+  if (!PyUnicode_Check(value.ptr())) wrong_type(value, option, "a string");
+  Py_ssize_t size = 0;
+  const char* text = PyUnicode_AsUTF8AndSize(value.ptr(), &size);
+  if (text == nullptr) throw nb::python_error();
+  target.assign(text, static_cast<std::size_t>(size));
+}
+
+nb::object to_python(std::string_view text) {
+  PyObject* decoded = PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace");
+  if (decoded == nullptr) throw nb::python_error();
+  return nb::steal(decoded);
+}
+
+nb::object to_python(const Timings& seconds) {
+  ToDict put;
+  put("compile", seconds.compile);
+  put("transfer", seconds.transfer);
+  put("kernel", seconds.kernel);
+  put("compute", seconds.compute);
+  return put.dict;
+}
+
+}  // namespace clrecur::python

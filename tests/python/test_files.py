@@ -1,0 +1,63 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import clrecur
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "größe.csv"
+    path.write_text("time;left;right\n0,0;1,5;7\n0,5;-99;8\n1,0;2,5;9\n1,5;3,5;10\n")
+    return path
+
+
+def test_columns_by_name_and_number(table):
+    recording = clrecur.read(table, column=["right", 2], missing=-99)
+    assert recording.names == ["right", "left"]
+    assert np.array_equal(recording, [[7, 1.5], [8, np.nan], [9, 2.5], [10, 3.5]], equal_nan=True)
+    assert recording.to_frame().index.tolist() == [0, 0.5, 1, 1.5]
+    assert pickle.loads(pickle.dumps(recording)).to_frame().equals(recording.to_frame())
+    assert "4 samples: right, left" in repr(recording)
+
+
+def test_windows_take_their_time_from_the_file(table):
+    recording = clrecur.read(str(table), column="right", samples="2:4")
+    assert recording.values.tolist() == [8, 9, 10]
+    assert [window.time for window in clrecur.rqa(recording, threshold=1, window=2, step=1)] == [0.5, 1]
+
+
+def test_raw_values(tmp_path):
+    np.array([1, -2, 3, -4], ">i2").tofile(tmp_path / "x.bin")
+    recording = clrecur.read(tmp_path / "x.bin", raw_type="int16", big_endian=True, sampling_rate=4)
+    assert recording.values.tolist() == [1, -2, 3, -4]
+    assert recording.times.tolist() == [0, 0.25, 0.5, 0.75]
+
+
+def test_words_of_two_files_match_by_spelling(tmp_path):
+    (tmp_path / "a.txt").write_text("up\ndown\nleft\n")
+    (tmp_path / "b.txt").write_text("left\nup\nup\n")
+    first, second = (
+        clrecur.read(tmp_path / name, categorical=True, header=False) for name in ("a.txt", "b.txt")
+    )
+    assert first.labels().tolist() == ["up", "down", "left"]
+    matrix = clrecur.RecurrencePlot(first, cross=second, match="category").matrix()
+    assert np.argwhere(matrix).tolist() == [[0, 1], [0, 2], [2, 0]]
+
+
+def test_errors(table, tmp_path):
+    with pytest.raises(FileNotFoundError):
+        clrecur.read(tmp_path / "absent.txt")
+    with pytest.raises(OSError):
+        clrecur.read(tmp_path)
+    with pytest.raises(ValueError, match="left"):
+        clrecur.read(table)
+    with pytest.raises(ValueError, match="choose one of"):
+        clrecur.read(table, format="xlsx")
+
+
+def test_roessler_is_the_commands(command):
+    assert clrecur.roessler(50, seed=2).tolist() == [
+        float(line) for line in command("generate", "roessler", "--length", 50, "--seed", 2).split()
+    ]
