@@ -3,7 +3,7 @@
 // Baked-in parameters:
 //   FLOAT32_ROWS, FLOAT32_COLUMNS  whether that series holds float32 rather than float64
 //   HAS_GAPS                       whether some vector holds a missing sample
-//   ROUND_FLOAT32                  whether each step of a distance, but for the root, is rounded to float32
+//   ROUND_FLOAT32                  whether each difference and sum of a distance is rounded to float32
 
 #define EUCLIDEAN 0
 #define MAXIMUM 1
@@ -99,8 +99,7 @@ INLINE Float64 exact_distance(const Plot* plot, Embedding embedding, int i, int 
       if (embedding.metric == MAXIMUM) {
         total = max(total, gap);
       } else {
-        total = rounded(
-            float64_add(total, embedding.metric == MANHATTAN ? gap : rounded(float64_multiply(gap, gap))));
+        total = rounded(float64_add(total, embedding.metric == MANHATTAN ? gap : float64_multiply(gap, gap)));
       }
     }
   }

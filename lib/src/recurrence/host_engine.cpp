@@ -13,6 +13,7 @@ namespace clrecur::recurrence {
 namespace {
 
 // Adds one component to the distances of a row, or to their squares. `round` is the arithmetic's rounding.
+// A square is not rounded to float32 by itself, since drivers fuse it with the sum in PyRQA's kernels.
 template <class Round>
 void add_component(std::vector<double>& totals, Metric metric, double x, const double* y, std::size_t stride,
                    Round round) {
@@ -20,7 +21,7 @@ void add_component(std::vector<double>& totals, Metric metric, double x, const d
     const double gap = std::abs(round(x - y[j * stride]));
     totals[j] = metric == Metric::maximum
                     ? std::max(totals[j], gap)
-                    : round(totals[j] + (metric == Metric::manhattan ? gap : round(gap * gap)));
+                    : round(totals[j] + (metric == Metric::manhattan ? gap : gap * gap));
   }
 }
 
