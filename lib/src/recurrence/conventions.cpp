@@ -2,18 +2,19 @@
 
 namespace clrecur {
 
+// tests/peers holds these against the tools, and docs/conventions.md lists what they cannot imitate.
 RqaSpec convention_spec(Convention convention, bool cross) {
   switch (convention) {
     case Convention::clrecur: break;
     case Convention::pyrqa:
-      return {.theiler = cross ? 0 : 1, .wmin = 2, .border_gaps = true, .rounding = Rounding::all};
+      // Its Theiler corrector is 1 in a cross plot too.
+      return {.theiler = 1, .wmin = 2, .border_gaps = true, .rounding = Rounding::all};
     case Convention::pyunicorn:
       return {.metric = Metric::maximum, .border_gaps = true, .rounding = Rounding::input};
     case Convention::accrqa: return {.inclusive = true, .theiler = 0, .main_diagonal_in_lmax = false};
     case Convention::recurrenceanalysis_jl:
       return {.inclusive = true,
-              .theiler_scope = TheilerScope::all,
-              .main_diagonal_in_lmax = false,
+              .theiler_scope = cross ? TheilerScope::lines : TheilerScope::all,
               .recurrence_time = RecurrenceTime::centre};
     case Convention::crp_toolbox:
       return {.metric = Metric::maximum,

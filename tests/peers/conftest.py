@@ -1,0 +1,43 @@
+"""Runs other tools and compares them with clrecur under their conventions. Nothing is installed from here."""
+
+import importlib
+import os
+
+import pytest
+
+os.environ["POCL_SIGFPE_HANDLER"] = "0"
+os.environ["OMP_NUM_THREADS"] = "1"  # on these small inputs, more threads only wait for each other
+
+
+def _peer(name, *modules):
+    try:
+        for module in modules:
+            importlib.import_module(f"{name}.{module}")
+        return importlib.import_module(name)
+    except ImportError as error:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"{error}: pip install {name}")
+
+
+@pytest.fixture(scope="session")
+def accrqa():
+    return _peer("accrqa")
+
+
+@pytest.fixture(scope="session")
+def pyunicorn():
+    return _peer("pyunicorn", "timeseries").timeseries
+
+
+@pytest.fixture(scope="session")
+def pyrqa():
+    return _peer(
+        "pyrqa",
+        "analysis_type",
+        "computation",
+        "metric",
+        "neighbourhood",
+        "opencl",
+        "settings",
+        "time_series",
+    )
