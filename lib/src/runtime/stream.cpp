@@ -109,12 +109,20 @@ Stream::Part::~Part() { stream_.state_->part = outer_; }
 std::span<const double> Stream::host_values(const Series& series, std::vector<double>& storage) {
   if (!series.device_samples()) return series.values();
   const DeviceSamples& samples = *series.device_samples();
-  const Buffer buffer = borrow(samples);
+  const Buffer borrowed = borrow(samples);
   const std::size_t count = samples.length * samples.channels;
+  if (count == 0) return {};
+  // The application may have barred the host from its own buffer.
+  const std::size_t value_bytes = samples.type == SampleType::float64 ? sizeof(double) : sizeof(float);
+  const Buffer buffer = allocate(count * value_bytes);
+  state_->commands.add(Kind::transfer, "clEnqueueCopyBuffer", [&](auto... events) {
+    return clEnqueueCopyBuffer(state_->device->queue()(), borrowed.memory.get(), buffer.memory.get(),
+                               samples.offset * value_bytes, 0, buffer.bytes, events...);
+  });
   if (samples.type == SampleType::float64) {
-    storage = download<double>(buffer, count, samples.offset);
+    storage = download<double>(buffer, count);
   } else {
-    const std::vector<float> narrow = download<float>(buffer, count, samples.offset);
+    const std::vector<float> narrow = download<float>(buffer, count);
     storage.assign(narrow.begin(), narrow.end());
   }
   return storage;
