@@ -21,7 +21,7 @@ if(NOT MSVC)
 endif()
 # For the header that lists the options of an analysis.
 target_include_directories(clrecur_command PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
-target_link_libraries(clrecur_command PRIVATE clrecur clrecur_io clrecur_plot
+target_link_libraries(clrecur_command PRIVATE clrecur::clrecur clrecur::io clrecur::plot
   Boost::program_options fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
