@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "capi/handles.hpp"
+#include "capi/specs.hpp"
+#include "capi/structs.hpp"
+
+namespace clrecur::capi {
+namespace {
+
+Windows windows_from_c(std::size_t width, std::size_t step) {
+  return {width, step == 0 ? std::nullopt : std::optional(step)};
+}
+
+Sweep sweep_from_c(const clrecur_sweep* theirs) {
+  const clrecur_sweep given = read_struct(theirs, "sweep");
+  Sweep sweep{.dim = copy_of(given.dim, given.dim_count, "dim"),
+              .delay = copy_of(given.delay, given.delay_count, "delay"),
+              .threshold = copy_of(given.threshold, given.threshold_count, "threshold"),
+              .rate = copy_of(given.rate, given.rate_count, "rate"),
+              .lmin = copy_of(given.lmin, given.lmin_count, "lmin"),
+              .vmin = copy_of(given.vmin, given.vmin_count, "vmin")};
+  if (given.window != 0 || given.step != 0) sweep.windows = windows_from_c(given.window, given.step);
+  return sweep;
+}
+
+}  // namespace
+
+extern "C" {
+
+CLRECUR_API clrecur_status clrecur_rqa(const clrecur_context* context, const clrecur_rqa_input* input,
+                                       const clrecur_rqa_spec* spec, clrecur_results** results) {
+  return create(results, [&] { return rqa(from_c(context), from_c(input), from_c(spec)); });
+}
+
+CLRECUR_API clrecur_status clrecur_rqa_windows(const clrecur_context* context, const clrecur_rqa_input* input,
+                                               const clrecur_rqa_spec* spec, size_t width, size_t step,
+                                               clrecur_results** results) {
+  return create(results, [&] {
+    return rqa_windows(from_c(context), from_c(input), from_c(spec), windows_from_c(width, step));
+  });
+}
+
+CLRECUR_API clrecur_status clrecur_rqa_sweep(const clrecur_context* context, const clrecur_rqa_input* input,
+                                             const clrecur_rqa_spec* spec, const clrecur_sweep* sweep,
+                                             clrecur_results** results) {
+  return create(results,
+                [&] { return rqa_sweep(from_c(context), from_c(input), from_c(spec), sweep_from_c(sweep)); });
+}
+
+CLRECUR_API clrecur_status clrecur_rqa_batch(const clrecur_context* context, const clrecur_series* batch,
+                                             size_t count, const clrecur_rqa_spec* spec,
+                                             clrecur_results** results) {
+  return create(results, [&] {
+    std::vector<Series> all;
+    for (const clrecur_series* series : elements_of(batch, count, "batch")) all.push_back(from_c(series));
+    return rqa_batch(from_c(context), all, from_c(spec));
+  });
+}
+
+CLRECUR_API clrecur_status clrecur_recurrence_rates(const clrecur_context* context,
+                                                    const clrecur_rqa_input* input,
+                                                    const clrecur_rqa_spec* spec, const double* thresholds,
+                                                    size_t count, double* rates) {
+  return translated([&] {
+    const std::span output = array_of(rates, count, "rates");
+    const std::vector<double> found = recurrence_rates(from_c(context), from_c(input), from_c(spec),
+                                                       array_of(thresholds, count, "thresholds"));
+    std::copy(found.begin(), found.end(), output.begin());
+  });
+}
+
+}  // extern "C"
+}  // namespace clrecur::capi

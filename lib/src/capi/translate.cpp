@@ -1,0 +1,63 @@
+#include "capi/translate.hpp"
+
+#include <fmt/core.h>
+
+#include <new>
+#include <string>
+
+#include "clrecur/error.hpp"
+#include "clrecur/version.hpp"
+
+namespace clrecur::capi {
+namespace {
+
+constexpr const char* out_of_memory = "out of memory";
+
+thread_local const char* last_error = "";
+
+clrecur_status remember(clrecur_status status, const char* message) noexcept {
+  thread_local std::string storage;
+  try {
+    storage = message;
+    last_error = storage.c_str();
+  } catch (const std::bad_alloc&) {
+    last_error = out_of_memory;
+  }
+  return status;
+}
+
+}  // namespace
+
+clrecur_status current_exception_status() noexcept {
+  try {
+    throw;
+  } catch (const OptionError& error) {
+    return remember(CLRECUR_OPTION_ERROR, error.what());
+  } catch (const InputError& error) {
+    return remember(CLRECUR_INPUT_ERROR, error.what());
+  } catch (const FileError& error) {
+    return remember(CLRECUR_FILE_ERROR, error.what());
+  } catch (const DeviceError& error) {
+    return remember(CLRECUR_DEVICE_ERROR, error.what());
+  } catch (const Cancelled& error) {
+    return remember(CLRECUR_CANCELLED, error.what());
+  } catch (const std::bad_alloc&) {
+    return remember(CLRECUR_OUT_OF_MEMORY, out_of_memory);
+  } catch (const std::exception& error) {
+    return remember(CLRECUR_OTHER_ERROR, error.what());
+  } catch (...) {
+    return remember(CLRECUR_OTHER_ERROR, "a callback threw an exception of unknown type");
+  }
+}
+
+void refuse_null(std::string_view name) { throw OptionError(fmt::format("{} is NULL", name)); }
+
+void check_index(std::size_t index, std::size_t count, std::string_view things) {
+  if (index >= count) throw OptionError(fmt::format("index {} is past the {} {}", index, count, things));
+}
+
+}  // namespace clrecur::capi
+
+const char* clrecur_last_error() { return clrecur::capi::last_error; }
+
+const char* clrecur_version() { return clrecur::version(); }
