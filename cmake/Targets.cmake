@@ -13,6 +13,10 @@ function(clrecur_target_defaults target)
     target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
       -Wno-missing-field-initializers $<$<BOOL:${CLRECUR_WERROR}>:-Werror>)
   endif()
+  if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Inlining across files makes GCC 12 report strings in aggregates that are initialised.
+    target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized)
+  endif()
   clrecur_unite_by_folder(${target})
 endfunction()
 

@@ -1,6 +1,7 @@
 find_package(doctest REQUIRED)
 find_package(fmt REQUIRED)
 find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
 
 add_library(clrecur_test_main OBJECT support/main.cpp)
 clrecur_target_defaults(clrecur_test_main)
@@ -28,6 +29,7 @@ clrecur_add_tests(recurrence clrecur)
 clrecur_add_tests(embedding clrecur)
 clrecur_add_tests(signals clrecur)
 clrecur_add_tests(capi clrecur)
+clrecur_add_tests(threads clrecur Threads::Threads)
 clrecur_add_tests(io clrecur_io)
 if(CLRECUR_WITH_PNG)
   target_compile_definitions(test_io PRIVATE CLRECUR_WITH_PNG=1)
@@ -40,3 +42,30 @@ if(CLRECUR_WITH_CAIRO)
   target_compile_definitions(test_plot PRIVATE CLRECUR_WITH_CAIRO)
   target_include_directories(test_plot SYSTEM PRIVATE ${CLRECUR_CAIRO_INCLUDE_DIRS})
 endif()
+
+# These start processes, replace functions of the OpenCL loader and read ELF symbols.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_executable(application_child application/child/main.cpp application/spy.cpp)
+  clrecur_target_defaults(application_child)
+  target_compile_options(application_child PRIVATE -O0)
+  target_include_directories(application_child PRIVATE .)
+  target_link_libraries(application_child PRIVATE clrecur_io clrecur_plot OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+  clrecur_add_tests(application clrecur OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+  add_dependencies(test_application application_child)
+  target_compile_definitions(test_application PRIVATE
+    CLRECUR_APPLICATION_CHILD="$<TARGET_FILE:application_child>")
+
+  add_test(NAME symbols
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumers/check_symbols ${PROJECT_SOURCE_DIR}/lib/include
+            $<TARGET_FILE:clrecur_shared> $<TARGET_FILE:clrecur_io_shared> $<TARGET_FILE:clrecur_plot_shared>)
+endif()
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples examples)
+file(STRINGS consumers/main_job_answer.txt answer)
+foreach(example example_c example_cpp example_own_queue)
+  clrecur_target_defaults(${example})
+  add_test(NAME ${example} COMMAND ${example})
+  set_tests_properties(${example} PROPERTIES
+    ENVIRONMENT POCL_SIGFPE_HANDLER=0 PASS_REGULAR_EXPRESSION ${answer} FAIL_REGULAR_EXPRESSION Sanitizer)
+endforeach()

@@ -1,0 +1,62 @@
+#include <doctest/doctest.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <functional>
+#include <optional>
+
+#include "application/job.hpp"
+#include "clrecur/recurrence_plot.hpp"
+#include "support/device.hpp"
+
+namespace clrecur::test {
+namespace {
+
+/// Whether `job` returns true in a forked child, without hanging.
+bool holds_in_child(const std::function<bool()>& job) {
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(30);
+    try {
+      _exit(job() ? 0 : 1);
+    } catch (...) {
+      _exit(2);
+    }
+  }
+  int status = -1;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+bool is_refused_in_child(const std::function<void()>& job) {
+  return holds_in_child([&] {
+    try {
+      job();
+    } catch (const DeviceError& error) {
+      return std::string_view(error.what()).find("forked") != std::string_view::npos;
+    }
+    return false;
+  });
+}
+
+}  // namespace
+
+TEST_CASE("a forked child gets an error, not a hang") {
+  const std::vector<double> signal = job_signal();
+  std::optional<Context> context(std::in_place, device_name());
+  std::optional<RecurrencePlot> plot(std::in_place, *context, signal, job_spec);
+  REQUIRE(is_right(plot->analyse(), signal));
+
+  CHECK(is_refused_in_child([&] { rqa(*context, signal, job_spec); }));
+  CHECK(is_refused_in_child([&] { plot->analyse(); }));
+  CHECK(is_refused_in_child([] { return Context(device_name()); }));
+  CHECK(is_refused_in_child([&] { Context::adopt(context->queue()); }));
+  CHECK(is_refused_in_child([] { list_platforms(); }));
+  CHECK(holds_in_child([&] {
+    plot.reset();
+    context.reset();
+    return gives_right_answer(Context("host"));
+  }));
+  CHECK(gives_right_answer(*context));
+}
+
+}  // namespace clrecur::test

@@ -1,0 +1,52 @@
+#include "application/spy.hpp"
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#include <CL/cl.h>
+#include <dlfcn.h>
+
+#define LOADERS(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
+
+namespace clrecur::test {
+
+constinit Spy spy;
+
+extern "C" {
+
+cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
+  ++spy.platform_queries;
+  return LOADERS(clGetPlatformIDs)(capacity, platforms, count);
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t capacity, void* value,
+                             size_t* size) {
+  if (spy.fail_queue_queries) return CL_INVALID_COMMAND_QUEUE;
+  return LOADERS(clGetCommandQueueInfo)(queue, name, capacity, value, size);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* items, const size_t* group,
+                              cl_uint wait_count, const cl_event* waits, cl_event* event) {
+  if (spy.fail_launches) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  return LOADERS(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, group, wait_count, waits,
+                                         event);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                           size_t size, void* data, cl_uint wait_count, const cl_event* waits,
+                           cl_event* event) {
+  spy.host_bytes += size;
+  return LOADERS(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, data, wait_count, waits, event);
+}
+
+void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
+                         size_t offset, size_t size, cl_uint wait_count, const cl_event* waits,
+                         cl_event* event, cl_int* status) {
+  spy.host_bytes += size;
+  return LOADERS(clEnqueueMapBuffer)(queue, buffer, blocking, flags, offset, size, wait_count, waits, event,
+                                     status);
+}
+
+}  // extern "C"
+}  // namespace clrecur::test

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+namespace clrecur::test {
+
+/// What passes between this program and the OpenCL loader. spy.cpp defines some OpenCL functions, which the
+/// linker prefers to the loader's, and forwards them.
+struct Spy {
+  std::atomic<std::size_t> platform_queries{0};  ///< every use of OpenCL begins with one
+  std::atomic<std::size_t> host_bytes{0};        ///< read or mapped from the device
+  std::atomic<bool> fail_queue_queries{false};
+  std::atomic<bool> fail_launches{false};
+};
+
+extern Spy spy;
+
+}  // namespace clrecur::test
