@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What the scripts of this folder share. Sourcing it moves to the top of the checkout.
 set -euo pipefail
 
@@ -13,6 +13,7 @@ export CCACHE_DIR=${CCACHE_DIR:-$work/ccache}
 export CCACHE_BASEDIR=$root
 export CCACHE_NOHASHDIR=true
 export CMAKE_GENERATOR=Ninja
+export CXX=${CXX:-c++}
 cmake_options=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
 
 # Runs a command, and shows its output only if it fails.
@@ -22,4 +23,22 @@ quietly() {
     printf '%s\n%s\n' "$*" "$output" >&2
     return 1
   fi
+}
+
+# The files that match the patterns and are not ignored, each ended by a null character. Git is asked through
+# an empty repository, so that this works in an unpacked archive too.
+project_files() {
+  local empty
+  empty=$(mktemp -d)
+  git init --quiet --bare "$empty"
+  git --git-dir "$empty" --work-tree "$root" ls-files -z --others --exclude-standard -- "$@"
+  rm -rf "$empty"
+}
+
+# Makes sure of `system` packages, the `python` environment or the `build` with tests, unless ci/test has.
+require() {
+  [[ -z ${CLRECUR_CI_PREPARED:-} ]] || return 0
+  ci/setup system
+  [[ " $* " != *" python "* ]] || ci/setup python
+  [[ " $* " != *" build "* ]] || quietly ci/build --tests
 }

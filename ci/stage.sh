@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# What the scripts of ci/stages share.
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+export POCL_SIGFPE_HANDLER=0
+# All stages share the kernels that any has built, and leave the user's caches alone.
+export CLRECUR_CACHE_DIR=$work/kernels/clrecur
+export POCL_CACHE_DIR=$work/kernels/pocl
+export CLRECUR_DEVICE=${CLRECUR_DEVICE:-cpu}
+export PYTHONPYCACHEPREFIX=$work/pycache
+[[ -z ${CLRECUR_TEST_DATA:-} ]] || CLRECUR_TEST_DATA=$(realpath "$CLRECUR_TEST_DATA")
+
+scratch=$(realpath "$(mktemp -d)")
+failures=0
+finish() {
+  local status=$?
+  rm -rf "$scratch"
+  exit $((status != 0 || failures > 0))
+}
+trap finish EXIT
+
+# check NAME COMMAND...: one test. The command stops at its first error; the stage goes on, and fails at its end.
+check() {
+  local name=$1 status
+  shift
+  set +e
+  (set -e; "$@")
+  status=$?
+  set -e
+  if ((status == 0)); then
+    echo "ok: $name"
+  else
+    echo "not ok: $name"
+    failures=$((failures + 1))
+  fi
+}
+
+# build_in FOLDER [CMAKE_OPTION...] [-- TARGET...]: builds the project in $project, or else the current folder.
+build_in() {
+  local folder=$1 options=()
+  shift
+  while (($# > 0)) && [[ $1 != -- ]]; do options+=("$1") && shift; done
+  quietly cmake -S "${project:-.}" -B "$folder" "${cmake_options[@]}" "${options[@]}"
+  # Tests that run meanwhile come first, since some watch how soon a signal is obeyed.
+  quietly nice ninja -C "$folder" -j "$cores" "${@:2}"
+}
+
+# run_ctest FOLDER [OPTION...]. Older sanitizers crash where the kernel spreads addresses widely, so that is
+# turned off where it may be.
+run_ctest() {
+  local fixed_addresses=(setarch "$(uname -m)" --addr-no-randomize)
+  "${fixed_addresses[@]}" true 2>/dev/null || fixed_addresses=()
+  "${fixed_addresses[@]}" ctest --verbose --no-tests=error --timeout 900 --test-dir "$@"
+}
+
+# Copies the checkout, with what is not committed yet, into a new Git repository outside it.
+copy_source() {
+  mkdir -p "$1"
+  project_files . | tar --create --null --files-from - | tar --extract --directory "$1"
+  git -C "$1" init --quiet --initial-branch main
+  git -C "$1" add --all
+  git -C "$1" -c user.name=ci -c user.email= -c commit.gpgsign=false commit --quiet --no-verify -m Copy
+  export CCACHE_BASEDIR=$scratch
+}
+
+# The main job is the analysis of 2,000 samples of the Roessler signal with dim 3, delay 6 and threshold 1.2.
+# Its answer is that of a dense matrix in NumPy.
+main_job_answer=$(<tests/consumers/main_job_answer.txt)
+
+# Runs a command in the scratch folder, and looks for the answer in what it prints.
+prints_answer() {
+  local output
+  output=$(cd "$scratch" && "$@")
+  grep -qx "$main_job_answer" <<<"$output" || { echo "$* printed: $output" && return 1; }
+}
+
+# The main job through the command at the given path, with its answer in the words of the examples.
+command_main_job() {
+  "$1" generate roessler --length 2000 -o signal.txt
+  "$1" rqa signal.txt --dim 3 --delay 6 --threshold 1.2 --json --plot plot.png |
+    python3 -c 'import json, sys; print("DET %.6f" % json.load(sys.stdin)["measures"]["DET"])'
+}
+
+# pip_install ARGUMENT: installs into the new environment $scratch/venv, which also sees the packages of $venv.
+pip_install() {
+  "$venv/bin/python" -m venv --without-pip "$scratch/venv"
+  local site='import sysconfig; print(sysconfig.get_path("platlib"))'
+  "$venv/bin/python" -c "$site" >"$("$scratch/venv/bin/python" -c "$site")/ci.pth"
+  # With the options and the folder's name of build/, its objects come from the compiler cache.
+  TMPDIR=$scratch CMAKE_ARGS="${cmake_options[*]} -DCLRECUR_WERROR=ON" SKBUILD_BUILD_DIR=build \
+    quietly nice "$scratch/venv/bin/python" -m pip install "$1"
+}
+
+check_python_package() {
+  check "the Python package runs the main job" \
+    prints_answer "$scratch/venv/bin/python" "$root/tests/consumers/main_job.py"
+  check "the Python package brings the command" prints_answer command_main_job "$scratch/venv/bin/clrecur"
+}
