@@ -102,6 +102,7 @@ class Plot:
         if spec.theiler is None:
             spec = replace(spec, theiler=int(cross is None))
         self.spec = spec
+        self.cross = cross
         self.is_cross = cross is not None
         series = [(samples, spec), *joint]
         embedded = [vectors(x, own) for x, own in series]
@@ -151,7 +152,8 @@ class Plot:
         if spec.threshold_unit == "absolute":
             return 1.0
         if spec.threshold_unit == "std":
-            return np.nanstd(prepared(samples, spec))
+            both = [samples, self.cross] if self.is_cross else [samples]
+            return np.nanstd(np.vstack([prepared(x, spec) for x in both]))
         cells = d[self.counted if self.is_cross else self.counted & (self.lag != 0)]
         return cells.mean() if spec.threshold_unit == "mean" else cells.max()
 
@@ -159,19 +161,19 @@ class Plot:
         rows, columns = self.matrix.shape
         return [k for k in range(1 - rows, columns) if self.spec.theiler <= abs(k) <= (farthest or math.inf)]
 
-    def diagonal_lines(self):
-        """The lag and length of each line, after the correction for the border."""
+    def diagonal_lines(self, lags):
+        """The length of each line, after the correction for the border."""
         inner, border = [], []
-        for k in self.lags():
+        for k in lags:
             cells = np.diagonal(self.matrix, k)
             for start, end in runs(cells):
-                (border if start == 0 or end == len(cells) else inner).append((k, end - start))
-        longest = max((length for _, length in border), default=0)
+                (border if start == 0 or end == len(cells) else inner).append(end - start)
+        longest = max(border, default=0)
         corrected = {
             "keep": border,
             "discard": [],
-            "keep-longest": [(k, length) for k, length in border if length == longest],
-            "extend": [(k, longest) for k, _ in border],
+            "keep-longest": [longest] * border.count(longest),
+            "extend": [longest] * len(border),
         }
         return inner + corrected[self.spec.border_lines]
 
@@ -183,14 +185,14 @@ class Plot:
             starting = {start: end - start for start, end in runs(recurs)}
             for start, end in runs(valid & ~recurs):
                 if spec.border_gaps or (start in ending and end in starting):
-                    halves = (ending.get(start, 0) + starting.get(end, 0)) // 2
+                    halves = ending.get(start, 0) // 2 + starting.get(end, 0) // 2
                     extra = {"gap": 0, "gap-plus-one": 1, "centre": halves}[spec.recurrence_time]
                     times[end - start + extra] += 1
         return times
 
     def histograms(self):
         found = {
-            "diagonal": Counter(length for _, length in self.diagonal_lines()),
+            "diagonal": Counter(self.diagonal_lines(self.lags())),
             "vertical": Counter(end - start for row in self.matrix for start, end in runs(row)),
         }
         if self.spec.recurrence_times:
@@ -238,7 +240,7 @@ class Plot:
             zip(["DET", "L", "Lmax", "ENTR"], line_measures(histograms["diagonal"], spec.lmin), strict=True)
         )
         if not (spec.main_diagonal_in_lmax or self.is_cross or spec.neighbours):
-            found["Lmax"] = max((length for k, length in self.diagonal_lines() if k != 0), default=0)
+            found["Lmax"] = max(self.diagonal_lines(k for k in self.lags() if k != 0), default=0)
         found["DIV"] = ratio(1, found["Lmax"])
         found.update(
             zip(["LAM", "TT", "Vmax", "Ventr"], line_measures(histograms["vertical"], spec.vmin), strict=True)

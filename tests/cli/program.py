@@ -70,6 +70,11 @@ def save(name, samples):
     return name
 
 
+def near(value, tolerance):
+    """Compares equal to a number close to `value`; to None if that is None or NaN."""
+    return None if value is None or np.isnan(value) else pytest.approx(value, rel=tolerance, abs=tolerance)
+
+
 def shared_file(relative):
     folder = os.environ.get("CLRECUR_TEST_DATA")
     if not folder:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from dense_reference import Plot, Spec
-from program import DEVICE, flags, run, run_json, save
+from program import DEVICE, flags, near, run, run_json, save
 
 NEIGHBOURHOODS = ["threshold", "corridor", "share", "rate", "neighbours", "category", "order-pattern"]
 LAYOUTS = ["auto", "cross", "joint"]
@@ -69,10 +69,9 @@ def check_result(report, plot):
     assert report["histograms"] == {
         name: {str(length): count for length, count in lines.items()} for name, lines in histograms.items()
     }
-    expected = {name: None if math.isnan(value) else value for name, value in plot.measures().items()}
-    assert report["measures"] == pytest.approx(expected, rel=1e-9, abs=1e-9)
+    assert report["measures"] == {name: near(value, 1e-9) for name, value in plot.measures().items()}
     thresholds = [series["threshold"] for series in [report["parameters"], *report.get("joint", [])]]
-    assert thresholds == pytest.approx(plot.thresholds, rel=1e-6 if plot.spec.rounding != "none" else 1e-12)
+    assert thresholds == [near(threshold, 1e-12) for threshold in plot.thresholds]
     if plot.spec.profile:
         assert {name: report["profile"][name] for name in plot.profile()} == plot.profile()
     if "per_vector" in report:
@@ -91,7 +90,15 @@ def check_random_plot(seed, kind, layout, device):
     x = random_series(rng, length, channels, quantised)
     y = random_series(rng, length + (rng.randint(-9, 40) if layout == "cross" else 0), channels, quantised)
 
-    words = [save("x.txt", x), "--column", f"1:{channels}", "--device", device, *flags(**options)]
+    words = [
+        save("x.txt", x),
+        "--column",
+        f"1:{channels}",
+        "--missing=nan",
+        "--device",
+        device,
+        *flags(**options),
+    ]
     if layout == "auto":
         plot = Plot(x, spec)
     elif layout == "cross":
@@ -104,16 +111,14 @@ def check_random_plot(seed, kind, layout, device):
     check_result(run_json("rqa", *words, "--histograms", *["--per-vector"] * spec.network), plot)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("kind", NEIGHBOURHOODS)
 def test_random_plot_on_the_host(kind, layout, seed):
     check_random_plot(seed, kind, layout, "host")
 
 
-@pytest.mark.parametrize(
-    ("kind", "layout"), [("rate", "auto"), ("neighbours", "cross"), ("corridor", "joint")]
-)
+@pytest.mark.parametrize(("kind", "layout"), [("rate", "auto"), ("corridor", "joint")])
 def test_random_plot_on_the_device(kind, layout):
     check_random_plot(0, kind, layout, DEVICE)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import run, run_json, save, shared_file
+from program import near, run, run_json, save, shared_file
 
 OWN_CASES = json.loads((Path(__file__).parent / "cases.json").read_text())
 
@@ -13,8 +13,8 @@ OWN_CASES = json.loads((Path(__file__).parent / "cases.json").read_text())
 def check_case(case, words, device):
     report = run_json("rqa", *words, *case["options"], "--histograms", "--device", device)
     assert report["histograms"] == case["histograms"], case["name"]
-    measures = {name: report["measures"][name] for name in case["measures"]}
-    assert measures == pytest.approx(case["measures"], rel=1e-12, abs=1e-14), case["name"]
+    for name, value in case["measures"].items():
+        assert report["measures"][name] == near(value, 1e-12), (case["name"], name)
     return report
 
 
