@@ -91,6 +91,7 @@ def recurrence(
     if second.values is not None:
         right.plot(second.values[first_column : first_column + columns], y, linewidth=0.7)
     right.tick_params(labelleft=False)
+    right.tick_params(axis="x", labelrotation=90)
     right.set_xlabel(_signal_label(second))
     axes.set(xlim=extent[:2], ylim=extent[2:])
     return figure
