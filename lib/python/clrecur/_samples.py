@@ -87,7 +87,7 @@ class Samples:
                 1,
             )
             if index.dtype.kind in "iufM" and not counts:
-                return index, str(index.name or "time")
+                return index, str(index.name or ("index" if index.dtype.kind in "iu" else "time"))
         return None, "sample"
 
     def names(self) -> list[str]:

@@ -1,5 +1,7 @@
 #include "values.hpp"
 
+#include <unordered_map>
+
 namespace clrecur::python {
 namespace {
 
@@ -45,6 +47,15 @@ void assign(std::string& target, nb::handle value, const char* option) {
   const char* text = PyUnicode_AsUTF8AndSize(value.ptr(), &size);
   if (text == nullptr) throw nb::python_error();
   target.assign(text, static_cast<std::size_t>(size));
+}
+
+nb::handle interned(const char* name) {
+  // The GIL guards it, and the strings live as long as the process.
+  static std::unordered_map<const char*, PyObject*> known;
+  PyObject*& text = known[name];
+  if (text == nullptr) text = PyUnicode_InternFromString(name);
+  if (text == nullptr) throw nb::python_error();
+  return text;
 }
 
 nb::object to_python(std::string_view text) {

@@ -45,13 +45,16 @@ void assign(std::vector<T>& target, nb::handle values, const char* option) {
   for (const nb::handle value : values) assign(target.emplace_back(), value, option);
 }
 
+/// The one str for a text of static storage, so that thousands of results share their keys.
+nb::handle interned(const char* name);
+
 /// A visitor of named members that sets those which a dict holds. None counts as absent.
 struct FromDict {
   const nb::dict& options;
 
   template <class T>
   void operator()(const char* option, T& member) const {
-    PyObject* value = PyDict_GetItemString(options.ptr(), option);
+    PyObject* value = PyDict_GetItem(options.ptr(), interned(option).ptr());
     if (value != nullptr && value != Py_None) assign(member, value, option);
   }
 };
@@ -81,14 +84,13 @@ nb::object to_python(const std::vector<T>& values) {
   return list;
 }
 
-/// A visitor of named values that collects them in a dict.
+/// A visitor of named values that collects them in a dict. The names have static storage.
 struct ToDict {
   nb::dict dict;
 
   template <class T>
   void operator()(const char* name, const T& value) {
-    // Interned, so that thousands of results share their keys.
-    dict[nb::steal(PyUnicode_InternFromString(name))] = to_python(value);
+    dict[interned(name)] = to_python(value);
   }
 };
 
