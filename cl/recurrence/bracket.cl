@@ -50,21 +50,16 @@ GROUP_KERNEL void count_bracket(WALK_PARAMETERS, global const Bracket* brackets,
     const Words open = valid_cells(&walk, step);
     const Verdict verdict = filter_word(&walk, &cursor, input, EMBEDDING, &bracket->least, false, step);
     surely_below.all += popcount(verdict.inside & ~verdict.doubtful & open);
-    const WordLanes doubtful = {verdict.doubtful & open};
-    if (!any_cell(doubtful.all)) continue;
-    UNROLL_LANES
-    for (int lane = 0; lane < LANES; ++lane) {
-      for (uint cells = doubtful.lane[lane]; cells != 0;) {
-        const int2 at = cell_at(&walk, lane, step + take_first(&cells));
-        const Float64 distance = exact_distance(&walk.plot, EMBEDDING, at.x, at.y);
-        if (distance <= bracket->least.distance) {
-          below += distance < bracket->least.distance;
-          at_least += distance == bracket->least.distance;
-        } else if (distance < bracket->greatest) {
-          add_to_bin(bins, bracket, distance);
-        } else {
-          at_greatest += distance == bracket->greatest;
-        }
+    for (Words doubtful = verdict.doubtful & open; any_cell(doubtful);) {
+      const Cell cell = take_cell(&walk, step, &doubtful);
+      const Float64 distance = exact_distance(&walk.plot, EMBEDDING, cell.i, cell.j);
+      if (distance <= bracket->least.distance) {
+        below += distance < bracket->least.distance;
+        at_least += distance == bracket->least.distance;
+      } else if (distance < bracket->greatest) {
+        add_to_bin(bins, bracket, distance);
+      } else {
+        at_greatest += distance == bracket->greatest;
       }
     }
   }

@@ -52,21 +52,14 @@ INLINE Verdict filter_word(const Walk* walk, const Cursor* cursor, Input input, 
 INLINE Words cells_inside(const Walk* walk, const Cursor* cursor, Input input, Embedding embedding,
                           global const Limit* limits, bool per_row, int step, Words open) {
   const Verdict verdict = filter_word(walk, cursor, input, embedding, limits, per_row, step);
-  if (!EXACT || !any_cell(verdict.doubtful & open)) return verdict.inside & open;
-
-  WordLanes inside = {verdict.inside & ~verdict.doubtful & open};
-  const WordLanes doubtful = {verdict.doubtful & open};
-  UNROLL_LANES
-  for (int lane = 0; lane < LANES; ++lane) {
-    for (uint cells = doubtful.lane[lane]; cells != 0;) {
-      const int cell = take_first(&cells);
-      const int2 at = cell_at(walk, lane, step + cell);
-      const Float64 distance = exact_distance(&walk->plot, embedding, at.x, at.y);
-      if (is_inside(limit_of(walk, limits, per_row, at.x), distance, at.y))
-        inside.lane[lane] |= FIRST_CELL >> cell;
-    }
+  Words inside = verdict.inside & open;
+  for (Words doubtful = verdict.doubtful & open; EXACT && any_cell(doubtful);) {
+    const Cell cell = take_cell(walk, step, &doubtful);
+    const Float64 distance = exact_distance(&walk->plot, embedding, cell.i, cell.j);
+    inside = is_inside(limit_of(walk, limits, per_row, cell.i), distance, cell.j) ? inside | cell.mask
+                                                                                  : inside & ~cell.mask;
   }
-  return inside.all;
+  return inside;
 }
 
 // Each rule has `stride` limits: one for each task, or one for each row of each task.

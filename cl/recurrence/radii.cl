@@ -55,16 +55,11 @@ GROUP_KERNEL void count_radii(WALK_PARAMETERS, global const Limit* limits, int r
         }
       }
     }
-    if (!any_cell(doubtful.all)) continue;
-
-    UNROLL_LANES
-    for (int lane = 0; lane < LANES; ++lane) {
-      for (uint cells = doubtful.lane[lane]; cells != 0;) {
-        const int2 at = cell_at(&walk, lane, step + take_first(&cells));
-        const int radius =
-            first_limit_around(limits, radii, exact_distance(&walk.plot, EMBEDDING, at.x, at.y));
-        if (radius < radii) group_increment(counts + radius);
-      }
+    for (Words cells = doubtful.all; any_cell(cells);) {
+      const Cell cell = take_cell(&walk, step, &cells);
+      const int radius =
+          first_limit_around(limits, radii, exact_distance(&walk.plot, EMBEDDING, cell.i, cell.j));
+      if (radius < radii) group_increment(counts + radius);
     }
   }
   group_flush(counts, radii, counters);

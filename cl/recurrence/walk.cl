@@ -143,8 +143,28 @@ INLINE int take_first(uint* cells) {
   return cell;
 }
 
-// (i, j) of a step on a lane's line.
-INLINE int2 cell_at(const Walk* walk, int lane, int step) {
+// A cell of the word at some step.
+typedef struct {
+  int i;
+  int j;
+  Words mask;
+} Cell;
+
+// Removes a cell from words that have one. Taking all lanes in one loop keeps a GPU's items from waiting for
+// each other lane by lane.
+INLINE Cell take_cell(const Walk* walk, int step, Words* cells) {
+  const WordLanes words = {*cells};
+  int lane = 0;
+  uint word = words.lane[0];
+#pragma unroll
+  for (int next = 1; next < LANES; ++next) {
+    lane = word == 0 ? next : lane;
+    word = word == 0 ? words.lane[next] : word;
+  }
   const int line = walk->line + lane;
-  return DIAGONAL ? (int2)(step, step + line) : (int2)(line, step);
+  const int own_step = step + clz(word);
+  const Cell cell = {DIAGONAL ? own_step : line, DIAGONAL ? own_step + line : own_step,
+                     WIDE(as_uint)(lines_of(walk) == line) & FIRST_CELL >> clz(word)};
+  *cells ^= cell.mask;
+  return cell;
 }

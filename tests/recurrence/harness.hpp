@@ -74,7 +74,7 @@ inline Tuning sliced(Tuning tuning) {
   return tuning;
 }
 
-/// The shape of a GPU's kernels, shrunk.
+/// Work groups as on a GPU, but small.
 inline Tuning group_tuning(InputPath input = InputPath::local) {
   Tuning tuning = usual_tuning();
   tuning.lanes = 4;

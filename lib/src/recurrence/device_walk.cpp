@@ -1,5 +1,7 @@
 #include "recurrence/device_walk.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
@@ -51,17 +53,18 @@ std::int64_t signed_size(std::size_t size) { return static_cast<std::int64_t>(si
 
 runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const WalkShape& shape) {
   const ResidentJob& resident = tasks.resident();
-  const auto pragma = [&](std::size_t most) {
-    return components_of(shape) <= most ? R"(_Pragma("unroll"))" : R"(_Pragma("unroll 1"))";
-  };
+  const std::size_t components = components_of(shape);
+  const std::size_t cells =
+      components <= max_components_for_unrolled_cells ? resident.tuning.unrolled_cells : 1;
   return tasks.source(std::move(name))
       .define("DIAGONAL", int{shape.lines != Lines::verticals})
       .define("LANES", resident.tuning.lanes)
       .define("INPUT", input_of(resident, shape))
       .define("TILE", resident.tuning.tile)
       .define("REACH", reach_of(shape))
-      .define("UNROLL_CELLS", pragma(max_components_for_unrolled_cells))
-      .define("UNROLL_COMPONENTS", pragma(max_unrolled_components))
+      .define("UNROLL_CELLS", fmt::format(R"(_Pragma("unroll {}"))", cells))
+      .define("UNROLL_COMPONENTS",
+              components <= max_unrolled_components ? R"(_Pragma("unroll"))" : R"(_Pragma("unroll 1"))")
       .define("EXACT", int{resident.job.exact})
       .add("common/group_counters.cl")
       .add("recurrence/walk.cl")
