@@ -56,6 +56,8 @@ def test_rqa_and_plot_draw_the_same_picture(signal):
         ("--threshold 0.5:2:0.5 --rr-only --plot", "rr"),
         ("--histogram-plot", "length"),
         ("--profile-plot", "lag"),
+        ("--sampling-rate 20 --profile-plot", "(s)"),
+        ("--signal-label volts --plot", "volts"),
     ],
 )
 def test_figure_has_its_labels(signal, words, label):

@@ -47,7 +47,7 @@ int run_embed(Words words, Console& console) {
 
   const std::string& file = options.only_operand("FILE");
   io::validate(read);
-  validate(spec);
+  options.check_with_option_names([&] { validate(spec); });
   const plot::Figure figure = figure_path.empty() ? plot::Figure{} : look.at(figure_path);
   check_outputs({destination.path, figure_path}, {file});
 

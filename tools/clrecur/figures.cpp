@@ -8,6 +8,19 @@
 #include "clrecur/error.hpp"
 
 namespace clrecur::cli {
+namespace {
+
+plot::Signal signal_of(const Source& source) {
+  const io::Recording& recording = source.recording;
+  plot::Signal signal{.values = recording.values, .channels = recording.channels, .names = recording.names};
+  for (std::size_t k = 0; k < recording.channels; ++k) {
+    if (!recording.units[k].empty()) signal.names[k] += fmt::format(" ({})", recording.units[k]);
+  }
+  signal.time = {recording.time(0), recording.sampling_rate, recording.times, recording.time_name};
+  return signal;
+}
+
+}  // namespace
 
 void FigureOptions::add_to(OptionSet& options) {
   options.add_action("size", "W[xH]", "the figure's size in pixels, 300 to 10000",
@@ -45,6 +58,7 @@ void MatrixView::add_to(OptionSet& options) {
                      });
   options.add_switch("contrast", "stretch the colour scale, for a sparse plot", look_.contrast);
   options.add("scale-max", "X", "end the colour scale at this share of cells, or distance", look_.scale_max);
+  options.add("signal-label", "TEXT", "replaces the name of the signal", signal_label_);
 }
 
 void MatrixView::require(const OptionSet& options, bool met, std::string_view what) {
@@ -80,7 +94,7 @@ std::optional<Region> MatrixView::region(const RecurrencePlot& matrix) const {
 
 void MatrixView::draw(const plot::Figure& figure, RecurrencePlot& matrix, const Job& job) const {
   plot::MatrixOptions look = look_;
-  look.signal = signal_of(job.source);
+  look.signal = signal(job);
   if (job.cross) look.cross = signal_of(*job.cross);
   if (!job.joint.empty()) look.cross = signal_of(*job.joint.front().source);
 
@@ -94,13 +108,9 @@ void MatrixView::draw(const plot::Figure& figure, RecurrencePlot& matrix, const 
   }
 }
 
-plot::Signal signal_of(const Source& source) {
-  const io::Recording& recording = source.recording;
-  plot::Signal signal{.values = recording.values, .channels = recording.channels, .names = recording.names};
-  for (std::size_t k = 0; k < recording.channels; ++k) {
-    if (!recording.units[k].empty()) signal.names[k] += fmt::format(" ({})", recording.units[k]);
-  }
-  signal.time = {recording.time(0), recording.sampling_rate, recording.times, recording.time_name};
+plot::Signal MatrixView::signal(const Job& job) const {
+  plot::Signal signal = signal_of(job.source);
+  if (!signal_label_.empty()) signal.names = {signal_label_};
   return signal;
 }
 

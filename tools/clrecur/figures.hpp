@@ -35,6 +35,8 @@ class MatrixView {
   /// The zoom range, cut to the plot.
   [[nodiscard]] std::optional<Region> region(const RecurrencePlot& matrix) const;
   void draw(const plot::Figure& figure, RecurrencePlot& matrix, const Job& job) const;
+  /// A view of the first series' samples and time axis.
+  [[nodiscard]] plot::Signal signal(const Job& job) const;
 
  private:
   /// From 1 and inclusive.
@@ -50,9 +52,7 @@ class MatrixView {
   std::optional<std::size_t> pixels_;
   bool distances_ = false;
   plot::MatrixOptions look_;
+  std::string signal_label_;
 };
-
-/// A view of the source's samples and time axis.
-plot::Signal signal_of(const Source& source);
 
 }  // namespace clrecur::cli

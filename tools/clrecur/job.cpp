@@ -76,7 +76,7 @@ void choose_embedding(const Context& context, const Request& request, Job& job, 
     const EmbedResult found = embed(context, series, search);
     if (!found.dim) {
       throw InputError(
-          fmt::format("--dim auto finds no dimension at delay {}, since nothing saturates: {}. 'clrecur "
+          fmt::format("--dim auto finds no dimension at delay {}: {}. 'clrecur "
                       "embed --plot' shows "
                       "the curves; give --dim yourself, or try another --dim-method{}",
                       job.spec.delay, found.dim_reason, request.auto_delay ? "" : " or --delay auto"));

@@ -189,6 +189,18 @@ void OptionSet::require(std::string_view name, bool met, std::string_view what) 
   if (!met && given(name)) throw OptionError(fmt::format("--{} needs {}", name, what));
 }
 
+void OptionSet::check_with_option_names(const std::function<void()>& check) const {
+  try {
+    check();
+  } catch (const OptionError& error) {
+    const std::string_view message = error.what();
+    std::string name(message.substr(0, message.find(' ')));
+    std::ranges::replace(name, '_', '-');
+    if (std::ranges::find(options_, name, &Option::name) == options_.end()) throw;
+    throw OptionError(fmt::format("--{}{}", name, message.substr(name.size())));
+  }
+}
+
 std::string suggestion(std::string_view word, Words candidates) {
   const std::string* best = nullptr;
   std::size_t best_distance = 3;

@@ -74,6 +74,10 @@ class OptionSet {
   /// Throws "--NAME needs `what`" if the option was given and `met` is false.
   void require(std::string_view name, bool met, std::string_view what) const;
 
+  /// Runs a check of the library's, whose messages begin with a name such as max_dim, and writes that name as
+  /// the option.
+  void check_with_option_names(const std::function<void()>& check) const;
+
  private:
   struct Given {
     std::string name;

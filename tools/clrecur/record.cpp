@@ -33,10 +33,12 @@ std::string readable_text(const Value& value) {
 }
 
 std::string phrase(const Field& field) {
-  std::string text = readable_text(field.value);
-  // A column that its file does not name is called "column N".
-  constexpr std::string_view unnamed = "column ";
-  if (field.name.ends_with("column") && text.starts_with(unnamed)) text.erase(0, unnamed.size());
+  const std::string text = readable_text(field.value);
+  // A column that its file does not name is called "column N", and flattened ones "columns M to N".
+  constexpr std::string_view word = "column";
+  for (const std::string_view start : {"column ", "columns "}) {
+    if (field.name.ends_with(word) && text.starts_with(start)) return field.name + text.substr(word.size());
+  }
   return fmt::format("{} {}", field.name, text);
 }
 

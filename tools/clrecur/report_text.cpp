@@ -53,7 +53,7 @@ void write_heading(Output& output, const Record& common) {
   for (const Field& field : common) {
     if (!is_worth_showing(field)) continue;
     const std::string item = phrase(field);
-    const bool starts_part = field.name == "dim" || field.name.ends_with("_file");
+    const bool starts_part = field.name == "dim" || field.name == "theiler" || field.name.ends_with("_file");
     if (!line.empty() && (starts_part || line.size() + item.size() > line_width)) {
       output.write(line + '\n');
       line.clear();

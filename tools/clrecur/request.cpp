@@ -80,7 +80,11 @@ void check_joint(const Request& request, const OptionSet& options) {
   for (std::size_t k = 0; k < count; ++k) {
     const std::optional<RqaSpec> own = request.joint_spec(k, request.spec);
     if (!own) return;
-    if (!request.auto_dim) validate(*own);
+    try {
+      if (!request.auto_dim) validate(*own);
+    } catch (const OptionError& error) {
+      throw OptionError(fmt::format("in the --joint options, {}", error.what()));
+    }
   }
   // A series with options of its own does not follow a list, so it would silently keep the first value.
   for (const std::string& name : request.listed) {
@@ -131,9 +135,11 @@ void check(const Request& request, const OptionSet& options) {
   RqaSpec spec = request.spec;
   // Order patterns need two values, which the search is yet to provide.
   if (request.auto_dim) spec.dim = 2;
-  validate(spec);
-  check_sweep(spec, request.sweep);
-  check_search(request, options);
+  options.check_with_option_names([&] {
+    validate(spec);
+    check_sweep(spec, request.sweep);
+    check_search(request, options);
+  });
   check_joint(request, options);
 }
 

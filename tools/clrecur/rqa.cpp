@@ -96,7 +96,7 @@ int run_rqa(Words words, Console& console) {
   check_outputs(outputs, plan.request.inputs(plan.files));
 
   const Context context = device.open(console);
-  note_default_rate(spec, console);
+
   Study study = run_study(context, plan, console);
   // The numbers come first, so that a figure that fails does not lose them.
   write_report(destination, {plan, study, context.device(), details});

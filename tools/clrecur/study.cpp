@@ -135,6 +135,7 @@ class StudyRunner {
   }
 
   void analyse_together(std::span<Analysis> group) {
+    note_default_rate(plan_.request.spec, console_);
     std::vector<Series> batch;
     for (const Analysis& analysis : group) batch.push_back(analysis.job.source.recording.series());
     std::vector<RqaResult> results = rqa_batch(context_, batch, plan_.request.spec);
@@ -145,6 +146,7 @@ class StudyRunner {
   void analyse(Analysis& analysis) {
     Job& job = analysis.job;
     choose_embedding(context_, plan_.request, job, console_);
+    note_default_rate(job.spec, console_);
     if (plan_.rr_only) {
       compute_rates(context_, plan_.request.sweep, analysis);
     } else if (plan_.has_one_result()) {

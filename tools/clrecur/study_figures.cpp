@@ -83,7 +83,7 @@ void StudyFigures::draw_main(const StudyPlan& plan, Study& study) const {
   if (study.plot) {
     view_.draw(figure, *study.plot, analysis.job);
   } else if (plan.request.sweep.windows) {
-    plot::draw_windows(figure, analysis.results, {signal_of(analysis.job.source), measures_});
+    plot::draw_windows(figure, analysis.results, {view_.signal(analysis.job), measures_});
   } else if (plan.rr_only) {
     plot::draw_sweep(figure, with_rates_as_counts(analysis), {"threshold", {"RR"}});
   } else {
@@ -97,8 +97,10 @@ void StudyFigures::draw(const StudyPlan& plan, Study& study) const {
   if (!plot_.empty()) draw_main(plan, study);
   if (!histogram_plot_.empty()) plot::draw_histograms(look_.at(histogram_plot_), analysis.results.front());
   if (!profile_plot_.empty()) {
+    // A time column may count years, and the figure would call them seconds.
+    const io::Recording& recording = analysis.job.source.recording;
     plot::draw_profile(look_.at(profile_plot_), analysis.results.front(),
-                       analysis.job.source.recording.sampling_rate);
+                       recording.time_name.ends_with("(s)") ? recording.sampling_rate : std::nullopt);
   }
 }
 
