@@ -96,14 +96,14 @@ class RqaResult(Stored):
 
     @cached_property
     def per_vector(self) -> dict[str, NDArray[Any]] | None:
-        """With network=True, the arrays "degree", "triangles" and "clustering", by vector."""
+        """With network=True, the arrays "degree" and "clustering", by vector."""
         if "degree" not in self._tables:
             return None
         degree, triangles = self._table("degree")[:, 0], self._table("triangles")[:, 0]
         clustering = np.divide(
             2 * triangles, degree * (degree - 1), out=np.zeros(len(degree)), where=degree > 1
         )
-        return {"degree": degree, "triangles": triangles, "clustering": clustering}
+        return {"degree": degree, "clustering": clustering}
 
     def to_dict(self, *, histograms: bool = False) -> dict[str, Any]:
         """What `clrecur rqa --json` writes, with None for an undefined value."""

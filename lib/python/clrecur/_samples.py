@@ -82,10 +82,7 @@ class Samples:
             return source.times, source.time_name
         if _is_pandas(source) and hasattr(source, "index"):
             index = source.index
-            counts = isinstance(index, sys.modules["pandas"].RangeIndex) and (index.start, index.step) == (
-                0,
-                1,
-            )
+            counts = index.equals(sys.modules["pandas"].RangeIndex(len(index)))
             if index.dtype.kind in "iufM" and not counts:
                 return index, str(index.name or ("index" if index.dtype.kind in "iu" else "time"))
         return None, "sample"

@@ -115,7 +115,7 @@ nb::list describe_results(std::vector<RqaResult> results) {
 
 nb::list analyse(const Context& context, const RqaInput& input, const RqaSpec& spec, const nb::dict& lists,
                  nb::handle progress) {
-  const bool single = lists.size() == 0;
+  const bool single = nb::len(lists) == 0;
   const Sweep sweep = single ? Sweep{} : read_sweep(lists);
   std::vector<RqaResult> results;
   without_gil(progress, [&] {
