@@ -53,6 +53,14 @@ run_ctest() {
   "${fixed_addresses[@]}" ctest --verbose --no-tests=error --timeout 900 --test-dir "$@"
 }
 
+# Keeps other drivers from being loaded where the CPU is under test: a sanitizer would report their leaks.
+use_only_pocl() {
+  [[ $CLRECUR_DEVICE == cpu && -e /etc/OpenCL/vendors/pocl.icd ]] || return 0
+  mkdir "$scratch/vendors"
+  cp /etc/OpenCL/vendors/pocl.icd "$scratch/vendors"
+  export OCL_ICD_VENDORS=$scratch/vendors/
+}
+
 # Copies the checkout, with what is not committed yet, into a new Git repository outside it.
 copy_source() {
   mkdir -p "$1"

@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 
 add_library(clrecur_test_main OBJECT support/main.cpp)
 clrecur_target_defaults(clrecur_test_main)
+target_compile_options(clrecur_test_main PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 target_link_libraries(clrecur_test_main PUBLIC doctest::doctest fmt::fmt)
 target_include_directories(clrecur_test_main PUBLIC . ${PROJECT_SOURCE_DIR}/lib/src)
 target_compile_definitions(clrecur_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

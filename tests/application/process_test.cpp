@@ -92,7 +92,8 @@ TEST_CASE_FIXTURE(Surroundings, "a German locale changes no kernel, message or f
   REQUIRE(run(fmt::format("localised '{}'", (scratch / "german").string()), german) == silent_success);
   REQUIRE(contents_of(scratch / "decimal point") == ",");
   for (const auto& [name, expected] : files_in(scratch / "plain")) {
-    CHECK_MESSAGE((contents_of(scratch / "german" / name) == expected), name.string());
+    const std::string file = name.string();
+    CHECK_MESSAGE((contents_of(scratch / "german" / file) == expected), file);
   }
   CHECK(run("analyse", german) == silent_success);
 }

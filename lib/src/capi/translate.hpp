@@ -37,7 +37,7 @@ template <class Handle, class Make>
 clrecur_status create(Handle** handle, Make&& make) noexcept {
   return translated([&] {
     required(handle, "the pointer that receives the handle") = nullptr;
-    *handle = new Handle{make()};
+    *handle = new Handle{make()};  // NOLINT(bugprone-unhandled-exception-at-new): translated handles it
   });
 }
 
