@@ -70,7 +70,7 @@ Stream::Stream(const Context& context) : state_(new State{context.device_, conte
 Stream::~Stream() {
   try {
     finish();
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no result depends on these commands
+  } catch (...) {  // NOLINT(bugprone-empty-catch): no result depends on these commands
   }
 }
 
