@@ -5,6 +5,13 @@
 
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
+// Compilers for CPUs split and copy code at each barrier, even for a group of one.
+INLINE void group_barrier() {
+#if GROUP > 1
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
 INLINE void group_increment(local uint* counter) {
 #if GROUP == 1
   ++*counter;
@@ -15,12 +22,12 @@ INLINE void group_increment(local uint* counter) {
 
 INLINE void group_clear(local uint* counters, int count) {
   for (int index = get_local_id(0); index < count; index += GROUP) counters[index] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  group_barrier();
 }
 
 // Adds the work group's counters to global ones.
 INLINE void group_flush(local const uint* counters, int count, global Counter* totals) {
-  barrier(CLK_LOCAL_MEM_FENCE);
+  group_barrier();
   for (int index = get_local_id(0); index < count; index += GROUP) {
     if (counters[index] != 0) counter_add(totals + index, counters[index]);
   }

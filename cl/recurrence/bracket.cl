@@ -35,7 +35,7 @@ INLINE void add_to_bin(global Bin* bins, global const Bracket* bracket, Float64 
   atomic_max(&bin->greatest_offset, offset);
 }
 
-GROUP_KERNEL void count_bracket(WALK_PARAMETERS, global const Bracket* brackets, uint bins_per_task,
+GROUP_KERNEL void count_bracket(WALK_PARAMETERS, global const Bracket* restrict brackets, uint bins_per_task,
                                 global Bin* all_bins) {
   START_WALK;
   global const Bracket* bracket = brackets + WALK_TASK;

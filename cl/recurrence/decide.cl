@@ -39,7 +39,7 @@ INLINE Verdict filter_word(const Walk* walk, const Cursor* cursor, Input input, 
     }
     // The two words take turns, so that their pairs of bits interleave with a few masks.
     const Words extended =
-        append_top_bits(even, fma(cell_keys(cursor, input, embedding, cell), gain.all, bias.all));
+        append_top_bits(even, fma(cell_keys(cursor, input, embedding, cell, NO_BIAS), gain.all, bias.all));
     even = odd;
     odd = extended;
   }
@@ -48,12 +48,24 @@ INLINE Verdict filter_word(const Walk* walk, const Cursor* cursor, Input input, 
   return verdict;
 }
 
+// The cells that float32 alone puts inside a limit whose gain is 1.
+INLINE Words plainly_inside(const Cursor* cursor, Input input, Embedding embedding,
+                            global const Limit* limit) {
+  const Floats bias = limit->bias;
+  Words signs = 0;
+  UNROLL_CELLS
+  for (int cell = 0; cell < 32; ++cell)
+    signs = signs << 1 | WIDE(as_uint)(cell_keys(cursor, input, embedding, cell, bias)) >> 31;
+  return signs;
+}
+
 // Those of the `open` cells that are inside the limit.
 INLINE Words cells_inside(const Walk* walk, const Cursor* cursor, Input input, Embedding embedding,
                           global const Limit* limits, bool per_row, int step, Words open) {
+  if (!EXACT) return plainly_inside(cursor, input, embedding, limits) & open;
   const Verdict verdict = filter_word(walk, cursor, input, embedding, limits, per_row, step);
   Words inside = verdict.inside & open;
-  for (Words doubtful = verdict.doubtful & open; EXACT && any_cell(doubtful);) {
+  for (Words doubtful = verdict.doubtful & open; any_cell(doubtful);) {
     const Cell cell = take_cell(walk, step, &doubtful);
     const Float64 distance = exact_distance(&walk->plot, embedding, cell.i, cell.j);
     inside = is_inside(limit_of(walk, limits, per_row, cell.i), distance, cell.j) ? inside | cell.mask
@@ -63,7 +75,7 @@ INLINE Words cells_inside(const Walk* walk, const Cursor* cursor, Input input, E
 }
 
 // Each rule has `stride` limits: one for each task, or one for each row of each task.
-#define RULE_PARAMETERS global const Limit *limits, uint stride
+#define RULE_PARAMETERS global const Limit *restrict limits, uint stride
 
 #ifdef RULES
 INLINE Words recurrent_cells(const Walk* walk, const Cursor* cursor, Input input, RULE_PARAMETERS,

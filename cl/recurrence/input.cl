@@ -46,7 +46,7 @@ INLINE void seek(Cursor* cursor, Input input, const Walk* walk, int step) {
 #if INPUT == LOCAL_INPUT
   const int in_tile = (uint)(step - walk->begin) % TILE & ~31;  // the mask shows that loads are aligned
   if (in_tile == 0) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    group_barrier();
     for (int channel = 0; channel < CHANNELS; ++channel) {
       local float* tile = cursor->tiles + channel * CHANNEL_SPAN;
       global const float* plane = input + channel * cursor->plane;
@@ -55,7 +55,7 @@ INLINE void seek(Cursor* cursor, Input input, const Walk* walk, int step) {
       }
       for (int at = item; at < TILE + REACH; at += GROUP) tile[OWN_SPAN + at] = plane[shared + at];
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    group_barrier();
   }
   cursor->own = item * LANES + (DIAGONAL ? in_tile : 0);
   cursor->shared = OWN_SPAN + in_tile;
@@ -94,10 +94,13 @@ INLINE Floats read_lanes(const Cursor* cursor, Input input, int channel, int off
 #endif
 }
 
-// The float32 key of one cell of the current word in each lane: the distance, or its square if it is
-// Euclidean. Along a diagonal, the compiler finds that a difference serves several cells.
-INLINE Floats cell_keys(const Cursor* cursor, Input input, Embedding embedding, int cell) {
-  Floats key = 0;
+// Adding this changes no number, so the compiler drops the addition.
+#define NO_BIAS ((Floats)(-0.0f))
+
+// The float32 key of one cell of the current word in each lane, plus `bias`. The key is the distance, or its
+// square if it is Euclidean. Along a diagonal, the compiler finds that a difference serves several cells.
+INLINE Floats cell_keys(const Cursor* cursor, Input input, Embedding embedding, int cell, Floats bias) {
+  Floats key = bias;
   UNROLL_COMPONENTS
   for (int component = 0; component < embedding.dim * embedding.channels; ++component) {
     const int channel = embedding.first_channel + component % embedding.channels;
@@ -105,12 +108,12 @@ INLINE Floats cell_keys(const Cursor* cursor, Input input, Embedding embedding, 
     const Floats gap = read_lanes(cursor, input, channel, lag + (DIAGONAL ? cell : 0)) -
                        read_one(cursor, input, channel, cursor->shared, lag + cell);
     if (embedding.metric == EUCLIDEAN) {
-      key = component == 0 ? gap * gap : fma(gap, gap, key);
+      key = fma(gap, gap, key);
     } else if (embedding.metric == MAXIMUM) {
       key = component == 0 ? fabs(gap) : max(fabs(gap), key);
     } else {
-      key = component == 0 ? fabs(gap) : fabs(gap) + key;
+      key += fabs(gap);
     }
   }
-  return key;
+  return embedding.metric == MAXIMUM ? key + bias : key;
 }

@@ -51,9 +51,9 @@ GROUP_KERNEL void find_nearest(PLOT_PARAMETERS, int first_task, int first_row, u
       if (offset >> bits == 0 && (!among_ties || distance == tie))
         group_increment(counts + (offset >> shift));
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    group_barrier();
     if (get_local_id(0) == 0) chosen = choose_digit(counts, needed, (1U << (bits - shift)) - 1);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    group_barrier();
     least += (ulong)chosen.digit << shift;
     needed = chosen.needed;
     bits = shift;

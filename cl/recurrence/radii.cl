@@ -40,7 +40,7 @@ GROUP_KERNEL void count_radii(WALK_PARAMETERS, global const Limit* limits, int r
     WordLanes doubtful = {(Words)(0)};
     UNROLL_CELLS
     for (int cell = 0; cell < 32; ++cell) {
-      const FloatLanes keys = {cell_keys(&cursor, input, EMBEDDING, cell)};
+      const FloatLanes keys = {cell_keys(&cursor, input, EMBEDDING, cell, NO_BIAS)};
       UNROLL_LANES
       for (int lane = 0; lane < LANES; ++lane) {
         const float key = keys.lane[lane];

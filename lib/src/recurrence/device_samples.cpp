@@ -49,10 +49,11 @@ ResidentJob::Raw ResidentJob::place(const Series& series) {
           samples->type == SampleType::float32};
 }
 
-// A series in device memory comes to the host only if it holds a missing sample or an infinity.
+// The host reads a series in device memory, or a long one, only if it holds a missing sample or an infinity.
 ValidVectors ResidentJob::survey(const Series& series, const Raw& raw, std::vector<ValueRange>& ranges,
                                  std::string_view name) {
-  if (series.device_samples() && survey_on_device(raw, ranges)) return {};
+  constexpr std::size_t long_series = 1 << 18;
+  if ((series.device_samples() || series.length() > long_series) && survey_on_device(raw, ranges)) return {};
   std::vector<double> storage;
   const std::span<const double> values = stream.host_values(series, storage);
   if (series.device_samples()) check_finite(values, series.channels(), name);

@@ -51,7 +51,7 @@ std::vector<Task> tasks_in(const std::vector<Search>& searches) {
 
 // A power of two near `wanted`, at which all searches together stay within `total`.
 std::size_t size_for_each(double wanted, std::size_t least, std::size_t total, std::size_t searches) {
-  const std::size_t most = std::max(least, std::min<std::size_t>(total / searches, 1 << 20));
+  const std::size_t most = std::max(least, total / searches);
   return std::bit_floor(
       static_cast<std::size_t>(std::clamp(wanted, static_cast<double>(least), static_cast<double>(most))));
 }
@@ -91,9 +91,10 @@ void guess_brackets(const ResidentJob& resident, const WalkShape& shape, std::ve
                         .define("EMBEDDING", embedding_literal(shape.embeddings.front()))
                         .add("recurrence/draw.cl"),
                     "draw_distances");
-  // This balances the cost of the draws against that of the cells in the bracket.
+  // This balances the cost of the draws, which the host sorts, against that of the cells in the bracket.
+  const double device_speed = stream.device().kind == DeviceKind::cpu ? 2 : 12;
   const std::size_t count =
-      size_for_each(std::pow(most_cells(searches), 2.0 / 3) / 2, 64, 1 << 22, searches.size());
+      size_for_each(std::pow(most_cells(searches), 2.0 / 3) / device_speed, 64, 1 << 22, searches.size());
   const std::size_t total = count * searches.size();
   const runtime::Buffer output = stream.allocate(total * sizeof(std::uint64_t));
   const double work = 10 * static_cast<double>(shape.embeddings.front().components());

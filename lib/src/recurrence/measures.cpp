@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -17,16 +18,25 @@ double mean_length(const LineHistogram& histogram, std::uint64_t least_length) {
   return ratio(points_on(histogram, least_length), lines_in(histogram, least_length));
 }
 
+// Thousands of windows bring millions of small counts.
+double log_of_count(std::uint64_t count) {
+  static const auto small_logs = [] {
+    std::array<double, 1024> logs{};
+    for (std::size_t small = 1; small < logs.size(); ++small)
+      logs[small] = std::log(static_cast<double>(small));
+    return logs;
+  }();
+  return count < small_logs.size() ? small_logs[count] : std::log(static_cast<double>(count));
+}
+
 double length_entropy(const LineHistogram& histogram, std::uint64_t least_length) {
   const std::uint64_t lines = lines_in(histogram, least_length);
-  if (lines == 0) return base::not_a_number;
-  double entropy = 0;
+  const double log_of_lines = log_of_count(lines);
+  double sum = 0;
   for (const auto& [length, count] : histogram) {
-    if (length < least_length) continue;
-    const double share = ratio(count, lines);
-    entropy -= share * std::log(share);
+    if (length >= least_length) sum += static_cast<double>(count) * (log_of_lines - log_of_count(count));
   }
-  return entropy;
+  return ratio(sum, lines);
 }
 
 std::uint64_t pairs_among(std::uint64_t count) { return count * (count - 1) / 2; }

@@ -27,6 +27,7 @@ class CommandChain {
   void wait_for(std::span<const cl_event> events);
 
   void finish();
+  [[nodiscard]] bool idle() const { return pending_.empty(); }
 
   /// Of the finished commands; `compute` is not filled in.
   [[nodiscard]] const Timings& timings() const { return timings_; }

@@ -16,6 +16,12 @@ constexpr const char* build_options = "-cl-std=CL1.2 -w";
 // A long-running application may sweep parameters that are baked in.
 constexpr std::size_t max_programs_in_memory = 512;
 
+std::size_t idle_buffer_bytes(const DeviceInfo& info) {
+  return info.shares_host_memory
+             ? 0
+             : std::min<std::size_t>(info.global_memory_bytes / 32, std::size_t{256} << 20);
+}
+
 std::filesystem::path default_cache_folder() {
   if (const auto folder = base::environment("CLRECUR_CACHE_DIR")) return *folder;
   const std::filesystem::path caches = base::user_cache_folder();
@@ -33,7 +39,8 @@ Device::Device(DeviceInfo info, const cl::CommandQueue& queue, ContextOptions op
       options_(std::move(options)),
       disk_cache_(options_.cache_dir.value_or(default_cache_folder())),
       profiles_((queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0),
-      objects_(new Objects{queue.getInfo<CL_QUEUE_DEVICE>(), queue.getInfo<CL_QUEUE_CONTEXT>(), queue, {}}) {
+      objects_(new Objects{queue.getInfo<CL_QUEUE_DEVICE>(), queue.getInfo<CL_QUEUE_CONTEXT>(), queue, {}}),
+      idle_buffers_(idle_buffer_bytes(info_)) {
   if (!options_.dump_kernels) options_.dump_kernels = base::environment("CLRECUR_DUMP_KERNELS");
 }
 

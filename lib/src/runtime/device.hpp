@@ -6,6 +6,7 @@
 #include <string>
 
 #include "clrecur/context.hpp"
+#include "runtime/buffer_pool.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/source.hpp"
@@ -29,6 +30,7 @@ class Device {
   [[nodiscard]] const cl::Context& context() const { return objects_->context; }
   [[nodiscard]] const cl::CommandQueue& queue() const { return objects_->queue; }
   [[nodiscard]] bool profiles() const { return profiles_; }
+  BufferPool& idle_buffers() { return idle_buffers_; }
 
   void log(LogLevel level, std::string_view message) const;
 
@@ -58,6 +60,7 @@ class Device {
   bool profiles_ = false;
   std::mutex programs_mutex_;
   std::unique_ptr<Objects> objects_;
+  BufferPool idle_buffers_{0};
 };
 
 }  // namespace clrecur::runtime

@@ -59,6 +59,7 @@ struct Stream::State {
   ProgressCallback progress;
   CommandChain commands{device->profiles()};
   std::set<cl_kernel> never_launched;
+  std::vector<Buffer> allocated;  // with their whole sizes
   Part* part = nullptr;
   double build_seconds = 0;
   Clock::time_point began = Clock::now();
@@ -155,7 +156,14 @@ std::size_t Stream::group_size(const Kernel& kernel) const {
       std::min<std::size_t>(kernel.max_group_size, device().kind == DeviceKind::cpu ? 1 : 128));
 }
 
-Buffer Stream::allocate(std::size_t bytes) { return create_buffer(*state_->device, bytes, nullptr); }
+Buffer Stream::allocate(std::size_t bytes) {
+  if (bytes <= small_buffer_bytes) return create_buffer(*state_->device, bytes, nullptr);
+  check_process();
+  if (state_->commands.idle()) finish();  // hands back what is no longer used
+  std::optional<Buffer> idle = state_->device->idle_buffers().take(bytes);
+  state_->allocated.push_back(idle ? std::move(*idle) : create_buffer(*state_->device, bytes, nullptr));
+  return {state_->allocated.back().memory, bytes};
+}
 
 Buffer Stream::zeros(std::size_t bytes) {
   if (bytes <= small_buffer_bytes) return upload(std::vector<char>(bytes));
@@ -250,6 +258,13 @@ void Stream::launch(const Kernel& kernel, const Grid& grid, std::span<const Argu
   });
 }
 
-void Stream::finish() { state_->commands.finish(); }
+void Stream::finish() {
+  state_->commands.finish();
+  std::erase_if(state_->allocated, [&](const Buffer& buffer) {
+    const bool unused = buffer.memory.use_count() == 1;
+    if (unused && !is_forked_child()) state_->device->idle_buffers().give(buffer);
+    return unused;
+  });
+}
 
 }  // namespace clrecur::runtime
