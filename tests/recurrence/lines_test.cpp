@@ -55,6 +55,31 @@ TEST_CASE("every input path gives the twin's histograms") {
   }
 }
 
+TEST_CASE("an input too large for an image or for local memory falls back to a buffer") {
+  std::size_t fallbacks = 0;
+  const Context watched(device_name(), {.cache_dir = "", .log = [&](LogLevel, std::string_view line) {
+                                          fallbacks += line.ends_with("is read from a buffer") ? 1 : 0;
+                                        }});
+  Random random(20);
+  const Signal signal = make_signal(random, Texture::smooth, 4100);
+  const auto falls_back = [&](std::size_t samples, const RqaSpec& spec, const Tuning& tuning) {
+    fallbacks = 0;
+    const RqaInput input = std::span(signal).first(samples);
+    runtime::Stream stream(watched);
+    recurrence::Analysis analysis(stream, {&input, 1}, spec, tuning);
+    check_same_counts(analysis.results(analysis.resolve(analysis.tasks(), spec)).front(),
+                      rqa(host(), input, spec));
+    return fallbacks > 0;
+  };
+  Tuning tuning = usual_tuning();
+  tuning.input = InputPath::image;
+  tuning.max_image_texels = std::min<std::size_t>(tuning.max_image_texels, 4000);
+  CHECK_EQ(falls_back(100, {.threshold = 0.5}, tuning), !device().device().images);
+  CHECK(falls_back(4100, {.dim = 2, .delay = 4000, .threshold = 0.5}, tuning));
+  tuning.input = InputPath::local;
+  CHECK(falls_back(4100, {.dim = 2, .delay = 4000, .threshold = 0.5}, tuning));
+}
+
 TEST_CASE("a cross plot with gaps, times, border lines and a profile equals the twin's") {
   check_awkward_sizes({.dim = 2,
                        .delay = 5,
@@ -100,6 +125,17 @@ TEST_CASE("a batch of very unequal series equals the twin's") {
   const std::vector<RqaInput> inputs(signals.begin(), signals.end());
   for (const Tuning& tuning : {usual_tuning(), sliced(usual_tuning())}) {
     check_against_twin(inputs, with_random_options(random, {.dim = 3, .delay = 6}), tuning);
+  }
+}
+
+TEST_CASE("a long series, which the device surveys, gives the twin's windows") {
+  Random random(21);
+  const RqaSpec spec{.dim = 3, .delay = 6, .threshold = 1};
+  Signal signal = make_signal(random, Texture::integers, 300'000);
+  for (const double last : {3.0, 0.5, -1e7, base::not_a_number}) {
+    signal.back() = last;
+    const std::vector<RqaResult> found = rqa_windows(device(), signal, spec, {100, 299'900});
+    check_same_counts(found.at(1), rqa(host(), std::span(signal).last(100), spec));
   }
 }
 

@@ -16,7 +16,8 @@ inline std::string device_name() {
 
 inline const Context& device() {
   // Never destroyed: by the time statics are, Oclgrind has freed what its calls use.
-  static const Context* const context = new Context(device_name());
+  // No disk cache: PoCL compiles each kernel a second time to hand out its binary.
+  static const Context* const context = new Context(device_name(), {.cache_dir = ""});
   return *context;
 }
 

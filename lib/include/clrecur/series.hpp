@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -29,7 +30,10 @@ class CLRECUR_API Series {
  public:
   /// Throws InputError unless `values` holds a whole number of samples.
   Series(std::span<const double> values, std::size_t channels = 1);
-  Series(const std::vector<double>& values, std::size_t channels = 1) : Series(std::span(values), channels) {}
+  /// A std::vector, a std::array or the like.
+  template <class Values>
+  requires std::convertible_to<const Values&, std::span<const double>> Series(const Values& values, std::size_t channels = 1)
+      : Series(std::span<const double>(values), channels) {}
   Series(DeviceSamples samples);
 
   /// Samples in each channel.

@@ -32,7 +32,9 @@ ResidentJob::ResidentJob(runtime::Stream& own_stream, const Job& own_job, const 
   }
   make_planes();
   if (validity.has_gaps()) make_valid_bits();
-  if (tuning.input == InputPath::image) image = stream.float_image(planes);
+  if (tuning.input == InputPath::image && planes.bytes / sizeof(float) <= tuning.max_image_texels) {
+    image = stream.float_image(planes);
+  }
 }
 
 runtime::Source ResidentJob::sample_source(std::string name) const {

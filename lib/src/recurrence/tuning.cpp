@@ -17,6 +17,7 @@ Tuning default_tuning(const DeviceInfo& device, InputPath input) {
   }
   tuning.group = std::bit_floor(std::clamp<std::size_t>(device.max_work_group_size, 1, tuning.group));
   tuning.busy_groups = std::size_t{32} * std::max<std::uint32_t>(device.compute_units, 1);
+  tuning.max_image_texels = device.max_image_texels;
   tuning.native_float64 = device.fp64;
   if (input != InputPath::automatic) tuning.input = input;
   return tuning;

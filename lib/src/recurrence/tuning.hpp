@@ -20,6 +20,7 @@ struct Tuning {
   /// Steps in a launch, a multiple of 32. A group's cells in one launch must fit its 32-bit counters.
   std::size_t max_steps = std::size_t{1} << 21;
   std::size_t max_launch_cells = std::numeric_limits<std::size_t>::max() / 2;
+  std::size_t max_image_texels = 0;
   bool native_float64 = true;
 
   [[nodiscard]] std::size_t group_lines() const { return lanes * group; }

@@ -207,12 +207,10 @@ Buffer Stream::borrow(const DeviceSamples& samples) {
 }
 
 Buffer Stream::float_image(const Buffer& buffer) {
-  const std::size_t texels = buffer.bytes / sizeof(float);
-  if (!device().images || texels > device().max_image_texels) return {};
   const cl_image_format format{CL_R, CL_FLOAT};
   cl_image_desc description{};
   description.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER;
-  description.image_width = texels;
+  description.image_width = buffer.bytes / sizeof(float);
   description.buffer = buffer.memory.get();
   cl_mem image =
       clCreateImage(state_->device->context()(), CL_MEM_READ_ONLY, &format, &description, nullptr, nullptr);

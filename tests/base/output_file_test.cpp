@@ -1,0 +1,58 @@
+#include "clrecur/output_file.hpp"
+
+#include <doctest/doctest.h>
+
+#include <fstream>
+
+#include "clrecur/error.hpp"
+#include "support/scratch.hpp"
+
+namespace clrecur::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string first_word_of(const fs::path& path) {
+  std::string word;
+  std::ifstream(path) >> word;
+  return word;
+}
+
+TEST_CASE("an output replaces a file only when it is committed, and leaves nothing else") {
+  const ScratchFolder folder;
+  std::ofstream(folder / "result") << "old";
+  OutputFile(folder / "result").write("abandoned");
+  CHECK_EQ(first_word_of(folder / "result"), "old");
+
+  OutputFile file(folder / "result");
+  file.write("new");
+  CHECK_EQ(first_word_of(folder / "result"), "old");
+  file.commit();
+  CHECK_EQ(first_word_of(folder / "result"), "new");
+  CHECK_EQ(std::distance(fs::directory_iterator(folder.path()), fs::directory_iterator()), 1);
+  CHECK_THROWS_AS(file.write("late"), FileError);
+}
+
+TEST_CASE("an output keeps a link to its file, and the file's permissions") {
+  const ScratchFolder folder;
+  const fs::perms private_to_owner = fs::perms::owner_read | fs::perms::owner_write;
+  std::ofstream(folder / "file") << "old";
+  fs::permissions(folder / "file", private_to_owner);
+  fs::create_symlink("file", folder / "link");
+  OutputFile file(folder / "link");
+  file.write("new");
+  file.commit();
+  CHECK(fs::is_symlink(folder / "link"));
+  CHECK_EQ(first_word_of(folder / "file"), "new");
+  CHECK(fs::status(folder / "file").permissions() == private_to_owner);
+}
+
+TEST_CASE("an output that cannot be made names its path and the cause") {
+  const ScratchFolder folder;
+  const fs::path path = folder / "absent" / "result";
+  const std::string message = "cannot write " + path.string() + ": No such file or directory";
+  CHECK_THROWS_WITH_AS(OutputFile{path}, message.c_str(), FileError);
+}
+
+}  // namespace
+}  // namespace clrecur::test
