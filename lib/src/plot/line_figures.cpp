@@ -52,7 +52,8 @@ void draw_profile(const Figure& figure, const RqaResult& result, std::optional<d
   }
   const Quantity lag =
       sampling_rate ? Quantity{"Lag j − i (s)"} : Quantity{"Lag j − i (samples)", Scale::whole_numbers};
-  Chart chart{lag, {"Recurrence rate", Scale::linear, {0, 0}}, {curve}};
+  const Quantity rate{"Recurrence rate", Scale::linear, {0, 0}};
+  Chart chart{lag, rate, {curve}};
   if (!result.profile.empty() && result.profile.front().lag < 0 && result.profile.back().lag > 0)
     chart.chosen_x = 0;
   draw_chart_grid(figure, {chart});

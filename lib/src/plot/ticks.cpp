@@ -50,11 +50,11 @@ std::string decimal(std::int64_t digits, int exponent) {
   const auto places = static_cast<std::size_t>(std::abs(exponent));
   if (exponent < 0) {
     if (text.size() <= places) text.insert(0, places + 1 - text.size(), '0');
-    text.insert(text.size() - places, ".");
+    text.insert(text.size() - places, 1, '.');
   } else if (digits != 0) {
     text.append(places, '0');
   }
-  return digits < 0 ? "-" + text : text;
+  return digits < 0 ? fmt::format("-{}", text) : text;
 }
 
 /// The shorter of the plain and the scientific form of a positive number.
@@ -102,7 +102,8 @@ Ticks labelled(const TickSequence& sequence, std::size_t max_characters) {
                            with_minus_signs(decimal(digits - offset, sequence.exponent - scale))});
   }
   if (scale != 0) ticks.note = fmt::format("×1e{}{}", scale, offset != 0 ? " " : "");
-  if (offset != 0) ticks.note += (offset < 0 ? "- " : "+ ") + compact(std::abs(offset), sequence.exponent);
+  if (offset != 0)
+    ticks.note += fmt::format("{} {}", offset < 0 ? '-' : '+', compact(std::abs(offset), sequence.exponent));
   ticks.note = with_minus_signs(ticks.note);
   return ticks;
 }
@@ -117,7 +118,7 @@ Ticks linear_ticks(double low, double high, const TickOptions& options) {
   if (!indistinct(low, high)) return labelled(choose_sequence(low, high, options), options.max_characters);
   const std::string label = with_minus_signs(fmt::format("{:.15g}", low));
   if (label.size() <= options.max_characters) return {{{low, label}}};
-  return {{{low, "0"}}, low < 0 ? label : "+ " + label};
+  return {{{low, "0"}}, low < 0 ? label : fmt::format("+ {}", label)};
 }
 
 Ticks log_ticks(double low, double high, const TickOptions& options) {
