@@ -77,7 +77,7 @@ inline Tuning sliced(Tuning tuning) {
 /// Work groups as on a GPU, but small.
 inline Tuning group_tuning(InputPath input = InputPath::local) {
   Tuning tuning = usual_tuning();
-  tuning.lanes = 4;
+  tuning.lanes = 2;
   tuning.group = std::min<std::size_t>(4, device().device().max_work_group_size);
   tuning.input = input;
   tuning.tile = 64;

@@ -6,7 +6,7 @@
 namespace clrecur::test {
 namespace {
 
-// Around words (32), the lines of a group (16 or 512), tiles (64 or 256) and slices (64).
+// Around words (32), the lines of a group (8, 16 or 256), tiles (64 or 512) and slices (64).
 constexpr std::size_t awkward_vectors[] = {1,  2,   15,  16,  17,  31,  32,  33,  63,  64,  65, 96,
                                            97, 127, 128, 129, 255, 256, 257, 511, 512, 513, 700};
 

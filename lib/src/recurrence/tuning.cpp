@@ -11,6 +11,7 @@ Tuning default_tuning(const DeviceInfo& device, InputPath input) {
     tuning = {.lanes = 16,
               .group = 1,
               .input = InputPath::buffer,
+              .tile = 256,
               .unrolled_cells = 8,
               .short_lines = 256,
               .strip_bytes = std::size_t{16} << 20};

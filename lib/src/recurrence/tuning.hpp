@@ -9,10 +9,10 @@ namespace clrecur::recurrence {
 
 /// The shape of the kernels. It changes their speed and never their results.
 struct Tuning {
-  std::size_t lanes = 4;    ///< lines for each work item: 2, 4, 8 or 16
+  std::size_t lanes = 2;    ///< lines for each work item: 2, 4, 8 or 16
   std::size_t group = 128;  ///< work items in a group; fewer where a kernel cannot have as many
   InputPath input = InputPath::local;
-  std::size_t tile = 256;           ///< steps between refills of local memory, a multiple of 32
+  std::size_t tile = 512;           ///< steps between refills of local memory, a multiple of 32
   std::size_t unrolled_cells = 32;  ///< of a word, where vectors are short
   std::size_t short_lines = 1024;   ///< lengths that are counted in local memory
   std::size_t busy_groups = 1;      ///< work groups that keep the whole device busy
