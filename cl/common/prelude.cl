@@ -8,7 +8,11 @@
 #endif
 
 // Constant arguments of a helper fold away only after it is inlined.
+#ifdef NO_INLINING
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 // A 64-bit count that is added to with 32-bit atomics alone. The host reads it as a uint64_t.
 typedef struct {

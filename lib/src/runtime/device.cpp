@@ -6,12 +6,16 @@
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
 #include "clrecur/version.hpp"
+#include "runtime/quirks.hpp"
 
 namespace clrecur::runtime {
 namespace {
 
 // Without -w some drivers print a count of warnings on the application's standard error.
-constexpr const char* build_options = "-cl-std=CL1.2 -w";
+const char* build_options(const DeviceInfo& device) {
+  return breaks_when_optimising(device) ? "-cl-std=CL1.2 -w -cl-opt-disable -DNO_INLINING"
+                                        : "-cl-std=CL1.2 -w";
+}
 
 // A long-running application may sweep parameters that are baked in.
 constexpr std::size_t max_programs_in_memory = 512;
@@ -41,6 +45,11 @@ Device::Device(DeviceInfo info, const cl::CommandQueue& queue, ContextOptions op
       profiles_((queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0),
       objects_(new Objects{queue.getInfo<CL_QUEUE_DEVICE>(), queue.getInfo<CL_QUEUE_CONTEXT>(), queue, {}}),
       idle_buffers_(idle_buffer_bytes(info_)) {
+  if (ends_long_loops(info_)) {
+    log(LogLevel::warning,
+        "llvmpipe silently ends long loops, so results on more than about 500 samples may be wrong: use "
+        "PoCL");
+  }
   if (!options_.dump_kernels) options_.dump_kernels = base::environment("CLRECUR_DUMP_KERNELS");
 }
 
@@ -66,7 +75,7 @@ Device::Program Device::program(const Source& source) {
   dump(source, text);
   const std::string disk_key =
       fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", version(), info_.platform, info_.name, info_.opencl_version,
-                  info_.driver_version, build_options, text);
+                  info_.driver_version, build_options(info_), text);
   std::optional<cl::Program> program = load(disk_key);
   log(LogLevel::debug,
       fmt::format(fmt::runtime(program ? "loaded {} from the cache" : "building {}"), source.name()));
@@ -93,7 +102,7 @@ std::optional<cl::Program> Device::load(const std::string& key) const {
   if (!binary) return std::nullopt;
   try {
     const cl::Program program(context(), {handle()}, cl::Program::Binaries{{binary->begin(), binary->end()}});
-    program.build({handle()}, build_options);
+    program.build({handle()}, build_options(info_));
     return program;
   } catch (const cl::Error&) {
     return std::nullopt;
@@ -102,7 +111,7 @@ std::optional<cl::Program> Device::load(const std::string& key) const {
 
 cl::Program Device::build(const Source& source, const std::string& text) const {
   cl::Program program(context(), text);
-  const cl_int status = clBuildProgram(program(), 1, &handle()(), build_options, nullptr, nullptr);
+  const cl_int status = clBuildProgram(program(), 1, &handle()(), build_options(info_), nullptr, nullptr);
   if (status != CL_SUCCESS) {
     throw DeviceError(
         fmt::format("cannot build the program {} for {} (OpenCL error {}). The driver's log:\n{}",

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "clrecur/device.hpp"
+
+// The faults of particular drivers, each under a name.
+namespace clrecur::runtime {
+
+/// Oclgrind cannot run all that its own compiler emits: llvm.fshl when it optimises, and
+/// llvm.experimental.noalias when it inlines.
+inline bool breaks_when_optimising(const DeviceInfo& device) { return device.platform == "Oclgrind"; }
+
+/// Mesa's CPU driver silently ends a work item's loops after 65,535 iterations.
+inline bool ends_long_loops(const DeviceInfo& device) { return device.name.starts_with("llvmpipe"); }
+
+}  // namespace clrecur::runtime
