@@ -47,6 +47,17 @@ TEST_CASE("an output keeps a link to its file, and the file's permissions") {
   CHECK(fs::status(folder / "file").permissions() == private_to_owner);
 }
 
+TEST_CASE("an output to an open stream adds to the file behind it") {
+  const ScratchFolder folder;
+  std::ofstream(folder / "log") << "old";
+  std::FILE* log = std::fopen((folder / "log").c_str(), "a");
+  OutputFile file("/dev/fd/" + std::to_string(fileno(log)));
+  file.write("new");
+  file.commit();
+  std::fclose(log);
+  CHECK_EQ(first_word_of(folder / "log"), "oldnew");
+}
+
 TEST_CASE("an output that cannot be made names its path and the cause") {
   const ScratchFolder folder;
   const fs::path path = folder / "absent" / "result";

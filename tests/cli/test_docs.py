@@ -1,4 +1,4 @@
-"""The shell examples of each page under docs/ run, in order, in one empty folder."""
+"""The shell examples of the README and of each page under docs/ run, in order, in one empty folder."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from program import PROGRAM, ROOT, environment, run
 
 PAGES = {
     page.name: blocks
-    for page in sorted((ROOT / "docs").glob("*.md"))
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
     if (blocks := re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL))
 }
 

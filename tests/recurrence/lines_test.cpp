@@ -100,6 +100,14 @@ TEST_CASE("a corridor with gaps, centred times, border lines and a profile equal
                       {.gaps = true}, group_tuning());
 }
 
+TEST_CASE("tall and wide cross plots equal the twin's") {
+  Random random(22);
+  const Signal many = make_signal(random, Texture::smooth, 5000);
+  const Signal few = make_signal(random, Texture::periodic, 50);
+  check_against_twin(cross(many, few), {.dim = 3, .delay = 6, .threshold = 2}, sliced(usual_tuning()));
+  check_against_twin(cross(few, many), {.dim = 3, .delay = 6, .threshold = 2}, sliced(usual_tuning()));
+}
+
 TEST_CASE("vectors too long to unroll or to tile give the twin's histograms") {
   Random random(1);
   const Signal signal = make_signal(random, Texture::smooth, 7100);

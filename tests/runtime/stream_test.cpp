@@ -117,6 +117,13 @@ TEST_CASE("the pacer covers every piece once, within its limit") {
   CHECK_EQ(next, 1000);
 }
 
+TEST_CASE("the pacer recovers from a late launch without work") {
+  Stream stream(device());
+  runtime::Pacer pacer(stream, "test", 1e30);
+  pacer.run(0, [] { std::this_thread::sleep_for(std::chrono::milliseconds(110)); });
+  CHECK_GT(pacer.fit(1, 1'000'000), 1000);
+}
+
 TEST_CASE("progress within parts is that of the whole, and never goes back") {
   std::vector<std::pair<std::string, double>> reports;
   Stream stream(host().with_progress([&](const Progress& progress) {

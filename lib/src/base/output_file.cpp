@@ -43,13 +43,19 @@ void forget_temporary(const fs::path& path) {
   temporaries().paths.erase(path);
 }
 
+// Behind such a name may be a file that the shell has opened, and that must not be replaced.
+bool names_open_stream(const fs::path& path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.parent_path() == "/dev/fd" ||
+         path.parent_path() == "/proc/self/fd";
+}
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(path_) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
-    file_ = std::fopen(path_.string().c_str(), "wb");
+  if (names_open_stream(path_) || (fs::exists(status) && !fs::is_regular_file(status))) {
+    file_ = std::fopen(path_.string().c_str(), "ab");
   } else {
     // Renaming onto a link would replace the link, not the file that it names.
     if (fs::exists(status)) target_ = fs::canonical(path_, ignored);

@@ -124,11 +124,11 @@ double Walker::cells_in(const WalkRange& range) const {
            triangle(j - range.end_line - range.first_step) - triangle(j - range.first_line - range.end_step) +
            triangle(j - range.end_line - range.end_step);
   };
-  return left_of(signed_size(tasks_.tasks()[range.first_task].columns)) - left_of(0);
+  return std::max(left_of(signed_size(tasks_.tasks()[range.first_task].columns)) - left_of(0), 0.0);
 }
 
 std::size_t Walker::launch_cells(const runtime::Pacer& pacer) const {
-  return pacer.fit(cell_work_, tuning_.max_launch_cells);
+  return pacer.fit(cell_work_, tuning_.max_launch_cells / static_cast<std::size_t>(cell_work_));
 }
 
 void Walker::for_each_range(std::string_view stage, const RangeCallback& walk) const {
@@ -172,7 +172,8 @@ std::size_t Walker::walk_whole_tasks(std::size_t first, runtime::Pacer& pacer,
 // Takes enough lines to keep the device busy, and as many steps of them as there is time for.
 void Walker::walk_in_slices(std::size_t task, runtime::Pacer& pacer, const RangeCallback& walk) const {
   const WalkRange all = whole(task);
-  const std::size_t steps = length_of(0, all.end_step);
+  const std::int64_t columns = signed_size(tasks_.tasks()[task].columns);
+  const std::size_t steps = length_of(0, std::min(all.end_step, columns + 1));
   for (WalkRange range = all; range.first_line < all.end_line; range.first_line = range.end_line) {
     const std::size_t wanted = std::max(launch_cells(pacer) / steps, tuning_.busy_groups * group_lines_);
     const std::size_t lines =
@@ -181,10 +182,15 @@ void Walker::walk_in_slices(std::size_t task, runtime::Pacer& pacer, const Range
     const runtime::Buffer carry = shape_.carry_bytes > 0
                                       ? tasks_.resident().stream.zeros(lines * shape_.carry_bytes)
                                       : runtime::Buffer{};
-    for (range.first_step = 0; range.first_step < all.end_step; range.first_step = range.end_step) {
+    // Diagonals are on the plot for only some of the steps.
+    const bool diagonal = shape_.lines != Lines::verticals;
+    const std::int64_t end_step =
+        diagonal ? std::min(all.end_step, columns - range.first_line + 1) : all.end_step;
+    range.first_step = diagonal ? std::max<std::int64_t>(1 - range.end_line, 0) / 32 * 32 : 0;
+    for (; range.first_step < end_step; range.first_step = range.end_step) {
       const std::size_t taken =
           base::round_up(std::clamp<std::size_t>(launch_cells(pacer) / lines, 1, tuning_.max_steps), 32);
-      range.end_step = std::min(range.first_step + signed_size(taken), all.end_step);
+      range.end_step = std::min(range.first_step + signed_size(taken), end_step);
       pacer.run(cells_in(range) * cell_work_, [&] { walk(range, carry); });
     }
   }

@@ -40,6 +40,14 @@ void check_size(const RqaInput& input) {
   }
 }
 
+// An engine has waited for a series' events as it was made, and the application may have released them since.
+Series without_events(const Series& series) {
+  if (!series.device_samples()) return series;
+  DeviceSamples samples = *series.device_samples();
+  samples.wait_for.clear();
+  return samples;
+}
+
 // Symbols recur when their distance is 0, and an order pattern is one symbol.
 Embedding embedding_of(const RqaSpec& spec, std::size_t first_channel, std::size_t channels) {
   const std::size_t dim = spec.match == Match::order_pattern ? 1 : spec.dim;
@@ -156,7 +164,8 @@ std::vector<Channels> Prepared::samples_of(const Task& task, std::size_t embeddi
   const Embedding& own = job_.embeddings[embedding];
   const auto part = [&](const Series& series, std::vector<double>& storage, std::size_t first,
                         std::size_t vectors) {
-    const std::span<const double> values = storage.empty() ? stream_.host_values(series, storage) : storage;
+    const std::span<const double> values =
+        storage.empty() ? stream_.host_values(without_events(series), storage) : storage;
     return Channels{values.subspan(first * stride, (vectors + reach_) * stride), stride, own.first_channel,
                     own.channels};
   };

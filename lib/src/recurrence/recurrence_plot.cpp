@@ -14,6 +14,7 @@ struct RecurrencePlot::State {
         stream(context),
         analysis(stream, {&input, 1}, options) {
     analysis.check_not_empty(task());
+    stream.finish();
   }
 
   [[nodiscard]] const recurrence::Task& task() const { return analysis.tasks().front(); }

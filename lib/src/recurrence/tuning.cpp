@@ -17,7 +17,10 @@ Tuning default_tuning(const DeviceInfo& device, InputPath input) {
               .strip_bytes = std::size_t{16} << 20};
   }
   tuning.group = std::bit_floor(std::clamp<std::size_t>(device.max_work_group_size, 1, tuning.group));
-  tuning.busy_groups = std::size_t{32} * std::max<std::uint32_t>(device.compute_units, 1);
+  const std::size_t units = std::max<std::uint32_t>(device.compute_units, 1);
+  tuning.busy_groups = 32 * units;
+  tuning.max_launch_cells =
+      units * (device.kind == DeviceKind::cpu ? 30'000'000 : 1'000'000'000) / (device.fp64 ? 1 : 16);
   tuning.max_image_texels = device.max_image_texels;
   tuning.native_float64 = device.fp64;
   if (input != InputPath::automatic) tuning.input = input;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
 
 #include "clrecur/context.hpp"
 
@@ -19,7 +18,8 @@ struct Tuning {
   std::size_t strip_bytes = std::size_t{64} << 20;
   /// Steps in a launch, a multiple of 32. A group's cells in one launch must fit its 32-bit counters.
   std::size_t max_steps = std::size_t{1} << 21;
-  std::size_t max_launch_cells = std::numeric_limits<std::size_t>::max() / 2;
+  /// Of short vectors. It keeps a launch to about a second even if all its cells are suddenly doubtful.
+  std::size_t max_launch_cells = 1;
   std::size_t max_image_texels = 0;
   bool native_float64 = true;
 

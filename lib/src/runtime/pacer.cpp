@@ -10,6 +10,7 @@ constexpr double launch_seconds = 0.1;
 
 // Work varies with the data, so that one fast launch must not lengthen the next without bound.
 constexpr double max_growth = 4;
+constexpr double max_shrinkage = 64;
 
 // A first guess that even a slow device of the kind finishes in a fraction of a second.
 double first_launch_work(const DeviceInfo& device) {
@@ -39,7 +40,9 @@ void Pacer::run(double work, const std::function<void()>& launch) {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   // A launch that was short because it held little work says nothing about the device's speed.
   if (seconds > launch_seconds || work > launch_work_ / max_growth) {
-    launch_work_ = std::min(work * launch_seconds / seconds, launch_work_ * max_growth);
+    // A launch can also be late for reasons other than its work, such as a driver that compiles on first use.
+    launch_work_ = std::clamp(work * launch_seconds / seconds, std::max(launch_work_ / max_shrinkage, 1.0),
+                              launch_work_ * max_growth);
   }
 }
 
