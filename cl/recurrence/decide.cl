@@ -62,6 +62,7 @@ INLINE Words plainly_inside(const Cursor* cursor, Input input, Embedding embeddi
 // Those of the `open` cells that are inside the limit.
 INLINE Words cells_inside(const Walk* walk, const Cursor* cursor, Input input, Embedding embedding,
                           global const Limit* limits, bool per_row, int step, Words open) {
+  if (!per_row && is_far(cursor, input, embedding, limits)) return 0;
   if (!EXACT) return plainly_inside(cursor, input, embedding, limits) & open;
   const Verdict verdict = filter_word(walk, cursor, input, embedding, limits, per_row, step);
   Words inside = verdict.inside & open;

@@ -94,6 +94,20 @@ INLINE Floats read_lanes(const Cursor* cursor, Input input, int channel, int off
 #endif
 }
 
+// Of numbers that are not NaN. CPUs have one instruction for the comparison, and GPUs for the function.
+#if LANES > 4
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+#else
+#define LARGER(a, b) max(a, b)
+#endif
+
+INLINE Floats with_gap(Floats key, Floats gap, int metric, int component) {
+  if (metric == EUCLIDEAN) return fma(gap, gap, key);
+  const Floats size = fabs(gap);
+  if (metric == MANHATTAN) return key + size;
+  return component == 0 ? size : LARGER(size, key);
+}
+
 // Adding this changes no number, so the compiler drops the addition.
 #define NO_BIAS ((Floats)(-0.0f))
 
@@ -107,13 +121,7 @@ INLINE Floats cell_keys(const Cursor* cursor, Input input, Embedding embedding, 
     const int lag = component / embedding.channels * embedding.delay;
     const Floats gap = read_lanes(cursor, input, channel, lag + (DIAGONAL ? cell : 0)) -
                        read_one(cursor, input, channel, cursor->shared, lag + cell);
-    if (embedding.metric == EUCLIDEAN) {
-      key = fma(gap, gap, key);
-    } else if (embedding.metric == MAXIMUM) {
-      key = component == 0 ? fabs(gap) : max(fabs(gap), key);
-    } else {
-      key += fabs(gap);
-    }
+    key = with_gap(key, gap, embedding.metric, component);
   }
   return embedding.metric == MAXIMUM ? key + bias : key;
 }
