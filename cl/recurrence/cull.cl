@@ -1,33 +1,27 @@
-// Tells that a whole word of a vertical walk is far from every lane, from the box around the word's vectors.
+// Tells that a block of a word's cells is far in every lane, from the boxes around the block's vectors.
 // A group of many items would have to agree to gain from that, so it is for CPUs.
 //
 // Baked-in parameters:
-//   CULL  1 to test boxes, which needs LANES of 16 and no image
+//   CULL   1 to test blocks, which needs a buffer that boxes.cl has extended
+//   BLOCK  cells in a block: 8, 16 or 32, and 32 only without CULL
 
 #if CULL
 
-// The greatest of 32 samples, given as two halves.
-INLINE float greatest_of(float16 first, float16 second) {
-  const float16 sixteen = LARGER(first, second);
-  const float8 eight = LARGER(sixteen.lo, sixteen.hi);
-  const float4 four = LARGER(eight.lo, eight.hi);
-  const float2 two = LARGER(four.lo, four.hi);
-  return LARGER(two.x, two.y);
-}
-
-// For each lane, at most the least of cell_keys over the current word: the same operations on gaps that are
-// no greater give no greater a result, rounding included.
-INLINE Floats least_keys(const Cursor* cursor, Input input, Embedding embedding, Floats bias) {
+// For each lane, at most the least of cell_keys over the block from `cell` on: the same operations on gaps
+// that are no greater give no greater a result, rounding included.
+INLINE Floats least_keys(const Cursor* cursor, Input input, Embedding embedding, int cell, Floats bias) {
+  global const float* least = input + CHANNELS * cursor->plane;
+  global const float* greatest = least + CHANNELS * cursor->plane;
   Floats key = bias;
   UNROLL_COMPONENTS
   for (int component = 0; component < embedding.dim * embedding.channels; ++component) {
     const int channel = embedding.first_channel + component % embedding.channels;
     const int lag = component / embedding.channels * embedding.delay;
-    const float16 first = vload16(0, SAMPLES_AT(channel, cursor->shared) + lag);
-    const float16 second = vload16(1, SAMPLES_AT(channel, cursor->shared) + lag);
-    const Floats own = read_lanes(cursor, input, channel, lag);
-    const Floats above = own - greatest_of(first, second);
-    const Floats below = -greatest_of(-first, -second) - own;
+    const int own = lag + (DIAGONAL ? cell : 0);
+    const Floats above = read_lanes(cursor, DIAGONAL ? least : input, channel, own) -
+                         read_one(cursor, greatest, channel, cursor->shared, lag + cell);
+    const Floats below = read_one(cursor, least, channel, cursor->shared, lag + cell) -
+                         read_lanes(cursor, DIAGONAL ? greatest : input, channel, own);
     const Floats outside = LARGER(above, below);
     key = with_gap(key, LARGER(outside, (Floats)(0)), embedding.metric, component);
   }
@@ -36,13 +30,20 @@ INLINE Floats least_keys(const Cursor* cursor, Input input, Embedding embedding,
 
 #endif
 
-INLINE bool is_far(const Cursor* cursor, Input input, Embedding embedding, global const Limit* limit) {
-#if !CULL
-  return false;
-#elif EXACT
-  const Floats keys = least_keys(cursor, input, embedding, NO_BIAS);
-  return !any_cell(WIDE(as_uint)(fma(keys, (Floats)(limit->gain), (Floats)(limit->bias)) < 2));
+// Bit b is set if the filter would find the whole block from cell b on surely outside a limit; or, unless
+// `exact`, if float32 alone would. All blocks are tested before any branch, so that their long latencies
+// overlap.
+INLINE uint far_blocks(const Cursor* cursor, Input input, Embedding embedding, bool exact, Floats gain,
+                       Floats bias) {
+#if CULL
+  Words close = 0;
+#pragma unroll
+  for (int block = 0; block < 32; block += BLOCK) {
+    const Floats keys = least_keys(cursor, input, embedding, block, exact ? NO_BIAS : bias);
+    close |= WIDE(as_uint)(exact ? fma(keys, gain, bias) < 2 : WIDE(as_int)(keys) < 0) & 1U << block;
+  }
+  return ~WIDE(merge_lanes)(close);
 #else
-  return !any_cell(WIDE(as_uint)(least_keys(cursor, input, embedding, (Floats)(limit->bias))) & FIRST_CELL);
+  return 0;
 #endif
 }

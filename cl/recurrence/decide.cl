@@ -29,19 +29,33 @@ INLINE Verdict filter_word(const Walk* walk, const Cursor* cursor, Input input, 
       bias.lane[lane] = limit_of(walk, limits, true, walk->line + lane)->bias;
     }
   }
+  const uint skipped =
+      per_row && DIAGONAL ? 0 : far_blocks(cursor, input, embedding, true, gain.all, bias.all);
+  const Verdict all_outside = {(Words)(0), (Words)(0)};
+  if (skipped == ~0U) return all_outside;
   Words even = 0;
   Words odd = 0;
-  UNROLL_CELLS
-  for (int cell = 0; cell < 32; ++cell) {
-    if (per_row && DIAGONAL) {
-      gain.all = limit_of(walk, limits, true, step + cell)->gain;
-      bias.all = limit_of(walk, limits, true, step + cell)->bias;
+#pragma unroll 1
+  for (int block = 0; block < 32; block += BLOCK) {
+    if (skipped >> block & 1) {
+      const uint surely_outside = 0x55555555U >> (32 - BLOCK);
+      even = even << BLOCK | surely_outside;
+      odd = odd << BLOCK | surely_outside;
+      continue;
     }
-    // The two words take turns, so that their pairs of bits interleave with a few masks.
-    const Words extended =
-        append_top_bits(even, fma(cell_keys(cursor, input, embedding, cell, NO_BIAS), gain.all, bias.all));
-    even = odd;
-    odd = extended;
+    UNROLL_CELLS
+    for (int within = 0; within < BLOCK; ++within) {
+      const int cell = block + within;
+      if (per_row && DIAGONAL) {
+        gain.all = limit_of(walk, limits, true, step + cell)->gain;
+        bias.all = limit_of(walk, limits, true, step + cell)->bias;
+      }
+      // The two words take turns, so that their pairs of bits interleave with a few masks.
+      const Words extended =
+          append_top_bits(even, fma(cell_keys(cursor, input, embedding, cell, NO_BIAS), gain.all, bias.all));
+      even = odd;
+      odd = extended;
+    }
   }
   const uint high = 0xaaaaaaaaU;
   const Verdict verdict = {(even & high) | (odd >> 1 & ~high), ~((even << 1 & high) | (odd & ~high))};
@@ -52,17 +66,25 @@ INLINE Verdict filter_word(const Walk* walk, const Cursor* cursor, Input input, 
 INLINE Words plainly_inside(const Cursor* cursor, Input input, Embedding embedding,
                             global const Limit* limit) {
   const Floats bias = limit->bias;
+  const uint skipped = far_blocks(cursor, input, embedding, false, (Floats)(1), bias);
   Words signs = 0;
-  UNROLL_CELLS
-  for (int cell = 0; cell < 32; ++cell)
-    signs = signs << 1 | WIDE(as_uint)(cell_keys(cursor, input, embedding, cell, bias)) >> 31;
+#pragma unroll 1
+  for (int block = 0; block < 32; block += BLOCK) {
+    if (skipped >> block & 1) {
+      signs <<= BLOCK;
+      continue;
+    }
+    UNROLL_CELLS
+    for (int within = 0; within < BLOCK; ++within) {
+      signs = signs << 1 | WIDE(as_uint)(cell_keys(cursor, input, embedding, block + within, bias)) >> 31;
+    }
+  }
   return signs;
 }
 
 // Those of the `open` cells that are inside the limit.
 INLINE Words cells_inside(const Walk* walk, const Cursor* cursor, Input input, Embedding embedding,
                           global const Limit* limits, bool per_row, int step, Words open) {
-  if (!per_row && is_far(cursor, input, embedding, limits)) return 0;
   if (!EXACT) return plainly_inside(cursor, input, embedding, limits) & open;
   const Verdict verdict = filter_word(walk, cursor, input, embedding, limits, per_row, step);
   Words inside = verdict.inside & open;

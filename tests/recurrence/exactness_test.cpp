@@ -85,6 +85,14 @@ TEST_CASE("single precision centres the samples, and differs from exact only at 
   CHECK_EQ(rqa(host(), close, {.threshold = 1, .inclusive = true}).recurrent_cells, 7);
 }
 
+TEST_CASE("single precision equals the twin where no cell is near the threshold") {
+  Random random(24);
+  Signal signal = make_signal(random, Texture::smooth, 700);
+  for (double& value : signal) value = std::round(value * 16) / 16;
+  check_against_twin(signal, {.dim = 3, .delay = 6, .threshold = 0.7, .precision = Precision::single});
+  check_against_twin(signal, {.metric = Metric::maximum, .threshold = 0.7, .precision = Precision::single});
+}
+
 void check_emulated_distances(std::size_t samples) {
   Random random(7);
   for (const int spread : {1, 60, 2046}) {
@@ -93,8 +101,8 @@ void check_emulated_distances(std::size_t samples) {
       for (double& value : signal) {
         const std::uint64_t exponent = (least + below(random, spread)) % 2047;
         // Few set bits make ties in rounding, and cancellation, common.
-        const std::uint64_t bits =
-            below(random, 2) == 0 ? random() : random() & random() & random() & random();
+        std::uint64_t bits = random();
+        for (std::size_t thinning = 3 * below(random, 2); thinning > 0; --thinning) bits &= random();
         value = std::bit_cast<double>((bits & 0x800fffffffffffff) | exponent << 52);
       }
       const RqaInput input(signal);

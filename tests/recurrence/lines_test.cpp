@@ -168,6 +168,16 @@ TEST_CASE("one length's count passes 2^32") {
   CHECK_EQ(result.vertical, LineHistogram{{1, vectors * vectors / 2}});
 }
 
+TEST_CASE("small: a CPU's shape, which skips far blocks") {
+  DeviceInfo as_cpu = device().device();
+  as_cpu.kind = DeviceKind::cpu;
+  Random random(23);
+  const Signal first = make_signal(random, Texture::smooth, 90);
+  const Signal second = make_signal(random, Texture::smooth, 50);
+  check_against_twin(cross(first, second), {.dim = 3, .delay = 6, .threshold = 1},
+                     recurrence::default_tuning(as_cpu, InputPath::automatic));
+}
+
 TEST_CASE("small: lines, times and profiles by every input path") {
   Random random(4);
   const Signal first = with_gaps(random, make_signal(random, Texture::decimals, 70), 20);

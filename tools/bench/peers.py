@@ -103,7 +103,7 @@ def one_plot(samples: int, device: str, repeats: int) -> None:
     )
 
 
-def windows(count: int, step: int, device: str, repeats: int) -> None:
+def windows(count: int, step: int, peers: list[str], device: str, repeats: int) -> None:
     x = clrecur.roessler(WIDTH + step * (count - 1))
     call = functools.partial(with_clrecur, x, window=WIDTH, step=step, device=device)
     call()
@@ -114,8 +114,8 @@ def windows(count: int, step: int, device: str, repeats: int) -> None:
         return [PEERS[peer](x[k * step : k * step + WIDTH]) for k in range(count)]
 
     times = {}
-    for peer, analyse in PEERS.items():
-        analyse(x[:WIDTH])
+    for peer in peers:
+        PEERS[peer](x[:WIDTH])
         times[peer], expected = best_time(functools.partial(loop, peer), repeats)
         check(peer, call(convention=peer), expected)
         print(f"  a loop over {peer}: {times[peer]:.4f} s, {times[peer] / ours:.1f} times as long")
@@ -129,6 +129,7 @@ def main() -> None:
     parser.add_argument("--samples", type=int, default=50_238, help="of the one plot; 0 leaves it out")
     parser.add_argument("--windows", type=int, default=200, help="their number; 0 leaves them out")
     parser.add_argument("--step", type=int, default=100, help="between windows")
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS), help="for the windows")
     parser.add_argument("--repeats", type=int, default=3, help="each time is the best of so many")
     args = parser.parse_args()
 
@@ -136,7 +137,7 @@ def main() -> None:
     if args.samples:
         one_plot(args.samples, args.device, args.repeats)
     if args.windows:
-        windows(args.windows, args.step, args.device, args.repeats)
+        windows(args.windows, args.step, args.peers, args.device, args.repeats)
     print("all answers agree")
 
 

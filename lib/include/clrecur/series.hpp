@@ -31,8 +31,8 @@ class CLRECUR_API Series {
   /// Throws InputError unless `values` holds a whole number of samples.
   Series(std::span<const double> values, std::size_t channels = 1);
   /// A std::vector, a std::array or the like.
-  template <class Values>
-  requires std::convertible_to<const Values&, std::span<const double>> Series(const Values& values, std::size_t channels = 1)
+  template <std::convertible_to<std::span<const double>> Values>
+  Series(const Values& values, std::size_t channels = 1)
       : Series(std::span<const double>(values), channels) {}
   Series(DeviceSamples samples);
 

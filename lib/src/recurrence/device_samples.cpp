@@ -88,7 +88,8 @@ void ResidentJob::make_planes() {
   const std::size_t column_start = job.columns ? rows.layout.length + 2 * margin : 0;
   const std::size_t plane = column_start + columns.layout.length + 2 * margin;
   scene = {rows.layout, columns.layout, int32(plane), int32(margin), int32(column_start + margin)};
-  planes = stream.allocate(plane * job.rows.channels() * sizeof(float));
+  const std::size_t floats = plane * job.rows.channels();
+  planes = stream.allocate((tuning.culls() ? 3 : 1) * floats * sizeof(float));
 
   std::vector<ChannelMap> maps;
   for (const Filter& filter : filters) maps.insert(maps.end(), filter.maps().begin(), filter.maps().end());
@@ -102,6 +103,10 @@ void ResidentJob::make_planes() {
   };
   narrow(rows, 0);
   if (job.columns) narrow(columns, column_start);
+  if (!tuning.culls()) return;
+  const runtime::Source boxes =
+      runtime::Source("boxes").define("BLOCK", tuning.cull_block).add("recurrence/boxes.cl");
+  stream.launch_items(stream.kernel(boxes, "find_boxes"), {floats, 1, 1}, {planes, uint32(floats)});
 }
 
 void ResidentJob::make_valid_bits() {

@@ -56,7 +56,7 @@ runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const
   const std::size_t components = components_of(shape);
   const std::size_t cells =
       components <= max_components_for_unrolled_cells ? resident.tuning.unrolled_cells : 1;
-  const bool culls = resident.tuning.lanes == 16 && shape.lines == Lines::verticals && !resident.image.memory;
+
   return tasks.source(std::move(name))
       .define("DIAGONAL", int{shape.lines != Lines::verticals})
       .define("LANES", resident.tuning.lanes)
@@ -67,7 +67,8 @@ runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const
       .define("UNROLL_COMPONENTS",
               components <= max_unrolled_components ? R"(_Pragma("unroll"))" : R"(_Pragma("unroll 1"))")
       .define("EXACT", int{resident.job.exact})
-      .define("CULL", int{culls})
+      .define("CULL", int{resident.tuning.culls()})
+      .define("BLOCK", resident.tuning.culls() ? resident.tuning.cull_block : 32)
       .add("common/group_counters.cl")
       .add("recurrence/walk.cl")
       .add("recurrence/input.cl")

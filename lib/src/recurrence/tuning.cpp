@@ -13,6 +13,7 @@ Tuning default_tuning(const DeviceInfo& device, InputPath input) {
               .input = InputPath::buffer,
               .tile = 256,
               .unrolled_cells = 8,
+              .cull_block = 8,
               .short_lines = 256,
               .strip_bytes = std::size_t{16} << 20};
   }
@@ -20,7 +21,7 @@ Tuning default_tuning(const DeviceInfo& device, InputPath input) {
   const std::size_t units = std::max<std::uint32_t>(device.compute_units, 1);
   tuning.busy_groups = 32 * units;
   tuning.max_launch_cells =
-      units * (device.kind == DeviceKind::cpu ? 30'000'000 : 1'000'000'000) / (device.fp64 ? 1 : 16);
+      units * (device.kind == DeviceKind::cpu ? 250'000'000 : 1'000'000'000) / (device.fp64 ? 1 : 16);
   tuning.max_image_texels = device.max_image_texels;
   tuning.native_float64 = device.fp64;
   if (input != InputPath::automatic) tuning.input = input;

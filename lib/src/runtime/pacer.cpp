@@ -12,9 +12,10 @@ constexpr double launch_seconds = 0.1;
 constexpr double max_growth = 4;
 constexpr double max_shrinkage = 64;
 
-// A first guess that even a slow device of the kind finishes in a fraction of a second.
+// A first guess that even a slow device of the kind finishes in a fraction of a second. Much shorter launches
+// waste a CPU: its threads take milliseconds to spread over the cores each time they wake.
 double first_launch_work(const DeviceInfo& device) {
-  return (device.kind == DeviceKind::gpu ? 4e8 : 2e7) * std::max<std::uint32_t>(device.compute_units, 1);
+  return (device.kind == DeviceKind::gpu ? 4e8 : 1e8) * std::max<std::uint32_t>(device.compute_units, 1);
 }
 
 }  // namespace

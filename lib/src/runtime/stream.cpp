@@ -254,6 +254,8 @@ void Stream::launch(const Kernel& kernel, const Grid& grid, std::span<const Argu
     return clEnqueueNDRangeKernel(state_->device->queue()(), handle, 3, nullptr, items.data(), group.data(),
                                   events...);
   });
+  // Otherwise the next build would overlap the driver's late one, and that time would count twice.
+  if (kind == Kind::first_kernel) finish();
 }
 
 void Stream::finish() {
