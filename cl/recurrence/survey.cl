@@ -7,8 +7,10 @@
 typedef struct {
   Float64 least;
   Float64 greatest;
-  uint not_finite;
+  uint infinite;
   uint fractional;
+  uint missing;
+  uint unused;
 } SurveyPart;
 
 // Orders numbers of either sign.
@@ -19,20 +21,29 @@ INLINE bool is_whole(Float64 x) {
   return parts.exponent >= 0 || (parts.significand & ((1UL << min(-parts.exponent, 63)) - 1)) == 0;
 }
 
-// An item takes `chunk` samples of one channel.
+// An item takes `chunk` samples of one channel, a multiple of 32. `missing_bits` gets a bit for each sample,
+// the first in the lowest place, and has `chunks * chunk` of them for each channel.
 kernel void survey(global const uint* values, RawLayout layout, uint chunk, uint chunks,
-                   global SurveyPart* parts) {
+                   global SurveyPart* parts, global uint* missing_bits) {
   const uint item = get_global_id(0);
   const uint channel = get_global_id(1);
   if (item >= chunks) return;
-  SurveyPart part = {FLOAT64_INFINITY, FLOAT64_SIGN | FLOAT64_INFINITY, 0, 0};
-  const uint end = min(layout.length, (item + 1) * chunk);
-  for (uint sample = item * chunk; sample < end; ++sample) {
-    const Float64 x = raw_value(values, FLOAT32, layout, sample, channel);
-    part.not_finite |= float64_abs(x) >= FLOAT64_INFINITY;
-    part.fractional |= !is_whole(x);
-    if (signed_order(x) < signed_order(part.least)) part.least = x;
-    if (signed_order(x) > signed_order(part.greatest)) part.greatest = x;
+  SurveyPart part = {FLOAT64_INFINITY, FLOAT64_SIGN | FLOAT64_INFINITY, 0, 0, 0, 0};
+  for (uint first = item * chunk; first < (item + 1) * chunk; first += 32) {
+    uint missing = 0;
+    for (uint sample = first; sample < min(layout.length, first + 32); ++sample) {
+      const Float64 x = raw_value(values, FLOAT32, layout, sample, channel);
+      if (float64_abs(x) > FLOAT64_INFINITY) {
+        missing |= 1U << sample % 32;
+        continue;
+      }
+      part.infinite |= float64_abs(x) == FLOAT64_INFINITY;
+      part.fractional |= !is_whole(x);
+      if (signed_order(x) < signed_order(part.least)) part.least = x;
+      if (signed_order(x) > signed_order(part.greatest)) part.greatest = x;
+    }
+    part.missing |= missing;
+    missing_bits[(channel * chunks * chunk + first) / 32] = missing;
   }
   parts[channel * chunks + item] = part;
 }

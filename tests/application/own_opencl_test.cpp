@@ -96,13 +96,16 @@ TEST_CASE_FIXTURE(Application, "float32 and float64 buffers are read at their of
 
 TEST_CASE_FIXTURE(Application, "samples in a buffer do not pass through the host") {
   const Context adopted = Context::adopt(queue());
-  const std::vector<double> signal = roessler(20000);
-  const cl::Buffer buffer = upload<float>(signal);
-  spy.host_bytes = 0;
-  const RqaResult result = rqa(adopted, samples_in(buffer, signal.size(), SampleType::float32), job_spec);
-  CHECK(spy.host_bytes > 0);
-  CHECK(spy.host_bytes < signal.size() * sizeof(float) / 2);
-  CHECK(result.diagonal == rqa(adopted, narrowed(signal), job_spec).diagonal);
+  std::vector<double> signal = roessler(20000);
+  for (const double sample : {signal[777], double{NAN}}) {
+    signal[777] = sample;
+    const cl::Buffer buffer = upload<float>(signal);
+    spy.host_bytes = 0;
+    const RqaResult result = rqa(adopted, samples_in(buffer, signal.size(), SampleType::float32), job_spec);
+    CHECK(spy.host_bytes > 0);
+    CHECK(spy.host_bytes < signal.size() * sizeof(float) / 2);
+    CHECK(result.diagonal == rqa(adopted, narrowed(signal), job_spec).diagonal);
+  }
 }
 
 TEST_CASE_FIXTURE(Application, "what needs the samples on the host works with a buffer that bars it") {

@@ -147,6 +147,23 @@ TEST_CASE("a long series, which the device surveys, gives the twin's windows") {
   }
 }
 
+TEST_CASE("small: the survey of channels with gaps, and of an infinity, in device memory") {
+  Random random(25);
+  Signal signal = make_signal(random, Texture::smooth, 2 * 290);
+  signal[2 * 270 + 1] = signal[2 * 255] = base::not_a_number;
+  const auto on_device = [&] {
+    const runtime::Buffer buffer = runtime::Stream(device()).upload(signal);
+    const DeviceSamples samples{
+        .buffer = buffer.memory.get(), .type = SampleType::float64, .length = 290, .channels = 2};
+    return rqa_windows(device(), samples, {.threshold = 1}, {40, 250});
+  };
+  check_same_counts(on_device().at(1), rqa(host(), Series(std::span(signal).last(80), 2), {.threshold = 1}));
+  signal[2 * 260 + 1] = -base::infinity;
+  CHECK_THROWS_WITH_AS(
+      on_device(), "the series is infinite at index 260, channel 1 (from 0); mark a missing sample with NaN",
+      InputError);
+}
+
 TEST_CASE("a constant signal's counts pass 2^32") {
   const std::uint64_t vectors = 66'000;
   const RqaResult result = rqa(device(), Signal(vectors + 12, 5.5), {.dim = 3, .delay = 6, .threshold = 1});

@@ -11,8 +11,10 @@ using layout::uint32;
 struct SurveyPart {
   double least;
   double greatest;
-  std::uint32_t not_finite;
+  std::uint32_t infinite;
   std::uint32_t fractional;
+  std::uint32_t missing;
+  std::uint32_t unused;
 };
 
 }  // namespace
@@ -51,35 +53,42 @@ ResidentJob::Raw ResidentJob::place(const Series& series) {
           samples->type == SampleType::float32};
 }
 
-// The host reads a series in device memory, or a long one, only if it holds a missing sample or an infinity.
 ValidVectors ResidentJob::survey(const Series& series, const Raw& raw, std::vector<ValueRange>& ranges,
                                  std::string_view name) {
   constexpr std::size_t long_series = 1 << 18;
-  if ((series.device_samples() || series.length() > long_series) && survey_on_device(raw, ranges)) return {};
-  std::vector<double> storage;
-  const std::span<const double> values = stream.host_values(series, storage);
-  if (series.device_samples()) check_finite(values, series.channels(), name);
+  if (series.device_samples() || series.length() > long_series)
+    return survey_on_device(series, raw, ranges, name);
   for (std::size_t channel = 0; channel < ranges.size(); ++channel) {
-    ranges[channel].include(range_of({values, ranges.size(), channel}));
+    ranges[channel].include(range_of({series.values(), ranges.size(), channel}));
   }
-  return {values, series.channels(), job.embeddings};
+  return {series.values(), series.channels(), job.embeddings};
 }
 
-bool ResidentJob::survey_on_device(const Raw& raw, std::vector<ValueRange>& ranges) {
-  const std::size_t chunk = std::max<std::size_t>(256, base::divide_up(raw.layout.length, 16384));
+ValidVectors ResidentJob::survey_on_device(const Series& series, const Raw& raw,
+                                           std::vector<ValueRange>& ranges, std::string_view name) {
+  const std::size_t chunk = base::round_up(base::divide_up(raw.layout.length, 16384), 256);
   const std::size_t chunks = base::divide_up(raw.layout.length, chunk);
+  const std::size_t words = ranges.size() * chunks * chunk / 32;
   const runtime::Kernel kernel = stream.kernel(
       sample_source("survey").define("FLOAT32", int{raw.is_float32}).add("recurrence/survey.cl"), "survey");
   const runtime::Buffer output = stream.allocate(chunks * ranges.size() * sizeof(SurveyPart));
+  const runtime::Buffer missing_bits = stream.allocate(words * sizeof(std::uint32_t));
   stream.launch_items(kernel, {chunks, ranges.size(), 1},
-                      {raw.values, raw.layout, uint32(chunk), uint32(chunks), output});
+                      {raw.values, raw.layout, uint32(chunk), uint32(chunks), output, missing_bits});
   const std::vector<SurveyPart> parts = stream.download<SurveyPart>(output, chunks * ranges.size());
-  if (std::any_of(parts.begin(), parts.end(), [](const SurveyPart& part) { return part.not_finite != 0; }))
-    return false;
+  bool has_gaps = false;
   for (std::size_t part = 0; part < parts.size(); ++part) {
+    std::vector<double> storage;
+    // The samples come to the host only to name the place of the error.
+    if (parts[part].infinite != 0) check_finite(stream.host_values(series, storage), series.channels(), name);
     ranges[part / chunks].include({parts[part].least, parts[part].greatest, parts[part].fractional == 0});
+    has_gaps = has_gaps || parts[part].missing != 0;
   }
-  return true;
+  if (!has_gaps) return {};
+  const std::vector<std::uint32_t> missing = stream.download<std::uint32_t>(missing_bits, words);
+  return {series.length(), job.embeddings, [&](std::size_t sample, std::size_t channel) {
+            return (missing[(channel * chunks * chunk + sample) / 32] >> sample % 32 & 1) != 0;
+          }};
 }
 
 void ResidentJob::make_planes() {

@@ -39,7 +39,8 @@ struct ResidentJob {
   Raw place(const Series& series);
   ValidVectors survey(const Series& series, const Raw& raw, std::vector<ValueRange>& ranges,
                       std::string_view name);
-  bool survey_on_device(const Raw& raw, std::vector<ValueRange>& ranges);
+  ValidVectors survey_on_device(const Series& series, const Raw& raw, std::vector<ValueRange>& ranges,
+                                std::string_view name);
   void make_planes();
   void make_valid_bits();
 };

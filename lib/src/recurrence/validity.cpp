@@ -8,14 +8,23 @@ namespace clrecur::recurrence {
 ValidVectors::ValidVectors(std::span<const double> values, std::size_t channels,
                            std::span<const Embedding> embeddings) {
   if (std::none_of(values.begin(), values.end(), [](double value) { return std::isnan(value); })) return;
-  const std::size_t length = values.size() / channels;
+  *this = ValidVectors(values.size() / channels, embeddings, [&](std::size_t sample, std::size_t channel) {
+    return std::isnan(values[sample * channels + channel]);
+  });
+}
+
+ValidVectors::ValidVectors(std::size_t length, std::span<const Embedding> embeddings,
+                           const IsMissing& is_missing) {
   std::vector<bool> valid(length, true);
   for (const Embedding& embedding : embeddings) {
     // Walking backwards, `clear[sample]` counts the lags from that sample on that come before a missing one.
     std::vector<std::uint32_t> clear(length);
     for (std::size_t sample = length; sample-- > 0;) {
-      const auto own = values.subspan(sample * channels + embedding.first_channel, embedding.channels);
-      if (std::none_of(own.begin(), own.end(), [](double value) { return std::isnan(value); })) {
+      bool whole = true;
+      for (std::size_t channel = 0; channel < embedding.channels; ++channel) {
+        whole = whole && !is_missing(sample, embedding.first_channel + channel);
+      }
+      if (whole) {
         clear[sample] = 1 + (embedding.delay < length - sample ? clear[sample + embedding.delay] : 0);
       }
       if (clear[sample] < embedding.dim) valid[sample] = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,8 @@ class ValidVectors {
   /// All of them.
   ValidVectors() = default;
   ValidVectors(std::span<const double> values, std::size_t channels, std::span<const Embedding> embeddings);
+  using IsMissing = std::function<bool(std::size_t sample, std::size_t channel)>;
+  ValidVectors(std::size_t length, std::span<const Embedding> embeddings, const IsMissing& is_missing);
 
   [[nodiscard]] bool has_gaps() const { return !valid_before_.empty(); }
   [[nodiscard]] std::size_t count(std::size_t first, std::size_t length) const {
