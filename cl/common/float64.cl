@@ -72,6 +72,12 @@ INLINE uint float64_to_float_bits(Float64 x) {
          (uint)pack_magnitude(parts.significand, parts.exponent, 23, -149, 0x7f800000U);
 }
 
+// The whole part of a number's magnitude, which is below 2^52.
+INLINE ulong float64_whole_part(Float64 x) {
+  const Unpacked parts = float64_unpack(x);
+  return parts.significand >> min(-parts.exponent, 63);
+}
+
 // A value of a buffer that holds float32 or float64.
 INLINE Float64 float64_load(global const uint* values, bool is_float32, ulong index) {
   return is_float32 ? float64_from_float_bits(values[index]) : ((global const Float64*)values)[index];

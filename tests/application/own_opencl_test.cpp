@@ -12,6 +12,7 @@
 #include "application/job.hpp"
 #include "application/spy.hpp"
 #include "clrecur/clrecur.h"
+#include "clrecur/embedding.hpp"
 #include "clrecur/hmm.hpp"
 #include "clrecur/significance.hpp"
 #include "support/device.hpp"
@@ -134,6 +135,26 @@ TEST_CASE_FIXTURE(Application, "nor do they to be normalised and joined") {
   const std::vector<RqaResult> results = rqa_batch(adopted, batch, spec);
   CHECK(spy.host_bytes < signal.size() * sizeof(float) / 2);
   CHECK(results.back().diagonal == rqa(adopted, signal, spec).diagonal);
+}
+
+TEST_CASE_FIXTURE(Application, "nor do they to choose a delay and a dimension") {
+  const Context adopted = Context::adopt(queue());
+  std::vector<double> signal = narrowed(roessler(12000));
+  for (const double sample : {signal[777], double{NAN}}) {
+    signal[777] = sample;
+    const cl::Buffer buffer = upload<float>(signal);
+    const DeviceSamples samples = samples_in(buffer, signal.size(), SampleType::float32);
+    spy.host_bytes = 0;
+    const DelayResult delay = choose_delay(adopted, samples, {.max_delay = 40});
+    CHECK(spy.host_bytes < signal.size() * sizeof(float) / 8);
+    CHECK(delay.mutual_information == choose_delay(host(), signal, {.max_delay = 40}).mutual_information);
+
+    const EmbedSpec spec{.max_delay = 40, .dim_method = DimMethod::false_neighbours, .all_methods = false};
+    spy.host_bytes = 0;
+    const EmbedResult result = embed(adopted, samples, spec);
+    CHECK(spy.host_bytes < signal.size() * sizeof(float) / 3);
+    CHECK(result.dim == 3);
+  }
 }
 
 TEST_CASE_FIXTURE(Application, "surrogates do not pass through the host") {

@@ -1,10 +1,57 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "clrecur/embedding.hpp"
 #include "embedding/systems.hpp"
 #include "support/device.hpp"
 
 namespace clrecur::test {
+namespace {
+
+double plain_autocorrelation(const std::vector<double>& x, std::size_t lag) {
+  const auto mean_of = [&](std::size_t shift, const auto& term) {
+    long double sum = 0;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i + shift < x.size(); ++i) {
+      if (std::isnan(x[i] + x[i + shift])) continue;
+      sum += term(x[i], x[i + shift]);
+      ++count;
+    }
+    return static_cast<double>(sum / count);
+  };
+  const double mean = mean_of(0, [](double a, double) { return a; });
+  const auto product = [&](double a, double b) { return (a - mean) * (b - mean); };
+  return mean_of(lag, product) / mean_of(0, product) *
+         (1 - static_cast<double>(lag) / static_cast<double>(x.size()));
+}
+
+/// Of samples that are their own bins.
+double plain_information(const std::vector<double>& x, std::size_t lag) {
+  constexpr double blur[] = {1, 4, 6, 4, 1};
+  constexpr std::size_t side = 68;
+  std::vector<double> joint(side * side);
+  std::vector<double> rows(side);
+  std::vector<double> columns(side);
+  double total = 0;
+  for (std::size_t i = 0; i + lag < x.size(); ++i) {
+    for (std::size_t tap = 0; tap < 25 && !std::isnan(x[i] + x[i + lag]); ++tap) {
+      const std::size_t row = static_cast<std::size_t>(x[i]) + tap / 5;
+      const std::size_t column = static_cast<std::size_t>(x[i + lag]) + tap % 5;
+      for (double* sum : {&joint[row * side + column], &rows[row], &columns[column], &total})
+        *sum += blur[tap / 5] * blur[tap % 5];
+    }
+  }
+  double information = 0;
+  for (std::size_t cell = 0; cell < joint.size(); ++cell) {
+    if (joint[cell] == 0) continue;
+    information +=
+        joint[cell] / total * std::log(joint[cell] * total / (rows[cell / side] * columns[cell % side]));
+  }
+  return information;
+}
+
+}  // namespace
 
 TEST_CASE("a noisy sine's delay is near a quarter period") {
   std::uint32_t seed = 0;
@@ -34,14 +81,25 @@ TEST_CASE("a sine's autocorrelation is a cosine") {
   CHECK(choose_delay(host(), sine, {.delay_method = DelayMethod::autocorrelation}).delay == 20);
 }
 
-TEST_CASE("a long series, which the device sorts, has the host's curves") {
-  const std::vector<double> sine = noisy_sine(270000, 102, 0.3, 1);
-  const EmbedSpec spec{.max_delay = 2, .normalize = Normalize::zscore};
-  const DelayResult result = choose_delay(device(), sine, spec);
-  const DelayResult expected = choose_delay(host(), sine, spec);
-  CHECK(result.seconds.kernel > 0);
-  CHECK(result.autocorrelation == expected.autocorrelation);
-  CHECK(result.mutual_information == expected.mutual_information);
+TEST_CASE("the curves follow their definitions, with gaps too") {
+  // Whole numbers from 0 to 63, with over 0.5% at each end, are their own bins and are never clipped.
+  std::vector<double> x = autoregression(white_noise(70000, 1), 0.9);
+  for (double& value : x) value = std::clamp(std::round(8 * value + 40), 0.0, 63.0);
+  for (std::size_t i = 5; i < x.size(); i += 11) x[i] = missing;
+  const DelayResult result = choose_delay(host(), x, {.max_delay = 12});
+  for (const std::size_t lag : {0, 1, 11, 12}) {
+    CAPTURE(lag);
+    CHECK(result.autocorrelation[lag] == doctest::Approx(plain_autocorrelation(x, lag)).epsilon(1e-11));
+    CHECK(result.mutual_information[lag] == doctest::Approx(plain_information(x, lag)).epsilon(1e-11));
+  }
+}
+
+TEST_CASE("an autocorrelation that is exactly 0 is a zero crossing") {
+  std::vector<double> x;
+  for (int period = 0; period < 333; ++period) x.insert(x.end(), {0.1, 0, -0.1, 0});
+  const DelayResult result = choose_delay(host(), x);
+  CHECK(result.autocorrelation[1] == 0);
+  CHECK(result.delay_by_zero_crossing.value == 1);
 }
 
 TEST_CASE("Gaussian mutual information follows from the correlation") {

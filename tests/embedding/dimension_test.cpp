@@ -126,7 +126,8 @@ TEST_CASE("small: correlation sums count the pairs that the definition names") {
   for (double& value : x) value = 1e9 + std::round(10 * value);
   x[41] = missing;
   const EmbedResult result =
-      embed(device(), Series(x, 2), {.delay = delay, .max_dim = dims, .theiler = theiler});
+      embed(device(), Series(x, 2),
+            {.delay = delay, .max_delay = 1, .max_dim = dims, .all_methods = false, .theiler = theiler});
 
   std::vector<std::size_t> times;
   for (std::size_t time = 0; time + dims * delay < 80; ++time) {

@@ -42,7 +42,8 @@ TEST_CASE("options out of range are refused") {
 
 TEST_CASE("input that cannot be embedded is refused with its cause") {
   const auto check_refusal = [](const Series& series, const EmbedSpec& spec, const char* cause) {
-    CHECK_THROWS_WITH_AS(embed(host(), series, spec), doctest::Contains(cause), InputError);
+    for (const Context& context : {host(), device()})
+      CHECK_THROWS_WITH_AS(embed(context, series, spec), doctest::Contains(cause), InputError);
   };
   check_refusal(std::vector<double>{}, {}, "too few samples");
   check_refusal(std::vector<double>(100, missing), {}, "0 are present");

@@ -3,41 +3,52 @@
 #include <doctest/doctest.h>
 
 #include "clrecur/signals.hpp"
+#include "embedding/both_sides.hpp"
 #include "embedding/systems.hpp"
 #include "support/device.hpp"
 
 namespace clrecur::test {
 namespace {
 
-using embedding::KernelShape;
+embedding::Neighbours downloaded_neighbours(runtime::Stream& stream, embedding::DevicePairs& pairs,
+                                            const embedding::DeviceVectors& vectors, Metric metric) {
+  const runtime::Buffer indices = pairs.find_neighbours(metric);
+  embedding::Neighbours neighbours;
+  for (std::size_t dim = 0; dim < vectors.embedding.dims; ++dim) {
+    neighbours.push_back(stream.download<std::uint32_t>(indices, vectors.size, dim * pairs.stride()));
+    // 0 wraps round to `no_neighbour`.
+    for (std::uint32_t& index : neighbours.back()) --index;
+  }
+  return neighbours;
+}
 
 void check_against_twin(const std::vector<double>& values, std::size_t channels, std::size_t dims,
                         std::size_t delay, std::size_t theiler) {
-  runtime::Stream twin(host());
-  const embedding::Vectors vectors = embedding::delay_vectors(
-      embedding::prepare_samples(twin, values, channels, Normalize::none), dims, delay, theiler);
+  BothSides both(Series(values, channels));
+  const embedding::Embedding shape(both.on_host, dims, delay);
+  const embedding::Vectors vectors(both.on_host, shape, theiler);
   CAPTURE(vectors.size());
   CAPTURE(theiler);
-  const auto counts = embedding::count_distances_on_host(twin, vectors);
-  const auto euclidean = embedding::find_neighbours_on_host(twin, vectors, Metric::euclidean);
-  const auto maximum = embedding::find_neighbours_on_host(twin, vectors, Metric::maximum);
+  const embedding::DeviceVectors made(both.stream, both.on_device, shape, theiler);
+  REQUIRE(made.size == vectors.size());
+  CHECK(made.pairs == vectors.pairs);
+  CHECK(both.stream.download<float>(made.rows, vectors.rows.size()) == vectors.rows);
+  CHECK(both.stream.download<std::uint32_t>(made.times, made.size) == vectors.times);
+  CHECK(both.stream.download<std::uint32_t>(made.window_begin, made.size) == vectors.window_begin);
+  CHECK(both.stream.download<std::uint32_t>(made.window_end, made.size) == vectors.window_end);
+  for (const std::size_t first : {std::size_t{1}, dims + 1})
+    CHECK(made.count_states(both.stream, first) == vectors.count_states(first));
 
-  for (const KernelShape shape : {KernelShape::gpu, KernelShape::cpu}) {
-    CAPTURE(shape);
-    runtime::Stream stream(device());
-    embedding::DevicePairs pairs(stream, vectors, shape);
+  const auto counts = embedding::count_distances_on_host(both.twin, vectors);
+  const auto euclidean = embedding::find_neighbours_on_host(both.twin, vectors, Metric::euclidean);
+  const auto maximum = embedding::find_neighbours_on_host(both.twin, vectors, Metric::maximum);
+  for (const auto kernels : {primitives::KernelShape::gpu, primitives::KernelShape::cpu}) {
+    CAPTURE(kernels);
+    embedding::DevicePairs pairs(both.stream, made, kernels);
     CHECK(pairs.count_distances() == counts);
-    CHECK(pairs.find_neighbours(Metric::euclidean) == euclidean);
-    CHECK(pairs.find_neighbours(Metric::maximum) == maximum);
+    CHECK(downloaded_neighbours(both.stream, pairs, made, Metric::euclidean) == euclidean);
+    CHECK(downloaded_neighbours(both.stream, pairs, made, Metric::maximum) == maximum);
   }
-}
-
-/// Noise with gaps; on a coarse grid it is full of ties and duplicates.
-std::vector<double> awkward_noise(std::size_t length, std::uint32_t seed, bool quantised) {
-  std::vector<double> x = white_noise(length, seed);
-  for (double& value : x) value = quantised ? std::round(value) : value * value * value;
-  for (std::size_t i = 20 + seed; i < length; i += 61) x[i] = missing;
-  return x;
 }
 
 }  // namespace
@@ -69,9 +80,9 @@ TEST_CASE("the kernels equal the twin across tiles") {
 TEST_CASE("the twin passes over duplicates and the Theiler window, and the lowest index wins a tie") {
   const std::vector<double> x{5, 6, 5, 9, 4, 6, 5, 20, 30, 40, 50, 60, 70, 80, 90, 100};
   runtime::Stream stream(host());
-  const embedding::Samples samples = embedding::prepare_samples(stream, x, 1, Normalize::none);
+  const embedding::Samples samples = embedding::prepare_samples(stream, x, Normalize::none);
   const auto nearest_to_first = [&](std::size_t theiler) {
-    const embedding::Vectors vectors = embedding::delay_vectors(samples, 1, 1, theiler);
+    const embedding::Vectors vectors(samples, {samples, 1, 1}, theiler);
     return embedding::find_neighbours_on_host(stream, vectors, Metric::maximum)[0][0];
   };
   CHECK(nearest_to_first(1) == 1);

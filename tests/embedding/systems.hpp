@@ -69,4 +69,12 @@ inline std::vector<double> noisy_sine(std::size_t length, double period, double 
   return x;
 }
 
+/// Noise with gaps; on a coarse grid it is full of ties and duplicates.
+inline std::vector<double> awkward_noise(std::size_t length, std::uint32_t seed, bool quantised) {
+  std::vector<double> x = white_noise(length, seed);
+  for (double& value : x) value = quantised ? std::round(value) : value * value * value;
+  for (std::size_t i = 20 + seed; i < length; i += 61) x[i] = missing;
+  return x;
+}
+
 }  // namespace clrecur::test

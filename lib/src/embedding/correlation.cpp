@@ -134,7 +134,7 @@ void analyse_correlation(const DistanceCounts& counts, const Samples& samples, E
 
   for (std::size_t dim = 1; dim + plateau_dims - 1 <= result.curves.size(); ++dim) {
     result.correlation_dimension =
-        plateau_height(std::span(result.curves).subspan(dim - 1), samples.channels);
+        plateau_height(std::span(result.curves).subspan(dim - 1), samples.channels.size());
     if (!result.correlation_dimension) continue;
     result.dim_by_correlation = {
         dim, fmt::format("the correlation dimension settles at {:.2f}", *result.correlation_dimension)};

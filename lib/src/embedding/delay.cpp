@@ -7,7 +7,6 @@
 #include <numbers>
 
 #include "base/arithmetic.hpp"
-#include "embedding/lag_statistics.hpp"
 
 namespace clrecur::embedding {
 namespace {
@@ -15,7 +14,6 @@ namespace {
 constexpr double one_over_e = 1 / std::numbers::e;
 constexpr std::size_t fewest_default_lags = 40;
 constexpr std::size_t most_default_lags = 5000;
-constexpr std::size_t lags_at_once = 14;
 
 std::optional<std::size_t> first_lag_down_to(const std::vector<double>& curve, double level,
                                              std::size_t start = 1) {
@@ -37,53 +35,18 @@ bool covers_time_scale(const std::vector<double>& autocorrelation) {
   return lag >= 4 * zero.value_or(lag) || lag >= 10 * correlation_time(autocorrelation).value_or(lag);
 }
 
-std::vector<LagStatistics> lag_statistics(const Samples& samples) {
-  std::vector<LagStatistics> channels;
-  channels.reserve(samples.channels);
-  for (std::size_t channel = 0; channel < samples.channels; ++channel)
-    channels.emplace_back(samples.channel(channel));
-  return channels;
-}
-
-/// The mean of `statistic` over the indices of the channels, where it is not NaN.
-template <class Statistic>
-double channel_mean(std::size_t channels, const Statistic& statistic) {
-  double sum = 0;
-  std::size_t defined = 0;
-  for (std::size_t channel = 0; channel < channels; ++channel) {
-    const double value = statistic(channel);
-    if (std::isnan(value)) continue;
-    sum += value;
-    ++defined;
-  }
-  return base::ratio(sum, defined);
-}
-
-std::vector<double> mean_autocorrelations(const std::vector<LagStatistics>& channels, std::size_t first,
-                                          std::size_t count) {
-  std::vector<std::vector<double>> curves;
-  curves.reserve(channels.size());
-  for (const LagStatistics& channel : channels) curves.push_back(channel.autocorrelations(first, count));
-  std::vector<double> means(count);
-  for (std::size_t at = 0; at < count; ++at) {
-    means[at] = channel_mean(curves.size(), [&](std::size_t channel) { return curves[channel][at]; });
-  }
-  return means;
-}
-
-DelayResult delay_curves(runtime::Stream& stream, const std::vector<LagStatistics>& channels,
-                         std::size_t length, std::optional<std::size_t> max_delay) {
+DelayResult delay_curves(runtime::Stream& stream, const LagStatistics& statistics, std::size_t length,
+                         std::optional<std::size_t> max_delay) {
   const std::size_t last = std::min(max_delay.value_or(most_default_lags), length / 2);
   DelayResult result;
-  std::vector<double> ahead;
-  for (std::size_t lag = 0; lag <= last; ++lag) {
-    stream.progress("delay", base::ratio(lag, last));
-    if (lag % lags_at_once == 0)
-      ahead = mean_autocorrelations(channels, lag, std::min(lags_at_once, last + 1 - lag));
-    result.autocorrelation.push_back(ahead[lag % lags_at_once]);
-    result.mutual_information.push_back(channel_mean(
-        channels.size(), [&](std::size_t channel) { return channels[channel].mutual_information(lag); }));
-    if (!max_delay && covers_time_scale(result.autocorrelation)) break;
+  for (std::size_t first = 0; first <= last; first += statistics.batch()) {
+    stream.progress("delay", base::ratio(first, last));
+    const std::size_t count = std::min(statistics.batch(), last + 1 - first);
+    for (const Dependence& lag : statistics.at(first, count, LagDepth::information)) {
+      result.autocorrelation.push_back(lag.autocorrelation);
+      result.mutual_information.push_back(lag.mutual_information);
+      if (!max_delay && covers_time_scale(result.autocorrelation)) return result;
+    }
   }
   return result;
 }
@@ -185,25 +148,28 @@ Estimate decide_delay(const DelayResult& result, const EmbedSpec& spec) {
 
 }  // namespace
 
-TimeScales time_scales(const Samples& samples, const std::vector<double>& autocorrelation) {
+TimeScales time_scales(const Samples& samples, const LagStatistics& statistics,
+                       const std::vector<double>& autocorrelation) {
   const std::size_t correlation = correlation_time(autocorrelation).value_or(autocorrelation.size());
-  const std::vector<LagStatistics> channels = lag_statistics(samples);
   // An oscillation's period is about five correlation times, so a lull of four is more than a zero crossing.
-  const std::size_t last = std::min(50 * correlation, samples.length() / 4);
+  const std::size_t last = std::min(50 * correlation, samples.length / 4);
   std::size_t memory = correlation;
   for (std::size_t lag = correlation; lag <= last; lag += base::divide_up(correlation, 3)) {
-    if (std::abs(mean_autocorrelations(channels, lag, 1).front()) > one_over_e) memory = lag;
+    const double value = lag < autocorrelation.size()
+                             ? autocorrelation[lag]
+                             : statistics.at(lag, 1, LagDepth::correlation).front().autocorrelation;
+    if (std::abs(value) > one_over_e) memory = lag;
     if (lag >= memory + 4 * correlation) return {correlation, memory};
   }
   return {correlation, correlation};
 }
 
-DelayResult search_delay(runtime::Stream& stream, const Samples& samples, const EmbedSpec& spec) {
-  const std::vector<LagStatistics> channels = lag_statistics(samples);
-  std::size_t present = samples.length();
-  for (const LagStatistics& channel : channels) present = std::min(present, channel.present());
+DelayResult search_delay(runtime::Stream& stream, const Samples& samples, const LagStatistics& statistics,
+                         const EmbedSpec& spec) {
+  std::size_t present = samples.length;
+  for (const Channel& channel : samples.channels) present = std::min(present, channel.present);
 
-  DelayResult result = delay_curves(stream, channels, samples.length(), spec.max_delay);
+  DelayResult result = delay_curves(stream, statistics, samples.length, spec.max_delay);
   result.delay_by_mutual_information = by_mutual_information(result, present);
   result.delay_by_autocorrelation = by_autocorrelation(result.autocorrelation, one_over_e, "1/e");
   result.delay_by_zero_crossing = by_autocorrelation(result.autocorrelation, 0, "zero");

@@ -3,13 +3,15 @@
 #include <cstddef>
 
 #include "clrecur/embedding.hpp"
+#include "embedding/lag_statistics.hpp"
 #include "embedding/samples.hpp"
 #include "runtime/stream.hpp"
 
 namespace clrecur::embedding {
 
 /// Fills in all but the timings.
-DelayResult search_delay(runtime::Stream& stream, const Samples& samples, const EmbedSpec& spec);
+DelayResult search_delay(runtime::Stream& stream, const Samples& samples, const LagStatistics& statistics,
+                         const EmbedSpec& spec);
 
 /// In samples.
 struct TimeScales {
@@ -21,6 +23,7 @@ struct TimeScales {
   std::size_t memory;
 };
 
-TimeScales time_scales(const Samples& samples, const std::vector<double>& autocorrelation);
+TimeScales time_scales(const Samples& samples, const LagStatistics& statistics,
+                       const std::vector<double>& autocorrelation);
 
 }  // namespace clrecur::embedding

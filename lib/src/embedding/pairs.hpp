@@ -7,6 +7,7 @@
 
 #include "clrecur/rqa_spec.hpp"
 #include "embedding/vectors.hpp"
+#include "primitives/values.hpp"
 #include "runtime/stream.hpp"
 
 // The two passes over all pairs of vectors. The host twin and the device give equal integers.
@@ -36,36 +37,32 @@ DistanceCounts count_distances_on_host(runtime::Stream& stream, const Vectors& v
 /// `metric` is euclidean or maximum.
 Neighbours find_neighbours_on_host(runtime::Stream& stream, const Vectors& vectors, Metric metric);
 
-/// A work item owns one vector and shares a histogram with its group, or owns eight and works alone.
-enum class KernelShape { gpu, cpu };
-
-/// Vectors that have been uploaded, and the kernels for them. The stream and the vectors must outlive it.
+/// The kernels for vectors on the device. In the shape for GPUs, a work item owns one vector and shares a
+/// histogram with its group; in that for CPUs it owns eight and works alone. The stream and the vectors must
+/// outlive it.
 class DevicePairs {
  public:
-  DevicePairs(runtime::Stream& stream, const Vectors& vectors, KernelShape shape);
+  DevicePairs(runtime::Stream& stream, const DeviceVectors& vectors,
+              primitives::KernelShape shape = primitives::KernelShape::automatic);
 
   DistanceCounts count_distances();
-  Neighbours find_neighbours(Metric metric);
+  /// As Neighbours, with `stride()` values for each dimension. They count from 1, and 0 is none.
+  runtime::Buffer find_neighbours(Metric metric);
+  [[nodiscard]] std::size_t stride() const { return stride_; }
 
  private:
   [[nodiscard]] runtime::Grid grid(const runtime::Kernel& kernel, std::size_t rows) const;
 
   runtime::Stream& stream_;
-  const Vectors& host_vectors_;
-  std::size_t vectors_;
+  const DeviceVectors& vectors_;
   std::size_t dims_;
   std::size_t components_;
   std::size_t lanes_;
-  /// `vectors_` in whole work items.
+  /// The vectors in whole work items.
   std::size_t stride_;
   /// The most columns that an item takes in one launch.
   std::size_t tile_;
-  /// Of the histogram in local memory; 0 if not even one fits.
-  std::size_t copies_;
   runtime::Source source_;
-  runtime::Buffer rows_;
-  runtime::Buffer window_begin_;
-  runtime::Buffer window_end_;
 };
 
 }  // namespace clrecur::embedding

@@ -13,8 +13,8 @@ template <class Visit>
 void for_each_distance(const Vectors& vectors, std::size_t i, std::size_t j, Metric metric, Visit visit) {
   const float* a = vectors.row(i);
   const float* b = vectors.row(j);
-  const std::size_t dims = vectors.dims;
-  const std::size_t channels = vectors.channels;
+  const std::size_t dims = vectors.embedding.dims;
+  const std::size_t channels = vectors.embedding.channels;
   float distance = 0;
   for (std::size_t dim = 0; dim < dims; ++dim) {
     for (std::size_t channel = 0; channel < channels; ++channel) {
@@ -29,7 +29,7 @@ void for_each_distance(const Vectors& vectors, std::size_t i, std::size_t j, Met
 }  // namespace
 
 DistanceCounts count_distances_on_host(runtime::Stream& stream, const Vectors& vectors) {
-  DistanceCounts counts(vectors.dims, std::vector<std::uint64_t>(radius_count));
+  DistanceCounts counts(vectors.embedding.dims, std::vector<std::uint64_t>(radius_count));
   for (std::size_t i = 0; i < vectors.size(); ++i) {
     stream.progress("correlation sums", base::ratio(i * i, vectors.size() * vectors.size()));
     for (std::size_t j = 0; j < vectors.window_begin[i]; ++j) {
@@ -42,10 +42,10 @@ DistanceCounts count_distances_on_host(runtime::Stream& stream, const Vectors& v
 }
 
 Neighbours find_neighbours_on_host(runtime::Stream& stream, const Vectors& vectors, Metric metric) {
-  Neighbours neighbours(vectors.dims, std::vector<std::uint32_t>(vectors.size(), no_neighbour));
+  Neighbours neighbours(vectors.embedding.dims, std::vector<std::uint32_t>(vectors.size(), no_neighbour));
   for (std::size_t i = 0; i < vectors.size(); ++i) {
     stream.progress("neighbours", base::ratio(i, vectors.size()));
-    std::vector<float> nearest(vectors.dims, std::numeric_limits<float>::infinity());
+    std::vector<float> nearest(vectors.embedding.dims, std::numeric_limits<float>::infinity());
     for (std::uint32_t j = 0; j < vectors.size(); ++j) {
       if (j >= vectors.window_begin[i] && j < vectors.window_end[i]) continue;
       for_each_distance(vectors, i, j, metric, [&](std::size_t dim, float distance) {

@@ -7,7 +7,9 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/error.hpp"
+#include "embedding/samples_device.hpp"
 #include "primitives/sort.hpp"
+#include "recurrence/summaries.hpp"
 
 namespace clrecur::embedding {
 namespace {
@@ -16,121 +18,112 @@ namespace {
 constexpr double largest_magnitude = 1e300;
 constexpr double smallest_range = 1e-290;
 
-/// Fewer samples do not repay the building of a program.
-constexpr std::size_t fewest_sorted_on_device = std::size_t{1} << 18;
-
-struct ChannelSummary {
-  std::size_t index = 0;
-  double median = 0;
-  double range = 0;
-  double deviation = 0;
-  double resolution = 0;
-  /// What `normalize` divides by.
-  double divisor = 1;
-};
-
-std::vector<double> sorted_values(runtime::Stream& stream, const std::vector<double>& values) {
-  const primitives::Layout row{1, values.size(), 1};
-  const std::size_t bytes = values.size() * sizeof(double);
-  if (stream.is_host() || values.size() < fewest_sorted_on_device ||
-      4 * bytes > stream.device().max_allocation_bytes) {
-    std::vector<double> sorted(values.size());
-    primitives::sort_on_host(DType::float64, row, std::as_bytes(std::span(values)),
-                             std::as_writable_bytes(std::span(sorted)));
-    return sorted;
-  }
-  const runtime::Buffer sorted = stream.allocate(bytes);
-  primitives::sort(stream, DType::float64, row, stream.upload(values), sorted);
-  return stream.download<double>(sorted, values.size());
-}
-
-std::vector<double> present_values(std::span<const double> values, std::size_t channels, std::size_t index) {
-  const std::string place = channels > 1 ? fmt::format(" of channel {}", index + 1) : "";
-  std::vector<double> present;
-  for (std::size_t at = index; at < values.size(); at += channels) {
-    const double value = values[at];
-    if (std::abs(value) > largest_magnitude) {
-      throw InputError(fmt::format("sample {}{} is {}", at / channels + 1, place,
+void check_channel(runtime::Stream& stream, const Series& series, std::size_t index,
+                   const recurrence::Summary& summary) {
+  const std::string place = series.channels() > 1 ? fmt::format(" of channel {}", index + 1) : "";
+  if (std::max(-summary.range.least, summary.range.greatest) > largest_magnitude) {
+    // The samples come to the host only to name the place of the error.
+    std::vector<double> storage;
+    const std::span<const double> values = stream.host_values(series, storage);
+    for (std::size_t time = 0; time < series.length(); ++time) {
+      const double value = values[time * series.channels() + index];
+      if (std::isnan(value) || std::abs(value) <= largest_magnitude) continue;
+      throw InputError(fmt::format("sample {}{} is {}", time + 1, place,
                                    std::isinf(value) ? "infinite" : "too large: the limit is 1e300"));
     }
-    if (!std::isnan(value)) present.push_back(value);
   }
-  if (present.size() < min_samples) {
+  if (summary.count < min_samples) {
     throw InputError(fmt::format("too few samples{} to choose an embedding: {} are present and {} are needed",
-                                 place, present.size(), min_samples));
+                                 place, summary.count, min_samples));
   }
-  return present;
 }
 
-ChannelSummary summarise_channel(const std::vector<double>& sorted) {
-  ChannelSummary summary{.median = sorted[sorted.size() / 2], .range = sorted.back() - sorted.front()};
-  if (summary.range < smallest_range) return {};
+Order order_on_host(const Series& series, const Channel& channel, std::span<const std::size_t> ranks) {
+  std::vector<double> values(series.length());
+  for (std::size_t time = 0; time < values.size(); ++time)
+    values[time] = series.values()[time * series.channels() + channel.index];
+  std::vector<double> sorted(values.size());
+  primitives::sort_on_host(DType::float64, {1, values.size()}, std::as_bytes(std::span(values)),
+                           std::as_writable_bytes(std::span(sorted)));
 
-  double sum = 0;
-  double squares = 0;
-  for (const double value : sorted) {
-    const double scaled = (value - summary.median) / summary.range;
-    sum += scaled;
-    squares += scaled * scaled;
+  Order order{.least_step = base::infinity};
+  for (const std::size_t rank : ranks) order.ranked.push_back(sorted[rank]);
+  for (std::size_t i = 1; i < channel.present; ++i) {
+    if (sorted[i] > sorted[i - 1]) order.least_step = std::min(order.least_step, sorted[i] - sorted[i - 1]);
   }
-  const double mean = base::ratio(sum, sorted.size());
-  summary.deviation = summary.range * std::sqrt(base::ratio(squares, sorted.size()) - mean * mean);
-
-  summary.resolution = summary.range;
-  for (std::size_t i = 1; i < sorted.size(); ++i) {
-    if (sorted[i] > sorted[i - 1])
-      summary.resolution = std::min(summary.resolution, sorted[i] - sorted[i - 1]);
-  }
-  return summary;
+  return order;
 }
 
-std::vector<ChannelSummary> varying_channels(runtime::Stream& stream, std::span<const double> values,
-                                             std::size_t channels, Normalize normalize) {
-  std::vector<ChannelSummary> varying;
-  for (std::size_t index = 0; index < channels; ++index) {
-    ChannelSummary summary =
-        summarise_channel(sorted_values(stream, present_values(values, channels, index)));
-    if (summary.range == 0) continue;
-    summary.index = index;
-    if (normalize == Normalize::zscore) summary.divisor = summary.deviation;
-    if (normalize == Normalize::minmax) summary.divisor = summary.range;
-    varying.push_back(summary);
+void find_quantiles(runtime::Stream& stream, const Series& series, Channel& channel) {
+  const std::size_t tail = channel.present / 200;
+  const std::size_t ranks[] = {tail, channel.present / 2, channel.present - 1 - tail};
+  const Order order = series.device_samples() ? order_on_device(stream, series, channel, ranks)
+                                              : order_on_host(series, channel, ranks);
+  channel.low = order.ranked[0];
+  channel.median = order.ranked[1];
+  channel.high = order.ranked[2];
+  channel.resolution = order.least_step;
+}
+
+std::vector<Channel> varying_channels(runtime::Stream& stream, const Series& series, Normalize normalize) {
+  const std::vector<recurrence::Summary> summaries =
+      recurrence::summarise(stream, recurrence::channels_of(series), recurrence::Depth::moments);
+  std::vector<Channel> varying;
+  for (std::size_t index = 0; index < summaries.size(); ++index) {
+    const recurrence::Summary& summary = summaries[index];
+    check_channel(stream, series, index, summary);
+    Channel channel{.index = index,
+                    .present = summary.count,
+                    .least = summary.range.least,
+                    .greatest = summary.range.greatest,
+                    .deviation = summary.deviation};
+    if (channel.greatest - channel.least < smallest_range) continue;
+    if (normalize == Normalize::zscore) channel.divisor = channel.deviation;
+    if (normalize == Normalize::minmax) channel.divisor = channel.greatest - channel.least;
+    find_quantiles(stream, series, channel);
+    varying.push_back(channel);
   }
   if (varying.empty()) throw InputError("the series is constant, so it has no delay or dimension");
   return varying;
 }
 
-}  // namespace
-
-std::vector<float> Samples::channel(std::size_t index) const {
-  std::vector<float> single(length());
-  for (std::size_t time = 0; time < single.size(); ++time) single[time] = values[time * channels + index];
-  return single;
+std::vector<float> scale_on_host(const Series& series, const Samples& samples) {
+  std::vector<float> values;
+  values.reserve(samples.length * samples.channels.size());
+  for (std::size_t first = 0; first < series.values().size(); first += series.channels()) {
+    for (const Channel& channel : samples.channels)
+      values.push_back(samples.scaled(channel, series.values()[first + channel.index]));
+  }
+  return values;
 }
 
-Samples prepare_samples(runtime::Stream& stream, std::span<const double> values, std::size_t channels,
-                        Normalize normalize) {
-  const std::vector<ChannelSummary> varying = varying_channels(stream, values, channels, normalize);
-  double range = 0;
-  for (const ChannelSummary& channel : varying) range = std::max(range, channel.range / channel.divisor);
+}  // namespace
 
+float Samples::scaled(const Channel& channel, double value) const {
+  return static_cast<float>(std::round((value - channel.median) / channel.divisor / unit * 0x1p40) * 0x1p-40);
+}
+
+Samples prepare_samples(runtime::Stream& stream, const Series& series, Normalize normalize) {
+  Samples samples{.length = series.length(), .channels = varying_channels(stream, series, normalize)};
+  double range = 0;
+  for (const Channel& channel : samples.channels)
+    range = std::max(range, (channel.greatest - channel.least) / channel.divisor);
   // The margin keeps rounding to float32 from reaching 1/2.
-  Samples samples{
-      .channels = varying.size(), .unit = std::ldexp(4.0, std::ilogb(range * 1.001)), .resolution = 1};
+  samples.unit = std::ldexp(4.0, std::ilogb(range * 1.001));
+
+  samples.resolution = 1;
   double variances = 0;
-  for (const ChannelSummary& channel : varying) {
+  for (const Channel& channel : samples.channels) {
     const double deviation = channel.deviation / channel.divisor / samples.unit;
     variances += deviation * deviation;
     samples.resolution = std::min(samples.resolution, channel.resolution / channel.divisor / samples.unit);
   }
-  samples.deviation = std::sqrt(base::ratio(variances, varying.size()));
+  samples.deviation = std::sqrt(base::ratio(variances, samples.channels.size()));
 
-  samples.values.reserve(values.size() / channels * varying.size());
-  for (std::size_t first = 0; first < values.size(); first += channels) {
-    for (const ChannelSummary& channel : varying) {
-      const double scaled = (values[first + channel.index] - channel.median) / channel.divisor / samples.unit;
-      samples.values.push_back(static_cast<float>(std::round(scaled * 0x1p40) * 0x1p-40));
-    }
+  if (series.device_samples()) {
+    samples.device_values = scale_on_device(stream, series, samples);
+  } else {
+    samples.values = scale_on_host(series, samples);
   }
   return samples;
 }

@@ -9,13 +9,30 @@
 
 namespace clrecur::embedding {
 
+/// A channel that varies. Its values are in the series' units.
+struct Channel {
+  std::size_t index = 0;
+  /// The samples that are not missing.
+  std::size_t present = 0;
+  double least = 0;
+  /// The 0.5% quantile.
+  double low = 0;
+  double median = 0;
+  /// The 99.5% quantile.
+  double high = 0;
+  double greatest = 0;
+  double deviation = 0;
+  /// The least difference between two values.
+  double resolution = 0;
+  /// What `normalize` divides by.
+  double divisor = 1;
+};
+
 /// A series in the form that all methods work on. Each channel is centred on its median, and all are divided
 /// by one power of two, which keeps equal distances equal. Constant channels are left out.
 struct Samples {
-  /// Interleaved, NaN where missing. They are multiples of 2^-40 within (-1/2, 1/2), so that distances are
-  /// below 1 and no square of a difference is denormal.
-  std::vector<float> values;
-  std::size_t channels = 1;
+  std::size_t length = 0;
+  std::vector<Channel> channels;
   /// What a distance of 1 is in the series' units.
   double unit = 1;
   /// The least difference between two values of the channel where that is least.
@@ -23,18 +40,23 @@ struct Samples {
   /// The root of the channels' mean variance.
   double deviation = 0;
 
-  [[nodiscard]] std::size_t length() const { return values.size() / channels; }
+  /// Interleaved, NaN where missing. They are multiples of 2^-40 within (-1/2, 1/2), so that distances are
+  /// below 1 and no square of a difference is denormal. Empty if they are on the device.
+  std::vector<float> values;
+  runtime::Buffer device_values;
+
+  [[nodiscard]] bool on_device() const { return device_values.memory != nullptr; }
   [[nodiscard]] std::span<const float> sample(std::size_t time) const {
-    return std::span(values).subspan(time * channels, channels);
+    return std::span(values).subspan(time * channels.size(), channels.size());
   }
-  /// Every value of one channel, the missing ones too.
-  [[nodiscard]] std::vector<float> channel(std::size_t index) const;
+  /// What becomes of one of the series' values.
+  [[nodiscard]] float scaled(const Channel& channel, double value) const;
 };
 
 inline constexpr std::size_t min_samples = 16;
 
-/// Throws InputError if the series holds an infinity, is constant or has fewer than `min_samples`.
-Samples prepare_samples(runtime::Stream& stream, std::span<const double> values, std::size_t channels,
-                        Normalize normalize);
+/// The samples stay where the series is, and have equal bits on both sides. Throws InputError if the series
+/// holds an infinity, is constant or has fewer than `min_samples`.
+Samples prepare_samples(runtime::Stream& stream, const Series& series, Normalize normalize);
 
 }  // namespace clrecur::embedding

@@ -1,11 +1,7 @@
 #include "random/wide.hpp"
 
-#include <fmt/core.h>
-
-#include <bit>
 #include <cmath>
 #include <numbers>
-#include <span>
 
 namespace clrecur::random {
 namespace {
@@ -29,40 +25,18 @@ constexpr std::array<double, terms> taylor_series(std::size_t first, std::size_t
 constexpr auto cosine_series = taylor_series<9>(0, 2, -1);
 constexpr auto sine_series = taylor_series<9>(1, 2, -1);
 constexpr auto exponential_series = taylor_series<14>(0, 1, 1);
-/// ln((1 + s) / (1 - s)) / s in s^2.
-constexpr std::array log_series{2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11,
-                                2.0 / 9,  2.0 / 7,  2.0 / 5,  2.0 / 3,  2.0};
 
-double polynomial(double x, std::span<const double> coefficients) {
-  double sum = coefficients.front();
-  for (const double coefficient : coefficients.subspan(1)) sum = sum * x + coefficient;
-  return sum;
-}
-
-std::string series_code(std::string_view name, std::span<const double> series) {
-  std::string code = fmt::format("constant Float64 {}[] = {{", name);
-  for (const double term : series) code += fmt::format("{:#x}UL, ", std::bit_cast<std::uint64_t>(term));
-  return code + "};\n";
-}
+using primitives::polynomial;
+using primitives::series_code;
 
 }  // namespace
 
 void add_wide_draws(runtime::Source& source, bool fp64) {
   source.define("NATIVE_FLOAT64", fp64 ? 1 : 0).add("common/float64.cl");
-  source.define("LOG_TERMS", log_series.size()).define("CIRCLE_TERMS", sine_series.size());
-  source.add_code(series_code("log_series", log_series) + series_code("cosine_series", cosine_series) +
-                  series_code("sine_series", sine_series));
+  primitives::add_logarithm(source);
+  source.define("CIRCLE_TERMS", sine_series.size());
+  source.add_code(series_code("cosine_series", cosine_series) + series_code("sine_series", sine_series));
   source.add("random/wide.cl");
-}
-
-double logarithm(double x) {
-  // x = near_one * 2^e with near_one between sqrt(1/2) and sqrt(2).
-  const auto bits = std::bit_cast<std::uint64_t>(x);
-  const std::uint64_t exponent = (bits - 0x3fe6a09e667f3bcdU) & 0xfff0000000000000U;
-  const auto near_one = std::bit_cast<double>(bits - exponent);
-  const double s = (near_one - 1) / (near_one + 1);
-  return static_cast<double>(static_cast<std::int64_t>(exponent) >> 52) * std::numbers::ln2 +
-         s * polynomial(s * s, log_series);
 }
 
 double exponential(double x) {

@@ -2,13 +2,14 @@
 
 #include <cstdint>
 
+#include "primitives/float64.hpp"
 #include "random/draws.hpp"
 
 // Draws of 64 bits: the host twins of cl/random/wide.cl. They use only sums, products, quotients and square
 // roots, which every machine rounds alike, whereas its logarithm and sine would be its own.
 namespace clrecur::random {
 
-/// Appends cl/common/float64.cl and cl/random/wide.cl, after add_draws. Without `fp64`, integers emulate it.
+/// Appends cl/random/wide.cl and the float64 it needs, after add_draws. Without `fp64`, integers emulate it.
 void add_wide_draws(runtime::Source& source, bool fp64);
 
 struct Point {
@@ -31,8 +32,7 @@ constexpr std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
 /// A multiple of 2^-53 in [0, 1).
 constexpr double uniform_double(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
 
-/// Of a positive, normal number.
-double logarithm(double x);
+using primitives::logarithm;
 
 /// For |x| < 700. No kernel has it.
 double exponential(double x);

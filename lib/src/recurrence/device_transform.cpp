@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "primitives/float64.hpp"
 #include "recurrence/device_layout.hpp"
 #include "recurrence/transform.hpp"
 
@@ -120,10 +121,9 @@ class Joiner {
   }
 
   runtime::Kernel kernel(const char* name) {
-    return stream_.kernel(runtime::Source("transform")
-                              .define("NATIVE_FLOAT64", int{stream_.device().fp64})
+    return stream_.kernel(primitives::float64_source(stream_, "transform")
                               .define("BLOCK_ITEMS", copy_block_items)
-                              .add("common/float64.cl")
+
                               .add("recurrence/transform.cl"),
                           name);
   }

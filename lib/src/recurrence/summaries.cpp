@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "primitives/float64.hpp"
 #include "recurrence/device_layout.hpp"
 
 namespace clrecur::recurrence {
@@ -62,10 +63,8 @@ std::vector<BlockSums> sums_of_blocks(runtime::Stream& stream, const Series& ser
     return sums;
   }
   const runtime::Buffer values = stream.borrow(*series.device_samples());
-  const runtime::Source source = runtime::Source("summarise")
-                                     .define("NATIVE_FLOAT64", int{stream.device().fp64})
-                                     .add("common/float64.cl")
-                                     .add("recurrence/summarise.cl");
+  const runtime::Source source =
+      primitives::float64_source(stream, "summarise").add("recurrence/summarise.cl");
   const runtime::Buffer sums = stream.allocate(blocks.size() * sizeof(BlockSums));
   stream.launch_items(stream.kernel(source, "summarise"), {blocks.size(), 1, 1},
                       {values, layout::uint32(series.device_samples()->type == SampleType::float32),
@@ -151,6 +150,14 @@ std::vector<Summary> summarise(runtime::Stream& stream, std::span<const Stretch>
     summaries[pool].deviation = std::sqrt(base::ratio(second[pool].squares, second[pool].count)) / scale;
   }
   return summaries;
+}
+
+std::vector<Total> add_up(runtime::Stream& stream, std::span<const Stretch> stretches) {
+  std::vector<Total> totals;
+  for (const BlockSums& sums :
+       sums_of_pools(stream, stretches, std::vector(stretches.size(), Shift{.scale = 1})))
+    totals.push_back({sums.sum, sums.count});
+  return totals;
 }
 
 void refuse_infinity(runtime::Stream& stream, const Series& series, const Summary& summary,

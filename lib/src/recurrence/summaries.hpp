@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/arithmetic.hpp"
 #include "clrecur/series.hpp"
 #include "recurrence/statistics.hpp"
 #include "runtime/stream.hpp"
@@ -37,6 +38,17 @@ enum class Depth { range, moments };
 /// A summary of each `pooled` consecutive stretches.
 std::vector<Summary> summarise(runtime::Stream& stream, std::span<const Stretch> stretches, Depth depth,
                                std::size_t pooled = 1);
+
+/// Of the samples that are not missing, none of which may be infinite.
+struct Total {
+  double sum = 0;
+  std::size_t count = 0;
+
+  [[nodiscard]] double mean() const { return base::ratio(sum, count); }
+};
+
+/// The plain sum of each stretch.
+std::vector<Total> add_up(runtime::Stream& stream, std::span<const Stretch> stretches);
 
 /// Throws as check_finite does if `summary`, of some of the series' samples, shows an infinity.
 void refuse_infinity(runtime::Stream& stream, const Series& series, const Summary& summary,
