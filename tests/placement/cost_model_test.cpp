@@ -123,6 +123,23 @@ TEST_CASE("data stays where it is for one job, and moves for many") {
   CHECK_FALSE(model.decide({.kind = "test", .bytes = 1e3, .download_bytes = 4e9}, true).on_host);
 }
 
+TEST_CASE("a device in the host's memory takes arrays at once, and other inputs still cost their upload") {
+  CostModel model;
+  model.learn_opening(0.1, true);
+  const Job copied{.kind = "test", .bytes = 4e9, .upload_bytes = 4e9};
+  Job shared = copied;
+  shared.shares_inputs = true;
+  model.learn({.job = shared, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  const Decision decision = model.decide(shared, true);
+  CHECK_FALSE(decision.on_host);
+  CHECK(decision.reason == Reason::faster);
+  model.learn(decision, {.seconds = decision.device_seconds, .transfer_seconds = 1e-6});
+  CHECK(model.decide(copied, true).on_host);
+
+  model.learn_opening(0.1, false);
+  CHECK(model.decide(shared, true).on_host);
+}
+
 TEST_CASE("new values go straight to the device only while jobs gain by that") {
   CostModel model;
   const Job heavy{.kind = "test", .operations = 1e9, .upload_bytes = 4e6};

@@ -19,7 +19,8 @@ placement::Job cost_of(const EagerJob& job, std::size_t result_bytes) {
                       .launches = job.launches,
                       .operations = job.operations,
                       .host_operations = job.host_operations,
-                      .bytes = static_cast<double>(result_bytes)};
+                      .bytes = static_cast<double>(result_bytes),
+                      .shares_inputs = true};
   for (const Array& input : job.inputs) {
     const Transfers moves = transfers(input);
     cost.bytes += static_cast<double>(bytes_of_values(input));

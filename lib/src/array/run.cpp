@@ -29,6 +29,7 @@ placement::Job describe(const Task& task, const Storage& output) {
   const Program& program = task.program;
   const auto size = static_cast<double>(View::dense(program.shape).size());
   placement::Job job{.kind = task.closing ? "reduction" : "elementwise", .program = structure_hash(task)};
+  job.shares_inputs = true;
   job.builds = job.launches = task.closing ? 2 : 1;
   job.operations = size * (program.cost() + (task.closing ? 1 : 0));
   job.bytes = task.closing ? static_cast<double>(output.bytes())
@@ -106,7 +107,7 @@ void run(const Task& task, const Context& context, Storage& output) {
   const bool lacks_fp64 = !device.fp64 && uses_fp64(task.program);
   if (lacks_fp64 && !context.is_automatic()) {
     runtime::Stream stream(context);
-    if (!stream.kept<std::atomic<bool>>("warned of float64 arrays")->exchange(true)) {
+    if (!stream.lasting<std::atomic<bool>>("warned of float64 arrays")->exchange(true)) {
       stream.log(LogLevel::warning, no_fp64_text(device));
     }
     execute(task, context, true, placed, output);

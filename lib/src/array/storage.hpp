@@ -11,7 +11,8 @@
 namespace clrecur::arrays {
 
 /// A flat run of values on the host, on the device or on both. They move when they are asked for, and a copy
-/// stays behind. Thread-safe, but for the `writable` members, which need the only reference.
+/// stays behind; a CPU's device takes the host's without one. Thread-safe, but for the `writable` members,
+/// which need the only reference.
 class Storage {
  public:
   /// Without memory, until it is written to.
@@ -44,6 +45,8 @@ class Storage {
   mutable std::mutex mutex_;
   std::shared_ptr<void> host_;
   runtime::Buffer device_;
+  /// Whether both are one memory, of which `device_` then holds a reference.
+  bool is_shared_ = false;
 };
 
 }  // namespace clrecur::arrays

@@ -73,8 +73,13 @@ double CostModel::nominal_work(const Job& job, bool on_host) const {
          std::max(job.operations / device.operations_per_second, job.bytes / device.bytes_per_second);
 }
 
+double CostModel::moved_bytes(const Job& job, bool on_host) const {
+  if (on_host) return job.download_bytes;
+  return job.shares_inputs && can_share_ ? 0 : job.upload_bytes;
+}
+
 double CostModel::transfer_seconds(const Job& job, bool on_host) const {
-  const double bytes = on_host ? job.download_bytes : job.upload_bytes;
+  const double bytes = moved_bytes(job, on_host);
   if (bytes <= 0) return 0;
   return nominal_transfer(bytes) * (on_host ? knowledge_.downloads : knowledge_.uploads).at(bytes).factor;
 }
@@ -160,7 +165,7 @@ void CostModel::learn_setup(const Job& job, const Measurement& measurement, doub
 void CostModel::learn(const Decision& decision, const Measurement& measurement) {
   const Job& job = decision.job;
   const bool on_host = decision.on_host;
-  const double moved = on_host ? job.download_bytes : job.upload_bytes;
+  const double moved = moved_bytes(job, on_host);
   const double transfer = measurement.transfer_seconds.value_or(
       std::min(transfer_seconds(job, on_host), 0.9 * measurement.seconds));
   const double work = std::max(measurement.seconds - transfer, 1e-8);
@@ -199,7 +204,8 @@ void CostModel::set_device(const DeviceSpeeds& speeds) {
   }
 }
 
-void CostModel::learn_opening(double seconds) {
+void CostModel::learn_opening(double seconds, bool can_share) {
+  can_share_ = can_share;
   // A driver that the process has loaded before opens at once, which says nothing of the next process.
   double& known = knowledge_.device.open_seconds;
   known = (known + std::clamp(seconds, known / 4, known * 4)) / 2;

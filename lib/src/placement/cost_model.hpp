@@ -77,7 +77,8 @@ class CostModel {
 
   /// Forgets the times of any other device.
   void set_device(const DeviceSpeeds& speeds);
-  void learn_opening(double seconds);
+  /// `can_share` tells whether the device works in the host's memory.
+  void learn_opening(double seconds, bool can_share);
 
   [[nodiscard]] const Knowledge& knowledge() const { return knowledge_; }
 
@@ -92,6 +93,7 @@ class CostModel {
   void forget_old_records();
   [[nodiscard]] double nominal_work(const Job& job, bool on_host) const;
   [[nodiscard]] double nominal_transfer(double bytes) const;
+  [[nodiscard]] double moved_bytes(const Job& job, bool on_host) const;
   [[nodiscard]] double transfer_seconds(const Job& job, bool on_host) const;
   Prediction predict(const Job& job, const Record& record, bool on_host);
   void learn_setup(const Job& job, const Measurement& measurement, double seconds);
@@ -99,6 +101,7 @@ class CostModel {
   Knowledge knowledge_;
   std::uint64_t uses_ = 0;
   double lost_while_closed_ = 0;
+  bool can_share_ = false;
   bool uploads_pay_ = false;
 };
 

@@ -29,6 +29,8 @@ struct Job {
   /// Inputs that lie on the host alone, and inputs that lie on the device alone.
   double upload_bytes = 0;
   double download_bytes = 0;
+  /// Whether a device that can share the host's memory needs no upload.
+  bool shares_inputs = false;
   /// How many jobs have already worked on these inputs, or on what they were made from, where they lie. The
   /// cost of moving them is spread over as many jobs to come, so that a loop ends up on the faster side.
   double uses = 0;

@@ -64,7 +64,7 @@ void Placer::measure_device() {
     const std::lock_guard lock(model_mutex_);
     if (!opened.is_host()) {
       if (model_.knowledge().device.name != identity_of(opened.device())) model_.set_device(probe(opened));
-      model_.learn_opening(open_seconds_);
+      model_.learn_opening(open_seconds_, runtime::can_share(opened.device()));
       unsaved_seconds_ += worth_saving_seconds;
     }
     is_measured_ = true;

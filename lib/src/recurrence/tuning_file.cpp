@@ -119,7 +119,7 @@ Tuning parse_tuning(std::string_view text, Tuning tuning) {
 }
 
 Tuning tuning_for(runtime::Stream& stream) {
-  const std::shared_ptr<KeptTuning> kept = stream.kept<KeptTuning>("tuning");
+  const std::shared_ptr<KeptTuning> kept = stream.lasting<KeptTuning>("tuning");
   std::unique_lock lock(kept->mutex);
   std::string fault;
   if (!kept->tuning) {
@@ -164,7 +164,7 @@ void store_tuning(runtime::Stream& stream, const Tuning& tuning) {
   OutputFile file(tuning_path(stream));
   file.write(document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
   file.commit();
-  const std::shared_ptr<KeptTuning> kept = stream.kept<KeptTuning>("tuning");
+  const std::shared_ptr<KeptTuning> kept = stream.lasting<KeptTuning>("tuning");
   const std::lock_guard lock(kept->mutex);
   kept->tuning = tuning;
 }

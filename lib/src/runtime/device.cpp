@@ -96,10 +96,10 @@ Device::Program Device::program(const Source& source) {
   return {objects_->programs.try_emplace(memory_key, *program).first->second, true};
 }
 
-std::shared_ptr<void> Device::kept(const std::string& key,
-                                   const std::function<std::shared_ptr<void>()>& make) {
+std::shared_ptr<void> Device::lasting(const std::string& key,
+                                      const std::function<std::shared_ptr<void>()>& make) {
   const std::lock_guard lock(programs_mutex_);
-  std::shared_ptr<void>& value = objects_->kept[key];
+  std::shared_ptr<void>& value = objects_->lasting[key];
   if (!value) value = make();
   return value;
 }

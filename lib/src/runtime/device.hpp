@@ -49,8 +49,8 @@ class Device {
   /// From memory, from the disk cache or from the compiler. A failed build throws DeviceError with its log.
   Program program(const Source& source);
 
-  /// What Stream::kept gives.
-  std::shared_ptr<void> kept(const std::string& key, const std::function<std::shared_ptr<void>()>& make);
+  /// What Stream::lasting gives.
+  std::shared_ptr<void> lasting(const std::string& key, const std::function<std::shared_ptr<void>()>& make);
 
  private:
   struct Objects {
@@ -58,7 +58,7 @@ class Device {
     cl::Context context;
     cl::CommandQueue queue;
     std::map<std::string, cl::Program> programs;
-    std::map<std::string, std::shared_ptr<void>> kept;
+    std::map<std::string, std::shared_ptr<void>> lasting;
   };
 
   [[nodiscard]] std::string build_options(const Source& source) const;

@@ -34,6 +34,8 @@ Buffer own(cl_mem memory, std::size_t bytes) {
           bytes};
 }
 
+void CL_CALLBACK drop_owner(cl_mem, void* owner) { delete static_cast<std::shared_ptr<void>*>(owner); }
+
 /// Frees the idle buffers if `status` tells of a lack of memory. Returns whether a second try may succeed.
 bool makes_room(const Device& device, cl_int status) {
   return (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
@@ -156,9 +158,9 @@ std::filesystem::path Stream::cache_folder() const {
   return runtime::cache_folder(state_->device->options());
 }
 
-std::shared_ptr<void> Stream::kept_object(const std::string& key,
-                                          const std::function<std::shared_ptr<void>()>& make) {
-  return state_->device->kept(key, make);
+std::shared_ptr<void> Stream::lasting_object(const std::string& key,
+                                             const std::function<std::shared_ptr<void>()>& make) {
+  return state_->device->lasting(key, make);
 }
 
 Kernel Stream::kernel(const Source& source, const char* name) {
@@ -207,6 +209,23 @@ void Stream::clear(const Buffer& buffer) {
     return clEnqueueFillBuffer(state_->device->queue()(), buffer.memory.get(), zero.data(), pattern, 0,
                                buffer.bytes, events...);
   });
+}
+
+Buffer Stream::share(const std::shared_ptr<void>& memory, std::size_t bytes) {
+  check_process();
+  if (!can_share(device()) || bytes == 0 || bytes > device().max_allocation_bytes ||
+      reinterpret_cast<std::uintptr_t>(memory.get()) % shared_alignment != 0) {
+    return {};
+  }
+  cl_mem handle = clCreateBuffer(state_->device->context()(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes,
+                                 memory.get(), nullptr);
+  if (handle == nullptr) return {};
+  // Commands may outlive our last reference, so only the driver knows when the memory may go.
+  auto* owner = new std::shared_ptr<void>(memory);
+  Buffer buffer = own(handle, bytes);
+  if (clSetMemObjectDestructorCallback(handle, drop_owner, owner) == CL_SUCCESS) return buffer;
+  delete owner;
+  return {};
 }
 
 Buffer Stream::borrow(const DeviceSamples& samples) {

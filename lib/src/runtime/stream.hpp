@@ -26,6 +26,14 @@ struct Buffer {
   std::size_t bytes = 0;
 };
 
+/// Whether the device computes in the host's memory as fast as in any other.
+inline bool can_share(const DeviceInfo& device) {
+  return device.kind == DeviceKind::cpu && device.shares_host_memory;
+}
+
+/// Memory to be shared begins at a multiple of the size of OpenCL's widest type.
+inline constexpr std::size_t shared_alignment = 128;
+
 /// A kernel object of one thread's own: setting arguments is not thread-safe.
 struct Kernel {
   std::shared_ptr<_cl_kernel> handle;
@@ -103,8 +111,8 @@ class Stream {
 
   /// An object that lives as long as the context's device, made when `key` is first used. Threads share it.
   template <class Value>
-  std::shared_ptr<Value> kept(const std::string& key) {
-    return std::static_pointer_cast<Value>(kept_object(key, [] { return std::make_shared<Value>(); }));
+  std::shared_ptr<Value> lasting(const std::string& key) {
+    return std::static_pointer_cast<Value>(lasting_object(key, [] { return std::make_shared<Value>(); }));
   }
 
   /// Builds the program unless it is cached.
@@ -117,6 +125,10 @@ class Stream {
   Buffer zeros(std::size_t bytes);
   void clear(const Buffer& buffer);
 
+  /// A buffer that is the host's own memory, if the device is one that `can_share` it, and else null. It
+  /// keeps `memory` alive. Once either side has written to it, the other may not use it any more.
+  Buffer share(const std::shared_ptr<void>& memory, std::size_t bytes);
+
   /// The application's buffer, checked for context and size. Later commands wait for its events.
   Buffer borrow(const DeviceSamples& samples);
 
@@ -126,7 +138,8 @@ class Stream {
   /// A two-dimensional image with a copy of the buffer's floats; null if the device cannot make it.
   Buffer float_image(const Buffer& buffer, std::size_t width, std::size_t height);
 
-  /// The object that the context keeps under `name`, from `make` if there is none. Threads share it.
+  /// The object that the context keeps under `name`, from `make` if there is none. Threads share it. The
+  /// context lets go of those that were used longest ago.
   std::shared_ptr<const void> kept(const std::string& name, const std::function<Kept()>& make);
 
   /// Returns when `values` has been read.
@@ -169,8 +182,8 @@ class Stream {
 
  private:
   Buffer upload_bytes(const void* data, std::size_t bytes);
-  std::shared_ptr<void> kept_object(const std::string& key,
-                                    const std::function<std::shared_ptr<void>()>& make);
+  std::shared_ptr<void> lasting_object(const std::string& key,
+                                       const std::function<std::shared_ptr<void>()>& make);
 
   struct State;
   std::unique_ptr<State> state_;
