@@ -84,6 +84,10 @@ TEST_CASE_FIXTURE(Surroundings, "without a driver the library neither prints nor
   CHECK(run("analyse", no_driver).starts_with("clrecur::Error: no OpenCL device"));
 }
 
+TEST_CASE_FIXTURE(Surroundings, "the list of drivers stays whole for later processes") {
+  CHECK(run("drivers a.so:b.so:c.so", "OCL_ICD_FILENAMES=a.so:b.so:c.so") == silent_success);
+}
+
 TEST_CASE_FIXTURE(Surroundings, "a German locale changes no kernel, message or file") {
   REQUIRE(outcome_of(start_shell(fmt::format("localedef -i de_DE -f ISO-8859-1 '{}'",
                                              (scratch / "de_DE").string()))) == silent_success);

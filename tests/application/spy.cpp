@@ -6,6 +6,8 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #define LOADERS(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
@@ -18,6 +20,9 @@ extern "C" {
 
 cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
   ++spy.platform_queries;
+  if (char* list = std::getenv("OCL_ICD_FILENAMES"); list != nullptr && spy.split_driver_list) {
+    std::replace(list, list + std::strlen(list), ':', '\0');
+  }
   return LOADERS(clGetPlatformIDs)(capacity, platforms, count);
 }
 

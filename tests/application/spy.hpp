@@ -10,6 +10,7 @@ namespace clrecur::test {
 struct Spy {
   std::atomic<std::size_t> platform_queries{0};  ///< every use of OpenCL begins with one
   std::atomic<std::size_t> host_bytes{0};        ///< read or mapped from the device
+  std::atomic<bool> split_driver_list{false};    ///< in the environment, as some loaders do
   std::atomic<bool> fail_queue_queries{false};
   std::atomic<bool> fail_launches{false};
   std::atomic<bool> fail_next_launch{false};

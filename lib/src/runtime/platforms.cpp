@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 #include <tuple>
 
@@ -114,6 +115,20 @@ void ignoring_driver_errors(Query&& query) {
   }
 }
 
+/// Some releases of Khronos's loader split OCL_ICD_FILENAMES where it lies in the environment. It is mended
+/// here, or processes that start later would see only its first driver.
+std::vector<cl::Platform> load_platforms() {
+  constexpr const char* variable = "OCL_ICD_FILENAMES";
+  char* const drivers = std::getenv(variable);
+  const std::string whole = drivers == nullptr ? "" : drivers;
+  std::vector<cl::Platform> platforms;
+  ignoring_driver_errors([&] { cl::Platform::get(&platforms); });
+  if (drivers != nullptr && std::getenv(variable) == drivers && whole != drivers) {
+    whole.copy(drivers, whole.size());
+  }
+  return platforms;
+}
+
 Census take_census() {
   check_process();
   // Loaders and drivers initialise themselves in the first query, and not all of them do so safely.
@@ -121,9 +136,7 @@ Census take_census() {
   const std::lock_guard lock(first_queries);
 
   Census census;
-  std::vector<cl::Platform> platforms;
-  ignoring_driver_errors([&] { cl::Platform::get(&platforms); });
-  for (const cl::Platform& platform : platforms) {
+  for (const cl::Platform& platform : load_platforms()) {
     PlatformInfo& listed = census.platforms.emplace_back();
     std::vector<cl::Device> devices;
     ignoring_driver_errors([&] {

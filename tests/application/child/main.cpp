@@ -4,6 +4,7 @@
 //   application_child host              uses no OpenCL, and fails if the library has
 //   application_child analyse           analyses on the device that CLRECUR_DEVICE names
 //   application_child analyse BYTES     the same where no file can grow past BYTES
+//   application_child drivers LIST      lists devices, and fails unless OCL_ICD_FILENAMES is still LIST
 //   application_child localised FOLDER  takes on the user's locale, and writes each kind of text into FOLDER
 #include <sys/resource.h>
 
@@ -15,6 +16,7 @@
 
 #include "application/job.hpp"
 #include "application/spy.hpp"
+#include "base/system.hpp"
 #include "clrecur/io/read.hpp"
 #include "clrecur/io/write.hpp"
 #include "clrecur/output_file.hpp"
@@ -83,6 +85,10 @@ void run(const std::vector<std::string>& arguments) {
   if (arguments.at(0) == "host") {
     expect(gives_right_answer(Context("host")), "wrong answer");
     expect(spy.platform_queries == 0, "the host context called OpenCL");
+  } else if (arguments.at(0) == "drivers") {
+    spy.split_driver_list = true;
+    static_cast<void>(list_platforms());
+    expect(base::environment("OCL_ICD_FILENAMES") == arguments.at(1), "the list of drivers was changed");
   } else if (arguments.at(0) == "localised") {
     write_localised(arguments.at(1));
   } else {
