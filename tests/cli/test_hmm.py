@@ -61,6 +61,32 @@ def test_the_table_of_rqa_windows_feeds_fit_as_it_is(neighbourhood, first):
     )
 
 
+def test_windows_of_several_sets_of_options_are_refused():
+    signal = np.random.default_rng(0).normal(size=(200, 2))
+    rqa = ["rqa", save("x.csv", signal), "--each-column", "--window", 50, "--csv"]
+    fit = ["hmm", "fit", "-", "--states", 2, "--iterations", 1]
+    assert run_json(*fit, stdin=run(*rqa, "--threshold", 1).stdout)["lengths"] == [4, 4]
+    table = run(*rqa, "--threshold", "1,2").stdout
+    assert "row 5: run rqa with one set of options" in run(*fit, stdin=table, status=1).stderr
+    assert run_json(*fit, "--samples", "5:8", stdin=table)["lengths"] == [4]
+
+
+@pytest.mark.parametrize(
+    ("emissions", "columns"),
+    [
+        ({"emissionprob": [[0.9, 0.1], [0.2, 0.8]]}, ["symbol"]),
+        ({"means": [[0, 1], [4, 5]], "covars": [[1, 1], [1, 2]]}, ["x0", "x1"]),
+    ],
+)
+def test_the_table_of_a_sample_is_read_as_its_observations(emissions, columns):
+    model = model_file({"startprob": [1, 0], "transmat": [[0.8, 0.2], [0.3, 0.7]], **emissions})
+    for name in ("x.csv", "x.txt"):
+        run("hmm", "sample", "--model", model, "--lengths", "30,1,20", "-o", name)
+    fit = run_json("hmm", "fit", "x.csv", "--states", 2)
+    assert (fit["columns"], fit["lengths"]) == (columns, [30, 1, 20])
+    assert fit["model"] == run_json("hmm", "fit", "x.txt", "--states", 2, "--lengths", "30,1,20")["model"]
+
+
 def test_a_sample_can_be_read_again():
     model = ["--model", DATA / "model_format_1.json"]
     drawn = run_json("hmm", "sample", *model, "--lengths", "30,20", "--seed", 1)

@@ -9,7 +9,7 @@
 #include <memory>
 #include <system_error>
 
-#include "base/text.hpp"
+#include "hmm_tables.hpp"
 #include "output.hpp"
 
 namespace clrecur::cli {
@@ -34,46 +34,18 @@ std::string file_bytes(const Source& source) {
   return bytes;
 }
 
-// By two names in one line near the top, since a spreadsheet may have saved the table in its own way.
-bool is_window_table(std::string_view bytes) {
-  const std::string top = "\n" + base::lower_case(bytes.substr(0, 4096));
-  const std::size_t name = top.find("invalid_vectors");
-  return name != std::string::npos && top.find("start", top.rfind('\n', name)) < top.find('\n', name);
-}
-
-// RR is left out where the neighbourhood has fixed it, since its rounding would then pass for regimes.
-std::string usual_measures(std::string_view bytes, const std::string& label) {
-  for (const char* column : {"rate", "neighbours"}) {
-    try {
-      if (!std::isnan(io::parse_recording(bytes, {.column = column}, label).values.front()))
-        return "DET,L,ENTR,LAM,TT";
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the column holds no number
-    }
-  }
-  return "RR,DET,L,ENTR,LAM,TT";
-}
-
-// A table holds one series after the other, and the windows of each start anew.
-void add_windows(HmmInput& input, const std::vector<double>& starts, const std::string& label) {
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    if (i > 1 && starts[i] == starts[i - 1] && starts[i] != starts[0]) {
-      throw InputError(
-          fmt::format("{} holds several results for each window: run rqa with one set of options", label));
-    }
-    if (i == 0 || starts[i] <= starts[i - 1]) input.lengths.push_back(0);
-    ++input.lengths.back();
-  }
-  input.window_starts.insert(input.window_starts.end(), starts.begin(), starts.end());
-}
-
 Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& input, Console& console) {
   Source source{file};
   const std::string label = source.file_label();
   const std::string bytes = file_bytes(source);
-  const bool has_windows = is_window_table(bytes);
+  const HmmTable table{bytes, read, label};
+  const bool has_windows = table.has_windows();
+  const std::string sampled = table.sampled_columns();
   if (read.column.empty() && has_windows) {
-    read.column = usual_measures(bytes, label);
+    read.column = table.usual_measures();
     console.note(fmt::format("{}: using the measures {}; --column chooses others", label, read.column));
+  } else if (read.column.empty() && !sampled.empty()) {
+    read.column = sampled;
   } else if (read.column.empty() && !read.categorical) {
     read.column = "all";
   }
@@ -83,12 +55,15 @@ Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& i
     throw InputError(fmt::format("{} holds '{}', which is not among --labels", label,
                                  source.recording.categories[read.categories.size()]));
   }
+  std::vector<std::size_t> lengths{source.recording.length()};
   if (has_windows && !read.flatten) {
-    add_windows(input, io::parse_recording(bytes, {.column = "start", .samples = read.samples}, label).values,
-                label);
-  } else {
-    input.lengths.push_back(source.recording.length());
+    const std::vector<double> starts = table.window_starts();
+    lengths = table.window_lengths(starts);
+    input.window_starts.insert(input.window_starts.end(), starts.begin(), starts.end());
+  } else if (!sampled.empty() && !read.flatten) {
+    lengths = table.sampled_lengths();
   }
+  input.lengths.insert(input.lengths.end(), lengths.begin(), lengths.end());
   return source;
 }
 
