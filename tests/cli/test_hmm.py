@@ -106,6 +106,18 @@ def test_files_are_sequences_and_an_impossible_one_is_named():
     assert run_csv(*words)[1]["log_likelihood"] == "-inf"
 
 
+def test_files_with_different_headers_are_pooled_only_by_choice():
+    rows = "0.5,7\n0.1,9\n0.9,4\n0.3,8\n"
+    for name, header in [("bare", ""), ("ab", "a,b\n"), ("ba", "b,a\n")]:
+        Path(name).write_text(header + rows)
+    fit = ["hmm", "fit", "--states", 1, "bare", "ab"]
+    assert run_json(*fit)["lengths"] == [4, 4]
+    assert "ba has the columns b,a, but ab has a,b" in run(*fit, "ba", status=1).stderr
+    assert "has the columns" not in run(*fit, "ba", "--column", "1,2", "--header", "no").stderr
+    assert "has the columns" in run(*fit, "ba", "--column", "1,2").stderr
+    assert run("hmm", "fit", "--states", 1, "ab", "ba", "--column", "a,b").stderr == ""
+
+
 def test_what_the_observations_are_taken_for():
     fit = ["hmm", "fit", "--states", 2, save("x.txt", [0, 2, 2, 1, 0, 2])]
     assert "as symbols" in run(*fit).stderr

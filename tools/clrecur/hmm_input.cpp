@@ -7,8 +7,10 @@
 #include <cmath>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <system_error>
 
+#include "base/text.hpp"
 #include "hmm_tables.hpp"
 #include "output.hpp"
 
@@ -67,6 +69,25 @@ Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& i
   return source;
 }
 
+// The reader calls a column that its file does not name "column N", and flattened ones "columns M to N".
+bool names_columns(const Source& source) {
+  return std::ranges::any_of(source.recording.names, [](const std::string& name) {
+    return !name.starts_with("column ") && !name.starts_with("columns ");
+  });
+}
+
+// `named` is the first file that names its columns, without its values. Columns that the user has picked are
+// meant to be pooled.
+void compare_headers(std::optional<Source>& named, const Source& next, bool picked, Console& console) {
+  if (!names_columns(next)) return;
+  if (!named) named = Source{next.file, {.names = next.recording.names}};
+  if (base::lower_case(named->column()) == base::lower_case(next.column())) return;
+  const std::string difference = fmt::format("{} has the columns {}, but {} has {}", next.file_label(),
+                                             next.column(), named->file_label(), named->column());
+  if (!picked) throw InputError(difference + ": choose those to pool with --column, by name or by number");
+  console.note(difference);
+}
+
 }  // namespace
 
 hmm::Model read_hmm_model(const std::string& file) {
@@ -83,12 +104,16 @@ HmmInput read_hmm_input(const std::vector<std::string>& files, const io::ReadOpt
   HmmInput input;
   input.source = read_one_input(files.front(), read, input, console);
   io::Recording& all = input.source.recording;
+  const bool picked = !read.column.empty() && read.column != "all";
+  std::optional<Source> named;
+  compare_headers(named, input.source, picked, console);
   for (std::size_t i = 1; i < files.size(); ++i) {
     const Source next = read_one_input(files[i], read, input, console);
     if (next.recording.channels != all.channels) {
       throw InputError(fmt::format("{} has {} columns, but {} has {}", next.file_label(),
                                    next.recording.channels, input.source.file_label(), all.channels));
     }
+    compare_headers(named, next, picked, console);
     all.values.insert(all.values.end(), next.recording.values.begin(), next.recording.values.end());
   }
   if (files.size() > 1) {
