@@ -128,6 +128,17 @@ def test_what_the_observations_are_taken_for():
     assert "'edge'" in run(*words, stdin="heads\nheads\nedge\n", status=1).stderr
 
 
+def test_a_sample_has_its_labels():
+    model = ["--model", model_file(COIN)]
+    sample = ["hmm", "sample", *model, "--length", 20, "--labels", "heads,tails"]
+    drawn = run_json(*sample)
+    assert run(*sample).stdout.split() == [drawn["labels"][symbol] for symbol in drawn["observations"]]
+    for name in ("x.txt", "x.csv"):
+        run(*sample, "-o", name)
+        assert run_json("hmm", "decode", name, *model, *sample[-2:])["path"] == drawn["states"]
+        assert run("hmm", "decode", name, *model, status=1).stderr.endswith("pass --labels\n")
+
+
 @pytest.mark.parametrize(
     ("words", "status", "message"),
     [
@@ -137,6 +148,9 @@ def test_what_the_observations_are_taken_for():
         ("fit x.txt", 2, "needs --states or --model"),
         ("score x.txt --model model.json --restarts 2", 2, "--restarts needs the action fit"),
         ("fit x.txt --model model.json -o model.json", 2, "would be overwritten"),
+        ("score x.txt --model model.json --labels a,b,a", 2, "names 'a' twice"),
+        ("score x.txt --model model.json --labels a,,b", 2, "one comma between"),
+        ("sample --model model.json --labels a", 2, "it has 1, and model.json has 2 symbols"),
         ("score x.txt --model x.txt", 1, "x.txt: the model is not valid JSON"),
         ("score x.txt --model none.json", 1, "cannot read none.json"),
         ("score x.txt --model model.json --lengths 1,1", 1, "add up to 2, but there are 3"),

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "commands.hpp"
 #include "figures.hpp"
@@ -56,6 +57,17 @@ void add_training_options(OptionSet& options, HmmOptions& own) {
               training.min_covar);
 }
 
+void set_labels(io::ReadOptions& read, const Argument& words) {
+  read.categorical = true;
+  std::set<std::string_view> seen;
+  for (const Argument& word : words.split(',')) {
+    if (word.text.empty()) words.refuse("words with one comma between them");
+    if (!seen.insert(word.text).second)
+      throw OptionError(fmt::format("--labels names '{}' twice", word.text));
+    read.categories.emplace_back(word.text);
+  }
+}
+
 void add_hmm_options(OptionSet& options, HmmOptions& own, Console& console) {
   options.group("Model and sequences");
   options.add("model", "FILE", "JSON with hmmlearn's field names, or what 'hmm fit --json' wrote",
@@ -64,12 +76,9 @@ void add_hmm_options(OptionSet& options, HmmOptions& own, Console& console) {
               own.spec.lengths);
   options.add("length", "N", "cut the observations into sequences of N steps; for sample, the steps to draw",
               own.length);
-  options.add_action("labels", "WORDS", "read these words, separated by commas, as the symbols 0, 1, 2...",
-                     [&own](const Argument& words) {
-                       own.read.categorical = true;
-                       for (const Argument& word : words.split(','))
-                         own.read.categories.emplace_back(word.text);
-                     });
+  options.add_action("labels", "WORDS",
+                     "the words, separated by commas, that stand for the symbols 0, 1, 2...",
+                     [&own](const Argument& words) { set_labels(own.read, words); });
   options.add("seed", "N", "for sample, and for the start of fit (default: 0)", own.training.seed);
   add_training_options(options, own);
   options.group("Computing");
@@ -153,6 +162,20 @@ void settle_emissions(HmmOptions& own, const HmmInput& input, Console& console) 
   }
 }
 
+void draw_hmm_sample(const Context& context, HmmOptions& own, Console& console) {
+  const hmm::Model& model = own.training.start;
+  const std::vector<std::string>& labels = own.read.categories;
+  const std::size_t symbols = model.emissionprob.size() / std::max<std::size_t>(model.states(), 1);
+  if (!labels.empty() && labels.size() != symbols) {
+    throw OptionError(fmt::format("--labels needs a word for each symbol: it has {}, and {} has {} symbols",
+                                  labels.size(), Source{own.model_path}.file_label(), symbols));
+  }
+  if (own.spec.lengths.empty()) own.spec.lengths = {own.length.value_or(1000)};
+  const hmm::Sample sample = hmm::sample(context, model, own.spec, own.training.seed);
+  console.erase_progress();
+  write_hmm_sample(own.destination, model, own.spec.lengths, sample, labels);
+}
+
 void draw_decoded(const plot::Figure& figure, const io::Recording& recording, const hmm::Path& path) {
   const plot::TimeAxis time{
       recording.sampling_rate ? recording.start_time : static_cast<double>(recording.first_sample),
@@ -212,10 +235,7 @@ int run_hmm(Words words, Console& console) {
   const Context context = own.device.open(console);
   if (!own.model_path.empty()) own.training.start = read_hmm_model(own.model_path);
   if (action == HmmAction::sample) {
-    if (own.spec.lengths.empty()) own.spec.lengths = {own.length.value_or(1000)};
-    const hmm::Sample sample = hmm::sample(context, own.training.start, own.spec, own.training.seed);
-    console.erase_progress();
-    write_hmm_sample(own.destination, own.training.start, own.spec.lengths, sample);
+    draw_hmm_sample(context, own, console);
     return exit_success;
   }
   HmmInput input = read_hmm_input(files, own.read, console);

@@ -36,6 +36,19 @@ std::string file_bytes(const Source& source) {
   return bytes;
 }
 
+// The reader's advice for words ends with the option of the other commands.
+io::Recording parse_observations(std::string_view bytes, const io::ReadOptions& read,
+                                 const std::string& label) {
+  try {
+    return io::parse_recording(bytes, read, label);
+  } catch (const InputError& error) {
+    constexpr std::string_view theirs = "--categorical";
+    const std::string_view message = error.what();
+    if (!message.ends_with(theirs)) throw;
+    throw InputError(fmt::format("{}--labels", message.substr(0, message.size() - theirs.size())));
+  }
+}
+
 Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& input, Console& console) {
   Source source{file};
   const std::string label = source.file_label();
@@ -51,7 +64,7 @@ Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& i
   } else if (read.column.empty() && !read.categorical) {
     read.column = "all";
   }
-  source.recording = io::parse_recording(bytes, read, label);
+  source.recording = parse_observations(bytes, read, label);
   for (const std::string& note : source.recording.notes) console.note(fmt::format("{}: {}", label, note));
   if (read.categorical && source.recording.categories.size() > read.categories.size()) {
     throw InputError(fmt::format("{} holds '{}', which is not among --labels", label,

@@ -230,12 +230,17 @@ void write_hmm_report(const ReportOptions& destination, const HmmInput& input, c
 }
 
 void write_hmm_sample(const ReportOptions& destination, const hmm::Model& model,
-                      const std::vector<std::size_t>& lengths, const hmm::Sample& sample) {
+                      const std::vector<std::size_t>& lengths, const hmm::Sample& sample,
+                      const std::vector<std::string>& labels) {
   const bool has_symbols = model.emission() == hmm::Emission::categorical;
   const std::size_t width = sample.observations.size() / sample.states.size();
   const auto observed = [&](std::size_t step, std::size_t i) {
     const double value = sample.observations[step * width + i];
     return has_symbols ? Value(static_cast<std::uint64_t>(value)) : Value(value);
+  };
+  const auto spelled = [&](std::size_t step, std::size_t i) {
+    return labels.empty() ? observed(step, i)
+                          : Value(labels[static_cast<std::size_t>(sample.observations[step])]);
   };
   Output output(destination.path);
   if (destination.format == ReportFormat::json) {
@@ -247,6 +252,7 @@ void write_hmm_sample(const ReportOptions& destination, const hmm::Model& model,
                   : json.array({}, std::span(sample.observations).subspan(step * width, width));
     }
     json.end();
+    if (!labels.empty()) json.array("labels", labels);
     json.array("states", sample.states);
     json.array("lengths", lengths);
     json.members(version_record());
@@ -256,13 +262,13 @@ void write_hmm_sample(const ReportOptions& destination, const hmm::Model& model,
     for_each_step(lengths, {}, [&](std::size_t step, Record& row) {
       row.push_back({"state", sample.states[step]});
       for (std::size_t i = 0; i < width; ++i)
-        row.push_back({has_symbols ? "symbol" : fmt::format("x{}", i), observed(step, i)});
+        row.push_back({has_symbols ? "symbol" : fmt::format("x{}", i), spelled(step, i)});
       csv.row({&row});
     });
   } else {
     for (std::size_t step = 0; step < sample.states.size(); ++step) {
       for (std::size_t i = 0; i < width; ++i)
-        output.write((i == 0 ? "" : " ") + exact_text(observed(step, i)));
+        output.write((i == 0 ? "" : " ") + exact_text(spelled(step, i)));
       output.write(width == 0 ? fmt::format("{}\n", sample.states[step]) : "\n");
     }
   }
