@@ -97,6 +97,16 @@ def test_a_sample_can_be_read_again():
     assert np.mean(np.equal(decoded["path"], drawn["states"])) > 0.9
 
 
+def test_samples_and_posteriors_as_npy():
+    model = ["--model", DATA / "model_format_1.json"]
+    for words, key in [
+        (["sample", "--length", 9], "observations"),
+        (["posterior", "sample.npy"], "posteriors"),
+    ]:
+        run("hmm", *words, *model, "-o", f"{words[0]}.npy")
+        assert np.load(f"{words[0]}.npy").tolist() == run_json("hmm", *words, *model)[key]
+
+
 def test_files_are_sequences_and_an_impossible_one_is_named():
     words = ["hmm", "score", save("a.txt", [0, 0, 1]), save("b.txt", [1, 0]), "--model", model_file(COIN)]
     score = run_json(*words)

@@ -197,3 +197,21 @@ def test_kernels_are_dumped(probe):
         pytest.skip("the host has no kernels")
     run("rqa", probe, "--threshold", 1, "--device", DEVICE, "--dump-kernels", "kernels")
     assert any("kernel void" in file.read_text() for file in Path("kernels").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("rqa absent.txt -o out.npy", ".json, .csv or .txt"),
+        ("embed absent.txt -o out.MAT", ".json, .csv or .txt"),
+        ("hmm fit absent.txt --states 2 -o out.npy", ".json, .csv or .txt"),
+        ("hmm sample --model absent.json --csv -o out.npy", "does not end in .npy"),
+        ("generate white -o out.wav", ".npy, .csv or .txt"),
+        ("generate white -o out.f64", ".npy, .csv or .txt"),
+        ("generate bits --length 5 -o out.npy", ".bin"),
+        ("surrogate absent.txt -o out.json", ".npy, .csv or .txt"),
+    ],
+)
+def test_an_extension_of_another_format_is_refused_before_the_work(words, advice, tmp_path):
+    assert advice in run(*words.split(), status=2).stderr
+    assert list(tmp_path.iterdir()) == []

@@ -5,6 +5,7 @@
 #include "clrecur/random.hpp"
 #include "clrecur/signals.hpp"
 #include "commands.hpp"
+#include "io/extensions.hpp"
 #include "run_options.hpp"
 #include "system.hpp"
 
@@ -93,8 +94,7 @@ void write_bits(const OptionSet& options, GenerateRequest& request, Console& con
   options.require("streams", streams <= std::size_t{1} << 20, "a number up to 1048576");
   if (request.path != standard_stream) {
     options.require("output", request.length.has_value(), "--length, since bits have no end");
-    options.require("output", io::series_format_for(request.path) == io::SeriesFormat::text,
-                    "a name that does not promise CSV or NPY, since bits are raw");
+    io::check_extension(request.path, {}, "bits are raw words, so end the name in .bin");
   } else if (is_output_a_terminal()) {
     throw OptionError("bits are binary: send them to a pipe, or to a file with -o");
   }
@@ -122,6 +122,7 @@ void write_signal(const OptionSet& options, GenerateRequest& request, Console& c
   spec.length = request.length.value_or(spec.length);
   spec.seed = request.seed;
   options.check_with_option_names([&] { validate(spec); });
+  const io::SeriesFormat format = io::series_format_for(request.path);
 
   Output output(request.path);
   // One orbit is a single sequence of steps, which no device speeds up.
@@ -131,8 +132,7 @@ void write_signal(const OptionSet& options, GenerateRequest& request, Console& c
   options.check_with_option_names([&] { samples = interleaved<double>(generate(context, spec)); });
   console.erase_progress();
   io::encode_series(
-      Series(samples, spec.count.value_or(1)), [&](std::string_view bytes) { output.write(bytes); },
-      io::series_format_for(request.path));
+      Series(samples, spec.count.value_or(1)), [&](std::string_view bytes) { output.write(bytes); }, format);
   output.finish();
 }
 

@@ -92,7 +92,7 @@ void add_hmm_options(OptionSet& options, HmmOptions& own, Console& console) {
                        own.spec.workspace_bytes = parse_count(megabytes, std::uint64_t{1} << 24) * 1'000'000;
                      });
   add_reading_options(options, own.read);
-  own.destination.add_to(options);
+  own.destination.add_to(options, true);
   options.group("The figure of decode (.png, .svg or .pdf)");
   options.add("plot", "FILE", "draw the states under the observations", own.figure_path);
   own.look.add_to(options);
@@ -110,6 +110,12 @@ HmmAction check_hmm_usage(const OptionSet& options, const HmmOptions& own) {
   }
   options.require("seed", trains || action == HmmAction::sample, "the action fit or sample");
   options.require("plot", action == HmmAction::decode, "the action decode");
+  if (own.destination.is_npy()) {
+    options.require("output", action == HmmAction::sample || action == HmmAction::posterior,
+                    "a name that ends in .json, .csv or .txt: only sample and posterior write .npy");
+    for (const char* name : {"json", "csv"})
+      options.require(name, false, "an --output that does not end in .npy");
+  }
   options.forbid_together("length", "lengths");
   if (own.length == 0U) throw OptionError("--length must be at least 1");
   if (std::ranges::count(own.spec.lengths, 0U) > 0) throw OptionError("each of --lengths must be at least 1");
@@ -219,9 +225,9 @@ int run_hmm(Words words, Console& console) {
       "Hidden Markov models. Each row of FILE is a step, and each file a sequence. ACTION is one of:\n"
       "  score      the log-likelihood of the observations\n"
       "  decode     the most likely path of states\n"
-      "  posterior  the probability of each state at each step\n"
+      "  posterior  the probability of each state at each step; '-o FILE.npy' writes an array\n"
       "  fit        train a model; '-o model.json' keeps it for --model\n"
-      "  sample     draw observations from a model");
+      "  sample     draw observations from a model; '-o FILE.npy' writes an array");
   HmmOptions own;
   add_hmm_options(options, own, console);
   if (!options.parse(words)) return exit_success;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "clrecur/io/write.hpp"
 #include "json_writer.hpp"
 #include "tables.hpp"
 
@@ -151,6 +152,7 @@ void write_hmm_report(const ReportOptions& destination, const HmmInput& input,
                       const hmm::Posteriors& posteriors) {
   const std::size_t steps = input.source.recording.length();
   const std::size_t states = posteriors.probabilities.size() / steps;
+  if (destination.is_npy()) return io::write_series({posteriors.probabilities, states}, destination.path);
   const auto of_step = [&](std::size_t step) {
     return std::span(posteriors.probabilities).subspan(step * states, states);
   };
@@ -234,6 +236,11 @@ void write_hmm_sample(const ReportOptions& destination, const hmm::Model& model,
                       const std::vector<std::string>& labels) {
   const bool has_symbols = model.emission() == hmm::Emission::categorical;
   const std::size_t width = sample.observations.size() / sample.states.size();
+  if (destination.is_npy()) {
+    if (width > 0) return io::write_series({sample.observations, width}, destination.path);
+    const std::vector<double> states(sample.states.begin(), sample.states.end());
+    return io::write_series(states, destination.path);
+  }
   const auto observed = [&](std::size_t step, std::size_t i) {
     const double value = sample.observations[step * width + i];
     return has_symbols ? Value(static_cast<std::uint64_t>(value)) : Value(value);

@@ -4,6 +4,7 @@
 
 #include "clrecur/shards.hpp"
 #include "clrecur/version.hpp"
+#include "io/extensions.hpp"
 
 namespace clrecur::cli {
 
@@ -44,12 +45,14 @@ Context DeviceOptions::open(Console& console, const std::shared_ptr<Cluster>& cl
   });
 }
 
-void ReportOptions::add_to(OptionSet& options) {
+void ReportOptions::add_to(OptionSet& options, bool has_array) {
   options.group("Results");
-  const auto set_path = [this](const Argument& file) {
+  const auto set_path = [this, has_array](const Argument& file) {
     path = file.text;
     const std::string type = extension(path);
     if (is_figure_path(path)) file.refuse("a file for results (see --plot)");
+    if (!has_array || !is_npy())
+      io::check_extension(path, {".json", ".csv"}, "end the name in .json, .csv or .txt");
     if (type == ".json") format = ReportFormat::json;
     if (type == ".csv") format = ReportFormat::csv;
   };

@@ -33,7 +33,9 @@ struct ReportOptions {
   std::string path{standard_stream};
   ReportFormat format = ReportFormat::text;
 
-  void add_to(OptionSet& options);
+  /// `has_array` lets the path end in .npy, which the command then looks for with is_npy().
+  void add_to(OptionSet& options, bool has_array = false);
+  [[nodiscard]] bool is_npy() const { return extension(path) == ".npy"; }
 };
 
 /// The layout of the JSON reports. It rises only if a key is removed or changes its meaning.

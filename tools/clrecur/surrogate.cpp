@@ -92,6 +92,7 @@ int run_surrogate(Words words, Console& console) {
   options.require("count", count > 0, "at least 1 surrogate");
   check_surrogate_options(options, spec, request);
   check_plot_is_for_twins(spec, request);
+  const io::SeriesFormat format = io::series_format_for(path);
   check_outputs({path}, {file});
 
   const Context context = device.open(console);
@@ -112,8 +113,7 @@ int run_surrogate(Words words, Console& console) {
 
   Output output(path);
   io::encode_series(
-      {table, count * series.channels()}, [&](std::string_view bytes) { output.write(bytes); },
-      io::series_format_for(path));
+      {table, count * series.channels()}, [&](std::string_view bytes) { output.write(bytes); }, format);
   output.finish();
   return exit_success;
 }

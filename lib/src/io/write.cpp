@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
+#include "io/extensions.hpp"
 #include "io/matrix_encoder.hpp"
 #include "io/strings.hpp"
 
@@ -76,6 +77,7 @@ MatrixFormat matrix_format_for(const std::filesystem::path& path) {
 }
 
 SeriesFormat series_format_for(const std::filesystem::path& path) {
+  check_extension(path, {".npy", ".csv"}, "end the name in .npy, .csv or .txt");
   const std::string extension = base::lower_case(path.extension().string());
   return extension == ".npy"   ? SeriesFormat::npy
          : extension == ".csv" ? SeriesFormat::csv
@@ -101,9 +103,9 @@ void encode_series(const Series& series, const ByteSink& sink, SeriesFormat form
 
 void write_series(const Series& series, const std::filesystem::path& path,
                   std::span<const std::string> names) {
+  const SeriesFormat format = series_format_for(path);
   OutputFile file(path);
-  encode_series(
-      series, [&](std::string_view bytes) { file.write(bytes); }, series_format_for(path), names);
+  encode_series(series, [&](std::string_view bytes) { file.write(bytes); }, format, names);
   file.commit();
 }
 

@@ -36,7 +36,8 @@ CLRECUR_API std::span<const std::string_view> value_names(SeriesFormat);
 
 /// The format for the extension .npy (packed bits), .pbm, .csv, .mtx or .png. Any other throws OptionError.
 CLRECUR_API MatrixFormat matrix_format_for(const std::filesystem::path& path);
-/// `npy` or `csv` for those extensions, otherwise `text`.
+/// `npy` or `csv` for those extensions, otherwise `text`. That of another format, such as .wav or .json,
+/// throws OptionError.
 CLRECUR_API SeriesFormat series_format_for(const std::filesystem::path& path);
 
 /// Whether this build has the library that the format needs.
