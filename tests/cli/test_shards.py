@@ -182,6 +182,27 @@ def test_merge_takes_options_for_results_in_another_folder(monkeypatch):
     assert json.loads(Path("out.json").read_text())["histograms"] == expected
 
 
+def test_a_switch_of_merge_leaves_the_shard_after_it():
+    job = [
+        "significance",
+        save("x.txt", SIGNALS["noise"][:60]),
+        "--count",
+        4,
+        "--threshold",
+        1,
+        "--inclusive",
+    ]
+    shards = write_shards(job, 2)
+    expected = counts(run_json(*job, "--null-values"))
+    assert counts(run_json("merge", "--null-values", *shards)) == expected
+    assert counts(run_json("merge", "--null-values", "--inclusive", *shards)) == expected
+    saved = Path("2.shard").read_bytes()
+    for words in (["-o", "2.shard", "--null-values"], ["-qo2.shard"], ["--output=./2.shard"]):
+        assert "would be overwritten" in run("merge", *words, *shards, status=2).stderr
+    assert "is missing" in run("merge", "-o", *shards, status=1).stderr
+    assert Path("2.shard").read_bytes() == saved
+
+
 def test_merge_refuses():
     shards = write_shards(rqa_job(), 3)
     run(*rqa_job("noise", "--theiler", 5), "--shard", "1/3", "-o", "other.shard")

@@ -24,13 +24,14 @@ struct MergeWords {
   std::vector<std::string> values;  // and what they are given
 };
 
-// The options are those of a command that only the shards can name, so all but these are taken to have a
-// value.
-bool takes_next_word(const std::string& word) {
-  constexpr std::string_view switches[] = {"--json", "--csv", "--histograms", "--verbose", "--quiet",
-                                           "-v",     "-q"};
-  if (std::ranges::find(switches, word) != std::end(switches)) return false;
-  return word.starts_with("--") ? word.find('=') == std::string::npos : word.size() == 2;
+// The options are those of a command that only the shards can name, so a shard after one is told by its
+// content. The switches that are listed let a damaged or absent shard be named as such.
+bool is_value_of(const std::string& option, const std::string& word) {
+  constexpr std::string_view switches[] = {
+      "--json", "--csv", "--histograms", "--per-vector", "--null-values", "--verbose", "--quiet", "-v", "-q"};
+  if (!option.starts_with('-') || std::ranges::find(switches, option) != std::end(switches)) return false;
+  if (option.starts_with("--") ? option.find('=') != std::string::npos : option.size() != 2) return false;
+  return is_local_option(option_name(option)) || !is_shard_file(word);
 }
 
 MergeWords sort_words(Words words) {
@@ -47,7 +48,7 @@ MergeWords sort_words(Words words) {
       sorted.names.push_back(option_name(word));
       if (word.find('=') != std::string::npos) sorted.values.push_back(word.substr(word.find('=') + 1));
       if (word.size() > 2 && word.starts_with("-o")) sorted.values.push_back(word.substr(2));
-    } else if (place > 0 && words[place - 1].starts_with('-') && takes_next_word(words[place - 1])) {
+    } else if (place > 0 && is_value_of(words[place - 1], word)) {
       sorted.options.push_back(word);
       sorted.values.push_back(word);
     } else {
@@ -108,14 +109,6 @@ int run_merge(Words words, Console& console) {
   }
   const MergeWords given = sort_words(words);
   if (given.shards.empty()) throw OptionError("no SHARD is given");
-  for (const std::string& value : given.values) {
-    for (const std::string& shard : given.shards) {
-      std::error_code ignored;
-      if (fs::equivalent(value, shard, ignored)) {
-        throw OptionError(fmt::format("{} is a shard, and would be overwritten", value));
-      }
-    }
-  }
   const MergedShards& merged =
       launch().merged.emplace(std::vector<fs::path>(given.shards.begin(), given.shards.end()));
   const std::vector<std::string> replayed = replayed_words(RecordedCall::from_note(merged.note()), given);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 
+#include "shards/signature.hpp"
 #include "system.hpp"
 
 namespace clrecur::cli {
@@ -63,6 +65,14 @@ bool is_local_option(std::string_view name) {
   return is_extra_output(name) || std::ranges::find(names, name) != std::end(names);
 }
 
+bool is_shard_file(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string start(shards::signature.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == shards::signature;
+}
+
 void SharingOptions::add_to(OptionSet& options) {
   options.add("checkpoint", "FILE", "save finished shards here as they come, and resume from them",
               checkpoint_);
@@ -109,6 +119,10 @@ void SharingOptions::check(const OptionSet& options, const std::string& destinat
   }
   destination_ = destination;
   outputs.insert(outputs.end(), {destination, checkpoint_});
+  for (const std::string& output : outputs) {
+    if (launch().merged && is_shard_file(output))
+      throw OptionError(fmt::format("{} is a shard, and would be overwritten", output));
+  }
   if (is_first_rank()) check_outputs(outputs, inputs);
 }
 

@@ -11,11 +11,11 @@
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
 #include "shards/message.hpp"
+#include "shards/signature.hpp"
 
 namespace clrecur::shards {
 namespace {
 
-constexpr std::string_view signature = "clrecur shards\n";
 // It must rise with any change to the units, the keys or the bytes of a stage.
 constexpr std::uint64_t stored_version = 1;
 constexpr std::size_t word_bytes = 8;
