@@ -71,6 +71,8 @@ def test_categories_are_shuffled_as_codes():
     assert "0 for a, 1 for b, 2 for c" in done.stderr
     assert "suit categories" in run("significance", "words.txt", "--categorical", "--count", 3).stderr
     run("significance", "words.txt", "--categorical", "--method", "fourier", status=2)
+    assert "suit categories" in run("surrogate", "words.txt", "--categorical").stderr
+    run("surrogate", "words.txt", "--categorical", "--method", "fourier", status=2)
 
 
 @pytest.mark.parametrize("method", ["iaaft", "twin"])

@@ -35,6 +35,27 @@ def test_an_array_and_its_surrogates_stay_on_the_device(y, device):
     assert (np.asarray(made) == clrecur.surrogates(2 * y, method="shuffle", count=2)).all()
 
 
+@pytest.mark.parametrize("method", ["shuffle", "block-shuffle", "twin"])
+@pytest.mark.parametrize("labels", [["wake", "rem", "deep"], [30, 10, 20], [2**60 + 1, 2**60, 5]])
+def test_surrogates_of_categories_hold_the_labels(method, labels):
+    codes = [0, 1, 1, 2, 0, 2, 1] * 4
+    options = {"method": method, "match": "category", "count": 2}
+    expected = np.array(labels, object)[clrecur.surrogates(codes, **options).astype(int)]
+    assert clrecur.surrogates([labels[code] for code in codes], **options).tolist() == expected.tolist()
+
+
+def test_categories_with_gaps_in_an_array_and_with_other_methods():
+    options = {"method": "shuffle", "match": "category"}
+    assert set(clrecur.surrogates(["a", None, "b"], **options)[0]) == {"a", None, "b"}
+    made = clrecur.surrogates(clrecur.asarray([7, 5, 9]), **options)
+    assert isinstance(made, clrecur.Array)
+    assert sorted(np.asarray(made)[0]) == [5, 7, 9]
+    with pytest.raises(ValueError, match="suit categories"):
+        clrecur.surrogates(list("abba"), method="fourier", match="category")
+    with pytest.warns(RuntimeWarning, match="suit categories"):
+        assert sorted(clrecur.surrogates(list("abbac"), match="category")[0]) == list("aabbc")
+
+
 def test_the_test_is_that_of_the_surrogates(y):
     plot = {"dim": 2, "threshold": 0.8}
     result = clrecur.significance(y, method="twin", count=9, seed=5, alternative="less", **plot)

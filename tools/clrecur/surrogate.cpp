@@ -8,6 +8,7 @@
 #include "report.hpp"
 #include "run_options.hpp"
 #include "surrogate_options.hpp"
+#include "surrogates/categories.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -92,6 +93,10 @@ int run_surrogate(Words words, Console& console) {
   options.require("count", count > 0, "at least 1 surrogate");
   check_surrogate_options(options, spec, request);
   check_plot_is_for_twins(spec, request);
+  if (request.spec.match == Match::category) {
+    const std::string warning = surrogate::check_for_categories(spec.method);
+    if (!warning.empty()) console.note("warning: " + warning);
+  }
   const io::SeriesFormat format = io::series_format_for(path);
   check_outputs({path}, {file});
 

@@ -43,7 +43,7 @@ class Inputs:
         self.lists = _split_lists(options)
 
         self.context = context_for(options.pop("device", None), series, cross, joint)
-        codes = _codes_for(options)
+        self.codes = codes = _codes_for(options)
         self.first = Samples(series, what, codes, self.context)
         self.cross = None if cross is None else Samples(cross, "the cross series", codes, self.context)
         self.native = _core.Input(self.first.native)

@@ -212,6 +212,20 @@ def _from_objects(
     return values.reshape(array.shape)
 
 
+def to_labels(values: NDArray[np.float64], codes: Codes) -> NDArray[Any]:
+    """The labels of coded samples: float64 if that holds them all, else objects with None for a gap."""
+    places = np.where(np.isnan(values), -1, values).astype(np.intp)
+    if all(_fits_float(label) for label in codes):
+        return np.array([*codes, np.nan], np.float64)[places]
+    return np.fromiter([*codes, None], object, len(codes) + 1)[places]
+
+
+def _fits_float(label: Hashable) -> bool:
+    if isinstance(label, (int, np.integer)):
+        return abs(int(label)) <= 2**53
+    return isinstance(label, (float, np.floating, np.bool_))
+
+
 def _to_number(item: Any) -> float:
     if isinstance(item, (str, bytes, np.complexfloating)):  # which float() would take
         raise TypeError

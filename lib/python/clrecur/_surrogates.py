@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._array import Array
+from . import _core, _log
+from ._array import Array, asarray
 from ._context import DeviceLike
 from ._inputs import Inputs
 from ._options import JointOptions, PlotOptions, Progress, check_names, keywords
 from ._results import make_results
-from ._samples import SeriesLike
+from ._samples import SeriesLike, to_labels
 from ._significance import SignificanceResult, SignificanceResults
 
 if TYPE_CHECKING:
@@ -62,9 +62,9 @@ def _split(options: dict[str, Any], names: list[str]) -> dict[str, Any]:
 @overload
 def surrogates(series: Array, **options: Unpack[SurrogateOptions]) -> Array: ...
 @overload
-def surrogates(series: SeriesLike, **options: Unpack[SurrogateOptions]) -> NDArray[np.float64]: ...
+def surrogates(series: SeriesLike, **options: Unpack[SurrogateOptions]) -> NDArray[Any]: ...
 @keywords(SurrogateOptions, {**_METHOD_DEFAULTS, "count": 1, "first": 0})
-def surrogates(series: SeriesLike, **options: Any) -> Array | NDArray[np.float64]:
+def surrogates(series: SeriesLike, **options: Any) -> Array | NDArray[Any]:
     """Makes random series that keep some properties of this one.
 
         surrogates(x, method="iaaft", count=19, seed=1)[k]
@@ -77,24 +77,35 @@ def surrogates(series: SeriesLike, **options: Any) -> Array | NDArray[np.float64
         count, first, seed: Surrogate number k depends on the seed and k alone. These begin at number `first`.
         block: Samples in a block; by default the square root of the length.
         iterations: The most rounds of "iaaft".
+        match: "category" takes the samples for labels, which may be words. "fourier" refuses them.
         dim, delay, threshold and so on: For "twin", the plot that has the twins, as for rqa().
         device, progress: As for rqa().
 
     Returns:
         float64 of the shape (count, samples), or (count, samples, channels) for several channels: an Array,
-        which stays on the device, if the series is one, and else a NumPy array.
+        which stays on the device, if the series is one, and else a NumPy array. Labels come back as they
+        were given; words as objects, with None for a missing one.
     """
     check_names("surrogates", options, SurrogateOptions)
     own = _split(options, [*_MethodOptions.__annotations__, "first"])
     of_plot = [name for name in JointOptions.__annotations__ if options.get(name) is not None]
-    if of_plot and str(own["method"]).lower() != "twin":
+    is_twin = str(own["method"]).lower() == "twin"
+    if str(options.get("match")).lower() == "category":
+        if warning := _core.check_for_categories(own):
+            _log.warn(warning)
+        if not is_twin:
+            of_plot.remove("match")
+    if of_plot and not is_twin:
         raise ValueError(f"{of_plot[0]} needs the method twin")
     inputs = Inputs(series, options)
     inputs.refuse_lists("surrogates")
     twins = inputs.spec if of_plot else None
     native = _core.surrogates(inputs.context._native, inputs.first.native, own, twins, inputs.progress)
     made = Array(native, inputs.context)
-    return made if isinstance(series, Array) else np.asarray(made)
+    if inputs.codes is None:
+        return made if isinstance(series, Array) else np.asarray(made)
+    labels = to_labels(np.asarray(made), inputs.codes)
+    return asarray(labels.astype(np.float64), device=inputs.context) if isinstance(series, Array) else labels
 
 
 @overload

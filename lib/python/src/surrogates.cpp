@@ -1,6 +1,7 @@
 #include "bindings.hpp"
 #include "call.hpp"
 #include "clrecur/significance.hpp"
+#include "surrogates/categories.hpp"
 #include "values.hpp"
 
 namespace clrecur::python {
@@ -35,6 +36,13 @@ Array make_surrogates(const Context& context, const Series& series, const nb::di
   std::optional<Array> made;
   without_gil(progress, [&] { made = surrogates(context, series, spec, count, first); });
   return *made;
+}
+
+nb::str warning_for_categories(const nb::dict& options) {
+  const FromDict take{options};
+  SurrogateSpec spec;
+  take("method", spec.method);
+  return nb::str(surrogate::check_for_categories(spec.method).c_str());
 }
 
 nb::dict describe_tests(SignificanceResult& result) {
@@ -91,6 +99,7 @@ nb::tuple test_significance(const Context& context, const RqaInput& input, const
 void bind_surrogates(nb::module_& module) {
   module.def("surrogates", make_surrogates, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg().none());
+  module.def("check_for_categories", warning_for_categories);
   module.def("significance", test_significance, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "recurrence/analysis.hpp"
+#include "surrogates/categories.hpp"
 
 namespace clrecur::surrogate {
 namespace {
@@ -18,14 +19,6 @@ std::vector<Series*> replaced_in(RqaInput& input) {
   for (JointSeries& other : input.joint) replaced.push_back(&other.series);
   if (replaced.empty()) replaced.push_back(&input.series);
   return replaced;
-}
-
-void check_for_categories(const runtime::Stream& stream, SurrogateMethod method) {
-  const std::string advice = "the methods shuffle, block-shuffle and twin suit categories";
-  if (method == SurrogateMethod::fourier)
-    throw OptionError("Fourier surrogates hold no equal values: " + advice);
-  if (method == SurrogateMethod::aaft || method == SurrogateMethod::iaaft)
-    stream.log(LogLevel::warning, "these surrogates take the codes of categories for quantities: " + advice);
 }
 
 }  // namespace
@@ -47,8 +40,10 @@ NullSampler::NullSampler(runtime::Stream& stream, const Trial& trial, std::size_
   const char* name = !first_stays ? "the series" : resident_.cross ? "the cross series" : "the joint series";
   for (const Series* series : replaced_in(resident_)) {
     const std::size_t place = first_stays ? originals_.size() + 1 : 0;
-    if (recurrence::specs_of(resident_, trial.plot)[resident_.cross ? 0 : place].match == Match::category)
-      check_for_categories(stream, trial.spec.surrogates.method);
+    if (recurrence::specs_of(resident_, trial.plot)[resident_.cross ? 0 : place].match == Match::category) {
+      const std::string warning = check_for_categories(trial.spec.surrogates.method);
+      if (!warning.empty()) stream.log(LogLevel::warning, warning);
+    }
     originals_.emplace_back(stream, *series, trial.surrogate_spec(place), name, place);
     generators_.push_back(make_generator(stream, originals_.back(), batch_));
   }
