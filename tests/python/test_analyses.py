@@ -93,6 +93,12 @@ def test_a_batch_names_its_bad_series(x, threshold):
         clrecur.rqa_batch([x, [1, 2]], dim=5, threshold=threshold)
 
 
+def test_a_batch_names_the_place_of_an_infinity(x):
+    bad = np.where(np.arange(len(x)) == 7, np.inf, x)
+    with pytest.raises(ValueError, match="series 'b' is infinite at index 7 "):
+        clrecur.rqa_batch({"a": x, "b": bad}, threshold=1)
+
+
 def test_recurrence_rates(x):
     thresholds = np.array([2.0, 0.1, 1.2])
     expected = [(dense.distances(x, **EMBEDDED) < threshold).mean() for threshold in thresholds]

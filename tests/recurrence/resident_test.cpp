@@ -136,6 +136,9 @@ TEST_CASE("windows of samples on the device are normalised there") {
                        InputError);
   CHECK_THROWS_WITH_AS(rqa(device(), joint(Signal(300), infinite)),
                        doctest::Contains("the joint series is infinite at index 222"), InputError);
+  const std::vector<Series> batch{uploads.of<double>(Signal(300)), infinite};
+  CHECK_THROWS_WITH_AS(rqa_batch(device(), batch, {}), doctest::Contains("series 1 is infinite at index 222"),
+                       InputError);
 }
 
 }  // namespace clrecur::test

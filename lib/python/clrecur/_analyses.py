@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, overload
 
@@ -102,7 +103,15 @@ def rqa_batch(
     if first.lists or any(isinstance(shared.get(name), str) for name in ("dim", "delay")):
         return RqaResults(result for label, inputs in jobs for result in _analyse_member(inputs, label))
     together = [inputs.first.native for _, inputs in jobs]
-    records = _core.analyse_batch(first.context._native, together, first.spec, first.progress)
+    try:
+        records = _core.analyse_batch(first.context._native, together, first.spec, first.progress)
+    except ValueError as error:
+        # The library knows a series only by its place.
+        names = {f"series {place}": f"series {label!r}" for place, (label, _) in enumerate(jobs)}
+        message = re.sub(r"\bseries \d+", lambda found: names.get(found[0], found[0]), str(error))
+        if message != str(error):
+            error.args = (message,)
+        raise
     pairs = zip(records, jobs, strict=True)
     return RqaResults(make_results([record], inputs, label)[0] for record, (label, inputs) in pairs)
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "recurrence/plot_lists.hpp"
 #include "recurrence/stored_counts.hpp"
 #include "recurrence/transform.hpp"
 
@@ -26,15 +27,16 @@ Call::Call(const Context& context, const placement::Job& job, std::vector<RqaInp
            const Describe& describe)
     : placed_(context, job), stream_(placed_.context()), inputs_(std::move(inputs)) {
   if (!shards::is_spread(context)) return;
-  const auto download = [&](Series& series) {
+  const auto download = [&](Series& series, std::string_view name) {
     if (!series.device_samples()) return;
     series = Series(stream_.host_values(series, downloads_.emplace_back()), series.channels());
-    check_finite(series.values(), series.channels(), "the series");
+    check_finite(series.values(), series.channels(), name);
   };
-  for (RqaInput& input : inputs_) {
-    download(input.series);
-    if (input.cross) download(*input.cross);
-    for (JointSeries& joint : input.joint) download(joint.series);
+  for (std::size_t place = 0; place < inputs_.size(); ++place) {
+    RqaInput& input = inputs_[place];
+    download(input.series, inputs_.size() > 1 ? batch_name(place) : "the series");
+    if (input.cross) download(*input.cross, "the cross series");
+    for (JointSeries& joint : input.joint) download(joint.series, "the joint series");
   }
   run_.emplace(context, stream_, [&](shards::Fingerprint& fingerprint) { describe(fingerprint, inputs_); });
 }

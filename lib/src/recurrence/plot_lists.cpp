@@ -109,8 +109,7 @@ class SweepAnalyser final : public PlotList::Analyser {
       }
       return analysis.results(analysis.resolve(tasks, spec));
     };
-    return in_chunks(
-        stream_, first, end, [&](std::size_t) { return vectors; }, analyse);
+    return in_chunks(stream_, first, end, [&](std::size_t) { return vectors; }, analyse);
   }
 
   Analysis& analysis_for(std::size_t place) {
@@ -184,8 +183,7 @@ class BatchAnalyser final : public PlotList::Analyser {
   Results analyse(std::size_t first, std::size_t end) override {
     const RqaSpec spec = among(list_.size(), list_.spec);
     const auto analyse_chunk = [&](std::size_t start, std::size_t count) {
-      Analysis analysis(stream_, std::span(list_.inputs).subspan(start, count), spec, std::nullopt,
-                        {run_, start});
+      Analysis analysis = analysis_of(start, count, spec);
       for (std::size_t place = 0; place < count; ++place) {
         analysis.check_not_empty(analysis.tasks()[place], batch_name(start + place));
       }
@@ -200,6 +198,17 @@ class BatchAnalyser final : public PlotList::Analyser {
   }
 
  private:
+  // An analysis sees its series as one, so those in device memory are searched singly for an error's place.
+  Analysis analysis_of(std::size_t start, std::size_t count, const RqaSpec& spec) {
+    try {
+      return {stream_, std::span(list_.inputs).subspan(start, count), spec, std::nullopt, {run_, start}};
+    } catch (const InputError&) {
+      for (std::size_t place = start; place < start + count; ++place)
+        check_device_samples(stream_, list_.inputs[place], batch_name(place));
+      throw;
+    }
+  }
+
   const BatchList& list_;
   Stream& stream_;
   shards::Run* run_;

@@ -114,14 +114,14 @@ void check_input(const RqaInput& input, const RqaSpec& spec, const std::string& 
   }
 }
 
-void check_device_samples(runtime::Stream& stream, const RqaInput& input) {
-  const auto check = [&](const Series& series, std::string_view name) {
+void check_device_samples(runtime::Stream& stream, const RqaInput& input, std::string_view name) {
+  const auto check = [&](const Series& series, std::string_view own_name) {
     if (!series.device_samples()) return;
     for (const Summary& summary : summarise(stream, channels_of(series), Depth::range))
-      refuse_infinity(stream, series, summary, name);
+      refuse_infinity(stream, series, summary, own_name);
   };
   for (std::size_t place = 0; place <= input.joint.size(); ++place)
-    check(series_of(input, place), name_of_place(place));
+    check(series_of(input, place), place == 0 ? name : name_of_place(place));
   if (input.cross) check(*input.cross, cross_name);
 }
 

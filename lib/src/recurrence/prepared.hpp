@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clrecur/rqa.hpp"
@@ -22,7 +23,8 @@ std::size_t longest_reach(std::span<const RqaSpec> specs);
 void check_input(const RqaInput& input, const RqaSpec& spec, const std::string& name = "the series");
 
 /// Throws InputError at the first infinity of a series in device memory, which check_input cannot see.
-void check_device_samples(runtime::Stream& stream, const RqaInput& input);
+void check_device_samples(runtime::Stream& stream, const RqaInput& input,
+                          std::string_view name = "the series");
 
 /// The samples from `first` on of each series, where they are.
 RqaInput window_of(RqaInput input, std::size_t first, std::size_t width);
