@@ -99,6 +99,13 @@ def test_a_batch_names_the_place_of_an_infinity(x):
         clrecur.rqa_batch({"a": x, "b": bad}, threshold=1)
 
 
+def test_an_array_in_a_joint_chooses_the_context(x, y):
+    context = clrecur.Context("host")
+    array = clrecur.asarray(y, device=context)
+    for joint in (array, clrecur.Joint(array, dim=2), [y, clrecur.Joint(array)]):
+        assert clrecur._inputs.Inputs(x, {"joint": joint, "threshold": 1}).context is context
+
+
 def test_recurrence_rates(x):
     thresholds = np.array([2.0, 0.1, 1.2])
     expected = [(dense.distances(x, **EMBEDDED) < threshold).mean() for threshold in thresholds]

@@ -42,7 +42,10 @@ class Inputs:
         cross, joint = options.pop("cross", None), options.pop("joint", None)
         self.lists = _split_lists(options)
 
-        self.context = context_for(options.pop("device", None), series, cross, joint)
+        joints = [] if joint is None else _as_joints(joint)
+        self.context = context_for(
+            options.pop("device", None), series, cross, *(each.series for each in joints)
+        )
         self.codes = codes = _codes_for(options)
         self.first = Samples(series, what, codes, self.context)
         self.cross = None if cross is None else Samples(cross, "the cross series", codes, self.context)
@@ -50,7 +53,7 @@ class Inputs:
         if self.cross is not None:
             self.native.cross(self.cross.native)
         self.spec = self._read_spec(self.first, options)
-        self.joint = [] if joint is None else [self._join(each) for each in _as_joints(joint)]
+        self.joint = [self._join(each) for each in joints]
         self._fingerprints = self._take_fingerprints()
 
     def _read_spec(self, samples: Samples, options: dict[str, Any]) -> _core.Spec:
