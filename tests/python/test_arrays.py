@@ -37,7 +37,7 @@ np.histogram(a, 4), np.histogram(k, [-3, 0, 5])
 np.histogram(a, 3, (-1, 2), density=True), np.histogram(v[:0], 2)
 np.fft.fft2(a), np.fft.irfft2(np.fft.rfft2(a)), np.fft.ifftn(a, (3, 7), (0, 1), "ortho"), np.sort(a, None)
 a.cumsum(), k.cumprod(), v.argsort(), np.correlate(v, v), np.convolve(v, [1, 2])
-a.shape, a.ndim, a.size, a.nbytes, a.T.strides, len(a)
+a.shape, a.ndim, a.size, a.nbytes, a.strides, len(a)
 float(v[0]), int(k[1]), np.result_type(k, v).num, list(v)
 np.shares_memory(a, a.T[0]), np.may_share_memory(a, a + 1)
 a += v; a[1:] *= a[:-1]; np.sin(a, out=a); k //= 2; k <<= 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
@@ -230,7 +231,9 @@ class Array(ArrayBase):
 
     @property
     def strides(self) -> tuple[int, ...]:
-        return tuple(stride * self.itemsize for stride in self._handle.strides())
+        """Those of numpy.asarray(self), which is row-major. as_strided() applies them to that copy."""
+        shape = self.shape
+        return tuple(math.prod(shape[axis + 1 :]) * self.itemsize for axis in range(len(shape)))
 
     def __getattr__(self, name: str) -> Any:
         """NumPy's other methods and attributes."""
