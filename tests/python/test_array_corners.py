@@ -15,3 +15,41 @@ def test_strides_suit_as_strided(view):
 
     values = sample(1, (8, 5), "float64")
     assert_same(windows(clrecur.asarray(values)), windows(values))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "np.astype(a, kind)",
+        "a.astype(kind, order='C')",
+        "a.astype(kind, 'C', 'same_kind')",
+        "np.full_like(a, a[0], kind)",
+        "np.full_like(a, 1.5, kind, order='C')",
+        "np.ones_like(a, kind, shape=(2, 2))",
+        "np.ones_like(a.astype(kind), shape=5)",
+    ],
+)
+def test_float_float_is_made_with_any_options(call):
+    values = sample(2, (3, 4), "float64")
+    found = eval(call, {"np": np, "a": clrecur.asarray(values), "kind": clrecur.float_float})
+    assert found.dtype == clrecur.float_float
+    assert_same(found, eval(call, {"np": np, "a": values, "kind": np.float64}), 512)
+
+
+def test_numpys_records_are_not_taken_for_float_float():
+    values = sample(3, 4, "float64")
+    a = clrecur.asarray(values, clrecur.float_float)
+    assert type(np.concatenate([a, a], dtype=a.dtype, casting="unsafe")) is np.ndarray
+    with pytest.raises(TypeError):
+        a + np.ones(4, a.dtype)
+    pairs = np.asarray(a, a.dtype)
+    assert_same(pairs["high"].astype(float) + pairs["low"], values, 512)
+
+
+def test_astype_takes_numpys_arguments():
+    values = sample(4, 5, "float64")
+    a = clrecur.asarray(values)
+    assert_same(a.astype("f4", "C"), values.astype("f4", "C"))
+    assert a.astype("f8", "K", "no", True, False) is a
+    with pytest.raises(TypeError, match="safe"):
+        a.astype("f4", casting="safe")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _array_algorithms, _array_shapes  # noqa: F401  (they register their functions)
-from ._array_base import ArrayBase, download, float_float, type_code, upload
+from ._array_base import TYPE_CODES, ArrayBase, download, float_float, plain_type, type_code, upload
 from ._array_fallback import fall_back
 from ._array_functions import apply_function, imaginary_part, real_part
 from ._array_index import get_item, set_item
@@ -115,6 +115,10 @@ class Array(ArrayBase):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("the values of a device array cannot be had without a copy")
+        if dtype is not None and np.dtype(dtype) == float_float:
+            pairs = np.empty(self.shape, float_float)
+            self._native.astype(type_code(float_float)).read(pairs)
+            return pairs
         values = download(self._native)
         return values if dtype is None else values.astype(dtype, copy=False)
 
@@ -176,15 +180,24 @@ class Array(ArrayBase):
     def copy(self, order: str = "C") -> Array:
         return self._new(self._native.copy())
 
-    def astype(self, dtype: DTypeLike, *, copy: bool = True, **options: Any) -> Any:
+    def astype(
+        self,
+        dtype: DTypeLike,
+        order: Any = "K",
+        casting: Any = "unsafe",
+        subok: bool = True,
+        copy: bool = True,
+    ) -> Any:
         """A NumPy array if an Array cannot hold `dtype`."""
-        try:
-            if not options:
-                code = type_code(dtype)
-                return self._new(self._native.astype(code)) if copy or code != self._handle.dtype() else self
-        except TypeError:
-            pass
-        return self._adopt(download(self._native).astype(dtype, copy=False, **options))
+        target = np.dtype(dtype)
+        if target not in TYPE_CODES:
+            return download(self._native).astype(dtype, order, casting, copy=False)
+        if order != "K" or casting != "unsafe":  # NumPy checks these
+            tried = self._host() if casting == "same_value" else np.empty(0, plain_type(self.dtype))
+            tried.astype(plain_type(target), order, casting)
+        if not copy and target == self.dtype and (order != "C" or self._is_contiguous()):
+            return self
+        return self._new(self._native.astype(type_code(target)))
 
     def clip(self, min: Any = None, max: Any = None, out: Any = None, **options: Any) -> Any:
         return apply_function(self, np.clip, (self, min, max), {"out": out, **options})

@@ -44,8 +44,15 @@ def type_code(dtype: DTypeLike) -> int:
     return code
 
 
+def plain_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The type in which NumPy sees such values."""
+    return np.dtype(np.float64) if dtype == float_float else dtype
+
+
 def can_hold(values: Any) -> bool:
-    return type(values) is np.ndarray and values.dtype in TYPE_CODES and values.ndim <= _core.max_array_axes
+    """NumPy takes float_float for a record and casts a number into both fields, whose sum is twice it."""
+    is_plain = type(values) is np.ndarray and values.dtype in TYPE_CODES and values.dtype != float_float
+    return is_plain and values.ndim <= _core.max_array_axes
 
 
 def upload(values: NDArray[Any], context: Context) -> _core.Array:
@@ -172,7 +179,10 @@ class ArrayBase:
             return _core.Array.full(self._context._native, (), value.item(), code)
         if type(value) not in (np.ndarray, list, tuple, range, *_WEAK):
             raise Unsupported(f"a {type(value).__name__} has rules of its own")
-        return upload(np.asarray(value), self._context)
+        values = np.asarray(value)
+        if values.dtype == float_float:
+            raise Unsupported("NumPy's records are no float_float numbers: make those with clrecur.asarray()")
+        return upload(values, self._context)
 
     def _host(self) -> NDArray[Any]:
         """The values, read-only. They are copied only if they have to be."""

@@ -64,7 +64,11 @@ class _Call:
 def _same_view(array: ArrayBase, values: NDArray[Any], view: NDArray[Any]) -> ArrayBase | None:
     """The view of `array` that `view` is of its contiguous stand-in `values`, if strides can give it."""
     size = values.itemsize
-    if type(view) is not np.ndarray or view.dtype != array.dtype or any(step % size for step in view.strides):
+    if (
+        type(view) is not np.ndarray
+        or view.dtype != values.dtype
+        or any(step % size for step in view.strides)
+    ):
         return None
 
     def place(flat: int) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._array_base import OPS, ArrayBase, Operand, download, float_float, upload
+from ._array_base import OPS, ArrayBase, Operand, download, plain_type, upload
 from ._array_fallback import fall_back
 
 
@@ -93,7 +93,7 @@ def _converted(array: ArrayBase, value: Any) -> _core.Array:
     """`value` in the array's type, by NumPy's rules for assignment."""
     if isinstance(value, ArrayBase):
         return value._native.to(array._context._native)
-    values = np.empty(np.shape(value), np.float64 if array.dtype == float_float else array.dtype)
+    values = np.empty(np.shape(value), plain_type(array.dtype))
     values[...] = value
     return array._beside(values[()]) if values.ndim == 0 else upload(values, array._context)
 

@@ -32,6 +32,8 @@ FUNCTIONS.update(
         ),
     }
 )
+if hasattr(np, "astype"):  # from NumPy 2
+    FUNCTIONS[np.astype] = lambda like, x, dtype, /, *, copy=True: x.astype(dtype, copy=copy)
 
 
 @implements(np.shares_memory, np.may_share_memory)
@@ -143,25 +145,38 @@ def _roll(like: ArrayBase, a: Any, shift: Any, axis: Any = None) -> Any:
 
 @implements(np.full)
 def _full(like: ArrayBase, shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
+    is_pair = dtype is not None and np.dtype(dtype) == float_float
+    if is_pair and not np.isscalar(fill_value):
+        pairs = like._beside(fill_value).astype(type_code(float_float))
+        return like._new(pairs.broadcast_to(lengths_of(shape)).copy())
     if not np.isscalar(fill_value) or order != "C":
         raise Unsupported
-    is_pair = dtype is not None and np.dtype(dtype) == float_float
     number = np.full((), fill_value, np.float64 if is_pair else dtype)
     code = type_code(float_float if is_pair else number.dtype)
     return like._new(_core.Array.full(like._context._native, lengths_of(shape), number.item(), code))
 
 
 @implements(np.full_like)
-def _full_like(like: ArrayBase, a: ArrayBase, fill_value: Any, dtype: Any = None) -> Any:
-    return _full(like, a.shape, fill_value, a.dtype if dtype is None else dtype)
+def _full_like(
+    like: ArrayBase,
+    a: ArrayBase,
+    fill_value: Any,
+    dtype: Any = None,
+    order: Any = "K",
+    subok: bool = True,
+    shape: Any = None,
+) -> Any:
+    if order not in ("K", "A", "C", "F"):
+        raise Unsupported
+    return _full(like, a.shape if shape is None else shape, fill_value, a.dtype if dtype is None else dtype)
 
 
 def _filled(value: int, like: ArrayBase, shape: Any, dtype: Any = None, order: str = "C") -> Any:
     return _full(like, shape, value, np.float64 if dtype is None else dtype, order)
 
 
-def _filled_like(value: int, like: ArrayBase, a: ArrayBase, dtype: Any = None) -> Any:
-    return _full_like(like, a, value, dtype)
+def _filled_like(value: int, like: ArrayBase, a: ArrayBase, *args: Any, **kwargs: Any) -> Any:
+    return _full_like(like, a, value, *args, **kwargs)
 
 
 for _name, _value in (("empty", 0), ("zeros", 0), ("ones", 1)):

@@ -18,6 +18,7 @@ from ._array_base import (
     checked_axis,
     download,
     float_float,
+    plain_type,
     type_code,
 )
 from ._array_fallback import fall_back
@@ -75,10 +76,7 @@ def _store(ufunc: np.ufunc, native: _core.Array, out: Any) -> Any:
             raise Unsupported("the result does not fit")
         np.copyto(out, download(native))
         return out
-    source, target = (
-        np.dtype(np.float64) if dtype == float_float else dtype
-        for dtype in (DTYPES[native.dtype()], out.dtype)
-    )
+    source, target = plain_type(DTYPES[native.dtype()]), plain_type(out.dtype)
     if source != target and not np.can_cast(source, target, "same_kind"):
         raise Unsupported(f"the {source} result of {ufunc.__name__} cannot be stored as {target}")
     out._native.assign(native)
