@@ -53,3 +53,16 @@ def test_astype_takes_numpys_arguments():
     assert a.astype("f8", "K", "no", True, False) is a
     with pytest.raises(TypeError, match="safe"):
         a.astype("f4", casting="safe")
+
+
+@pytest.mark.parametrize("dtype", ["int64", "uint64"])
+def test_histograms_of_nanosecond_timestamps(dtype):
+    start = 1_700_000_000_000_000_001
+    times = start + np.random.default_rng(5).integers(0, 100_000, (2, 500), dtype)
+    a = clrecur.asarray(times)
+    whole_edges = start + np.arange(0, 100_001, 12_500, dtype)
+    for options in ([7], [7, (start + 300, start + 90_001)], [whole_edges], [whole_edges.astype(float)]):
+        expected = np.histogram(times, *options)
+        assert_same(np.histogram(a, *options), expected)
+        assert_same(clrecur.histogram(a, *options), expected)
+        assert_same(np.sum(clrecur.histogram(a, *options, axis=1)[0], 0), expected[0])

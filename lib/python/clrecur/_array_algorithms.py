@@ -46,10 +46,23 @@ def bin_edges(native: _core.Array, bins: Any, span: Any) -> NDArray[Any]:
     return np.histogram_bin_edges(np.array(ends, DTYPES[native.dtype()]), np.asarray(bins)[()], span)
 
 
+def outgrows_float64(native: _core.Array, edges: NDArray[Any]) -> bool:
+    """Whether these are integers so large that only NumPy bins them as NumPy does.
+
+    The library compares exact values with float64 edges. NumPy keeps integer edges, or rounds the values.
+    """
+    if DTYPES[native.dtype()] not in (np.int64, np.uint64) or native.size() == 0:
+        return False
+    sizes = np.abs(edges.astype(np.float64))
+    return bool(np.any((sizes >= 2.0**53) & (sizes < np.inf)))
+
+
 @implements(np.histogram)
 def _histogram(like: ArrayBase, a: Any, bins: Any = 10, range: Any = None, density: Any = None) -> Any:
     native = like._beside(a)
     edges = bin_edges(native, bins, range)
+    if outgrows_float64(native, edges):
+        raise Unsupported
     counts = _core.histogram(native, edges.tolist(), None)
     if not density:
         return like._result(counts), like._adopt(edges)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._array import Array, asarray
-from ._array_algorithms import along, bin_edges
+from ._array_algorithms import along, bin_edges, outgrows_float64
 from ._array_base import checked_axis
 from ._array_functions import reduced
 from ._context import DeviceLike, context_for
@@ -59,7 +60,15 @@ def histogram(
     array = asarray(a, device=device)
     place = None if axis is None else checked_axis(axis, array.ndim)
     edges = bin_edges(array._native, bins, range)
-    return array._new(_core.histogram(array._native, edges.tolist(), place)), edges
+    if not outgrows_float64(array._native, edges):
+        return array._new(_core.histogram(array._native, edges.tolist(), place)), edges
+    values = array._host()
+    span = (values.min(), values.max()) if range is None else range
+    rows = values.ravel() if place is None else values
+    counts = np.apply_along_axis(
+        lambda row: np.histogram(row, np.asarray(bins)[()], span)[0], place or 0, rows
+    )
+    return asarray(counts.astype(np.int64), device=array._context), edges
 
 
 def _slide(convolves: bool, a: Any, v: Any, device: DeviceLike, **options: Any) -> Array:
