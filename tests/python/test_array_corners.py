@@ -66,3 +66,10 @@ def test_histograms_of_nanosecond_timestamps(dtype):
         assert_same(np.histogram(a, *options), expected)
         assert_same(clrecur.histogram(a, *options), expected)
         assert_same(np.sum(clrecur.histogram(a, *options, axis=1)[0], 0), expected[0])
+
+
+@pytest.mark.parametrize("slide", [np.convolve, np.correlate])
+def test_a_moving_rms_is_zero_in_silence(slide):
+    x, window = sample(6, 6000, "float64"), np.ones(1500) / 1500
+    x[1000:4000] = 0
+    assert_same(np.sqrt(slide(clrecur.asarray(x) ** 2, window)), np.sqrt(slide(x**2, window)), 256)

@@ -120,7 +120,8 @@ def _slide(convolves: bool, like: ArrayBase, a: Any, v: Any, mode: Any = None) -
     is_plain = all(len(each.shape()) == 1 and each.size() > 0 for each in (first, second))
     if not is_plain or mode not in (None, "full", "same", "valid"):
         raise Unsupported
-    return like._result(_core.slide(first, second, convolves, {"mode": mode, "axis": -1}))
+    # An FFT leaves rounding noise of either sign where NumPy has exact zeros.
+    return like._result(_core.slide(first, second, convolves, {"mode": mode, "axis": -1, "method": "direct"}))
 
 
 FUNCTIONS.update(
