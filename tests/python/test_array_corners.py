@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from array_support import assert_same, sample
+from array_support import assert_same, natively, quietly, sample
 
 import clrecur
 
@@ -73,3 +73,19 @@ def test_a_moving_rms_is_zero_in_silence(slide):
     x, window = sample(6, 6000, "float64"), np.ones(1500) / 1500
     x[1000:4000] = 0
     assert_same(np.sqrt(slide(clrecur.asarray(x) ** 2, window)), np.sqrt(slide(x**2, window)), 256)
+
+
+@pytest.mark.parametrize("product", [np.prod, np.multiply.reduce, np.cumprod, np.multiply.accumulate])
+def test_products_leave_the_range_only_where_numpys_do(product):
+    after_zero = np.concatenate([[0], np.random.default_rng(7).uniform(50, 100, 4999)])
+    for factors in (after_zero, np.tile([2.0**40, 2.0**-40], 2500)):
+        for values in (factors, factors.astype("float32"), np.stack([factors, np.ones(5000)])):
+            with quietly():
+                assert_same(product(clrecur.asarray(values), -1), product(values, -1))
+
+
+def test_products_that_no_order_changes_stay_on_the_device():
+    shares = np.random.default_rng(8).uniform(0.01, 0.4, 5000)
+    for values in (shares, 1 / shares, 1 + shares / 1000, np.array([3, 0, 0.5]), np.array([3, np.nan, 0.5])):
+        with natively(), quietly():
+            assert_same(np.prod(clrecur.asarray(values)), np.prod(values), 5000)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._array_base import DTYPES, ArrayBase, Unsupported, checked_axis, download
 from ._array_functions import FUNCTIONS, implements, kind_of, op, reduced
+from ._array_ufuncs import scanned
 
 
 def along(native: _core.Array, axis: Any) -> tuple[_core.Array, int]:
@@ -25,8 +26,7 @@ def along(native: _core.Array, axis: Any) -> tuple[_core.Array, int]:
 def _cumulative(name: str, like: ArrayBase, a: ArrayBase, axis: Any = None, dtype: Any = None) -> Any:
     if dtype is not None or a.ndim == 0:
         raise Unsupported
-    native, place = along(a._native, axis)
-    return like._result(_core.scan(native, name, place, False))
+    return like._result(scanned(name, *along(a._native, axis)))
 
 
 def _sort(

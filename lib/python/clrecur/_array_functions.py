@@ -24,6 +24,7 @@ from ._array_base import (
     type_code,
 )
 from ._array_fallback import fall_back
+from ._array_products import check_product
 from ._array_ufuncs import dot, elementwise
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -77,13 +78,13 @@ def _extreme(name: str, like: ArrayBase, a: Any, axis: Any = None, *, keepdims: 
 def _total(
     name: str, like: ArrayBase, a: Any, axis: Any = None, dtype: Any = None, *, keepdims: Any = False
 ) -> Any:
-    native = like._beside(a)
-    if dtype is None:
-        return like._result(reduced(name, native, axis, keepdims))
-    if name == "mean" and np.dtype(dtype).kind in "biu":
+    if name == "mean" and dtype is not None and np.dtype(dtype).kind in "biu":
         raise Unsupported
-    code = type_code(dtype)
-    return like._result(reduced(name, native.astype(code), axis, keepdims).astype(code))
+    native = like._beside(a) if dtype is None else like._beside(a).astype(type_code(dtype))
+    total = reduced(name, native, axis, keepdims)
+    if name == "product":
+        check_product(native, total)
+    return like._result(total if dtype is None else total.astype(native.dtype()))
 
 
 def _spread(

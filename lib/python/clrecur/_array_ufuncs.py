@@ -22,6 +22,7 @@ from ._array_base import (
     type_code,
 )
 from ._array_fallback import fall_back
+from ._array_products import check_product, check_running_product
 
 _ALIASES = {"radians": "deg2rad", "degrees": "rad2deg"}
 _UFUNC_OPS = {
@@ -114,12 +115,22 @@ def _reduce(
     keepdims: bool = False,
 ) -> Any:
     name = _folded(ufunc, array, _REDUCTIONS, dtype)
-    return like._result(array._native.reduce(name, checked_axes(axis, array.ndim), bool(keepdims), 0))
+    total = array._native.reduce(name, checked_axes(axis, array.ndim), bool(keepdims), 0)
+    if name == "product":
+        check_product(array._native, total)
+    return like._result(total)
+
+
+def scanned(name: str, native: _core.Array, axis: int) -> _core.Array:
+    running = _core.scan(native, name, axis, False)
+    if name == "product":
+        check_running_product(native, running, axis)
+    return running
 
 
 def _accumulate(like: ArrayBase, ufunc: np.ufunc, array: ArrayBase, axis: Any = 0, dtype: Any = None) -> Any:
     name = _folded(ufunc, array, _SCANS, dtype)
-    return like._result(_core.scan(array._native, name, checked_axis(axis, array.ndim), False))
+    return like._result(scanned(name, array._native, checked_axis(axis, array.ndim)))
 
 
 _METHODS: dict[str, Callable[..., Any]] = {
