@@ -3,7 +3,12 @@ import subprocess
 import sys
 import textwrap
 
+import numpy as np
+import pandas as pd
 import pytest
+
+import clrecur
+from clrecur._numpy_stand_in import Accelerator
 
 SCRIPT = """
     import pickle, sys
@@ -79,3 +84,27 @@ def test_libraries_keep_the_real_numpy(tmp_path):
 def test_bad_usage(words, status, message):
     done = python("-m", "clrecur.accelerate", *words)
     assert done.returncode == status and message in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.fixture
+def stand_in():
+    """The `numpy` that this file would import as an accelerated script."""
+    context = clrecur.Context("host")
+    context._least_array_size = 10
+    return Accelerator(context, os.path.dirname(os.path.realpath(__file__)))._modules["numpy"]
+
+
+def test_masks_stay_with_numpy_beside_pandas(stand_in):
+    x = stand_in.arange(20.0)
+    assert type(x) is clrecur.Array
+    masks = [
+        stand_in.zeros(20, dtype=bool),
+        stand_in.full(20, True),
+        stand_in.ones_like(x, dtype=bool),
+        stand_in.array(x, bool),
+        x.astype(bool),
+    ]
+    for keep in masks:
+        assert type(keep) is np.ndarray
+        keep[3] = not keep[3]
+        assert pd.Series(range(20)).iloc[keep].tolist() == np.flatnonzero(keep).tolist()

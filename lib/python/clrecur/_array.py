@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
@@ -122,6 +123,13 @@ class Array(ArrayBase):
         values = download(self._native)
         return values if dtype is None else values.astype(dtype, copy=False)
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """An ndarray to pandas' test for masks, which has no protocol: iloc would read positions 0 and 1."""
+        caller = sys._getframe().f_back
+        is_asked = caller is not None and caller.f_code.co_name == "is_bool_indexer"
+        return np.ndarray if is_asked else type(self)
+
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
         return apply_ufunc(self, ufunc, method, inputs, kwargs)
 
@@ -197,7 +205,7 @@ class Array(ArrayBase):
             tried.astype(plain_type(target), order, casting)
         if not copy and target == self.dtype and (order != "C" or self._is_contiguous()):
             return self
-        return self._new(self._native.astype(type_code(target)))
+        return self._as_wanted(self._native.astype(type_code(target)))
 
     def clip(self, min: Any = None, max: Any = None, out: Any = None, **options: Any) -> Any:
         return apply_function(self, np.clip, (self, min, max), {"out": out, **options})

@@ -145,16 +145,21 @@ class ArrayBase:
 
     def _result(self, native: _core.Array) -> Any:
         """New values as NumPy would return them: a single one is a NumPy scalar."""
-        size = native.size()
-        if size == 1 and not native.shape() and native.dtype() != _FLOAT_FLOAT:
+        if native.size() == 1 and not native.shape() and native.dtype() != _FLOAT_FLOAT:
             return download(native)[()]
-        return self._new(native) if self._is_wanted(size, DTYPES[native.dtype()]) else download(native)
+        return self._as_wanted(native)
+
+    def _as_wanted(self, native: _core.Array) -> Any:
+        is_wanted = self._is_wanted(native.size(), DTYPES[native.dtype()])
+        return self._new(native) if is_wanted else download(native)
 
     def _is_wanted(self, size: int, dtype: np.dtype[Any]) -> bool:
         """Whether new values should be an Array. An accelerated script expects some in NumPy's form."""
         least = self._context._least_array_size
-        # pandas takes no other mask than a true ndarray.
-        return least == 0 or (size >= least and not (dtype.kind == "b" and "pandas" in sys.modules))
+        if least == 0 or dtype == float_float:
+            return True
+        # Much of pandas takes no other mask than a true ndarray.
+        return size >= least and not (dtype.kind == "b" and "pandas" in sys.modules)
 
     def _adopt(self, values: T) -> T | Self:
         """New values that NumPy has computed, as an Array if one can hold them."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from . import _core
 from ._array_base import (
+    DTYPES,
     ArrayBase,
     Unsupported,
     checked_axes,
@@ -153,7 +154,10 @@ def _full(like: ArrayBase, shape: Any, fill_value: Any, dtype: Any = None, order
         raise Unsupported
     number = np.full((), fill_value, np.float64 if is_pair else dtype)
     code = type_code(float_float if is_pair else number.dtype)
-    return like._new(_core.Array.full(like._context._native, lengths_of(shape), number.item(), code))
+    filled = _core.Array.full(like._context._native, lengths_of(shape), number.item(), code)
+    return (
+        like._new(filled) if like._is_wanted(filled.size(), DTYPES[code]) else np.full(filled.shape(), number)
+    )
 
 
 @implements(np.full_like)

@@ -172,7 +172,7 @@ class Accelerator:
         if name in _FILLED and _size_of(first) >= self._like._context._least_array_size:
             with contextlib.suppress(TypeError):  # this one takes no memory yet
                 filled = FUNCTIONS[real](self._like, *args, **kwargs)
-                self.moved += 1
+                self.moved += isinstance(filled, Array)
                 return filled
         return self._moved(real(*args, **kwargs), (*args, *kwargs.values()))
 
