@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <thread>
 
 #include "array/support.hpp"
 
@@ -99,6 +100,22 @@ TEST_CASE("assignment works in place unless the memory is lent") {
   x[0].assign(9);
   CHECK_EQ(*static_cast<const std::int64_t*>(lent.get()), 2);
   CHECK(wholes(x + 0) == Wholes{9, 1, 3, 2});
+}
+
+TEST_CASE("threads that change their own rows lose nothing") {
+  constexpr std::size_t rows = 4;
+  constexpr std::size_t columns = 20'000;
+  constexpr std::size_t rounds = 100;
+  const Array x = Array::full(host(), {rows, columns}, 0, DType::int64);
+  std::vector<std::thread> threads;
+  threads.reserve(rows);
+  for (std::size_t row = 0; row < rows; ++row) {
+    threads.emplace_back([own = x[static_cast<std::ptrdiff_t>(row)]] {
+      for (std::size_t round = 0; round < rounds; ++round) own += 1;
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  CHECK(wholes(sum(x, {.axes = Axes{1}})) == Wholes(rows, columns * rounds));
 }
 
 TEST_CASE("small: strided and broadcast operands agree with the twin at awkward sizes") {

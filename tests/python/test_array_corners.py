@@ -92,6 +92,7 @@ def test_products_that_no_order_changes_stay_on_the_device():
             assert_same(np.prod(clrecur.asarray(values)), np.prod(values), 5000)
 
 
+@pytest.mark.filterwarnings("ignore:Treating an array-like object")
 def test_pandas_takes_an_array_as_a_mask():
     values = sample(9, 12, "float64")
     frame = pd.DataFrame({"x": values, "y": -values})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import threading
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -25,6 +26,7 @@ AxisError: type[Exception] = getattr(np, "exceptions", np).AxisError
 
 _FLOAT_FLOAT, _FLOAT64 = TYPE_CODES[float_float], TYPE_CODES[np.dtype(np.float64)]
 _WEAK = (bool, int, float, complex)
+_FOUNDING = threading.Lock()  # so that two threads give an array one Family
 
 Operand: TypeAlias = _core.Array | complex
 T = TypeVar("T")
@@ -63,20 +65,25 @@ def upload(values: NDArray[Any], context: Context) -> _core.Array:
 
 
 class Family:
-    """What an array and its views share. While one of them is used value by value, it works on `mirror`."""
+    """What an array and its views share. While one of them is used value by value, it works on `mirror`.
 
-    __slots__ = ("is_changed", "mirror", "touches", "user")
+    `lock` guards the members and every write. Whoever holds it must not touch an array of another family.
+    """
+
+    __slots__ = ("is_changed", "lock", "mirror", "touches", "user")
 
     def __init__(self) -> None:
+        self.lock = threading.RLock()
         self.user: _core.Array | None = None
         self.touches = 0
         self.mirror: NDArray[Any] | None = None
         self.is_changed = False
 
     def settle(self, context: Context) -> None:
-        if self.is_changed and self.user is not None and self.mirror is not None:
-            self.user.assign(upload(self.mirror, context))
-        self.user, self.touches, self.mirror, self.is_changed = None, 0, None, False
+        with self.lock:
+            if self.is_changed and self.user is not None and self.mirror is not None:
+                self.user.assign(upload(self.mirror, context))
+            self.user, self.touches, self.mirror, self.is_changed = None, 0, None, False
 
 
 class ArrayBase:
@@ -132,8 +139,13 @@ class ArrayBase:
 
     def _relatives(self) -> Family:
         if self._family is None:
-            self._family = Family()
+            with _FOUNDING:
+                self._family = self._family or Family()
         return self._family
+
+    def _assign(self, native: _core.Array) -> None:
+        with self._relatives().lock:
+            self._native.assign(native)
 
     def _view(self, native: _core.Array) -> Self:
         view = self._new(native)

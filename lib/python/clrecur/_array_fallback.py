@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._array_base import ArrayBase, download, upload
+from ._array_base import ArrayBase, upload
 
 logger = logging.getLogger("clrecur.fallback")
 
@@ -21,12 +21,14 @@ class _Call:
         self.like = like
         self.writable = writable
         self.stand_ins: dict[int, tuple[ArrayBase, NDArray[Any]]] = {}
+        self.originals: dict[int, NDArray[Any]] = {}
         self.plain: list[NDArray[Any]] = []
 
     def to_host(self, value: Any) -> Any:
         if isinstance(value, ArrayBase):
             if id(value) not in self.stand_ins:
-                self.stand_ins[id(value)] = value, download(value._native) if self.writable else value._host()
+                values = self.originals[id(value)] = value._host()
+                self.stand_ins[id(value)] = value, values.copy() if self.writable else values
             return self.stand_ins[id(value)][1]
         if type(value) in (list, tuple):
             return type(value)(self.to_host(item) for item in value)
@@ -37,10 +39,8 @@ class _Call:
     def run(self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
         result = function(*self.to_host(args), **{name: self.to_host(item) for name, item in kwargs.items()})
         if self.writable:
-            # All are compared before any is written, since they may be views of each other.
-            pairs = self.stand_ins.values()
-            for array, values in [pair for pair in pairs if pair[0]._host().tobytes() != pair[1].tobytes()]:
-                array._native.assign(upload(values, array._context))
+            for key, (array, values) in self.stand_ins.items():
+                _write_back(array, self.originals[key], values)
         return self.from_host(result)
 
     def from_host(self, value: Any) -> Any:
@@ -59,6 +59,19 @@ class _Call:
         if any(value is given or np.may_share_memory(value, given) for given in self.plain):
             return value
         return self.like._adopt(value)
+
+
+def _bits(values: NDArray[Any]) -> NDArray[Any]:
+    return values.reshape(-1).view(f"u{min(values.itemsize, 8)}")
+
+
+def _write_back(array: ArrayBase, before: NDArray[Any], after: NDArray[Any]) -> None:
+    """Only what has changed, since another view or another thread may have written the rest meanwhile."""
+    changed = _bits(before) != _bits(after)
+    if changed.any():
+        with array._relatives().lock:
+            merged = np.where(changed, _bits(after), _bits(array._host()))
+            array._assign(upload(merged.view(before.dtype).reshape(before.shape), array._context))
 
 
 def _same_view(array: ArrayBase, values: NDArray[Any], view: NDArray[Any]) -> ArrayBase | None:

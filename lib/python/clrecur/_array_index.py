@@ -82,8 +82,9 @@ def _names_one_value(array: ArrayBase, key: tuple[Any, ...]) -> bool:
 def get_item(array: ArrayBase, key: Any) -> Any:
     items = key if isinstance(key, tuple) else (key,)
     if _names_one_value(array, items):
-        mirror = _mirror(array)
-        return download(_view(array, items)._handle)[()] if mirror is None else mirror[key]
+        with array._relatives().lock:
+            mirror = _mirror(array)
+            return download(_view(array, items)._handle)[()] if mirror is None else mirror[key]
     if all(map(_is_basic, items)):
         return _view(array, items)
     return fall_back(array, operator.getitem, (array, key), {})
@@ -98,30 +99,27 @@ def _converted(array: ArrayBase, value: Any) -> _core.Array:
     return array._beside(values[()]) if values.ndim == 0 else upload(values, array._context)
 
 
-def _assign(target: _core.Array, value: _core.Array) -> None:
-    shape = value.shape()
-    extra = len(shape) - len(target.shape())
-    target.assign(value.reshape(shape[extra:]) if extra > 0 and set(shape[:extra]) == {1} else value)
-
-
 def _is_mask(array: ArrayBase, key: Any) -> bool:
     return isinstance(key, ArrayBase) and key.dtype == np.bool_ and key.shape == array.shape
 
 
 def set_item(array: ArrayBase, key: Any, value: Any) -> None:
     items = key if isinstance(key, tuple) else (key,)
+    family = array._relatives()
     if np.isscalar(value) and _names_one_value(array, items):
-        mirror = _mirror(array)
-        if mirror is None:
-            _view(array, items)._handle.assign(_converted(array, value))
-        else:
-            mirror[key] = value
-            array._relatives().is_changed = True
+        with family.lock:
+            mirror = _mirror(array)
+            if mirror is None:
+                _view(array, items)._handle.assign(_converted(array, value))
+            else:
+                mirror[key] = value
+                family.is_changed = True
     elif all(map(_is_basic, items)):
-        _assign(_view(array, items)._native, _converted(array, value))
+        _view(array, items)._assign(_converted(array, value))
     elif _is_mask(array, key) and np.isscalar(value):
-        number = _converted(array, value).astype(array._handle.dtype())
-        operands: list[Operand] = [key._native, number, array._native]
-        array._native.assign(_core.elementwise(OPS["where"], operands))
+        mask, number = key._native, _converted(array, value).astype(array._handle.dtype())
+        with family.lock:
+            operands: list[Operand] = [mask, number, array._native]
+            array._assign(_core.elementwise(OPS["where"], operands))
     else:
         fall_back(array, operator.setitem, (array, key, value), {}, writes=True)

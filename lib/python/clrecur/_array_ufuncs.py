@@ -80,7 +80,7 @@ def _store(ufunc: np.ufunc, native: _core.Array, out: Any) -> Any:
     source, target = plain_type(DTYPES[native.dtype()]), plain_type(out.dtype)
     if source != target and not np.can_cast(source, target, "same_kind"):
         raise Unsupported(f"the {source} result of {ufunc.__name__} cannot be stored as {target}")
-    out._native.assign(native)
+    out._assign(native)
     return out
 
 

@@ -10,12 +10,7 @@ namespace clrecur {
 namespace arrays {
 namespace {
 
-void set_node(Variable& variable, NodePtr node) {
-  const auto lock = lock_graph();
-  variable.node.swap(node);
-}
-
-/// The variable's values, which nothing else refers to and which may therefore change.
+/// The variable's values, which nothing else refers to and which may therefore change. Needs its mutex.
 std::shared_ptr<Storage> own_storage(const Handle& handle) {
   Variable& variable = *handle.variable;
   std::shared_ptr<Storage> storage = evaluate(handle.context, variable.node);
@@ -25,7 +20,7 @@ std::shared_ptr<Storage> own_storage(const Handle& handle) {
     evaluate_into(handle.context, variable.node, *storage, View::dense(variable.node->shape));
   }
   // A new node, since the old one may still call itself a constant.
-  set_node(variable, stored_node(handle.type, variable.node->shape, storage));
+  variable.node = stored_node(handle.type, variable.node->shape, storage);
   return storage;
 }
 
@@ -61,8 +56,10 @@ void Array::assign(const Operand& value) const {
   const arrays::NodePtr node = value.array != nullptr ? arrays::assigned_node(*this, *value.array)
                                                       : arrays::Builder::number(value.number, dtype());
   if (size() == 0) return;
+  // Only now that the value has been read, so that no thread holds the mutexes of two arrays.
+  const std::lock_guard lock(handle.variable->mutex);
   if (handle.is_whole()) {
-    arrays::set_node(*handle.variable, arrays::Builder(context()).broadcast(node, shape()));
+    handle.variable->node = arrays::Builder(context()).broadcast(node, shape());
     return;
   }
   // Once evaluated, a value lets go of the old values, which then need no copy.

@@ -73,8 +73,9 @@ NodePtr add_node(const Context& context, Node node) {
 }
 
 NodePtr base_of(const Array& array) {
-  const auto lock = lock_graph();
-  return Access::handle(array).variable->node;
+  Variable& variable = *Access::handle(array).variable;
+  const std::lock_guard lock(variable.mutex);
+  return variable.node;
 }
 
 NodePtr node_of(const Array& array) {

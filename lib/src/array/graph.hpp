@@ -55,8 +55,11 @@ struct Node {
 
 /// What an array and its views share.
 struct Variable {
-  NodePtr node;  ///< guarded by lock_graph()
+  NodePtr node;  ///< guarded by `mutex`
   std::size_t size = 0;
+  /// Held throughout an assignment, so that nobody takes the node while its values change in place. Comes
+  /// before lock_graph(), and is recursive for a progress callback that looks at the array.
+  std::recursive_mutex mutex;
 };
 
 struct Handle {
