@@ -6,6 +6,7 @@ import textwrap
 import numpy as np
 import pandas as pd
 import pytest
+from array_support import assert_same
 
 import clrecur
 from clrecur._numpy_stand_in import Accelerator
@@ -108,3 +109,40 @@ def test_masks_stay_with_numpy_beside_pandas(stand_in):
         assert type(keep) is np.ndarray
         keep[3] = not keep[3]
         assert pd.Series(range(20)).iloc[keep].tolist() == np.flatnonzero(keep).tolist()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "np.asarray(m, order='C')",
+        "np.asarray(m, float, 'K')",
+        "np.asarray(m.T, order='C')",
+        "np.asarray(m.T, order='F')",
+        "np.asarray(m, 'float32')",
+        "np.array(m[0], copy=False, ndmin=2)",
+        "np.array(m[:, ::2], copy=None, subok=True)",
+        "np.array(m, ndmin=3)",
+        "np.ascontiguousarray(m[:, ::2])",
+        "np.asfortranarray(m)",
+        "np.asfortranarray(m[1])",
+        "np.require(m, float, ['C', 'W'])",
+    ],
+)
+def test_conversions_share_memory_where_numpys_do(stand_in, call):
+    def changed(module):
+        m = module.arange(60.0).reshape(4, 15)
+        converted = eval(call, {"np": module, "m": m, "__file__": __file__})
+        converted += 1
+        return m, converted
+
+    assert_same(changed(stand_in), changed(np))
+
+
+def test_nditer_refuses_to_write_to_a_copy(stand_in):
+    x = stand_in.arange(20.0)
+    with pytest.raises(TypeError, match="operand 0.*--min-size"):
+        stand_in.nditer(x, op_flags=["readwrite"])
+    doubled = np.zeros(20)
+    for value, result in stand_in.nditer([x, doubled], [], [["readonly"], ["writeonly"]]):
+        result[...] = 2 * value
+    assert_same(doubled, x * 2)

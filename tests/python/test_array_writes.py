@@ -4,6 +4,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from array_support import assert_same, sample
 
@@ -38,3 +39,56 @@ def test_threads_write_their_own_rows(line):
         assert_same(filled(clrecur.asarray(values)), filled(values))
     finally:
         sys.setswitchinterval(interval)
+
+
+def outcome(line, wrap):
+    m = wrap(sample(2, (4, 6), "float64"))
+    names = {"np": np, "m": m, "windows": np.lib.stride_tricks.sliding_window_view, "seen": 0}
+    exec(line, names)
+    return m, names["seen"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "m.flat[::7] = 0; m.flat[-2] = 5; m.T.flat[[1, 2]] = m[3, :2]; m.flat[3] += 1; seen = m.flat[2:9]",
+        "m[1:].flat = [1, 2]; seen = [list(m.T.flat), m.flat == 2, np.array(m.flat), len(m.flat)]",
+        "it = m.flat; seen = [(value, it.index, it.coords) for value in it]",
+        "m.setflags(write=False); seen = [m.flags.writeable, m[0].flags['W']]; m.flags.writeable = 1; m += 1",
+        "seen = [(v.flags.c_contiguous, v.flags.f_contiguous, v.flags.writeable) for v in (m, m.T, m[::2])]",
+        "windows(m[0], 2, writeable=True)[0] = 3; np.einsum('ii->i', m[:, :4])[1:] = 7",
+        "seen = windows(m[0], 3).reshape(-1); seen[0] = 1; np.diagonal(m).copy()[0] = 1",
+        "seen = np.diag(m[0]); seen[0] = 1",
+    ],
+)
+def test_writes_arrive(line):
+    assert_same(outcome(line, clrecur.asarray), outcome(line, np.array))
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        "windows(m[0], 3)[1]",
+        "windows(m, (2, 2))[0, 0]",
+        "np.broadcast_to(m, (1, 4, 6))",
+        "m.diagonal()",
+        "np.diag(m)",
+        "m; v.setflags(write=False)",
+        "m; v.flags.writeable = False; v = v.T[1:]",
+        "m; v.flags['WRITEABLE'] = False; v = np.split(v, 2)[0]",
+    ],
+)
+def test_read_only_arrays_refuse_writes(view):
+    writes = [
+        "v[0] = 1",
+        "v += 1",
+        "v[v > 0] = 1",
+        "v[[0]] = 1",
+        "v.sort()",
+        "np.copyto(v, 1)",
+        "v.flat[0] = 1",
+    ]
+    for write in writes:
+        for wrap in (np.array, clrecur.asarray):
+            with pytest.raises(ValueError, match="read-only"):
+                outcome(f"v = {view}; {write}", wrap)

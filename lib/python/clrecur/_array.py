@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _array_algorithms, _array_shapes  # noqa: F401  (they register their functions)
+from ._array_attributes import Flags, Flat
 from ._array_base import TYPE_CODES, ArrayBase, download, float_float, plain_type, type_code, upload
 from ._array_fallback import fall_back
 from ._array_functions import apply_function, imaginary_part, real_part
@@ -241,6 +242,23 @@ class Array(ArrayBase):
     @imag.setter
     def imag(self, value: Any) -> None:
         fall_back(self, setattr, (self, "imag", value), {}, writes=True)
+
+    @property
+    def flat(self) -> Flat:
+        return Flat(self)
+
+    @flat.setter
+    def flat(self, value: Any) -> None:
+        fall_back(self, setattr, (self, "flat", value), {}, writes=True)
+
+    @property
+    def flags(self) -> Flags:
+        return Flags(self)
+
+    def setflags(self, write: bool | None = None, align: bool | None = None, uic: bool | None = None) -> None:
+        """Only `write` has a meaning for an Array."""
+        if write is not None:
+            self._is_writeable = bool(write)
 
     @property
     def itemsize(self) -> int:

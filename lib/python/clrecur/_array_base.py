@@ -87,7 +87,7 @@ class Family:
 
 
 class ArrayBase:
-    __slots__ = ("__weakref__", "_context", "_family", "_handle")
+    __slots__ = ("__weakref__", "_context", "_family", "_handle", "_is_writeable")
 
     def __init__(self, native: _core.Array, context: Context) -> None:
         if not isinstance(native, _core.Array):
@@ -95,6 +95,7 @@ class ArrayBase:
         self._handle = native
         self._context = context
         self._family: Family | None = None
+        self._is_writeable = True
 
     @property
     def _native(self) -> _core.Array:
@@ -143,14 +144,23 @@ class ArrayBase:
                 self._family = self._family or Family()
         return self._family
 
+    def _check_writeable(self) -> None:
+        if not self._is_writeable:
+            raise ValueError(f"the array of shape {self.shape} is read-only: write to a copy of it")
+
     def _assign(self, native: _core.Array) -> None:
+        self._check_writeable()
         with self._relatives().lock:
             self._native.assign(native)
 
     def _view(self, native: _core.Array) -> Self:
         view = self._new(native)
-        view._family = self._relatives()
+        view._family, view._is_writeable = self._relatives(), self._is_writeable
         return view
+
+    def _read_only(self) -> Self:
+        self._is_writeable = False
+        return self
 
     def _strided(self, shape: Any, strides: Any, offset: int = 0) -> Self:
         return self._view(self._handle.as_strided(shape, strides, 0 if 0 in shape else offset))

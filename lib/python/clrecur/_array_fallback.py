@@ -13,6 +13,9 @@ from ._array_base import ArrayBase, upload
 
 logger = logging.getLogger("clrecur.fallback")
 
+# NumPy's functions whose views are read-only. A view of a read-only stand-in does not tell.
+_READ_ONLY_VIEWS = ("diag", "diagonal", "broadcast_to", "sliding_window_view")
+
 
 class _Call:
     """Stands NumPy arrays in for the Arrays among a call's arguments, and carries the outcome back."""
@@ -20,6 +23,7 @@ class _Call:
     def __init__(self, like: ArrayBase, writable: bool) -> None:
         self.like = like
         self.writable = writable
+        self.views_are_read_only = False
         self.stand_ins: dict[int, tuple[ArrayBase, NDArray[Any]]] = {}
         self.originals: dict[int, NDArray[Any]] = {}
         self.plain: list[NDArray[Any]] = []
@@ -28,7 +32,8 @@ class _Call:
         if isinstance(value, ArrayBase):
             if id(value) not in self.stand_ins:
                 values = self.originals[id(value)] = value._host()
-                self.stand_ins[id(value)] = value, values.copy() if self.writable else values
+                is_copied = self.writable and value._is_writeable
+                self.stand_ins[id(value)] = value, values.copy() if is_copied else values
             return self.stand_ins[id(value)][1]
         if type(value) in (list, tuple):
             return type(value)(self.to_host(item) for item in value)
@@ -38,9 +43,12 @@ class _Call:
 
     def run(self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
         result = function(*self.to_host(args), **{name: self.to_host(item) for name, item in kwargs.items()})
-        if self.writable:
-            for key, (array, values) in self.stand_ins.items():
+        for key, (array, values) in self.stand_ins.items():
+            if values is not self.originals[key]:
                 _write_back(array, self.originals[key], values)
+        self.views_are_read_only = getattr(function, "__name__", "") in _READ_ONLY_VIEWS and not kwargs.get(
+            "writeable"
+        )
         return self.from_host(result)
 
     def from_host(self, value: Any) -> Any:
@@ -55,7 +63,10 @@ class _Call:
         for array, values in self.stand_ins.values():
             if np.may_share_memory(value, values):
                 view = _same_view(array, values, value)
-                return self.like._adopt(value.copy()) if view is None else view
+                found: Any = self.like._adopt(value.copy()) if view is None else view
+                if self.views_are_read_only or not array._is_writeable:
+                    found.flags.writeable = False
+                return found
         if any(value is given or np.may_share_memory(value, given) for given in self.plain):
             return value
         return self.like._adopt(value)

@@ -105,6 +105,7 @@ def _is_mask(array: ArrayBase, key: Any) -> bool:
 
 def set_item(array: ArrayBase, key: Any, value: Any) -> None:
     items = key if isinstance(key, tuple) else (key,)
+    array._check_writeable()
     family = array._relatives()
     if np.isscalar(value) and _names_one_value(array, items):
         with family.lock:

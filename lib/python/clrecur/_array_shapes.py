@@ -46,7 +46,9 @@ def _are_related(like: ArrayBase, a: Any, b: Any, /) -> bool:
 def reshape(like: ArrayBase, a: ArrayBase, shape: Any, order: str = "C") -> Any:
     if order != "C":
         raise Unsupported
-    return a._view(a._native.reshape(lengths_of(shape)))
+    reshaped = a._view(a._native.reshape(lengths_of(shape)))
+    is_copy = reshaped._is_contiguous() and not a._is_contiguous()
+    return a._new(reshaped._handle) if is_copy else reshaped
 
 
 @implements(np.ravel)
@@ -102,7 +104,7 @@ def _flip(like: ArrayBase, m: Any, axis: Any = None) -> Any:
 
 @implements(np.broadcast_to)
 def _broadcast_to(like: ArrayBase, array: ArrayBase, shape: Any) -> Any:
-    return array._view(array._handle.broadcast_to(lengths_of(shape)))
+    return array._view(array._handle.broadcast_to(lengths_of(shape)))._read_only()
 
 
 @implements(np.lib.stride_tricks.sliding_window_view)
@@ -114,7 +116,7 @@ def _sliding_windows(like: ArrayBase, x: ArrayBase, window_shape: Any, axis: Any
     if not 0 < window_shape <= shape[place]:
         raise Unsupported
     shape[place] -= window_shape - 1
-    return x._strided(shape, [*strides, strides[place]])
+    return x._strided(shape, [*strides, strides[place]])._read_only()
 
 
 @implements(np.concatenate)

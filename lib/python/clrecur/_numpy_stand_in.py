@@ -17,6 +17,8 @@ from typing import Any
 import numpy as np
 
 from ._array import Array, asarray
+from ._array_attributes import miniature
+from ._array_base import TYPE_CODES
 from ._array_fallback import fall_back
 from ._array_functions import FUNCTIONS
 from ._context import Context
@@ -44,6 +46,39 @@ def _isinstance(value: object, kinds: Any, /) -> bool:
 def _size_of(shape: object) -> int:
     lengths = shape if isinstance(shape, (tuple, list)) else [shape]
     return math.prod(length if isinstance(length, int) else 0 for length in lengths)
+
+
+def _convert(real: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
+    """numpy.asarray and its kin, which give the Array itself or a view where NumPy would make no copy."""
+    if not args or not isinstance(args[0], Array) or kwargs.get("like") is not None:
+        return real(*args, **kwargs)
+    array, small = args[0], miniature(args[0])
+    dtype = args[1] if len(args) > 1 else kwargs.get("dtype")
+    keeps_type = dtype is None or np.dtype(dtype) == array.dtype
+    options = {name: value for name, value in kwargs.items() if name != "dtype"}
+    made = real(small, None if keeps_type else dtype, *args[2:], **options)
+    target = array.dtype if keeps_type else made.dtype
+    if target not in TYPE_CODES or (small.flags.c_contiguous and not made.flags.c_contiguous):
+        return real(*args, **kwargs)
+    is_shared = keeps_type and np.may_share_memory(made, small)
+    converted = array if is_shared else array.astype(target)
+    return converted[(None,) * (made.ndim - array.ndim)] if made.ndim > array.ndim else converted
+
+
+def _iterate(real: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
+    """numpy.nditer, which would write to a copy of an Array."""
+    iterator = real(*args, **kwargs)
+    operands = args[0] if args else kwargs["op"]
+    operands = operands if isinstance(operands, (list, tuple)) else [operands]
+    flags = (args[2] if len(args) > 2 else kwargs.get("op_flags")) or ["readonly"]
+    each_flags = [flags] * len(operands) if isinstance(flags[0], str) else flags
+    for place, (operand, words) in enumerate(zip(operands, each_flags, strict=False)):
+        if isinstance(operand, Array) and {"readwrite", "writeonly"} & set(words):
+            raise TypeError(
+                f"nditer cannot write to operand {place}, a device array of {operand.size} values: "
+                "index it, or raise --min-size above that"
+            )
+    return iterator
 
 
 class _Module(ModuleType):
@@ -115,6 +150,8 @@ class Accelerator:
             np.fft, {name: self._stand_in(np.fft, name, self._make) for name in ("fftfreq", "rfftfreq")}
         )
         makers = {name: self._stand_in(np, name, self._make) for name in _MAKERS}
+        makers.update({name: self._stand_in(np, name, _convert) for name in ("asfortranarray", "require")})
+        makers["nditer"] = self._stand_in(np, "nditer", _iterate)
         numpy = _Module(np, {**makers, "random": random, "fft": fft})
         self._modules = {"numpy": numpy, "numpy.random": random, "numpy.fft": fft}
 
@@ -163,10 +200,7 @@ class Accelerator:
         name, first = real.__name__, args[0] if args else None
         may_alias = name in _CONVERTERS or (name == "array" and not kwargs.get("copy", True))
         if isinstance(first, Array) and (may_alias or name == "array"):
-            dtype = args[1] if len(args) > 1 else kwargs.get("dtype")
-            if len(args) <= 2 and kwargs.keys() <= {"dtype", "copy"}:
-                shares = may_alias and (name != "ascontiguousarray" or first._is_contiguous())
-                return first.astype(first.dtype if dtype is None else dtype, copy=not shares)
+            return _convert(real, args, kwargs)
         if may_alias and not isinstance(first, (list, tuple, range)):
             return real(*args, **kwargs)
         if name in _FILLED and _size_of(first) >= self._like._context._least_array_size:
