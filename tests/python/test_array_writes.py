@@ -1,5 +1,6 @@
 """A write to an Array arrives as in NumPy, or is refused as in NumPy."""
 
+import contextlib
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -92,3 +93,36 @@ def test_read_only_arrays_refuse_writes(view):
         for wrap in (np.array, clrecur.asarray):
             with pytest.raises(ValueError, match="read-only"):
                 outcome(f"v = {view}; {write}", wrap)
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_callback_runs_once_for_each_row(fails):
+    def calls(m):
+        seen = []
+
+        def visit(row):
+            seen.append(row[0])
+            if len(seen) == 3 and fails:
+                raise ValueError("the third row")
+            if len(seen) == 3:
+                row[1] = 0
+
+        with pytest.raises(ValueError, match="third") if fails else contextlib.nullcontext():
+            np.apply_along_axis(visit, 1, m)
+        return m, seen
+
+    values = sample(3, (4, 6), "float64")
+    assert_same(calls(clrecur.asarray(values)), calls(values))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "np.dot(m[:, :4].copy(), m + 0, m)",
+        "np.putmask(m, m > 0, 1); np.place(m, m < -1, [2]); m.byteswap(True); m.byteswap(True)",
+        "np.put_along_axis(m, np.zeros((4, 1), int), 5, 1); np.take(m[1], [0] * 6, None, m[2])",
+        "np.choose([0, 1] * 3, m[:2], m[3]); np.round(m[0], 1, m[0]); np.compress([1] * 6, m[0], 0, m[1])",
+    ],
+)
+def test_numpys_writes_are_carried_back(line):
+    assert_same(outcome(line, clrecur.asarray), outcome(line, np.array))

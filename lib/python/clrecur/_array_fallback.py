@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -15,6 +16,8 @@ logger = logging.getLogger("clrecur.fallback")
 
 # NumPy's functions whose views are read-only. A view of a read-only stand-in does not tell.
 _READ_ONLY_VIEWS = ("diag", "diagonal", "broadcast_to", "sliding_window_view")
+# How NumPy and SciPy refuse to write to a read-only array.
+_REFUSED_WRITE = re.compile("read-?only|write?able|output array is not acceptable", re.IGNORECASE)
 
 
 class _Call:
@@ -108,6 +111,12 @@ def _same_view(array: ArrayBase, values: NDArray[Any], view: NDArray[Any]) -> Ar
     return array._strided(view.shape, strides, place(first))
 
 
+def _has_callback(value: Any) -> bool:
+    if type(value) in (list, tuple):
+        return any(map(_has_callback, value))
+    return callable(value) and not isinstance(value, (type, np.ufunc))
+
+
 def fall_back(
     like: ArrayBase,
     function: Callable[..., Any],
@@ -117,9 +126,11 @@ def fall_back(
 ) -> Any:
     """Calls `function` with NumPy's arrays. What it changes is written back, and its views stay views."""
     logger.debug("%s runs in NumPy", getattr(function, "__name__", function))
-    if not writes and kwargs.get("out") is None:
+    # A call that runs the caller's code must run once.
+    if not writes and kwargs.get("out") is None and not _has_callback((*args, *kwargs.values())):
         try:
             return _Call(like, writable=False).run(function, args, kwargs)
-        except ValueError:  # which is how NumPy refuses to write to a read-only array
-            pass
+        except ValueError as error:
+            if not _REFUSED_WRITE.search(str(error)):
+                raise
     return _Call(like, writable=True).run(function, args, kwargs)
