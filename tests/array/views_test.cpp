@@ -102,6 +102,11 @@ TEST_CASE("assignment works in place unless the memory is lent") {
   CHECK(wholes(x + 0) == Wholes{9, 1, 3, 2});
 }
 
+TEST_CASE("an operation in place cannot add axes") {
+  const Array row = Array::full(host(), {3}, 1, DType::int64);
+  CHECK_THROWS_WITH_AS(row += row.reshape({1, 3}), doctest::Contains("(1, 3)"), InputError);
+}
+
 TEST_CASE("threads that change their own rows lose nothing") {
   constexpr std::size_t rows = 4;
   constexpr std::size_t columns = 20'000;

@@ -111,3 +111,29 @@ def test_pandas_takes_an_array_as_a_mask():
 
     assert_same(selections(clrecur.asarray(values) > 0), selections(values > 0))
     assert not isinstance(clrecur.asarray(values) > 0, np.ndarray)
+
+
+def test_an_option_that_numpy_marks_as_absent_is_absent():
+    values = sample(10, (3, 4), "float64")
+    for function in (np.sum, np.max, np.std, np.argmin):
+        with natively():
+            found = function(clrecur.asarray(values), axis=0, keepdims=np._NoValue)
+        assert_same(found, function(values, axis=0), 16, 1)
+
+
+def test_bytes_are_those_in_memory():
+    values = np.arange(6).reshape(2, 3)
+    assert bytes(clrecur.asarray(values)[0]) == bytes(values[0])
+    assert bytes(clrecur.asarray(values).T) == bytes(values.T)
+
+
+def test_refusals_say_why():
+    m = clrecur.asarray(np.ones((2, 3)))
+    with pytest.raises(ValueError, match=r"\(1, 3\).*\(3,\)"):
+        m[1] += m[:1]
+    with pytest.raises(TypeError, match="logsumexp must be an integer or a tuple"):
+        clrecur.logsumexp(m, [0])
+    with pytest.raises(TypeError, match="without axes"):
+        clrecur.logsumexp(1.0, 0)
+    with pytest.raises(ValueError, match=r"clrecur\.asarray\(a, device="):
+        m + clrecur.asarray(1.0, device=clrecur.Context("host"))

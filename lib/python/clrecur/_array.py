@@ -314,6 +314,9 @@ class Array(ArrayBase):
     def __complex__(self) -> complex:
         return complex(self._single())
 
+    def __bytes__(self) -> bytes:
+        return bytes(self._host())
+
     def __format__(self, spec: str) -> str:
         return format(self._host(), spec)
 

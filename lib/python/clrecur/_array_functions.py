@@ -30,6 +30,7 @@ from ._array_ufuncs import dot, elementwise
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _IDLE = ("out", "device")  # options that ask for nothing when they are None
+_NO_VALUE = vars(np)["_NoValue"]  # NumPy's default, which wrappers pass on
 FUNCTIONS: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
@@ -41,12 +42,16 @@ def implements(*functions: Callable[..., Any]) -> Callable[[Function], Function]
     return register
 
 
+def _is_given(name: str, value: Any) -> bool:
+    return value is not _NO_VALUE and (value is not None or name not in _IDLE)
+
+
 def apply_function(
     like: ArrayBase, function: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]
 ) -> Any:
     if function in FUNCTIONS:
         try:
-            given = {name: value for name, value in kwargs.items() if value is not None or name not in _IDLE}
+            given = {name: value for name, value in kwargs.items() if _is_given(name, value)}
             return FUNCTIONS[function](like, *args, **given)
         except TypeError:
             pass
@@ -64,8 +69,10 @@ def op(name: str, *operands: _core.Array | float) -> _core.Array:
 
 def reduced(name: str, native: _core.Array, axis: Any, keepdims: Any = False, ddof: float = 0) -> _core.Array:
     ndim = len(native.shape())
-    if isinstance(axis, list) or (ndim == 0 and axis is not None):
-        raise Unsupported
+    if isinstance(axis, list):
+        raise Unsupported(f"the axis of {name} must be an integer or a tuple, not the list {axis}")
+    if ndim == 0 and axis is not None:
+        raise Unsupported(f"{name} of an array without axes takes no axis, not {axis}")
     return native.reduce(name, checked_axes(axis, ndim), bool(keepdims), float(ddof))
 
 

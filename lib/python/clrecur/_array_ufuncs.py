@@ -80,6 +80,10 @@ def _store(ufunc: np.ufunc, native: _core.Array, out: Any) -> Any:
     source, target = plain_type(DTYPES[native.dtype()]), plain_type(out.dtype)
     if source != target and not np.can_cast(source, target, "same_kind"):
         raise Unsupported(f"the {source} result of {ufunc.__name__} cannot be stored as {target}")
+    if len(native.shape()) > out.ndim:  # which an assignment would allow, for axes of length 1
+        raise ValueError(
+            f"the result of {ufunc.__name__} has the shape {native.shape()}, its output {out.shape}"
+        )
     out._assign(native)
     return out
 

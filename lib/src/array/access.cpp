@@ -70,7 +70,9 @@ bool is_same_context(const Context& first, const Context& second) {
 
 void check_same_context(const Array& first, const Array& second) {
   if (!is_same_context(first.context(), second.context())) {
-    throw InputError("the arrays belong to different contexts: copy one to the other's with `to`");
+    throw InputError(
+        "the arrays belong to different contexts: copy one to the other's, with Array::to or in Python with "
+        "clrecur.asarray(a, device=...)");
   }
 }
 

@@ -75,6 +75,11 @@ const Array& Array::update(Op op, const Operand& operand) const {
                                   arrays::name_of(op), arrays::name_of(result.dtype()),
                                   arrays::name_of(dtype())));
   }
+  if (result.ndim() > ndim()) {
+    throw InputError(fmt::format("{} gives the shape {}, which an array of shape {} does not take in place",
+                                 arrays::name_of(op), arrays::shape_text(result.shape()),
+                                 arrays::shape_text(shape())));
+  }
   assign(result);
   return *this;
 }
