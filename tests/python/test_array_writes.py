@@ -102,10 +102,10 @@ def test_a_callback_runs_once_for_each_row(fails):
 
         def visit(row):
             seen.append(row[0])
-            if len(seen) == 3 and fails:
-                raise ValueError("the third row")
             if len(seen) == 3:
                 row[1] = 0
+            if len(seen) == 3 and fails:
+                raise ValueError("the third row")
 
         with pytest.raises(ValueError, match="third") if fails else contextlib.nullcontext():
             np.apply_along_axis(visit, 1, m)
@@ -126,3 +126,12 @@ def test_a_callback_runs_once_for_each_row(fails):
 )
 def test_numpys_writes_are_carried_back(line):
     assert_same(outcome(line, clrecur.asarray), outcome(line, np.array))
+
+
+def test_ufunc_at_leaves_a_read_only_array_alone():
+    a = clrecur.asarray(np.zeros(3))
+    pending = a + 1
+    a.setflags(write=False)
+    with pytest.raises(ValueError, match="read-only"):
+        np.add.at(a, [0], 5)
+    assert_same([a, pending], [np.zeros(3), np.ones(3)])

@@ -35,8 +35,10 @@ class _Call:
         if isinstance(value, ArrayBase):
             if id(value) not in self.stand_ins:
                 values = self.originals[id(value)] = value._host()
-                is_copied = self.writable and value._is_writeable
-                self.stand_ins[id(value)] = value, values.copy() if is_copied else values
+                if self.writable:  # even a read-only one is copied, since ufunc.at ignores the flag
+                    values = values.copy()
+                    values.flags.writeable = value._is_writeable
+                self.stand_ins[id(value)] = value, values
             return self.stand_ins[id(value)][1]
         if type(value) in (list, tuple):
             return type(value)(self.to_host(item) for item in value)
@@ -45,9 +47,12 @@ class _Call:
         return value
 
     def run(self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
-        result = function(*self.to_host(args), **{name: self.to_host(item) for name, item in kwargs.items()})
-        for key, (array, values) in self.stand_ins.items():
-            if values is not self.originals[key]:
+        try:
+            result = function(
+                *self.to_host(args), **{name: self.to_host(item) for name, item in kwargs.items()}
+            )
+        finally:  # what was written before an error stays written
+            for key, (array, values) in self.stand_ins.items() if self.writable else ():
                 _write_back(array, self.originals[key], values)
         self.views_are_read_only = getattr(function, "__name__", "") in _READ_ONLY_VIEWS and not kwargs.get(
             "writeable"
