@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._array_base import DTYPES, ArrayBase, Unsupported, checked_axis, download
-from ._array_functions import FUNCTIONS, implements, kind_of, op, reduced
+from ._array_base import DTYPES, ArrayBase, Unsupported, checked_axis, download, op
+from ._array_functions import FUNCTIONS, implements, kind_of, reduced
 from ._array_ufuncs import scanned
 
 

@@ -230,6 +230,10 @@ def download(native: _core.Array) -> NDArray[Any]:
     return values
 
 
+def op(name: str, *operands: _core.Array | float) -> _core.Array:
+    return _core.elementwise(OPS[name], list(operands))
+
+
 def lengths_of(shape: Any) -> tuple[Any, ...]:
     return tuple(shape) if np.iterable(shape) else (shape,)
 

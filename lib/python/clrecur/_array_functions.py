@@ -15,12 +15,12 @@ import numpy as np
 from . import _core
 from ._array_base import (
     DTYPES,
-    OPS,
     ArrayBase,
     Unsupported,
     checked_axes,
     checked_axis,
     float_float,
+    op,
     type_code,
 )
 from ._array_fallback import fall_back
@@ -61,10 +61,6 @@ def apply_function(
 def kind_of(native: _core.Array) -> str:
     dtype = DTYPES[native.dtype()]
     return "f" if dtype == float_float else dtype.kind
-
-
-def op(name: str, *operands: _core.Array | float) -> _core.Array:
-    return _core.elementwise(OPS[name], list(operands))
 
 
 def reduced(name: str, native: _core.Array, axis: Any, keepdims: Any = False, ddof: float = 0) -> _core.Array:

@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._array_base import DTYPES, OPS, Unsupported, download
-
-
-def _op(name: str, *operands: _core.Array | float) -> _core.Array:
-    return _core.elementwise(OPS[name], list(operands))
+from ._array_base import DTYPES, Unsupported, download, op
 
 
 def _overall(name: str, native: _core.Array) -> Any:
@@ -20,7 +16,7 @@ def _overall(name: str, native: _core.Array) -> Any:
 
 
 def _is_ordinary(native: _core.Array) -> _core.Array:
-    return _op("logical_and", _op("isfinite", native), _op("not_equal", native, 0))
+    return op("logical_and", op("isfinite", native), op("not_equal", native, 0))
 
 
 def check_product(factors: _core.Array, products: _core.Array) -> None:
@@ -40,12 +36,12 @@ def check_product(factors: _core.Array, products: _core.Array) -> None:
         products.evaluate()
         if _overall("all", _is_ordinary(products)):
             return
-    sizes = _op("where", _is_ordinary(factors), _op("absolute", factors), 1)
+    sizes = op("where", _is_ordinary(factors), op("absolute", factors), 1)
     low, high = float(_overall("min", sizes)), float(_overall("max", sizes))
     count, limits = factors.size() // products.size(), np.finfo(dtype)
     stays_in_range = count * math.log2(high) < limits.maxexp and count * math.log2(low) > limits.minexp
     # Factors that all shrink the product, or all let it grow, leave the range in any order.
-    if not stays_in_range and (low < 1 < high or _overall("any", _op("isnan", products))):
+    if not stays_in_range and (low < 1 < high or _overall("any", op("isnan", products))):
         raise Unsupported
 
 
