@@ -77,13 +77,20 @@ class Flat:
     def __init__(self, array: Any) -> None:
         self.base = array
         self.index = 0
+        self._shape: tuple[int, ...] = array.shape
+        self._size: int = array.size
 
     def _place(self, key: Any) -> tuple[Any, ...] | None:
         """The index of a single value, which takes no copy of the array."""
         is_single = isinstance(key, (int, np.integer)) and not isinstance(key, bool)
-        if not is_single or not -len(self) <= key < len(self):
-            return None
-        return np.unravel_index(int(key) % len(self), self.base.shape)
+        return self._coords(int(key) % self._size) if is_single and -self._size <= key < self._size else None
+
+    def _coords(self, index: int) -> tuple[int, ...]:
+        places: tuple[int, ...] = ()
+        for length in self._shape[:0:-1]:
+            index, place = divmod(index, length or 1)
+            places = (place, *places)
+        return (index, *places) if self._shape else ()
 
     def __getitem__(self, key: Any) -> Any:
         place = self._place(key)
@@ -97,24 +104,20 @@ class Flat:
             fall_back(self.base, _set_flat, (self.base, key, value), {}, writes=True)
 
     def __len__(self) -> int:
-        return int(self.base.size)
+        return self._size
 
     def __iter__(self) -> Flat:
         return self
 
     def __next__(self) -> Any:
-        if self.index >= len(self):
+        if self.index >= self._size:
             raise StopIteration
         self.index += 1
-        return self[self.index - 1]
+        return self.base[self._coords(self.index - 1)]
 
     @property
     def coords(self) -> tuple[int, ...]:
-        places, rest = [], self.index
-        for length in self.base.shape[:0:-1]:
-            rest, place = divmod(rest, max(length, 1))
-            places.append(place)
-        return (rest, *places[::-1])[: self.base.ndim]
+        return self._coords(self.index)
 
     def copy(self) -> Any:
         return self.base.flatten()
