@@ -13,6 +13,8 @@ cores=$(nproc)
 export CCACHE_DIR=${CCACHE_DIR:-$work/ccache}
 export CCACHE_BASEDIR=$root
 export CCACHE_NOHASHDIR=true
+# ccache would split the path at its spaces.
+[[ $root == *" "* ]] || export CCACHE_PREFIX=$root/ci/compile
 export CMAKE_GENERATOR=Ninja
 export CXX=${CXX:-c++}
 cmake_options=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)

@@ -51,7 +51,7 @@ fixed_addresses=(setarch "$(uname -m)" --addr-no-randomize)
 
 # The stages subproject and tsan compile alike and in like folders, so that the compiler cache serves the second.
 bare_options=(-DCLRECUR_WERROR=ON -DCLRECUR_WITH_{CAIRO,SNDFILE,EDFLIB,MATIO,PNG,VKFFT}"=OFF"
-  -DCMAKE_CXX_FLAGS="-O0 -g1 -fsanitize=thread")
+  -DCMAKE_CXX_FLAGS="-O0 -fsanitize=thread")
 fetched_source=$scratch/build/_deps/clrecur-src
 
 # run_ctest FOLDER [OPTION...]
@@ -69,6 +69,12 @@ use_only_driver() {
 if [[ $CLRECUR_DEVICE == cpu && -e /etc/OpenCL/vendors/pocl.icd ]]; then
   use_only_driver /etc/OpenCL/vendors/pocl.icd
 fi
+
+# PoCL compiles each kernel for any group size when the disk cache asks for its binary, and again for the size of
+# a launch. ctest covers the second form, so stages that go through the cache may do with the first.
+compile_kernels_once() {
+  export POCL_WORK_GROUP_SPECIALIZATION=0
+}
 
 # The test programs of the modules that have kernels, which are those with cases named "small: ...".
 device_test_programs() {
