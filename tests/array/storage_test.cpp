@@ -43,9 +43,9 @@ TEST_CASE("small: a CPU's device takes the host's values without a transfer, and
 }
 
 TEST_CASE("small: values on both sides are lent only to others, and a write on one side reaches the other") {
-  runtime::Stream stream(device());
   arrays::Storage storage(stored_bytes, counting_on_host());
   {
+    runtime::Stream stream(device());  // which holds the buffers that it has allocated
     const runtime::Buffer lent = storage.on_device(stream);
     CHECK(storage.is_lent());
   }
@@ -55,6 +55,7 @@ TEST_CASE("small: values on both sides are lent only to others, and a write on o
     CHECK(storage.is_lent());
   }
 
+  runtime::Stream stream(device());
   static_cast<int*>(storage.writable_on_host(device()))[stored_count - 1] = -1;
   CHECK(last_in(stream, storage.on_device(stream)) == -1);
   const int written = -2;
