@@ -122,6 +122,7 @@ def test_masks_stay_with_numpy_beside_pandas(stand_in):
         "np.array(m[0], copy=False, ndmin=2)",
         "np.array(m[:, ::2], copy=None, subok=True)",
         "np.array(m, ndmin=3)",
+        "np.asarray(a=m)",
         "np.ascontiguousarray(m[:, ::2])",
         "np.asfortranarray(m)",
         "np.asfortranarray(m[1])",

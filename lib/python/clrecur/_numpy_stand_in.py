@@ -197,6 +197,9 @@ class Accelerator:
         return self._moved(real(*args, **kwargs), (*args, *kwargs.values()))
 
     def _make(self, real: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
+        if not args and (keys := kwargs.keys() & {"a", "object"}):  # the values, given by name
+            key = keys.pop()
+            args, kwargs = (kwargs[key],), {name: value for name, value in kwargs.items() if name != key}
         name, first = real.__name__, args[0] if args else None
         may_alias = name in _CONVERTERS or (name == "array" and not kwargs.get("copy", True))
         if isinstance(first, Array) and (may_alias or name == "array"):
