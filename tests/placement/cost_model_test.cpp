@@ -153,6 +153,20 @@ TEST_CASE("new values go straight to the device only while jobs gain by that") {
   CHECK_FALSE(model.prefers_upload(4e6));
 }
 
+TEST_CASE("where new values go follows from how long they took to reach each side") {
+  CostModel model;
+  const Job light{.kind = "test", .operations = 10, .upload_bytes = 4e6};
+  model.learn({.job = light, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  const auto uploads_after = [&](bool on_host, double seconds) {
+    for (int run = 0; run < 10; ++run) model.learn_arrival(4e6, on_host, seconds);
+    model.decide(light, true);
+    return model.prefers_upload(4e6);
+  };
+  CHECK_FALSE(uploads_after(false, 600e-6));
+  CHECK(uploads_after(true, 900e-6));
+  CHECK_FALSE(uploads_after(false, 1500e-6));
+}
+
 TEST_CASE("the model forgets the programs that were used longest ago") {
   CostModel model;
   const Job kept{.kind = "test", .operations = 1e6};

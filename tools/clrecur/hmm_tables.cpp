@@ -43,7 +43,8 @@ std::vector<double> table_column(const HmmTable& table, std::string name, bool h
 std::vector<double> word_codes(const HmmTable& table, std::string name) {
   try {
     std::vector<double> codes = table_column(table, std::move(name), true);
-    std::ranges::replace_if(codes, [](double code) { return std::isnan(code); }, -1);
+    std::ranges::replace_if(
+        codes, [](double code) { return std::isnan(code); }, -1);
     return codes;
   } catch (const InputError&) {
     return {};

@@ -7,6 +7,7 @@
 
 #include "array/builder.hpp"
 #include "array/evaluate.hpp"
+#include "base/clock.hpp"
 #include "clrecur/error.hpp"
 #include "placement/placed.hpp"
 
@@ -22,13 +23,20 @@ std::shared_ptr<arrays::Storage> copied_values(const Context& context, DType typ
       std::any_of(given, given + bytes, [](unsigned char byte) { return byte > 1; })) {
     throw InputError("each byte of a boolean array must be 0 or 1");
   }
-  if (placement::Placed::prefers_upload(context, bytes) &&
-      (context.device().fp64 || !arrays::needs_fp64(type))) {
-    return std::make_shared<arrays::Storage>(bytes, runtime::Stream(context).upload(std::span(given, bytes)));
+  const bool uploads = placement::Placed::prefers_upload(context, bytes) &&
+                       (context.device().fp64 || !arrays::needs_fp64(type));
+  const auto start = std::chrono::steady_clock::now();
+  std::shared_ptr<arrays::Storage> storage;
+  if (uploads) {
+    storage =
+        std::make_shared<arrays::Storage>(bytes, runtime::Stream(context).upload(std::span(given, bytes)));
+  } else {
+    std::shared_ptr<void> copy = arrays::allocate_host(bytes);
+    std::memcpy(copy.get(), values, bytes);
+    storage = std::make_shared<arrays::Storage>(bytes, std::move(copy));
   }
-  std::shared_ptr<void> copy = arrays::allocate_host(bytes);
-  std::memcpy(copy.get(), values, bytes);
-  return std::make_shared<arrays::Storage>(bytes, std::move(copy));
+  placement::Placed::values_arrived(context, bytes, !uploads, base::seconds_since(start));
+  return storage;
 }
 
 Array given_array(const Context& context, const Shape& shape, DType type, const void* values) {

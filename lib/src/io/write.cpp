@@ -105,7 +105,8 @@ void write_series(const Series& series, const std::filesystem::path& path,
                   std::span<const std::string> names) {
   const SeriesFormat format = series_format_for(path);
   OutputFile file(path);
-  encode_series(series, [&](std::string_view bytes) { file.write(bytes); }, format, names);
+  encode_series(
+      series, [&](std::string_view bytes) { file.write(bytes); }, format, names);
   file.commit();
 }
 

@@ -25,7 +25,7 @@ constexpr double most_transfer_surprise = 3;
 constexpr double least_direct_upload_bytes = 2e6;
 
 // Allocators take larger blocks from the system each time, which must clear them.
-double host_copy_seconds(double bytes) { return (bytes < 32e6 ? 1 : 2) * bytes / host_bytes_per_second; }
+double nominal_host_copy(double bytes) { return (bytes < 32e6 ? 1 : 2) * bytes / host_bytes_per_second; }
 
 double size_of(const Job& job) { return job.operations + job.bytes; }
 
@@ -116,7 +116,8 @@ Decision CostModel::decide(const Job& job, bool is_open) {
   if (const double fresh = job.upload_bytes + job.download_bytes;
       job.uses == 0 && fresh >= least_direct_upload_bytes) {
     const double upload = transfer_seconds({.upload_bytes = fresh}, false);
-    uploads_pay_ = decision.setup_seconds == 0 && upload + device.work < host_copy_seconds(fresh) + host.work;
+    const double copy = nominal_host_copy(fresh) * host_copies_.at(fresh).factor;
+    uploads_pay_ = decision.setup_seconds == 0 && upload + device.work < copy + host.work;
   }
 
   const auto cost = [&](const Prediction& side, double doubt = 1) {
@@ -155,6 +156,11 @@ Decision CostModel::decide(const Job& job, bool is_open) {
   return decision;
 }
 
+void CostModel::learn_transfer(Corrections& corrections, double bytes, double seconds) const {
+  const double most = most_transfer_surprise * corrections.at(bytes).factor;
+  corrections.learn(bytes, std::min(std::max(seconds, 1e-9) / nominal_transfer(bytes), most));
+}
+
 void CostModel::learn_setup(const Job& job, const Measurement& measurement, double seconds) {
   double& known =
       measurement.programs_built > 0 ? knowledge_.device.build_seconds : knowledge_.device.load_seconds;
@@ -180,10 +186,7 @@ void CostModel::learn(const Decision& decision, const Measurement& measurement) 
     return;
   }
   if (measurement.transfer_seconds && moved > 0) {
-    (on_host ? knowledge_.downloads : knowledge_.uploads)
-        .learn(moved,
-               std::clamp(transfer, 1e-9, most_transfer_surprise * transfer_seconds(job, on_host) + 1e-9) /
-                   nominal_transfer(moved));
+    learn_transfer(on_host ? knowledge_.downloads : knowledge_.uploads, moved, transfer);
   }
   const auto side = on_host ? &Record::host : &Record::device;
   const double factor = work / nominal_work(job, on_host);
@@ -193,6 +196,15 @@ void CostModel::learn(const Decision& decision, const Measurement& measurement) 
 
 bool CostModel::prefers_upload(double bytes) const {
   return uploads_pay_ && bytes >= least_direct_upload_bytes;
+}
+
+void CostModel::learn_arrival(double bytes, bool on_host, double seconds) {
+  if (bytes < least_direct_upload_bytes) return;
+  if (on_host) {
+    host_copies_.learn(bytes, std::min(seconds / nominal_host_copy(bytes), most_transfer_surprise));
+  } else {
+    learn_transfer(knowledge_.uploads, bytes, seconds);
+  }
 }
 
 void CostModel::set_device(const DeviceSpeeds& speeds) {

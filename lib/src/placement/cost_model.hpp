@@ -74,6 +74,8 @@ class CostModel {
 
   /// Whether new values of this size had better go straight to the device, as the last new ones had.
   [[nodiscard]] bool prefers_upload(double bytes) const;
+  /// How long new values took to reach that side.
+  void learn_arrival(double bytes, bool on_host, double seconds);
 
   /// Forgets the times of any other device.
   void set_device(const DeviceSpeeds& speeds);
@@ -96,9 +98,11 @@ class CostModel {
   [[nodiscard]] double moved_bytes(const Job& job, bool on_host) const;
   [[nodiscard]] double transfer_seconds(const Job& job, bool on_host) const;
   Prediction predict(const Job& job, const Record& record, bool on_host);
+  void learn_transfer(Corrections& corrections, double bytes, double seconds) const;
   void learn_setup(const Job& job, const Measurement& measurement, double seconds);
 
   Knowledge knowledge_;
+  Corrections host_copies_;  // which depend on the state of this process's allocator
   std::uint64_t uses_ = 0;
   double lost_while_closed_ = 0;
   bool can_share_ = false;

@@ -20,6 +20,10 @@ bool Placed::prefers_upload(const Context& context, std::size_t bytes) {
   return context.placer_ ? context.placer_->prefers_upload(bytes) : !context.is_host();
 }
 
+void Placed::values_arrived(const Context& context, std::size_t bytes, bool on_host, double seconds) {
+  if (context.placer_) context.placer_->learn_arrival(bytes, on_host, seconds);
+}
+
 Placed::Placed(const Context& context, const Job& job)
     : placer_(context.placer_),
       decision_(placer_ ? placer_->decide(job) : Decision{job}),

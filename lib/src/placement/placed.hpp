@@ -40,6 +40,8 @@ class Placed {
   static Context device_side(const Context& context);
   /// Whether the copy of a caller's values belongs on the device rather than on the host. It opens no driver.
   static bool prefers_upload(const Context& context, std::size_t bytes);
+  /// Tells the model how long that copy took.
+  static void values_arrived(const Context& context, std::size_t bytes, bool on_host, double seconds);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -111,6 +111,11 @@ bool Placer::prefers_upload(std::size_t bytes) {
          bytes <= device_->info().max_allocation_bytes;
 }
 
+void Placer::learn_arrival(std::size_t bytes, bool on_host, double seconds) {
+  const std::lock_guard lock(model_mutex_);
+  model_.learn_arrival(static_cast<double>(bytes), on_host, seconds);
+}
+
 void Placer::save() {
   std::unique_lock lock(model_mutex_);
   unsaved_seconds_ = 0;

@@ -27,6 +27,7 @@ class Placer {
   Decision decide(const Job& job);
   void learn(const Decision& decision, const Measurement& measurement);
   bool prefers_upload(std::size_t bytes);
+  void learn_arrival(std::size_t bytes, bool on_host, double seconds);
 
   Placement describe(const Decision& decision);
   Placement describe_last();

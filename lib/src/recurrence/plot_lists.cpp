@@ -109,7 +109,8 @@ class SweepAnalyser final : public PlotList::Analyser {
       }
       return analysis.results(analysis.resolve(tasks, spec));
     };
-    return in_chunks(stream_, first, end, [&](std::size_t) { return vectors; }, analyse);
+    return in_chunks(
+        stream_, first, end, [&](std::size_t) { return vectors; }, analyse);
   }
 
   Analysis& analysis_for(std::size_t place) {
