@@ -97,6 +97,15 @@ TEST_CASE("one disturbed measurement does not keep a loop off the faster side") 
   }
 }
 
+TEST_CASE("a device whose first run was cold soon gets another") {
+  Simulation loop{.host_seconds = 1e-3, .device_seconds = 4e-4};
+  while (loop.run().on_host) continue;
+  CHECK_FALSE(loop.run(5).on_host);
+  for (int job = 0; job < 15; ++job) loop.run();
+  CHECK(loop.run().reason == Reason::faster);
+  CHECK_FALSE(loop.run().on_host);
+}
+
 TEST_CASE("repeated processes build kernels in the end, but only if each gains more than opening takes") {
   for (const double seconds : {0.05, 0.8}) {
     Simulation command{.host_seconds = seconds, .device_seconds = 1e-3, .build_seconds = 3};
@@ -165,6 +174,16 @@ TEST_CASE("where new values go follows from how long they took to reach each sid
   CHECK_FALSE(uploads_after(false, 600e-6));
   CHECK(uploads_after(true, 900e-6));
   CHECK_FALSE(uploads_after(false, 1500e-6));
+}
+
+TEST_CASE("a device in the host's memory takes new values only where its pool saves fresh pages") {
+  CostModel model;
+  model.learn_opening(0.1, true);
+  const Job heavy{.kind = "test", .operations = 1e9, .upload_bytes = 4e7};
+  model.learn({.job = heavy, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  model.decide(heavy, true);
+  CHECK(model.prefers_upload(4e7));
+  CHECK_FALSE(model.prefers_upload(4e6));
 }
 
 TEST_CASE("the model forgets the programs that were used longest ago") {

@@ -61,7 +61,7 @@ def median_seconds(call: Call, seconds: float) -> float:
 
 def pay_setup(call: Call, context: clrecur.Context) -> None:
     """Repeats a job until "auto" has built its kernels, as a long loop would make it do."""
-    end = time.perf_counter() + 5
+    end = time.perf_counter() + 30
     call()
     while clrecur.last_placement(context).setup_seconds and time.perf_counter() < end:
         call()

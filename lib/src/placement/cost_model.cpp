@@ -24,13 +24,19 @@ constexpr double most_transfer_surprise = 3;
 // Below this size, a needless copy on the host costs less than a needless upload may.
 constexpr double least_direct_upload_bytes = 2e6;
 
-// Allocators take larger blocks from the system each time, which must clear them.
-double nominal_host_copy(double bytes) { return (bytes < 32e6 ? 1 : 2) * bytes / host_bytes_per_second; }
+// Allocators take larger blocks from the system each time, which must clear them. A device's come from a
+// pool.
+constexpr double least_fresh_bytes = 32e6;
+
+double nominal_host_copy(double bytes) {
+  return (bytes < least_fresh_bytes ? 1 : 2) * bytes / host_bytes_per_second;
+}
 
 double size_of(const Job& job) { return job.operations + job.bytes; }
 
 double doubt_of(const Corrections::Estimate& estimate) {
-  if (!estimate.is_measured) return 4;
+  // A first run meets cold caches and sleeping threads.
+  if (!estimate.is_measured || estimate.runs == 1) return 4;
   return estimate.runs < 3 ? 2 : 1;
 }
 
@@ -93,6 +99,15 @@ CostModel::Prediction CostModel::predict(const Job& job, const Record& record, b
   return {nominal_work(job, on_host) * factor, transfer_seconds(job, on_host), doubt_of(own)};
 }
 
+bool CostModel::upload_pays(double bytes, double host_work, double device_work) const {
+  // Such a device takes a copy on the host as it is, and gains only by its pool.
+  if (can_share_) return bytes >= least_fresh_bytes && device_work < host_work;
+  // The first copies pay for fresh pages, and none would correct them once values are uploaded.
+  const Corrections::Estimate copies = host_copies_.at(bytes);
+  const double copy = nominal_host_copy(bytes) * (doubt_of(copies) > 1 ? 1 : copies.factor);
+  return transfer_seconds({.upload_bytes = bytes}, false) + device_work < copy + host_work;
+}
+
 Decision CostModel::decide(const Job& job, bool is_open) {
   forget_old_records();
   Record& record = record_of(job.kind, job.program);
@@ -115,9 +130,7 @@ Decision CostModel::decide(const Job& job, bool is_open) {
 
   if (const double fresh = job.upload_bytes + job.download_bytes;
       job.uses == 0 && fresh >= least_direct_upload_bytes) {
-    const double upload = transfer_seconds({.upload_bytes = fresh}, false);
-    const double copy = nominal_host_copy(fresh) * host_copies_.at(fresh).factor;
-    uploads_pay_ = decision.setup_seconds == 0 && upload + device.work < copy + host.work;
+    uploads_pay_ = decision.setup_seconds == 0 && upload_pays(fresh, host.work, device.work);
   }
 
   const auto cost = [&](const Prediction& side, double doubt = 1) {
@@ -195,7 +208,7 @@ void CostModel::learn(const Decision& decision, const Measurement& measurement) 
 }
 
 bool CostModel::prefers_upload(double bytes) const {
-  return uploads_pay_ && bytes >= least_direct_upload_bytes;
+  return uploads_pay_ && bytes >= (can_share_ ? least_fresh_bytes : least_direct_upload_bytes);
 }
 
 void CostModel::learn_arrival(double bytes, bool on_host, double seconds) {

@@ -97,6 +97,7 @@ class CostModel {
   [[nodiscard]] double nominal_transfer(double bytes) const;
   [[nodiscard]] double moved_bytes(const Job& job, bool on_host) const;
   [[nodiscard]] double transfer_seconds(const Job& job, bool on_host) const;
+  [[nodiscard]] bool upload_pays(double bytes, double host_work, double device_work) const;
   Prediction predict(const Job& job, const Record& record, bool on_host);
   void learn_transfer(Corrections& corrections, double bytes, double seconds) const;
   void learn_setup(const Job& job, const Measurement& measurement, double seconds);
