@@ -3,6 +3,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "base/checks.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
 #include "clrecur/rqa_spec.hpp"
@@ -18,9 +19,7 @@ void require_option(bool condition, std::string_view message) {
 
 void check_count(std::string_view name, std::size_t value, std::size_t least,
                  std::size_t greatest = recurrence::max_values) {
-  if (value < least) throw OptionError(fmt::format("{} must be at least {}, not {}", name, least, value));
-  if (value > greatest)
-    throw OptionError(fmt::format("{} must be at most {}, not {}", name, greatest, value));
+  base::check_range(name, value, least, greatest);
 }
 
 void check_distance(std::string_view name, const std::optional<double>& value) {

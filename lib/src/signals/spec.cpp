@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/checks.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
 #include "signals/system.hpp"
@@ -13,11 +14,6 @@ namespace {
 
 constexpr std::size_t most_members = 100'000'000;
 constexpr std::size_t most_terms = 256;
-
-void check_count(std::string_view name, std::size_t value, std::size_t least, std::size_t most) {
-  if (value < least) throw OptionError(fmt::format("{} must be at least {}, not {}", name, least, value));
-  if (value > most) throw OptionError(fmt::format("{} must be at most {}, not {}", name, most, value));
-}
 
 void check_number(std::string_view name, std::optional<double> value, double least, double most) {
   if (!value || (*value >= least && *value <= most)) return;
@@ -64,10 +60,10 @@ std::span<const std::string_view> value_names(SignalComponent) {
 void validate(const SignalSpec& spec) {
   using namespace signals;
   check_owners(spec);
-  check_count("length", spec.length, 1, max_signal_length);
-  check_count("count", spec.count.value_or(1), 1, most_members);
-  check_count("first", spec.first, 0, UINT64_MAX - most_members);
-  check_count("transient", spec.transient.value_or(0), 0, max_signal_length);
+  base::check_range("length", spec.length, 1, max_signal_length);
+  base::check_range("count", spec.count.value_or(1), 1, most_members);
+  base::check_range("first", spec.first, 0, UINT64_MAX - most_members);
+  base::check_range("transient", spec.transient.value_or(0), 0, max_signal_length);
   check_number("snr", spec.snr, -300, 300);
   check_number("beta", spec.beta, -20, 20);
   check_number("interval", spec.interval, 1e-9, 100);

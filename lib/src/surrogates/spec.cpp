@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/checks.hpp"
 #include "clrecur/names.hpp"
 #include "clrecur/significance.hpp"
 #include "surrogates/generator.hpp"
@@ -18,12 +19,6 @@ void check_choice(std::string_view name, Enum value) {
     throw OptionError(fmt::format("{} has no value {}", name, static_cast<int>(value)));
 }
 
-void check_between(std::string_view name, std::size_t value, std::size_t greatest) {
-  if (value == 0) throw OptionError(fmt::format("{} must be at least 1, not 0", name));
-  if (value > greatest)
-    throw OptionError(fmt::format("{} must be at most {}, not {}", name, greatest, value));
-}
-
 }  // namespace
 
 std::span<const std::string_view> value_names(SurrogateMethod) { return method_names; }
@@ -31,7 +26,7 @@ std::span<const std::string_view> value_names(Alternative) { return alternative_
 
 void validate(const SurrogateSpec& spec) {
   check_choice("method", spec.method);
-  check_between("iterations", spec.iterations, surrogate::max_iterations);
+  base::check_range("iterations", spec.iterations, 1, surrogate::max_iterations);
   if (spec.block == 0U) throw OptionError("block must be at least 1, not 0");
   if (spec.block && spec.method != SurrogateMethod::block_shuffle)
     throw OptionError(fmt::format("block needs the method block-shuffle, not {}", to_name(spec.method)));
@@ -60,7 +55,7 @@ SurrogateSpec with_defaults(SurrogateSpec spec, std::size_t length) {
 }
 
 void check_range(std::size_t first, std::size_t count) {
-  check_between("count", count, max_count);
+  base::check_range("count", count, 1, max_count);
   if (first > max_count - count)
     throw OptionError(fmt::format("first must be at most {}, not {}", max_count - count, first));
 }
