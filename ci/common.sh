@@ -18,6 +18,8 @@ export CCACHE_NOHASHDIR=true
 export CMAKE_GENERATOR=Ninja
 export CXX=${CXX:-c++}
 cmake_options=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+# For builds that nobody edits against: the headers and templates that folders share are then compiled once.
+as_one_file=-DCLRECUR_UNITE_LIBRARY=ON
 # For builds with many test programs.
 quick_linker=-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold
 

@@ -20,7 +20,10 @@ function(clrecur_target_defaults target)
   clrecur_unite_by_folder(${target})
 endfunction()
 
-# Under CMAKE_UNITY_BUILD each folder becomes one file, so private names need only be unique within it.
+option(CLRECUR_UNITE_LIBRARY "Make one file of the whole core library in a unity build" OFF)
+mark_as_advanced(CLRECUR_UNITE_LIBRARY)
+
+# Under CMAKE_UNITY_BUILD each folder becomes one file, so private names must be unique within it.
 function(clrecur_unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -29,6 +32,9 @@ function(clrecur_unite_by_folder target)
     cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE path)
     cmake_path(GET path PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    if(CLRECUR_UNITE_LIBRARY AND target STREQUAL "clrecur" AND NOT source MATCHES "kernel_files")
+      set(group all)
+    endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
