@@ -106,6 +106,17 @@ TEST_CASE("a device whose first run was cold soon gets another") {
   CHECK_FALSE(loop.run().on_host);
 }
 
+TEST_CASE("a fixed cost that small jobs met is not multiplied by the size of a large one") {
+  Simulation small{.host_seconds = 1, .device_seconds = 3e-4};
+  small.job = {.kind = "test", .bytes = 1e6, .only = Side::device};
+  for (int job = 0; job < 3; ++job) small.run();
+  const Job large{.kind = "test", .bytes = 1e9};
+  const double at_full_bandwidth = large.bytes / DeviceSpeeds().bytes_per_second;
+  const double estimate = small.model.decide(large, true).device_seconds;
+  CHECK_GT(estimate, at_full_bandwidth);
+  CHECK_LT(estimate, 4 * at_full_bandwidth);  // which a trial allows for
+}
+
 TEST_CASE("repeated processes build kernels in the end, but only if each gains more than opening takes") {
   for (const double seconds : {0.05, 0.8}) {
     Simulation command{.host_seconds = seconds, .device_seconds = 1e-3, .build_seconds = 3};

@@ -1,6 +1,7 @@
 #include "placement/cost_model.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -22,7 +23,7 @@ constexpr double retrial_share = 0.01;
 constexpr double most_transfer_surprise = 3;
 
 // Below this size, a needless copy on the host costs less than a needless upload may.
-constexpr double least_direct_upload_bytes = 2e6;
+constexpr double least_direct_upload_bytes = 2e5;
 
 // Allocators take larger blocks from the system each time, which must clear them. A device's come from a
 // pool.
@@ -93,10 +94,17 @@ double CostModel::transfer_seconds(const Job& job, bool on_host) const {
 CostModel::Prediction CostModel::predict(const Job& job, const Record& record, bool on_host) {
   const auto side = on_host ? &Record::host : &Record::device;
   const Corrections::Estimate own = (record.*side).at(size_of(job));
-  const double factor = (record.*side).by_size.empty()
-                            ? (record_of(job.kind, std::nullopt).*side).at(size_of(job)).factor
-                            : own.factor;
-  return {nominal_work(job, on_host) * factor, transfer_seconds(job, on_host), doubt_of(own)};
+  const Corrections::Estimate known =
+      (record.*side).by_size.empty() ? (record_of(job.kind, std::nullopt).*side).at(size_of(job)) : own;
+  const double nominal = nominal_work(job, on_host);
+  double work = nominal * known.factor;
+  if (!on_host && known.size_ratio < 1 && known.factor > 1) {
+    // What a smaller job lost may grow with the size, or be a fixed cost such as waking threads.
+    const double fixed = nominal_work({.launches = job.launches, .result_bytes = job.result_bytes}, false);
+    const double lost = (known.factor - 1) * (fixed + (nominal - fixed) * known.size_ratio);
+    work = std::sqrt(work * (nominal + lost));
+  }
+  return {work, transfer_seconds(job, on_host), doubt_of(own)};
 }
 
 bool CostModel::upload_pays(double bytes, double host_work, double device_work) const {

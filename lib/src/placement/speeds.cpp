@@ -26,7 +26,8 @@ Corrections::Estimate Corrections::at(double size) const {
     --nearest;
   }
   const int distance = std::abs(nearest->first - wanted);
-  return {nearest->second.factor, distance <= 1, distance == 0 ? nearest->second.runs : 0};
+  return {nearest->second.factor, distance <= 1, distance == 0 ? nearest->second.runs : 0,
+          std::ldexp(1.0, nearest->first - wanted)};
 }
 
 void Corrections::learn(double size, double factor) {

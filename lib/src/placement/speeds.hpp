@@ -30,6 +30,7 @@ class Corrections {
     double factor = 1;
     bool is_measured = false;  ///< at about this size
     int runs = 0;
+    double size_ratio = 1;  ///< of the size that was measured to this one
   };
 
   [[nodiscard]] Estimate at(double size) const;
