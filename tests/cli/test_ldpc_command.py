@@ -121,7 +121,8 @@ def test_counts_show_live_and_survive_ctrl_c():
     def shows_counts():
         while select.select([terminal], [], [], 0)[0]:
             shown.extend(os.read(terminal, 4096))
-        return re.search(rb"3 dB: \d+ of (\d+) frames wrong", shown)
+        # After a slow build, the first count may be of one frame, which leaves no smaller limit.
+        return re.search(rb"3 dB: \d+ of \d\d+ frames wrong", shown)
 
     words = [*CODE, "--ebn0", 3, "--frame-errors", 10**6, "--checkpoint", "counts"]
     with started(*words, stdout=subprocess.DEVNULL, stderr=follower) as process:
