@@ -97,6 +97,14 @@ def test_a_sample_can_be_read_again():
     assert np.mean(np.equal(decoded["path"], drawn["states"])) > 0.9
 
 
+@pytest.mark.parametrize("header", ["x0,state,step,sequence", "x0,sequence,step,state"])
+def test_a_rearranged_table_of_a_sample_needs_its_columns_named(header):
+    Path("x.csv").write_text(f"{header}\n0.5,0,0,0\n0.1,0,1,0\n0.9,0,2,0\n")
+    fit = ["hmm", "fit", "x.csv", "--states", 1]
+    assert "choose the observations with --column" in run(*fit, status=1).stderr
+    assert run_json(*fit, "--column", "x0")["columns"] == ["x0"]
+
+
 def test_samples_and_posteriors_as_npy():
     model = ["--model", DATA / "model_format_1.json"]
     for words, key in [

@@ -103,11 +103,22 @@ std::string HmmTable::sampled_columns() const {
   if (read.header == io::Header::no) return {};
   const std::vector<std::string> cells = header_with(bytes, "sequence");
   const auto found = std::ranges::search(cells, places);
-  if (found.empty()) return {};
+  const auto has = [&](std::string_view name) { return std::ranges::find(cells, name) != cells.end(); };
+  const bool is_in_order =
+      !found.empty() && (found.end() == cells.end() ? !has("x0") && !has("symbol")
+                                                    : *found.end() == "x0" || *found.end() == "symbol");
+  if (!is_in_order && read.column.empty() && std::ranges::all_of(places, has)) {
+    throw InputError(
+        fmt::format("{} has the columns sequence, step and state, but is not laid out as hmm sample writes "
+                    "it: choose the "
+                    "observations with --column, and the sequences with --lengths",
+                    label));
+  }
+  if (!is_in_order) return {};
   // A model without emissions draws only states.
   if (found.end() == cells.end()) return "state";
   if (*found.end() == "symbol") return "symbol";
-  return *found.end() == "x0" ? fmt::format("{}:", found.end() - cells.begin() + 1) : "";
+  return fmt::format("{}:", found.end() - cells.begin() + 1);
 }
 
 std::vector<std::size_t> HmmTable::sampled_lengths() const {
