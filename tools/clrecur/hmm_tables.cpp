@@ -108,11 +108,10 @@ std::string HmmTable::sampled_columns() const {
       !found.empty() && (found.end() == cells.end() ? !has("x0") && !has("symbol")
                                                     : *found.end() == "x0" || *found.end() == "symbol");
   if (!is_in_order && read.column.empty() && std::ranges::all_of(places, has)) {
-    throw InputError(
-        fmt::format("{} has the columns sequence, step and state, but is not laid out as hmm sample writes "
-                    "it: choose the "
-                    "observations with --column, and the sequences with --lengths",
-                    label));
+    throw InputError(fmt::format(
+        "{} has the columns sequence, step and state, but is not laid out as hmm sample writes it: "
+        "choose the observations with --column, and the sequences with --lengths",
+        label));
   }
   if (!is_in_order) return {};
   // A model without emissions draws only states.

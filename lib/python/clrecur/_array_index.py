@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._array_base import OPS, ArrayBase, Operand, download, plain_type, upload
+from ._array_base import ArrayBase, download, op, plain_type, upload
 from ._array_fallback import fall_back
 
 
@@ -120,7 +120,6 @@ def set_item(array: ArrayBase, key: Any, value: Any) -> None:
     elif _is_mask(array, key) and np.isscalar(value):
         mask, number = key._native, _converted(array, value).astype(array._handle.dtype())
         with family.lock:
-            operands: list[Operand] = [mask, number, array._native]
-            array._assign(_core.elementwise(OPS["where"], operands))
+            array._assign(op("where", mask, number, array._native))
     else:
         fall_back(array, operator.setitem, (array, key, value), {}, writes=True)

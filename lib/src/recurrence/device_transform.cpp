@@ -123,7 +123,6 @@ class Joiner {
   runtime::Kernel kernel(const char* name) {
     return stream_.kernel(primitives::float64_source(stream_, "transform")
                               .define("BLOCK_ITEMS", copy_block_items)
-
                               .add("recurrence/transform.cl"),
                           name);
   }
