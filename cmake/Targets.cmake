@@ -23,7 +23,8 @@ endfunction()
 option(CLRECUR_UNITE_LIBRARY "Make one file of the whole core library in a unity build" OFF)
 mark_as_advanced(CLRECUR_UNITE_LIBRARY)
 
-# Under CMAKE_UNITY_BUILD each folder becomes one file, so private names must be unique within it.
+# Under CMAKE_UNITY_BUILD each folder becomes one file, so private names must be unique within it. The
+# subcommands, which are small, share one.
 function(clrecur_unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -34,6 +35,8 @@ function(clrecur_unite_by_folder target)
     cmake_path(GET folder FILENAME group)
     if(CLRECUR_UNITE_LIBRARY AND target STREQUAL "clrecur" AND NOT source MATCHES "kernel_files")
       set(group all)
+    elseif(target STREQUAL "clrecur_command" AND NOT group STREQUAL "common")
+      set(group commands)
     endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()

@@ -11,7 +11,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
-clrecur_sources(command_sources clrecur)
+clrecur_sources(command_sources clrecur clrecur/*)
 add_executable(clrecur_command ${command_sources})
 clrecur_target_defaults(clrecur_command)
 set_target_properties(clrecur_command PROPERTIES OUTPUT_NAME clrecur)
@@ -19,8 +19,7 @@ set_target_properties(clrecur_command PROPERTIES OUTPUT_NAME clrecur)
 if(NOT MSVC)
   target_compile_options(clrecur_command PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endif()
-# For the header that lists the options of an analysis.
-target_include_directories(clrecur_command PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
+target_include_directories(clrecur_command PRIVATE clrecur ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(clrecur_command PRIVATE clrecur::clrecur clrecur::io clrecur::plot
   Boost::program_options fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 

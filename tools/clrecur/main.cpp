@@ -8,11 +8,11 @@
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
 #include "clrecur/version.hpp"
-#include "commands.hpp"
-#include "output.hpp"
-#include "ranks.hpp"
-#include "sharing.hpp"
-#include "system.hpp"
+#include "common/commands.hpp"
+#include "common/output.hpp"
+#include "common/ranks.hpp"
+#include "common/sharing.hpp"
+#include "common/system.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -91,12 +91,15 @@ struct Outcome {
   std::string error;
 };
 
-Outcome outcome_of(Words words, const std::function<int()>& work) {
+Outcome outcome_of(Words words, const Console& console, const std::function<int()>& work) {
   try {
     return {work()};
   } catch (const OptionError& error) {
     const std::string command = find_command(words.front()) == nullptr ? "" : words.front() + " ";
-    return {exit_usage, fmt::format("{}\nSee 'clrecur {}--help'.", error.what(), command)};
+    return {exit_usage,
+            fmt::format("{}\nSee 'clrecur {}--help'.", console.spelled(error.message()), command)};
+  } catch (const Error& error) {
+    return {exit_failure, console.spelled(error.message())};
   } catch (const std::bad_alloc&) {
     return {exit_failure, "out of memory"};
   } catch (const std::exception& error) {
@@ -113,7 +116,7 @@ bool is_shared(Words words) {
 int run(Words words, Console& console) {
   std::shared_ptr<Ranks> ranks;
   std::string skipped;
-  const Outcome outcome = outcome_of(words, [&] {
+  const Outcome outcome = outcome_of(words, console, [&] {
     console.is_muted = Ranks::is_follower();
     if (console.is_muted) discard_output();
     ranks = Ranks::join();

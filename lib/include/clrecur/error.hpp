@@ -1,15 +1,26 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
+#include <string_view>
 
 #include "clrecur/export.h"
+#include "clrecur/message.hpp"
 
 namespace clrecur {
 
 /// The base of everything that clrecur throws, std::bad_alloc aside.
 class CLRECUR_API Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(Message message);
+
+  /// what(), for a caller that has names of its own for the options.
+  [[nodiscard]] const Message& message() const { return *message_; }
+  /// The option at fault, such as "max_dim"; or empty.
+  [[nodiscard]] std::string_view option() const { return message_->option(); }
+
+ private:
+  std::shared_ptr<const Message> message_;
 };
 
 /// An option is out of range or contradicts another, whatever the data.

@@ -11,8 +11,9 @@ namespace clrecur::base {
 
 /// Throws an OptionError that names the option and the bound which it passes.
 inline void check_range(std::string_view name, std::size_t value, std::size_t least, std::size_t most) {
-  if (value < least) throw OptionError(fmt::format("{} must be at least {}, not {}", name, least, value));
-  if (value > most) throw OptionError(fmt::format("{} must be at most {}, not {}", name, most, value));
+  if (value >= least && value <= most) return;
+  throw OptionError(mention(name) + fmt::format(" must be at {} {}, not {}", value < least ? "least" : "most",
+                                                value < least ? least : most, value));
 }
 
 }  // namespace clrecur::base

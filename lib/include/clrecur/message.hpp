@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "clrecur/export.h"
+
+namespace clrecur {
+
+/// Something of the caller's that a message refers to: an option, or a series of a batch.
+struct Mention {
+  std::string option;                 ///< the member of the spec, such as "max_dim"
+  std::string value;                  ///< a value of the option, or empty
+  std::optional<std::size_t> series;  ///< instead of an option: a place in the batch, from 0
+};
+
+/// The text of an error or a caution. Its mentions are kept apart, so that the command can write `--dim auto`
+/// where Python writes `dim="auto"`.
+///
+///     mention("min_threshold") + " needs " + mention("threshold")
+class CLRECUR_API Message {
+ public:
+  using Spelling = std::function<std::string(const Mention&)>;
+
+  Message() = default;
+  Message(std::string text) : parts_{std::move(text)} {}
+  Message(const char* text) : Message(std::string(text)) {}
+  explicit Message(Mention mention) : parts_{std::move(mention)} {}
+
+  /// Such as "max_dim", "dim auto" or "series 3".
+  static std::string plain(const Mention& mention);
+
+  [[nodiscard]] std::string text(const Spelling& spell = plain) const;
+  /// The first option that is mentioned, which is the one at fault; or empty.
+  [[nodiscard]] std::string_view option() const;
+
+  friend Message operator+(Message first, const Message& second) {
+    first.parts_.insert(first.parts_.end(), second.parts_.begin(), second.parts_.end());
+    return first;
+  }
+
+ private:
+  std::vector<std::variant<std::string, Mention>> parts_;
+};
+
+CLRECUR_API Message mention(std::string_view option, std::string_view value = {});
+CLRECUR_API Message mention_series(std::size_t place);
+
+/// A doubt about a result that was computed as asked.
+struct Caution {
+  std::string kind;  ///< a word that scripts can test for
+  Message message;   ///< what is doubtful, and what to do
+};
+
+}  // namespace clrecur

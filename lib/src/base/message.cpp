@@ -1,0 +1,38 @@
+#include "clrecur/message.hpp"
+
+#include "clrecur/error.hpp"
+
+namespace clrecur {
+
+std::string Message::plain(const Mention& mention) {
+  if (mention.series) return "series " + std::to_string(*mention.series);
+  return mention.value.empty() ? mention.option : mention.option + ' ' + mention.value;
+}
+
+std::string Message::text(const Spelling& spell) const {
+  std::string text;
+  for (const auto& part : parts_) {
+    const Mention* named = std::get_if<Mention>(&part);
+    text += named != nullptr ? spell(*named) : std::get<std::string>(part);
+  }
+  return text;
+}
+
+std::string_view Message::option() const {
+  for (const auto& part : parts_) {
+    const Mention* named = std::get_if<Mention>(&part);
+    if (named != nullptr && !named->series) return named->option;
+  }
+  return {};
+}
+
+Message mention(std::string_view option, std::string_view value) {
+  return Message(Mention{std::string(option), std::string(value)});
+}
+
+Message mention_series(std::size_t place) { return Message(Mention{.series = place}); }
+
+Error::Error(Message message)
+    : std::runtime_error(message.text()), message_(std::make_shared<const Message>(std::move(message))) {}
+
+}  // namespace clrecur

@@ -1,0 +1,118 @@
+#include "common/console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+#include "common/system.hpp"
+
+namespace clrecur::cli {
+namespace {
+
+constexpr std::chrono::milliseconds bar_delay{500};
+constexpr std::chrono::milliseconds bar_interval{80};
+constexpr std::size_t bar_cells = 30;
+constexpr const char* erase_line = "\r\033[K";
+
+std::string time_left(double seconds) {
+  if (!std::isfinite(seconds)) return "";
+  const double whole = std::ceil(seconds);
+  if (whole < 100) return fmt::format(", {:.0f} s left", whole);
+  if (whole < 6000) return fmt::format(", {:.0f} min left", whole / 60);
+  return fmt::format(", {:.1f} h left", whole / 3600);
+}
+
+}  // namespace
+
+void Console::say(std::string_view message) {
+  if (is_muted) return;
+  erase_progress();
+  std::string text = "clrecur: ";
+  // A build log and a list of columns have several lines.
+  for (std::size_t start = 0; start <= message.size();) {
+    const std::size_t end = std::min(message.find('\n', start), message.size());
+    text.append(printable(message.substr(start, end - start))).append("\n");
+    start = end + 1;
+  }
+  std::fputs(text.c_str(), stderr);
+}
+
+std::string Console::spelled(const Message& message) const {
+  return message.text([this](Mention named) {
+    const auto own = spellings.find(named.option);
+    named.option = own != spellings.end() ? own->second : "--" + dashed(named.option);
+    return Message::plain(named);
+  });
+}
+
+void Console::error(const Message& message) { say("error: " + spelled(message)); }
+
+void Console::note(const Message& message) {
+  const std::string text = spelled(message);
+  if (verbosity != Verbosity::quiet && notes_.insert(text).second) say(text);
+}
+
+void Console::detail(std::string_view message) {
+  if (verbosity == Verbosity::verbose) say(message);
+}
+
+bool Console::shows_progress() const {
+  return !is_muted && verbosity != Verbosity::quiet && terminal_width() > 0;
+}
+
+void Console::set_progress_span(double from, double to) {
+  span_from_ = from;
+  span_to_ = to;
+  if (shows_progress() && from > 0) show_progress({"series", 0});
+}
+
+void Console::follow(const Progress& progress, Clock::time_point now) {
+  const bool whole = span_from_ == 0 && span_to_ == 1;
+  const std::string_view stage = whole ? progress.stage : "series";
+  const double fraction = span_from_ + (span_to_ - span_from_) * std::clamp(progress.fraction, 0.0, 1.0);
+  if (stage != stage_ || (whole && fraction < fraction_)) {
+    stage_ = stage;
+    first_report_ = now;
+    first_fraction_ = fraction_ = fraction;
+  }
+  fraction_ = std::max(fraction_, fraction);
+}
+
+void Console::show_progress(const Progress& progress) {
+  const Clock::time_point now = Clock::now();
+  follow(progress, now);
+  if (now - started_ < bar_delay || now - drawn_ < bar_interval) return;
+  drawn_ = now;
+
+  const double elapsed = std::chrono::duration<double>(now - first_report_).count();
+  const auto filled = static_cast<std::size_t>(fraction_ * bar_cells);
+  std::string line = progress_text_;
+  if (line.empty()) line = fmt::format("{} [{:<{}}]", stage_, std::string(filled, '#'), bar_cells);
+  line += fmt::format(" {:.0f}%{}", std::floor(100 * fraction_),
+                      time_left(elapsed * (1 - fraction_) / (fraction_ - first_fraction_)));
+  // A line that wraps could not be drawn over.
+  line.resize(std::min(line.size(), terminal_width() - 1));
+  bar_visible_ = true;
+  std::fputs((erase_line + line).c_str(), stderr);
+}
+
+void Console::erase_progress() {
+  if (bar_visible_.exchange(false)) std::fputs(erase_line, stderr);
+}
+
+std::string dashed(std::string_view name) {
+  std::string word(name);
+  std::ranges::replace(word, '_', '-');
+  return word;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+  return shown;
+}
+
+}  // namespace clrecur::cli

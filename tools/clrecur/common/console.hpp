@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "clrecur/context.hpp"
+#include "clrecur/message.hpp"
+
+namespace clrecur::cli {
+
+enum class Verbosity { quiet, normal, verbose };
+
+/// Standard error: messages, and on a terminal a progress bar.
+class Console {
+ public:
+  Verbosity verbosity = Verbosity::normal;
+  /// Silences everything, errors too.
+  bool is_muted = false;
+
+  /// What the running command has in place of some of the library's options.
+  std::map<std::string, std::string> spellings;
+
+  /// With options as they are written on the command line.
+  [[nodiscard]] std::string spelled(const Message& message) const;
+
+  void error(const Message& message);
+  /// Silent under --quiet. A note is never repeated.
+  void note(const Message& message);
+  /// Heard under --verbose only.
+  void detail(std::string_view message);
+
+  [[nodiscard]] bool shows_progress() const;
+  void show_progress(const Progress& progress);
+  /// Makes one bar of several analyses: the next one fills it between these fractions.
+  void set_progress_span(double from, double to);
+  /// Shows `text` instead of the stage and the bar, until it is empty again.
+  void set_progress_text(std::string text) { progress_text_ = std::move(text); }
+  /// Any thread may call this.
+  void erase_progress();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void say(std::string_view message);
+  void follow(const Progress& progress, Clock::time_point now);
+
+  std::set<std::string> notes_;
+  std::atomic<bool> bar_visible_ = false;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point drawn_;
+  double span_from_ = 0;
+  double span_to_ = 1;
+
+  std::string progress_text_;
+  std::string stage_;
+  double fraction_ = 0;
+  // The speed is measured from the first report on, since the time before it may hold a kernel build.
+  Clock::time_point first_report_;
+  double first_fraction_ = 0;
+};
+
+/// The library's name for an option as the command's, such as "max-dim" for "max_dim".
+std::string dashed(std::string_view name);
+
+/// Replaces the control characters of a user's text, which a terminal would obey.
+std::string printable(std::string_view text);
+
+}  // namespace clrecur::cli

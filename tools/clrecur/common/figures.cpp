@@ -1,0 +1,117 @@
+#include "common/figures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "clrecur/error.hpp"
+
+namespace clrecur::cli {
+namespace {
+
+plot::Signal signal_of(const Source& source) {
+  const io::Recording& recording = source.recording;
+  plot::Signal signal{.values = recording.values, .channels = recording.channels, .names = recording.names};
+  for (std::size_t k = 0; k < recording.channels; ++k) {
+    if (!recording.units[k].empty()) signal.names[k] += fmt::format(" ({})", recording.units[k]);
+  }
+  signal.time = {recording.time(0), recording.sampling_rate, recording.times, recording.time_name};
+  return signal;
+}
+
+}  // namespace
+
+void FigureOptions::add_to(OptionSet& options) {
+  options.add_action("size", "W[xH]", "the figure's size in pixels, 300 to 10000",
+                     [this](const Argument& size) {
+                       const std::vector<Argument> sides = size.split('x');
+                       if (sides.size() > 2) size.refuse("WIDTH or WIDTHxHEIGHT");
+                       parse(sides[0], figure_.width);
+                       if (sides.size() == 2) parse(sides[1], figure_.height);
+                     });
+  options.add("dpi", "X", "pixels per inch (default: so that the figure is 140 mm wide)", figure_.dpi);
+  options.add("title", "TEXT", "a title above the figure", figure_.title);
+  options.add("x-label", "TEXT", "replaces the label of the x axis", figure_.x_label);
+  options.add("y-label", "TEXT", "replaces the label of the y axis", figure_.y_label);
+  options.add("font", "NAME", fmt::format("the font family (default: {})", figure_.font), figure_.font);
+  options.add("font-size", "POINTS", fmt::format("the size of text (default: {})", figure_.font_size),
+              figure_.font_size);
+}
+
+plot::Figure FigureOptions::at(const std::string& path) const {
+  plot::Figure figure = figure_;
+  figure.path = path;
+  plot::validate(figure);
+  return figure;
+}
+
+void MatrixView::add_to(OptionSet& options) {
+  options.add_action("zoom", "FROM:TO[,FROM:TO]",
+                     "show these vectors, counted from 1; a second range is for j",
+                     [this](const Argument& argument) { set_zoom(argument); });
+  options.add_switch("distances", "show the distances, with no threshold", distances_);
+  options.add_action("pixels", "N", "average the plot down to N x N pixels (default: as many as fit)",
+                     [this](const Argument& argument) {
+                       parse(argument, pixels_);
+                       if (pixels_ == 0U) argument.refuse("at least 1");
+                     });
+  options.add_switch("contrast", "stretch the colour scale, for a sparse plot", look_.contrast);
+  options.add("scale-max", "X", "end the colour scale at this share of cells, or distance", look_.scale_max);
+  options.add("signal-label", "TEXT", "replaces the name of the signal", signal_label_);
+}
+
+void MatrixView::require(const OptionSet& options, bool met, std::string_view what) {
+  for (const char* name : {"zoom", "distances", "pixels", "contrast", "scale-max"})
+    options.require(name, met, what);
+}
+
+void MatrixView::set_zoom(const Argument& argument) {
+  for (const Argument& text : argument.split(',')) {
+    const std::vector<Argument> ends = text.split(':');
+    if (ends.size() != 2 || zoom_.size() == 2) argument.refuse("FROM:TO or FROM:TO,FROM:TO");
+    Range& range = zoom_.emplace_back();
+    if (!ends[0].text.empty()) parse(ends[0], range.from);
+    if (!ends[1].text.empty()) parse(ends[1], range.to);
+    if (range.from == 0 || range.to.value_or(range.from) < range.from)
+      text.refuse("a rising range from 1 on");
+  }
+}
+
+std::optional<Region> MatrixView::region(const RecurrencePlot& matrix) const {
+  if (zoom_.empty()) return std::nullopt;
+  const auto cut = [](const Range& range, std::size_t vectors) {
+    if (range.from > vectors) {
+      throw InputError(fmt::format("--zoom starts at vector {}, but the plot has {}", range.from, vectors));
+    }
+    return std::pair{range.from - 1, std::min(range.to.value_or(vectors), vectors) - range.from + 1};
+  };
+  Region region;
+  std::tie(region.first_row, region.rows) = cut(zoom_.front(), matrix.rows());
+  std::tie(region.first_column, region.columns) = cut(zoom_.back(), matrix.columns());
+  return region;
+}
+
+void MatrixView::draw(const plot::Figure& figure, RecurrencePlot& matrix, const Job& job) const {
+  plot::MatrixOptions look = look_;
+  look.signal = signal(job);
+  if (job.cross) look.cross = signal_of(*job.cross);
+  if (!job.joint.empty()) look.cross = signal_of(*job.joint.front().source);
+
+  const auto at_most = [this](std::size_t room) { return std::min(pixels_.value_or(room), room); };
+  if (distances_) {
+    const std::size_t pixels = at_most(plot::distance_plot_pixels(figure, look));
+    plot::draw_distance_plot(figure, matrix.distance_picture(pixels, region(matrix)), look);
+  } else {
+    const std::size_t pixels = at_most(plot::recurrence_plot_pixels(figure, look));
+    plot::draw_recurrence_plot(figure, matrix.picture(pixels, region(matrix)), look);
+  }
+}
+
+plot::Signal MatrixView::signal(const Job& job) const {
+  plot::Signal signal = signal_of(job.source);
+  if (!signal_label_.empty()) signal.names = {signal_label_};
+  return signal;
+}
+
+}  // namespace clrecur::cli

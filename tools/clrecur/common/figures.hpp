@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clrecur/plot/draw.hpp"
+#include "clrecur/recurrence_plot.hpp"
+#include "common/job.hpp"
+#include "common/options.hpp"
+
+namespace clrecur::cli {
+
+/// The look that all figures of one call share.
+class FigureOptions {
+ public:
+  /// Adds to the current group.
+  void add_to(OptionSet& options);
+  /// The figure for a file. Throws if it could not be drawn.
+  [[nodiscard]] plot::Figure at(const std::string& path) const;
+
+ private:
+  plot::Figure figure_;
+};
+
+/// What a recurrence or distance plot shows.
+class MatrixView {
+ public:
+  /// Adds to the current group.
+  void add_to(OptionSet& options);
+  /// Throws "--NAME needs `what`" if one of these options is given and `met` is false.
+  static void require(const OptionSet& options, bool met, std::string_view what);
+
+  [[nodiscard]] bool shows_distances() const { return distances_; }
+  /// The zoom range, cut to the plot.
+  [[nodiscard]] std::optional<Region> region(const RecurrencePlot& matrix) const;
+  void draw(const plot::Figure& figure, RecurrencePlot& matrix, const Job& job) const;
+  /// A view of the first series' samples and time axis.
+  [[nodiscard]] plot::Signal signal(const Job& job) const;
+
+ private:
+  /// From 1 and inclusive.
+  struct Range {
+    std::size_t from = 1;
+    std::optional<std::size_t> to;
+  };
+
+  void set_zoom(const Argument& argument);
+
+  /// Empty, or the ranges of i and of j.
+  std::vector<Range> zoom_;
+  std::optional<std::size_t> pixels_;
+  bool distances_ = false;
+  plot::MatrixOptions look_;
+  std::string signal_label_;
+};
+
+}  // namespace clrecur::cli

@@ -1,0 +1,239 @@
+#include "common/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/program_options/errors.hpp>
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <numeric>
+#include <sstream>
+
+#include "base/text.hpp"
+#include "clrecur/error.hpp"
+#include "common/output.hpp"
+
+namespace clrecur::cli {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr unsigned help_width = 100;
+constexpr unsigned help_description_width = 70;
+
+void describe(po::options_description& description, const Option& option, std::string name) {
+  if (option.letter != 0) name.append(1, ',').append(1, option.letter);
+  if (option.value_name.empty()) {
+    description.add_options()(name.c_str(), option.help.c_str());
+  } else {
+    description.add_options()(name.c_str(), po::value<std::string>()->value_name(option.value_name),
+                              option.help.c_str());
+  }
+}
+
+std::size_t edit_distance(std::string_view first, std::string_view second) {
+  std::vector<std::size_t> row(second.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (const char letter : first) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == second[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+bool is_choice(const Option& option, std::string_view word) {
+  return std::ranges::find(option.choices, base::lower_case(word)) != option.choices.end();
+}
+
+}  // namespace
+
+OptionSet::OptionSet(std::string usage, std::string summary)
+    : usage_(std::move(usage)), summary_(std::move(summary)) {}
+
+Option& OptionSet::add_action(std::string name, std::string value_name, std::string help,
+                              std::function<void(const Argument&)> apply) {
+  options_.push_back({std::move(name), std::move(value_name), std::move(help), group_, std::move(apply)});
+  return options_.back();
+}
+
+Option& OptionSet::add_switch(std::string name, std::string help, bool& target) {
+  return add_action(std::move(name), "", std::move(help),
+                    [&target](const Argument& argument) { target = argument.text.empty(); });
+}
+
+void OptionSet::add_repeated(std::string name, std::string value_name, std::string help,
+                             std::vector<std::string>& target) {
+  Option& option = add_action(std::move(name), std::move(value_name), std::move(help),
+                              [&target](const Argument& argument) { target.emplace_back(argument.text); });
+  option.repeatable = true;
+}
+
+bool OptionSet::parse(Words words) {
+  const auto end = std::ranges::find(words, "--");
+  if (std::any_of(words.begin(), end, [](const std::string& w) { return w == "--help" || w == "-h"; })) {
+    print(help());
+    return false;
+  }
+  split(words);
+  for (const Option& option : options_) apply(option);
+  return true;
+}
+
+// Boost would let an optional value swallow a file name, and a missing value swallow the next option.
+std::vector<std::string> OptionSet::with_explicit_values(Words words) const {
+  std::vector<std::string> result(words.begin(), words.end());
+  for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+    const auto option = std::ranges::find_if(options_, [&](const Option& o) {
+      return words[i] == "--" + o.name || (o.letter != 0 && words[i] == std::string{'-', o.letter});
+    });
+    if (option == options_.end() || option->value_name.empty()) continue;
+    const bool has_next = i + 1 < words.size() && !words[i + 1].starts_with("--");
+    if (!option->implicit_value.empty() && !(has_next && is_choice(*option, words[i + 1]))) {
+      result[i].append("=").append(option->implicit_value);
+    } else if (!has_next) {
+      throw OptionError(fmt::format("{} needs a value: {}", words[i], option->value_name));
+    }
+  }
+  return result;
+}
+
+void OptionSet::split(Words words) {
+  po::options_description description;
+  for (const Option& option : options_) {
+    describe(description, option, option.name);
+    if (option.negatable) describe(description, option, "no-" + option.name);
+  }
+  try {
+    const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+    const po::parsed_options parsed =
+        po::command_line_parser(with_explicit_values(words)).options(description).style(style).run();
+    for (const po::option& item : parsed.options) {
+      const std::string text = item.value.empty() ? "" : item.value.front();
+      if (item.string_key.empty()) {
+        operands_.push_back(text);
+      } else if (item.string_key.starts_with("no-")) {
+        given_.push_back({item.string_key.substr(3), "no"});
+      } else {
+        given_.push_back({item.string_key, text});
+      }
+    }
+  } catch (const po::unknown_option& error) {
+    throw OptionError(unknown_option_message(error.get_option_name()));
+  } catch (const po::error& error) {
+    throw OptionError(error.what());
+  }
+}
+
+void OptionSet::apply(const Option& option) const {
+  const std::string written = "--" + option.name;
+  bool seen = false;
+  for (const Given& item : given_) {
+    if (item.name != option.name) continue;
+    if (seen && !option.repeatable) throw OptionError(fmt::format("{} is given more than once", written));
+    if (item.text.empty() && !option.value_name.empty()) {
+      throw OptionError(fmt::format("{} needs a value: {}", written, option.value_name));
+    }
+    seen = true;
+    option.apply({written, item.text});
+  }
+}
+
+std::string OptionSet::unknown_option_message(const std::string& word) const {
+  std::vector<std::string> names;
+  names.reserve(options_.size());
+  for (const Option& option : options_) names.push_back("--" + option.name);
+  const std::string name = word.substr(0, word.find('='));
+  return fmt::format("unknown option '{}'{}", name, suggestion(name, names));
+}
+
+std::string OptionSet::help() const {
+  std::ostringstream text;
+  text << "Usage: clrecur " << usage_ << "\n\n" << summary_ << '\n';
+  for (auto option = options_.begin(); option != options_.end();) {
+    const std::string& title = option->group;
+    po::options_description description(title, help_width, help_description_width);
+    for (; option != options_.end() && option->group == title; ++option) {
+      describe(description, *option, (option->negatable ? "[no-]" : "") + option->name);
+    }
+    text << '\n';
+    description.print(text, help_width - help_description_width);
+  }
+  return text.str();
+}
+
+const std::string& OptionSet::only_operand(std::string_view what) const {
+  if (operands_.empty()) throw OptionError(fmt::format("no {} is given", what));
+  if (operands_.size() > 1) {
+    throw OptionError(
+        fmt::format("one {} is expected, but '{}' follows '{}'", what, operands_[1], operands_[0]));
+  }
+  return operands_.front();
+}
+
+void OptionSet::forbid_operands() const {
+  if (!operands_.empty()) throw OptionError(fmt::format("'{}' is not expected", operands_.front()));
+}
+
+bool OptionSet::given(std::string_view name) const {
+  return std::ranges::any_of(given_, [&](const Given& item) { return item.name == name; });
+}
+
+std::vector<std::pair<std::string, std::string>> OptionSet::given_words() const {
+  std::vector<std::pair<std::string, std::string>> words;
+  for (const auto& [name, text] : given_) {
+    const bool is_switch = std::ranges::find(options_, name, &Option::name)->value_name.empty();
+    words.emplace_back(
+        name, is_switch ? (text.empty() ? "--" : "--no-") + name : fmt::format("--{}={}", name, text));
+  }
+  return words;
+}
+
+void OptionSet::forbid_together(std::string_view first, std::string_view second) const {
+  if (given(first) && given(second)) {
+    throw OptionError(fmt::format("--{} and --{} exclude each other", first, second));
+  }
+}
+
+void OptionSet::require(std::string_view name, bool met, std::string_view what) const {
+  if (!met && given(name)) throw OptionError(fmt::format("--{} needs {}", name, what));
+}
+
+void OptionSet::check_with_option_names(const std::function<void()>& check) const {
+  try {
+    check();
+  } catch (const OptionError& error) {
+    const std::string_view message = error.what();
+    std::string name(message.substr(0, message.find(' ')));
+    std::ranges::replace(name, '_', '-');
+    if (std::ranges::find(options_, name, &Option::name) == options_.end()) throw;
+    throw OptionError(fmt::format("--{}{}", name, message.substr(name.size())));
+  }
+}
+
+std::string suggestion(std::string_view word, Words candidates) {
+  const std::string* best = nullptr;
+  std::size_t best_distance = 3;
+  for (const std::string& candidate : candidates) {
+    const bool overlaps = word.size() > 2 && (candidate.starts_with(word) || word.starts_with(candidate));
+    const std::size_t distance = std::min<std::size_t>(edit_distance(word, candidate), overlaps ? 2 : 3);
+    if (distance >= best_distance) continue;
+    best = &candidate;
+    best_distance = distance;
+  }
+  return best == nullptr ? "" : fmt::format("; did you mean '{}'?", *best);
+}
+
+std::string one_of(std::span<const std::string_view> words) {
+  std::string text;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    text.append(i == 0 ? "" : i + 1 < words.size() ? ", " : " or ").append(words[i]);
+  }
+  return text;
+}
+
+}  // namespace clrecur::cli

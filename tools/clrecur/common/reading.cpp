@@ -1,0 +1,117 @@
+#include "common/reading.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <system_error>
+
+#include "clrecur/error.hpp"
+#include "common/output.hpp"
+
+namespace clrecur::cli {
+
+void add_reading_options(OptionSet& options, io::ReadOptions& read) {
+  options.group("Reading");
+  options.add(
+      "column", "COLUMNS",
+      "names, numbers from 1 or ranges: 2, Fz,Cz, 2:13, all. Several make one series of several channels",
+      read.column);
+  options.add("samples", "FROM:TO[:STEP]", "keep these samples, counted from 1; an end may be left out",
+              read.samples);
+  options.add_switch("flatten", "read the columns row by row as one channel, as in a year-by-month table",
+                     read.flatten);
+  options.add_repeated("missing", "VALUE", "a number or word that marks a missing sample; may be repeated",
+                       read.missing);
+  options.add("sampling-rate", "HZ", "gives the time axis, in place of the file's", read.sampling_rate);
+
+  options.group("File formats, where detection needs help");
+  options.add("format", "FORMAT", one_of(value_names(io::FileFormat{})), read.format);
+  options.add("delimiter", "CHAR", "text: a character, or comma, semicolon, tab, space or none",
+              read.delimiter);
+  options.add("decimal", "CHAR", "text: point or comma", read.decimal);
+  options.add("header", "WORD", "text: whether the first row names the columns: auto, yes or no",
+              read.header);
+  options.add("skip-lines", "N", "text: leave out the first N lines", read.skip_lines);
+  options.add("skip-footer", "N", "text: leave out the last N lines", read.skip_footer);
+  options.add("variable", "NAME", "MAT: the variable to read", read.variable);
+  options.add("layout", "WORD", "NPY and MAT: whether channels are columns or rows (default: auto)",
+              read.layout);
+  options.add("raw-type", "TYPE", "raw binary: " + one_of(value_names(io::RawType{})), read.raw_type);
+  options.add("raw-channels", "N", "raw binary: interleaved channels (default: 1)", read.raw_channels);
+  options.add("raw-offset", "BYTES", "raw binary: bytes before the first value", read.raw_offset);
+  options.add_switch("big-endian", "raw binary: the highest byte comes first", read.big_endian);
+}
+
+std::string Source::column() const {
+  std::string names;
+  for (const std::string& name : recording.names) names.append(names.empty() ? "" : ",").append(name);
+  return names;
+}
+
+std::string Source::file_label() const { return file == standard_stream ? "standard input" : file; }
+
+std::string Source::label() const {
+  if (recording.names.size() > 4) return fmt::format("{}, {} channels", file_label(), recording.channels);
+  return fmt::format("{}, {}", file_label(), column());
+}
+
+const std::string& Reader::standard_input() {
+  if (standard_input_) return *standard_input_;
+  std::string& bytes = standard_input_.emplace();
+  std::vector<char> block(std::size_t{1} << 16);
+  while (std::feof(stdin) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stdin));
+    if (std::ferror(stdin) != 0) {
+      throw FileError("cannot read standard input: " + std::generic_category().message(errno));
+    }
+  }
+  return bytes;
+}
+
+Source Reader::read(const std::string& file, const io::ReadOptions& options) {
+  Source source{file};
+  source.recording = file == standard_stream
+                         ? io::parse_recording(standard_input(), options, source.file_label())
+                         : io::read_recording(file, options);
+  for (const std::string& note : source.recording.notes) {
+    console_.note(fmt::format("{}: {}", source.file_label(), note));
+  }
+  return source;
+}
+
+void naming(const Source& source, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const CheckpointError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw InputError(source.label() + ": " + error.message());
+  }
+}
+
+std::vector<Source> split_channels(const Source& source) {
+  const io::Recording& whole = source.recording;
+  std::vector<Source> parts;
+  for (std::size_t channel = 0; channel < whole.channels; ++channel) {
+    io::Recording part{.names = {whole.names[channel]},
+                       .units = {whole.units[channel]},
+                       .first_sample = whole.first_sample,
+                       .sampling_rate = whole.sampling_rate,
+                       .start_time = whole.start_time,
+                       .times = whole.times,
+                       .time_name = whole.time_name};
+    part.values.reserve(whole.length());
+    for (std::size_t i = channel; i < whole.values.size(); i += whole.channels) {
+      part.values.push_back(whole.values[i]);
+    }
+    while (!part.values.empty() && std::isnan(part.values.back())) part.values.pop_back();
+    part.times.resize(std::min(part.times.size(), part.values.size()));
+    parts.push_back({source.file, std::move(part)});
+  }
+  return parts;
+}
+
+}  // namespace clrecur::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clrecur/io/read.hpp"
+#include "common/console.hpp"
+#include "common/options.hpp"
+
+namespace clrecur::cli {
+
+void add_reading_options(OptionSet& options, io::ReadOptions& read);
+
+/// A series, with the file that it came from.
+struct Source {
+  std::string file;
+  io::Recording recording;
+
+  /// The names of its channels, separated by commas.
+  [[nodiscard]] std::string column() const;
+  /// The file as a message names it.
+  [[nodiscard]] std::string file_label() const;
+  /// Such as "eeg.edf, Fz".
+  [[nodiscard]] std::string label() const;
+};
+
+/// Reads files and passes the notes on them to the console. Standard input can be read several times.
+class Reader {
+ public:
+  explicit Reader(Console& console) : console_(console) {}
+
+  Source read(const std::string& file, const io::ReadOptions& options);
+
+ private:
+  const std::string& standard_input();
+
+  Console& console_;
+  std::optional<std::string> standard_input_;
+};
+
+/// Runs `work`, and puts the source's name before the message of an InputError.
+void naming(const Source& source, const std::function<void()>& work);
+
+/// A series for each channel, which ends at its last sample that is not missing.
+std::vector<Source> split_channels(const Source& source);
+
+}  // namespace clrecur::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "common/output.hpp"
+#include "common/record.hpp"
+
+namespace clrecur::cli {
+
+/// Writes records of equal fields as CSV, under a header of the first one's names.
+class CsvWriter {
+ public:
+  explicit CsvWriter(Output& output) : output_(output) {}
+
+  /// One row: the fields of all `parts`.
+  void row(std::initializer_list<const Record*> parts);
+
+ private:
+  Output& output_;
+  bool has_header_ = false;
+};
+
+/// Columns that are aligned for the eye.
+class TextTable {
+ public:
+  /// Numbers go to the right of their column, and words to the left. The last row decides for the column.
+  void row(const std::vector<Value>& cells);
+  /// The first record also gives the header.
+  void record(const Record& record);
+  void write(Output& output) const;
+
+ private:
+  std::vector<std::vector<std::string>> rows_;
+  std::vector<std::size_t> widths_;
+  std::vector<bool> left_aligned_;
+};
+
+}  // namespace clrecur::cli

@@ -1,0 +1,285 @@
+#include "hmm/report.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <functional>
+
+#include "clrecur/io/write.hpp"
+#include "common/json_writer.hpp"
+#include "common/tables.hpp"
+
+namespace clrecur::cli {
+namespace {
+
+using HmmRow = std::function<void(const Record&)>;
+
+// One result in the three formats.
+struct HmmReport {
+  const HmmInput& input;
+  const hmm::Method& method;
+  Record summary;
+  std::function<void(JsonWriter&)> members;
+  std::function<void(const HmmRow&)> csv_rows;
+  std::function<void(Output&)> tables;
+};
+
+void write_hmm_json(Output& output, const HmmReport& report) {
+  const hmm::Method& method = report.method;
+  JsonWriter json(output);
+  json.begin_object({}, Spread::lines);
+  json.members(report.summary);
+  report.members(json);
+  json.member("samples", report.input.source.recording.length());
+  json.array("lengths", report.input.lengths);
+  json.array("columns", report.input.source.recording.names);
+  json.members(
+      {{"arithmetic", method.arithmetic}, {"strategy", method.strategy}, {"in_logs", method.in_logs}});
+  json.object("device", device_record(method.placement.device));
+  json.object("placement", placement_record(method.placement));
+  json.object("seconds", timings_record(method.seconds));
+  json.members(version_record());
+  json.end();
+}
+
+void write_hmm_text(Output& output, const HmmReport& report) {
+  const HmmInput& input = report.input;
+  output.write(fmt::format("{}: {} steps in {} sequence{}\n\n", printable(input.source.label()),
+                           input.source.recording.length(), input.lengths.size(),
+                           input.lengths.size() == 1 ? "" : "s"));
+  TextTable summary;
+  for (const Field& field : report.summary) {
+    const double* real = field.value.real();
+    summary.row({field.name, real != nullptr ? fmt::format("{:.6f}", *real) : readable_text(field.value)});
+  }
+  summary.write(output);
+  report.tables(output);
+  output.write(fmt::format("\n{}{}, strategy {}; {}\n", to_name(report.method.arithmetic),
+                           report.method.in_logs ? " in logarithms" : "", to_name(report.method.strategy),
+                           timings_text(report.method.seconds, report.method.placement)));
+}
+
+void write_in_format(const ReportOptions& destination, const HmmReport& report) {
+  Output output(destination.path);
+  if (destination.format == ReportFormat::json) {
+    write_hmm_json(output, report);
+  } else if (destination.format == ReportFormat::csv) {
+    CsvWriter csv(output);
+    report.csv_rows([&](const Record& row) { csv.row({&row}); });
+  } else {
+    write_hmm_text(output, report);
+  }
+  output.finish();
+}
+
+void write_as_table(Output& output, const std::function<void(const HmmRow&)>& rows) {
+  TextTable table;
+  rows([&](const Record& row) { table.record(row); });
+  output.write("\n");
+  table.write(output);
+}
+
+// JSON has no infinity, so the sequences whose score is null are named too.
+void write_per_sequence(JsonWriter& json, const std::vector<double>& scores) {
+  json.array("per_sequence", scores);
+  std::vector<std::size_t> impossible;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    if (std::isinf(scores[i])) impossible.push_back(i);
+  }
+  json.array("impossible", impossible);
+}
+
+// Calls `visit` with the index of each step and the fields that say where it is.
+void for_each_step(const std::vector<std::size_t>& lengths, const std::vector<double>& window_starts,
+                   const std::function<void(std::size_t, Record&)>& visit) {
+  std::size_t index = 0;
+  for (std::size_t sequence = 0; sequence < lengths.size(); ++sequence) {
+    for (std::size_t step = 0; step < lengths[sequence]; ++step, ++index) {
+      Record place{{"sequence", sequence}, {"step", step}};
+      if (!window_starts.empty()) place.push_back({"start", static_cast<std::int64_t>(window_starts[index])});
+      visit(index, place);
+    }
+  }
+}
+
+void write_by_state(Output& output, std::string_view name, const std::vector<double>& values,
+                    std::size_t states, const std::function<std::string(std::size_t)>& heading) {
+  if (values.empty()) return;
+  const std::size_t width = values.size() / states;
+  write_as_table(output, [&](const HmmRow& add) {
+    for (std::size_t state = 0; state < states; ++state) {
+      Record row{{std::string(name), fmt::format("state {}", state)}};
+      for (std::size_t i = 0; i < width; ++i) row.push_back({heading(i), values[state * width + i]});
+      add(row);
+    }
+  });
+}
+
+void write_model_tables(Output& output, const hmm::Model& model, const std::vector<std::string>& names) {
+  const std::size_t states = model.states();
+  const auto feature = [&](std::size_t i) {
+    const bool is_pair = model.covars.size() > model.means.size();
+    return is_pair ? fmt::format("{} x {}", names[i / names.size()], names[i % names.size()]) : names[i];
+  };
+  write_by_state(output, "startprob", model.startprob, states, [](std::size_t) { return ""; });
+  write_by_state(output, "transmat", model.transmat, states,
+                 [](std::size_t i) { return fmt::format("to {}", i); });
+  write_by_state(output, "emissionprob", model.emissionprob, states,
+                 [](std::size_t i) { return std::to_string(i); });
+  write_by_state(output, "means", model.means, states, [&](std::size_t i) { return names[i]; });
+  write_by_state(output, "covars", model.covars, states, feature);
+}
+
+}  // namespace
+
+void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Score& score) {
+  const auto rows = [&](const HmmRow& add) {
+    for (std::size_t i = 0; i < input.lengths.size(); ++i) {
+      add({{"sequence", i}, {"length", input.lengths[i]}, {"log_likelihood", score.per_sequence[i]}});
+    }
+  };
+  write_in_format(destination, {input,
+                                score.method,
+                                {{"log_likelihood", score.log_likelihood}},
+                                [&](JsonWriter& json) { write_per_sequence(json, score.per_sequence); },
+                                rows,
+                                [&](Output& output) {
+                                  if (input.lengths.size() > 1) write_as_table(output, rows);
+                                }});
+}
+
+void write_hmm_report(const ReportOptions& destination, const HmmInput& input,
+                      const hmm::Posteriors& posteriors) {
+  const std::size_t steps = input.source.recording.length();
+  const std::size_t states = posteriors.probabilities.size() / steps;
+  if (destination.is_npy()) return io::write_series({posteriors.probabilities, states}, destination.path);
+  const auto of_step = [&](std::size_t step) {
+    return std::span(posteriors.probabilities).subspan(step * states, states);
+  };
+  const auto members = [&](JsonWriter& json) {
+    write_per_sequence(json, posteriors.per_sequence);
+    json.begin_array("posteriors", Spread::lines);
+    for (std::size_t step = 0; step < steps; ++step) json.array({}, of_step(step));
+    json.end();
+  };
+  const auto rows = [&](const HmmRow& add) {
+    for_each_step(input.lengths, input.window_starts, [&](std::size_t step, Record& row) {
+      for (std::size_t i = 0; i < states; ++i) row.push_back({fmt::format("state_{}", i), of_step(step)[i]});
+      add(row);
+    });
+  };
+  write_in_format(destination, {input,
+                                posteriors.method,
+                                {{"log_likelihood", posteriors.log_likelihood}},
+                                members,
+                                rows,
+                                [&](Output& output) { write_as_table(output, rows); }});
+}
+
+void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Path& path) {
+  const auto members = [&](JsonWriter& json) {
+    write_per_sequence(json, path.per_sequence);
+    json.array("path", path.states);
+  };
+  const auto rows = [&](const HmmRow& add) {
+    for_each_step(input.lengths, input.window_starts, [&](std::size_t step, Record& row) {
+      row.push_back({"state", path.states[step]});
+      add(row);
+    });
+  };
+  const auto runs = [&](const HmmRow& add) {
+    Record open;
+    std::size_t first = 0;
+    const auto close = [&](std::size_t end) {
+      append(open, {{"steps", end - first}, {"state", path.states[first]}});
+      add(open);
+    };
+    for_each_step(input.lengths, input.window_starts, [&](std::size_t step, Record& place) {
+      if (step > 0 && place[0].value == open[0].value && path.states[step] == path.states[first]) return;
+      if (step > 0) close(step);
+      open = place;
+      first = step;
+    });
+    close(path.states.size());
+  };
+  write_in_format(destination,
+                  {input, path.method, {{"log_prob", path.log_prob}}, members, rows, [&](Output& output) {
+                     write_as_table(output, runs);
+                   }});
+}
+
+void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Fit& fit) {
+  const Record summary{{"log_likelihood", fit.log_likelihood},
+                       {"iterations", fit.history.size()},
+                       {"converged", fit.converged},
+                       {"free_parameters", fit.parameters},
+                       {"aic", fit.aic},
+                       {"bic", fit.bic}};
+  const auto members = [&](JsonWriter& json) {
+    json.document("model", hmm::to_json(fit.model));
+    json.array("history", fit.history);
+    json.array("restarts", fit.restarts);
+  };
+  const auto rows = [&](const HmmRow& add) {
+    for (std::size_t i = 0; i <= fit.history.size(); ++i) {
+      add({{"iterations", i},
+           {"log_likelihood", i < fit.history.size() ? fit.history[i] : fit.log_likelihood}});
+    }
+  };
+  write_in_format(destination, {input, fit.method, summary, members, rows, [&](Output& output) {
+                                  write_model_tables(output, fit.model, input.source.recording.names);
+                                }});
+}
+
+void write_hmm_sample(const ReportOptions& destination, const hmm::Model& model,
+                      const std::vector<std::size_t>& lengths, const hmm::Sample& sample,
+                      const std::vector<std::string>& labels) {
+  const bool has_symbols = model.emission() == hmm::Emission::categorical;
+  const std::size_t width = sample.observations.size() / sample.states.size();
+  if (destination.is_npy()) {
+    if (width > 0) return io::write_series({sample.observations, width}, destination.path);
+    const std::vector<double> states(sample.states.begin(), sample.states.end());
+    return io::write_series(states, destination.path);
+  }
+  const auto observed = [&](std::size_t step, std::size_t i) {
+    const double value = sample.observations[step * width + i];
+    return has_symbols ? Value(static_cast<std::uint64_t>(value)) : Value(value);
+  };
+  const auto spelled = [&](std::size_t step, std::size_t i) {
+    return labels.empty() ? observed(step, i)
+                          : Value(labels[static_cast<std::size_t>(sample.observations[step])]);
+  };
+  Output output(destination.path);
+  if (destination.format == ReportFormat::json) {
+    JsonWriter json(output);
+    json.begin_object({}, Spread::lines);
+    json.begin_array("observations", has_symbols ? Spread::one_line : Spread::lines);
+    for (std::size_t step = 0; step < sample.states.size() && width > 0; ++step) {
+      has_symbols ? json.member({}, observed(step, 0))
+                  : json.array({}, std::span(sample.observations).subspan(step * width, width));
+    }
+    json.end();
+    if (!labels.empty()) json.array("labels", labels);
+    json.array("states", sample.states);
+    json.array("lengths", lengths);
+    json.members(version_record());
+    json.end();
+  } else if (destination.format == ReportFormat::csv) {
+    CsvWriter csv(output);
+    for_each_step(lengths, {}, [&](std::size_t step, Record& row) {
+      row.push_back({"state", sample.states[step]});
+      for (std::size_t i = 0; i < width; ++i)
+        row.push_back({has_symbols ? "symbol" : fmt::format("x{}", i), spelled(step, i)});
+      csv.row({&row});
+    });
+  } else {
+    for (std::size_t step = 0; step < sample.states.size(); ++step) {
+      for (std::size_t i = 0; i < width; ++i)
+        output.write((i == 0 ? "" : " ") + exact_text(spelled(step, i)));
+      output.write(width == 0 ? fmt::format("{}\n", sample.states[step]) : "\n");
+    }
+  }
+  output.finish();
+}
+
+}  // namespace clrecur::cli

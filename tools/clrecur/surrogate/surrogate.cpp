@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "clrecur/error.hpp"
+#include "clrecur/io/write.hpp"
+#include "common/commands.hpp"
+#include "common/run_options.hpp"
+#include "common/surrogate_options.hpp"
+#include "rqa/report.hpp"
+#include "surrogates/categories.hpp"
+
+namespace clrecur::cli {
+namespace {
+
+// The table is held whole, since its first row needs every surrogate.
+constexpr std::size_t max_table_values = 1'000'000'000;
+constexpr std::size_t values_at_a_time = std::size_t{1} << 25;
+
+void check_plot_is_for_twins(const SurrogateSpec& spec, const Request& request) {
+  if (spec.method == SurrogateMethod::twin) return;
+  const Record given = spec_record(request.spec);
+  const Record usual =
+      spec_record({.match = request.spec.match == Match::category ? Match::category : Match::distance});
+  std::string name = request.auto_dim     ? "dim"
+                     : request.auto_delay ? "delay"
+                     : request.convention ? "convention"
+                                          : "";
+  for (std::size_t k = 0; name.empty() && k < given.size(); ++k) {
+    if (given[k].value != usual[k].value) name = given[k].name;
+  }
+  std::ranges::replace(name, '_', '-');
+  if (!name.empty()) throw OptionError(fmt::format("--{} needs --method twin", name));
+}
+
+/// A row for each sample, with the channels of one surrogate after those of the other.
+std::vector<double> surrogate_table(const Context& context, const Series& series, const SurrogateSpec& spec,
+                                    std::size_t count, std::size_t first, Console& console) {
+  const std::size_t channels = series.channels();
+  const std::size_t each = std::max<std::size_t>(series.values().size(), 1);
+  if (count > max_table_values / each) {
+    throw InputError(fmt::format(
+        "{} surrogates are past the limit of {} values for one file: make them in parts, with --first", count,
+        max_table_values));
+  }
+  std::vector<double> table(count * each);
+  const std::size_t most = std::max<std::size_t>(values_at_a_time / each, 1);
+  for (std::size_t done = 0; done < count; done += most) {
+    const std::size_t taken = std::min(most, count - done);
+    console.set_progress_span(static_cast<double>(done) / static_cast<double>(count),
+                              static_cast<double>(done + taken) / static_cast<double>(count));
+    const std::vector<double> made =
+        surrogates(context, series, spec, taken, first + done).to_vector<double>();
+    for (std::size_t sample = 0; sample < series.length(); ++sample) {
+      for (std::size_t k = 0; k < taken; ++k)
+        std::copy_n(&made[k * each + sample * channels], channels,
+                    &table[(sample * count + done + k) * channels]);
+    }
+  }
+  return table;
+}
+
+void note_codes(const io::Recording& recording, Console& console) {
+  std::string list;
+  for (std::size_t code = 0; code < recording.categories.size(); ++code)
+    list += fmt::format("{}{} for {}", code == 0 ? "" : ", ", code, recording.categories[code]);
+  if (!list.empty()) console.note("categories are written as codes: " + list);
+}
+
+}  // namespace
+
+int run_surrogate(Words words, Console& console) {
+  OptionSet options(
+      "surrogate FILE [OPTION...]",
+      "Writes surrogates of FILE: a row for each sample and a column for each surrogate, or for\n"
+      "each channel of each. '-' is standard input.");
+  SurrogateSpec spec;
+  std::size_t count = 1;
+  std::size_t first = 0;
+  std::string path{standard_stream};
+  Request request;
+  DeviceOptions device;
+  add_surrogate_options(options, spec, count);
+  options.add("first", "N", "the number of the first surrogate (default: 0)", first);
+  options.add("output", "FILE", "write the surrogates here; .npy and .csv choose the format", path).letter =
+      'o';
+  add_reading_options(options, request.read);
+  add_embedding_options(options, request, "With --method twin, the plot that has the twins");
+  device.add_to(options, console);
+  if (!options.parse(words)) return exit_success;
+
+  const std::string& file = options.only_operand("FILE");
+  options.require("count", count > 0, "at least 1 surrogate");
+  check_surrogate_options(options, spec, request);
+  check_plot_is_for_twins(spec, request);
+  if (request.spec.match == Match::category) {
+    const std::string warning = surrogate::check_for_categories(spec.method);
+    if (!warning.empty()) console.note("warning: " + warning);
+  }
+  const io::SeriesFormat format = io::series_format_for(path);
+  check_outputs({path}, {file});
+
+  const Context context = device.open(console);
+  Job job = JobReader(request, console).read(file);
+  const Series series = job.source.recording.series();
+  std::vector<double> table;
+  naming(job.source, [&] {
+    if (spec.method == SurrogateMethod::twin) {
+      choose_embedding(context, request, job, console);
+      note_default_rate(job.spec, console);
+      spec.twins = job.spec;
+    }
+    table = surrogate_table(context, series, spec, count, first, console);
+  });
+  console.erase_progress();
+  console.note(fmt::format("method {}, seed {}", to_name(spec.method), spec.seed));
+  note_codes(job.source.recording, console);
+
+  Output output(path);
+  io::encode_series(
+      {table, count * series.channels()}, [&](std::string_view bytes) { output.write(bytes); }, format);
+  output.finish();
+  return exit_success;
+}
+
+}  // namespace clrecur::cli
