@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
-#include "io/extensions.hpp"
 #include "io/matrix_encoder.hpp"
 #include "io/strings.hpp"
 
@@ -62,6 +62,18 @@ std::span<const std::string_view> value_names(MatrixFormat) {
 std::span<const std::string_view> value_names(SeriesFormat) {
   static constexpr std::string_view names[] = {"text", "csv", "npy"};
   return names;
+}
+
+void check_extension(const std::filesystem::path& path, std::initializer_list<std::string_view> written,
+                     std::string_view advice) {
+  constexpr std::string_view formats[] = {".csv", ".json", ".npy",  ".npz",     ".wav",  ".flac", ".mp3",
+                                          ".edf", ".bdf",  ".mat",  ".f32",     ".f64",  ".pbm",  ".mtx",
+                                          ".png", ".svg",  ".pdf",  ".jpg",     ".jpeg", ".h5",   ".hdf5",
+                                          ".nc",  ".xls",  ".xlsx", ".parquet", ".pkl",  ".gz",   ".zip"};
+  const std::string extension = base::lower_case(path.extension().string());
+  if (std::ranges::find(formats, extension) == std::end(formats)) return;
+  if (std::ranges::find(written, extension) != written.end()) return;
+  throw OptionError(fmt::format("cannot write {} in the format {}: {}", path.string(), extension, advice));
 }
 
 MatrixFormat matrix_format_for(const std::filesystem::path& path) {

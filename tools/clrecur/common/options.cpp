@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
@@ -10,7 +11,6 @@
 #include <numeric>
 #include <sstream>
 
-#include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "common/output.hpp"
 
@@ -47,7 +47,7 @@ std::size_t edit_distance(std::string_view first, std::string_view second) {
 }
 
 bool is_choice(const Option& option, std::string_view word) {
-  return std::ranges::find(option.choices, base::lower_case(word)) != option.choices.end();
+  return std::ranges::find(option.choices, boost::to_lower_copy(std::string(word))) != option.choices.end();
 }
 
 }  // namespace

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <system_error>
 
-#include "base/text.hpp"
 #include "clrecur/error.hpp"
 
 namespace clrecur::cli {
@@ -63,7 +63,9 @@ void print(std::string_view text) {
   output.finish();
 }
 
-std::string extension(std::string_view path) { return base::lower_case(fs::path(path).extension().string()); }
+std::string extension(std::string_view path) {
+  return boost::to_lower_copy(fs::path(path).extension().string());
+}
 
 bool is_figure_path(std::string_view path) {
   const std::string type = extension(path);

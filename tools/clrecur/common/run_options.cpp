@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "clrecur/io/write.hpp"
 #include "clrecur/shards.hpp"
 #include "clrecur/version.hpp"
-#include "io/extensions.hpp"
 
 namespace clrecur::cli {
 

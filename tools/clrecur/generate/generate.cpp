@@ -7,7 +7,6 @@
 #include "common/commands.hpp"
 #include "common/run_options.hpp"
 #include "common/system.hpp"
-#include "io/extensions.hpp"
 
 namespace clrecur::cli {
 namespace {

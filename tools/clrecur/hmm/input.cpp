@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
@@ -10,7 +11,6 @@
 #include <optional>
 #include <system_error>
 
-#include "base/text.hpp"
 #include "common/output.hpp"
 #include "hmm/tables.hpp"
 
@@ -94,7 +94,7 @@ bool names_columns(const Source& source) {
 void compare_headers(std::optional<Source>& named, const Source& next, bool picked, Console& console) {
   if (!names_columns(next)) return;
   if (!named) named = Source{next.file, {.names = next.recording.names}};
-  if (base::lower_case(named->column()) == base::lower_case(next.column())) return;
+  if (boost::iequals(named->column(), next.column())) return;
   const std::string difference = fmt::format("{} has the columns {}, but {} has {}", next.file_label(),
                                              next.column(), named->file_label(), named->column());
   if (!picked) throw InputError(difference + ": choose those to pool with --column, by name or by number");

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <set>
 #include <tuple>
 
-#include "base/text.hpp"
 #include "clrecur/error.hpp"
 
 namespace clrecur::cli {
@@ -16,7 +16,7 @@ namespace {
 // The cells of the first line near the top that holds `name`, in lower case and without quotes, since a
 // spreadsheet may have saved the table in its own way.
 std::vector<std::string> header_with(std::string_view bytes, std::string_view name) {
-  const std::string top = "\n" + base::lower_case(bytes.substr(0, 4096));
+  const std::string top = "\n" + boost::to_lower_copy(std::string(bytes.substr(0, 4096)));
   const std::size_t found = top.find(name);
   if (found == std::string::npos) return {};
   std::vector<std::string> cells(1);

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstdio>
 
-#include "base/arithmetic.hpp"
 #include "common/json_writer.hpp"
 #include "ldpc/fields.hpp"
 
@@ -81,7 +80,7 @@ double time_share(const LdpcSweep& sweep, const LdpcSweep& reference) {
     seconds += theirs.seconds * theirs.bits_per_second / sweep.result.points[index].bits_per_second;
     reference_seconds += theirs.seconds;
   }
-  return base::ratio(seconds, reference_seconds);
+  return reference_seconds == 0 ? std::nan("") : seconds / reference_seconds;
 }
 
 /// For each sweep, how it differs from the one with the host's noise.

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 
-#include "base/text.hpp"
 #include "clrecur/error.hpp"
 
 namespace clrecur::cli {
@@ -72,7 +72,8 @@ void check_plot_measures(const StudyPlan& plan, const std::vector<std::string>& 
   if (plan.rr_only) computed.resize(1);
 
   for (const std::string& name : names) {
-    if (std::ranges::find(computed, base::lower_case(name), base::lower_case) != computed.end()) continue;
+    if (std::ranges::any_of(computed, [&](std::string_view other) { return boost::iequals(name, other); }))
+      continue;
     Argument{"--plot-measures", name}.refuse("measures that are computed: " + one_of(computed));
   }
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,6 +34,11 @@ enum class SeriesFormat { text, csv, npy };
 /// For to_name() and from_name() of clrecur/names.hpp.
 CLRECUR_API std::span<const std::string_view> value_names(MatrixFormat);
 CLRECUR_API std::span<const std::string_view> value_names(SeriesFormat);
+
+/// Throws OptionError if the extension promises a format that is not among those `written`. Any other name,
+/// such as x.dat, promises nothing. `advice` names the extensions that work.
+CLRECUR_API void check_extension(const std::filesystem::path& path,
+                                 std::initializer_list<std::string_view> written, std::string_view advice);
 
 /// The format for the extension .npy (packed bits), .pbm, .csv, .mtx or .png. Any other throws OptionError.
 CLRECUR_API MatrixFormat matrix_format_for(const std::filesystem::path& path);
