@@ -23,8 +23,8 @@ endfunction()
 option(CLRECUR_UNITE_LIBRARY "Make one file of the whole core library in a unity build" OFF)
 mark_as_advanced(CLRECUR_UNITE_LIBRARY)
 
-# Under CMAKE_UNITY_BUILD each folder becomes one file, so private names must be unique within it. The
-# subcommands, which are small, share one.
+# Under CMAKE_UNITY_BUILD each folder becomes one file, so private names must be unique within it. A folder of
+# lib/src takes its subfolders in, and the subcommands, which are small, share one file.
 function(clrecur_unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -32,6 +32,7 @@ function(clrecur_unite_by_folder target)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE path)
     cmake_path(GET path PARENT_PATH folder)
+    string(REGEX REPLACE "(/lib/src/[^/]+)/[^/]+$" "\\1" folder ${folder})
     cmake_path(GET folder FILENAME group)
     if(CLRECUR_UNITE_LIBRARY AND target STREQUAL "clrecur" AND NOT source MATCHES "kernel_files")
       set(group all)

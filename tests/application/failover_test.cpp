@@ -3,7 +3,7 @@
 
 #include "application/job.hpp"
 #include "application/spy.hpp"
-#include "shards/team.hpp"
+#include "dispatch/shards/team.hpp"
 #include "support/device.hpp"
 
 namespace clrecur::test {

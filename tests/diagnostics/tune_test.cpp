@@ -3,7 +3,7 @@
 #include "clrecur/output_file.hpp"
 #include "clrecur/rqa.hpp"
 #include "diagnostics/search.hpp"
-#include "recurrence/tuning_file.hpp"
+#include "recurrence/device/tuning_file.hpp"
 #include "support/device.hpp"
 #include "support/scratch.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "embedding/samples.hpp"
-#include "recurrence/summaries.hpp"
+#include "series/summaries.hpp"
 #include "support/device.hpp"
 
 namespace clrecur::test {
@@ -12,7 +12,7 @@ struct BothSides {
       : on_host(embedding::prepare_samples(twin, series, normalize)),
         uploaded(stream.upload(series.values())),
         on_device(embedding::prepare_samples(
-            stream, recurrence::series_in(uploaded, series.length(), series.channels()), normalize)) {}
+            stream, series::series_in(uploaded, series.length(), series.channels()), normalize)) {}
 
   runtime::Stream twin{host()};
   runtime::Stream stream{device()};

@@ -6,8 +6,8 @@
 #include "clrecur/clrecur.h"
 #include "clrecur/rqa.hpp"
 #include "clrecur/signals.hpp"
-#include "placement/model_file.hpp"
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
+#include "dispatch/placement/model_file.hpp"
 #include "support/device.hpp"
 #include "support/scratch.hpp"
 

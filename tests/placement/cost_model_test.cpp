@@ -1,4 +1,4 @@
-#include "placement/cost_model.hpp"
+#include "dispatch/placement/cost_model.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "placement/model_file.hpp"
+#include "dispatch/placement/model_file.hpp"
 
 #include <doctest/doctest.h>
 

@@ -108,8 +108,8 @@ TEST_CASE("summaries agree with plain sums") {
   }
   Uploads uploads;
   const Series series = uploads.of<double>(signal, 2);
-  const recurrence::Summary summary = recurrence::summarise(uploads.stream, recurrence::channels_of(series),
-                                                            recurrence::Depth::moments, 2)[0];
+  const series::Summary summary =
+      series::summarise(uploads.stream, series::channels_of(series), series::Depth::moments, 2)[0];
   const auto mean = static_cast<double>(sum / count);
   CHECK(summary.count == count);
   CHECK(summary.mean == doctest::Approx(mean).epsilon(1e-13));

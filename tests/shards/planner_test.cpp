@@ -1,6 +1,6 @@
 // The planner with made-up devices and a made-up clock.
 
-#include "shards/planner.hpp"
+#include "dispatch/shards/planner.hpp"
 
 #include <doctest/doctest.h>
 

@@ -6,9 +6,9 @@
 #include <mutex>
 #include <thread>
 
+#include "dispatch/shards/run.hpp"
+#include "dispatch/shards/team.hpp"
 #include "recurrence/harness.hpp"
-#include "shards/run.hpp"
-#include "shards/team.hpp"
 #include "support/scratch.hpp"
 
 namespace clrecur::test {

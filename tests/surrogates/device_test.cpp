@@ -72,7 +72,7 @@ TEST_CASE("a surrogate does not depend on its batch, nor on where the series lie
   const Signal x = autoregressive(3, 211);
   runtime::Stream stream(device());
   const runtime::Buffer buffer = stream.upload(x);
-  const Series resident = recurrence::series_in(buffer, x.size(), 1);
+  const Series resident = series::series_in(buffer, x.size(), 1);
   for (const Method method :
        {Method::shuffle, Method::block_shuffle, Method::fourier, Method::aaft, Method::iaaft}) {
     CAPTURE(to_name(method));

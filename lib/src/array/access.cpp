@@ -2,7 +2,7 @@
 
 #include "array/evaluate.hpp"
 #include "clrecur/error.hpp"
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
 
 namespace clrecur::arrays {
 namespace {

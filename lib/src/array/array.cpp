@@ -9,7 +9,7 @@
 #include "array/evaluate.hpp"
 #include "base/clock.hpp"
 #include "clrecur/error.hpp"
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
 
 namespace clrecur {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "array/access.hpp"
 #include "clrecur/error.hpp"
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
 
 namespace clrecur::arrays {
 namespace {

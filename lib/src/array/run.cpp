@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
 
 namespace clrecur::arrays {
 namespace {

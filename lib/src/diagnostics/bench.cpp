@@ -6,7 +6,7 @@
 #include "clrecur/error.hpp"
 #include "diagnostics/workloads.hpp"
 #include "recurrence/analysis.hpp"
-#include "recurrence/tuning_file.hpp"
+#include "recurrence/device/tuning_file.hpp"
 #include "runtime/quirks.hpp"
 
 namespace clrecur {

@@ -11,7 +11,7 @@
 #include "clrecur/rqa.hpp"
 #include "clrecur/surrogates.hpp"
 #include "diagnostics/workloads.hpp"
-#include "recurrence/tuning_file.hpp"
+#include "recurrence/device/tuning_file.hpp"
 
 namespace clrecur::diagnostics {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "clrecur/error.hpp"
-#include "recurrence/tuning_file.hpp"
+#include "recurrence/device/tuning_file.hpp"
 
 namespace clrecur::diagnostics {
 namespace {

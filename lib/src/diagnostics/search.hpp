@@ -4,7 +4,7 @@
 
 #include "clrecur/diagnostics.hpp"
 #include "diagnostics/workloads.hpp"
-#include "recurrence/tuning.hpp"
+#include "recurrence/device/tuning.hpp"
 
 namespace clrecur::diagnostics {
 

@@ -7,7 +7,7 @@
 #include "clrecur/names.hpp"
 #include "diagnostics/checks.hpp"
 #include "diagnostics/workloads.hpp"
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
 
 namespace clrecur {
 namespace diagnostics {

@@ -8,7 +8,7 @@
 #include "clrecur/diagnostics.hpp"
 #include "clrecur/error.hpp"
 #include "diagnostics/search.hpp"
-#include "recurrence/tuning_file.hpp"
+#include "recurrence/device/tuning_file.hpp"
 
 namespace clrecur {
 namespace diagnostics {

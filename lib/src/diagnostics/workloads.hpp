@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "clrecur/rqa_spec.hpp"
-#include "recurrence/job.hpp"
-#include "recurrence/tuning.hpp"
+#include "recurrence/device/tuning.hpp"
+#include "recurrence/terms/job.hpp"
 #include "runtime/stream.hpp"
 
 // The signals that devices are tuned and measured on. Each is the same on every machine.

@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "clrecur/embedding.hpp"
+#include "dispatch/placed.hpp"
 #include "embedding/delay.hpp"
 #include "embedding/dimension.hpp"
-#include "placement/placed.hpp"
-#include "recurrence/summaries.hpp"
+#include "series/summaries.hpp"
 
 namespace clrecur {
 namespace embedding {
@@ -31,8 +31,7 @@ void check_dim_limits(const Series& series, const EmbedSpec& spec) {
 Samples fetch_samples(runtime::Stream& stream, const Series& series, Normalize normalize) {
   if (stream.is_host() || series.device_samples()) return prepare_samples(stream, series, normalize);
   const runtime::Buffer values = stream.upload(series.values());
-  return prepare_samples(stream, recurrence::series_in(values, series.length(), series.channels()),
-                         normalize);
+  return prepare_samples(stream, series::series_in(values, series.length(), series.channels()), normalize);
 }
 
 /// Whether a device has room to sort the samples of a series on the host.

@@ -4,7 +4,7 @@
 #include "embedding/lag_sums.hpp"
 #include "primitives/float64.hpp"
 #include "primitives/program.hpp"
-#include "recurrence/summaries.hpp"
+#include "series/summaries.hpp"
 
 namespace clrecur::embedding {
 namespace {
@@ -59,12 +59,12 @@ class DeviceCodes final : public CodedChannel {
   void weigh(const runtime::Buffer& histograms, std::vector<LagSums>& all) {
     const runtime::Buffer buffer = stream_.allocate(all.size() * blurred_bins * sizeof(double));
     stream_.launch_items(weigh_, {blurred_bins, all.size(), 1}, {histograms, buffer});
-    const Series terms = recurrence::series_in(buffer, all.size() * blurred_bins, 1);
-    std::vector<recurrence::Stretch> lags;
+    const Series terms = series::series_in(buffer, all.size() * blurred_bins, 1);
+    std::vector<series::Stretch> lags;
     lags.reserve(all.size());
     for (std::size_t at = 0; at < all.size(); ++at)
       lags.push_back({&terms, 0, at * blurred_bins, blurred_bins});
-    const std::vector<recurrence::Total> totals = recurrence::add_up(stream_, lags);
+    const std::vector<series::Total> totals = series::add_up(stream_, lags);
     for (std::size_t at = 0; at < all.size(); ++at) all[at].weighted_logs = totals[at].sum;
   }
 

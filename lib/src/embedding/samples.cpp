@@ -9,7 +9,7 @@
 #include "clrecur/error.hpp"
 #include "embedding/samples_device.hpp"
 #include "primitives/sort.hpp"
-#include "recurrence/summaries.hpp"
+#include "series/summaries.hpp"
 
 namespace clrecur::embedding {
 namespace {
@@ -19,7 +19,7 @@ constexpr double largest_magnitude = 1e300;
 constexpr double smallest_range = 1e-290;
 
 void check_channel(runtime::Stream& stream, const Series& series, std::size_t index,
-                   const recurrence::Summary& summary) {
+                   const series::Summary& summary) {
   const std::string place = series.channels() > 1 ? fmt::format(" of channel {}", index + 1) : "";
   if (std::max(-summary.range.least, summary.range.greatest) > largest_magnitude) {
     // The samples come to the host only to name the place of the error.
@@ -66,11 +66,11 @@ void find_quantiles(runtime::Stream& stream, const Series& series, Channel& chan
 }
 
 std::vector<Channel> varying_channels(runtime::Stream& stream, const Series& series, Normalize normalize) {
-  const std::vector<recurrence::Summary> summaries =
-      recurrence::summarise(stream, recurrence::channels_of(series), recurrence::Depth::moments);
+  const std::vector<series::Summary> summaries =
+      series::summarise(stream, series::channels_of(series), series::Depth::moments);
   std::vector<Channel> varying;
   for (std::size_t index = 0; index < summaries.size(); ++index) {
-    const recurrence::Summary& summary = summaries[index];
+    const series::Summary& summary = summaries[index];
     check_channel(stream, series, index, summary);
     Channel channel{.index = index,
                     .present = summary.count,

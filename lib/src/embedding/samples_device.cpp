@@ -4,7 +4,7 @@
 
 #include "primitives/float64.hpp"
 #include "primitives/sort.hpp"
-#include "recurrence/summaries.hpp"
+#include "series/summaries.hpp"
 
 namespace clrecur::embedding {
 namespace {
@@ -46,10 +46,9 @@ Order order_on_device(runtime::Stream& stream, const Series& series, const Chann
   const std::size_t count = channel.present - 1;
   stream.launch_items(samples_kernel(stream, "sorted_steps"), {count, 1, 1},
                       {sorted, std::uint64_t{count}, values});
-  const Series steps = recurrence::series_in(values, count, 1);
-  order.least_step = recurrence::summarise(stream, recurrence::channels_of(steps), recurrence::Depth::range)
-                         .front()
-                         .range.least;
+  const Series steps = series::series_in(values, count, 1);
+  order.least_step =
+      series::summarise(stream, series::channels_of(steps), series::Depth::range).front().range.least;
   return order;
 }
 

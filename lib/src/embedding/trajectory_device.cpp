@@ -1,7 +1,7 @@
 #include <map>
 
 #include "embedding/trajectory.hpp"
-#include "recurrence/summaries.hpp"
+#include "series/summaries.hpp"
 
 namespace clrecur::embedding {
 namespace {
@@ -28,8 +28,8 @@ class DeviceTrajectory final : public Trajectory {
         vectors_kernel(stream_, "gauge_neighbours"), {vectors_.size, 1, 1},
         {samples_.device_values, vectors_.rows, vectors_.times, vectors_.embedding, vectors_.size, neighbours,
          std::uint64_t{(gauge.dim - 1) * pairs_.stride()}, gauge, buffer});
-    const Series results = recurrence::series_in(buffer, vectors_.size, 1);
-    return recurrence::add_up(stream_, recurrence::channels_of(results)).front().mean();
+    const Series results = series::series_in(buffer, vectors_.size, 1);
+    return series::add_up(stream_, series::channels_of(results)).front().mean();
   }
 
  private:

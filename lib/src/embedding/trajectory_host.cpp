@@ -4,7 +4,7 @@
 
 #include "base/arithmetic.hpp"
 #include "embedding/trajectory.hpp"
-#include "recurrence/summaries.hpp"
+#include "series/summaries.hpp"
 
 namespace clrecur::embedding {
 namespace {
@@ -41,7 +41,7 @@ class HostTrajectory final : public Trajectory {
       results[i] = j == no_neighbour ? base::not_a_number : gauge_pair(gauge, i, j);
     }
     const Series series(results);
-    return recurrence::add_up(stream_, recurrence::channels_of(series)).front().mean();
+    return series::add_up(stream_, series::channels_of(series)).front().mean();
   }
 
  private:

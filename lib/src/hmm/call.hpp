@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "clrecur/hmm.hpp"
+#include "dispatch/placed.hpp"
 #include "hmm/engine.hpp"
-#include "placement/placed.hpp"
 
 namespace clrecur::hmm {
 

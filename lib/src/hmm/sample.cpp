@@ -6,9 +6,9 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/hmm.hpp"
+#include "dispatch/placed.hpp"
 #include "hmm/limits.hpp"
 #include "hmm/observations.hpp"
-#include "placement/placed.hpp"
 #include "random/draws.hpp"
 
 namespace clrecur::hmm {

@@ -5,10 +5,10 @@
 #include <limits>
 
 #include "base/arithmetic.hpp"
+#include "dispatch/placed.hpp"
 #include "ldpc/channel.hpp"
 #include "ldpc/device_decoder.hpp"
 #include "ldpc/job.hpp"
-#include "placement/placed.hpp"
 #include "runtime/pacer.hpp"
 
 namespace clrecur::ldpc {

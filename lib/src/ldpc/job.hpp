@@ -1,8 +1,8 @@
 #pragma once
 
+#include "dispatch/placement/job.hpp"
+#include "dispatch/shards/bytes.hpp"
 #include "ldpc/code.hpp"
-#include "placement/job.hpp"
-#include "shards/bytes.hpp"
 
 namespace clrecur::ldpc {
 

@@ -2,11 +2,11 @@
 #include <optional>
 
 #include "base/arithmetic.hpp"
+#include "dispatch/placed.hpp"
+#include "dispatch/shards/run.hpp"
 #include "ldpc/job.hpp"
 #include "ldpc/rates.hpp"
 #include "ldpc/simulator.hpp"
-#include "placement/placed.hpp"
-#include "shards/run.hpp"
 
 namespace clrecur::ldpc {
 namespace {

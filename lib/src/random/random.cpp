@@ -7,7 +7,7 @@
 #include "array/access.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
 #include "primitives/sort.hpp"
 #include "random/streams.hpp"
 

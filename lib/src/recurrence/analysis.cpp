@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "recurrence/device_engine.hpp"
-#include "recurrence/host_engine.hpp"
+#include "recurrence/device/engine.hpp"
+#include "recurrence/device/tuning_file.hpp"
 #include "recurrence/limits.hpp"
+#include "recurrence/reference/engine.hpp"
 #include "recurrence/results.hpp"
-#include "recurrence/transform.hpp"
-#include "recurrence/tuning_file.hpp"
+#include "series/transform.hpp"
 
 namespace clrecur::recurrence {
 namespace {
@@ -180,10 +180,10 @@ Limit Analysis::radius_limit(std::size_t embedding, double threshold, bool inclu
   const Job& job = prepared_.job();
   double distance = std::abs(threshold);  // the bits of -0 are not ordered like those of other distances
   if (job.float32_arithmetic) {
-    distance = rounded_to_float32(distance);
+    distance = series::rounded_to_float32(distance);
     // Tools that work in float32 compare squares.
     if (job.embeddings[embedding].metric == Metric::euclidean) {
-      distance = std::sqrt(rounded_to_float32(distance * distance));
+      distance = std::sqrt(series::rounded_to_float32(distance * distance));
     }
   }
   return Limit::radius(distance, inclusive);

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "recurrence/engine.hpp"
+#include "recurrence/device/tuning.hpp"
 #include "recurrence/prepared.hpp"
-#include "recurrence/shared_engine.hpp"
-#include "recurrence/tuning.hpp"
+#include "recurrence/shared/engine.hpp"
+#include "recurrence/terms/engine.hpp"
 
 namespace clrecur::recurrence {
 

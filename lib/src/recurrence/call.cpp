@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "recurrence/plot_lists.hpp"
-#include "recurrence/stored_counts.hpp"
-#include "recurrence/transform.hpp"
+#include "recurrence/shared/stored_counts.hpp"
+#include "series/transform.hpp"
 
 namespace clrecur::recurrence {
 namespace {
@@ -30,7 +30,7 @@ Call::Call(const Context& context, const placement::Job& job, std::vector<RqaInp
   const auto download = [&](Series& series, std::string_view name) {
     if (!series.device_samples()) return;
     series = Series(stream_.host_values(series, downloads_.emplace_back()), series.channels());
-    check_finite(series.values(), series.channels(), name);
+    series::check_finite(series.values(), series.channels(), name);
   };
   for (std::size_t place = 0; place < inputs_.size(); ++place) {
     RqaInput& input = inputs_[place];

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
 #include "recurrence/plot_lists.hpp"
 
 namespace clrecur::recurrence {

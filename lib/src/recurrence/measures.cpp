@@ -4,7 +4,7 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/rqa_result.hpp"
-#include "recurrence/histogram.hpp"
+#include "recurrence/terms/histogram.hpp"
 
 namespace clrecur {
 namespace {

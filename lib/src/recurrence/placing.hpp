@@ -3,7 +3,7 @@
 #include <span>
 
 #include "clrecur/rqa.hpp"
-#include "placement/job.hpp"
+#include "dispatch/placement/job.hpp"
 
 // Analyses in the terms of the cost model. The options need not be valid yet.
 namespace clrecur::recurrence {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "clrecur/rqa.hpp"
-#include "recurrence/shared_engine.hpp"
+#include "recurrence/shared/engine.hpp"
 
 namespace clrecur::recurrence {
 

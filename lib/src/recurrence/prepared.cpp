@@ -37,7 +37,7 @@ void check_series(const Series& series, const RqaSpec& spec, const std::string& 
     throw InputError(fmt::format("{} has {} channels: with dim {}, that is past the limit of {} components",
                                  name, series.channels(), spec.dim, max_components));
   }
-  check_finite(series.values(), series.channels(), name);
+  series::check_finite(series.values(), series.channels(), name);
 }
 
 void check_size(const RqaInput& input) {
@@ -117,8 +117,9 @@ void check_input(const RqaInput& input, const RqaSpec& spec, const std::string& 
 void check_device_samples(runtime::Stream& stream, const RqaInput& input, std::string_view name) {
   const auto check = [&](const Series& series, std::string_view own_name) {
     if (!series.device_samples()) return;
-    for (const Summary& summary : summarise(stream, channels_of(series), Depth::range))
-      refuse_infinity(stream, series, summary, own_name);
+    for (const series::Summary& summary :
+         series::summarise(stream, series::channels_of(series), series::Depth::range))
+      series::refuse_infinity(stream, series, summary, own_name);
   };
   for (std::size_t place = 0; place <= input.joint.size(); ++place)
     check(series_of(input, place), place == 0 ? name : name_of_place(place));
@@ -158,10 +159,10 @@ Prepared::Prepared(runtime::Stream& stream, std::span<const RqaInput> inputs, co
     first_row += rows;
     first_column += columns;
   }
-  if (inputs.size() == 1 && first.joint.empty() && !needs_transform(spec, spec.rounding)) return;
+  if (inputs.size() == 1 && first.joint.empty() && !series::needs_transform(spec, spec.rounding)) return;
 
-  std::vector<Piece> rows;
-  std::vector<Piece> columns;
+  std::vector<series::Piece> rows;
+  std::vector<series::Piece> columns;
   for (std::size_t task = 0; task < inputs.size(); ++task) {
     for (std::size_t place = 0; place < specs.size(); ++place) {
       rows.push_back({&series_of(inputs[task], place), &specs[place], name_of_place(place),
@@ -173,45 +174,46 @@ Prepared::Prepared(runtime::Stream& stream, std::span<const RqaInput> inputs, co
   if (first.cross) job_.columns = join(columns, channels, spec.rounding, columns_);
 }
 
-Series Prepared::join(std::span<const Piece> pieces, std::size_t channels, Rounding rounding,
+Series Prepared::join(std::span<const series::Piece> pieces, std::size_t channels, Rounding rounding,
                       Storage& storage) {
   if (std::none_of(pieces.begin(), pieces.end(),
-                   [](const Piece& piece) { return piece.series->device_samples().has_value(); })) {
-    storage.values = joined_on_host(stream_, pieces, channels, rounding);
+                   [](const series::Piece& piece) { return piece.series->device_samples().has_value(); })) {
+    storage.values = series::joined_on_host(stream_, pieces, channels, rounding);
     return {storage.values, channels};
   }
-  storage.buffer = joined_on_device(stream_, pieces, channels, rounding);
-  return series_in(storage.buffer, pieces.back().end_sample(), channels);
+  storage.buffer = series::joined_on_device(stream_, pieces, channels, rounding);
+  return series::series_in(storage.buffer, pieces.back().end_sample(), channels);
 }
 
-std::vector<Summary> Prepared::summaries(Tasks tasks, std::size_t embedding, Depth depth,
-                                         bool pool_channels) {
+std::vector<series::Summary> Prepared::summaries(Tasks tasks, std::size_t embedding, series::Depth depth,
+                                                 bool pool_channels) {
   const Series rows = without_events(job_.rows);
   const Series cross = without_events(job_.columns.value_or(job_.rows));
   const bool two_sides = job_.columns || std::any_of(tasks.begin(), tasks.end(), [](const Task& task) {
                            return task.first_column != task.first_row || task.columns != task.rows;
                          });
   const Embedding& own = job_.embeddings[embedding];
-  std::vector<Stretch> stretches;
+  std::vector<series::Stretch> stretches;
   for (const Task& task : tasks) {
     for (std::size_t channel = own.first_channel; channel < own.first_channel + own.channels; ++channel) {
       stretches.push_back({&rows, channel, task.first_row, task.rows + reach_});
       if (two_sides) stretches.push_back({&cross, channel, task.first_column, task.columns + reach_});
     }
   }
-  return summarise(stream_, stretches, depth, (two_sides ? 2 : 1) * (pool_channels ? own.channels : 1));
+  return series::summarise(stream_, stretches, depth,
+                           (two_sides ? 2 : 1) * (pool_channels ? own.channels : 1));
 }
 
 std::vector<double> Prepared::deviations(Tasks tasks, std::size_t embedding) {
   std::vector<double> found;
-  for (const Summary& summary : summaries(tasks, embedding, Depth::moments, true))
+  for (const series::Summary& summary : summaries(tasks, embedding, series::Depth::moments, true))
     found.push_back(summary.deviation);
   return found;
 }
 
 std::vector<double> Prepared::distance_bounds(Tasks tasks, std::size_t embedding) {
   const Embedding& own = job_.embeddings[embedding];
-  const std::vector<Summary> channels = summaries(tasks, embedding, Depth::range, false);
+  const std::vector<series::Summary> channels = summaries(tasks, embedding, series::Depth::range, false);
   std::vector<double> bounds(tasks.size());
   for (std::size_t place = 0; place < channels.size(); ++place)
     bounds[place / own.channels] += 2 * channels[place].range.half_width() * static_cast<double>(own.dim);

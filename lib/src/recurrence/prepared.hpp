@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "clrecur/rqa.hpp"
-#include "recurrence/job.hpp"
-#include "recurrence/transform.hpp"
+#include "recurrence/terms/job.hpp"
 #include "runtime/stream.hpp"
+#include "series/transform.hpp"
 
 namespace clrecur::recurrence {
 
@@ -55,8 +55,10 @@ class Prepared {
     runtime::Buffer buffer;
   };
 
-  Series join(std::span<const Piece> pieces, std::size_t channels, Rounding rounding, Storage& storage);
-  std::vector<Summary> summaries(Tasks tasks, std::size_t embedding, Depth depth, bool pool_channels);
+  Series join(std::span<const series::Piece> pieces, std::size_t channels, Rounding rounding,
+              Storage& storage);
+  std::vector<series::Summary> summaries(Tasks tasks, std::size_t embedding, series::Depth depth,
+                                         bool pool_channels);
 
   runtime::Stream& stream_;
   std::size_t reach_ = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "recurrence/histogram.hpp"
+#include "recurrence/terms/histogram.hpp"
 
 namespace clrecur::recurrence {
 namespace {

@@ -9,7 +9,7 @@
 #include "recurrence/call.hpp"
 #include "recurrence/limits.hpp"
 #include "recurrence/placing.hpp"
-#include "recurrence/stored_counts.hpp"
+#include "recurrence/shared/stored_counts.hpp"
 
 namespace clrecur {
 namespace recurrence {

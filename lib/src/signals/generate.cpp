@@ -1,5 +1,5 @@
 #include "array/access.hpp"
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
 #include "signals/system.hpp"
 #include "signals/workshop.hpp"
 

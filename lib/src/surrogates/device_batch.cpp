@@ -5,7 +5,7 @@
 
 #include "primitives/sort.hpp"
 #include "random/draws.hpp"
-#include "recurrence/transform.hpp"
+#include "series/transform.hpp"
 
 namespace clrecur::surrogate {
 
@@ -27,10 +27,10 @@ DeviceBatch::DeviceBatch(runtime::Stream& own_stream, const Original& own_origin
 
 runtime::Buffer DeviceBatch::copy_of_samples(Normalize normalize) const {
   const RqaSpec spec{.normalize = normalize};
-  const recurrence::Piece piece{&original.series, &spec};
+  const series::Piece piece{&original.series, &spec};
   if (original.series.device_samples())
-    return recurrence::joined_on_device(stream, {&piece, 1}, original.channels, Rounding::none);
-  return stream.upload(recurrence::transformed(stream, piece, Rounding::none));
+    return series::joined_on_device(stream, {&piece, 1}, original.channels, Rounding::none);
+  return stream.upload(series::transformed(stream, piece, Rounding::none));
 }
 
 void DeviceBatch::launch(const char* name, std::size_t items, std::size_t rows,
@@ -53,7 +53,7 @@ runtime::Buffer DeviceBatch::permutations(std::size_t rows, std::size_t units, c
 }
 
 Series DeviceBatch::made(std::size_t count) const {
-  return recurrence::series_in(output, count * original.length, original.channels);
+  return series::series_in(output, count * original.length, original.channels);
 }
 
 }  // namespace clrecur::surrogate

@@ -84,7 +84,7 @@ class SpectralGenerator final : public Generator {
     batch_.launch("turn_at_random", bins_, count_, {own_spectra_, spectra_});
     transform(Transform::real_inverse, rows_, spectra_, signals_);
     std::vector<double> moments;
-    for (const recurrence::Summary& summary : batch_.original.summaries)
+    for (const series::Summary& summary : batch_.original.summaries)
       moments.insert(moments.end(), {summary.mean, summary.deviation});
     batch_.launch("restore_scale", length_, rows_, {signals_, stream_.upload(moments), batch_.output});
   }

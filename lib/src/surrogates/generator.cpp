@@ -55,9 +55,9 @@ Original::Original(runtime::Stream& stream, const Series& samples, const Surroga
       channels(samples.channels()),
       first_block(std::uint64_t{1} << 60 | std::uint64_t{place} << 48) {
   check_shape(series, spec, name);
-  summaries = recurrence::summarise(stream, recurrence::channels_of(series), recurrence::Depth::moments);
-  for (const recurrence::Summary& summary : summaries) {
-    recurrence::refuse_infinity(stream, series, summary, name);
+  summaries = series::summarise(stream, series::channels_of(series), series::Depth::moments);
+  for (const series::Summary& summary : summaries) {
+    series::refuse_infinity(stream, series, summary, name);
     has_gaps = has_gaps || summary.count < length;
     // One sample can hold all the variance.
     const double reach =

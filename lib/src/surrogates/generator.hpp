@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "clrecur/surrogates.hpp"
-#include "placement/job.hpp"
-#include "recurrence/summaries.hpp"
+#include "dispatch/placement/job.hpp"
 #include "runtime/stream.hpp"
+#include "series/summaries.hpp"
 
 namespace clrecur::surrogate {
 
@@ -28,7 +28,7 @@ struct Original {
   SurrogateSpec spec;  ///< with its defaults filled in
   std::size_t length;
   std::size_t channels;
-  std::vector<recurrence::Summary> summaries;  ///< of each channel
+  std::vector<series::Summary> summaries;  ///< of each channel
   bool has_gaps = false;
   /// Surrogate k draws from stream k, from this block on: far from the noise of a signal with the same seed.
   std::uint64_t first_block;

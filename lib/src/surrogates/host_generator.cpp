@@ -9,7 +9,7 @@
 #include "primitives/host_fft.hpp"
 #include "primitives/sort.hpp"
 #include "random/draws.hpp"
-#include "recurrence/transform.hpp"
+#include "series/transform.hpp"
 #include "surrogates/twins.hpp"
 
 namespace clrecur::surrogate {
@@ -150,7 +150,7 @@ class HostGenerator final : public Generator {
 
   void prepare_spectra() {
     const RqaSpec zscore{.normalize = Normalize::zscore};
-    standard_ = recurrence::transformed(stream_, {&original_.series, &zscore}, Rounding::none);
+    standard_ = series::transformed(stream_, {&original_.series, &zscore}, Rounding::none);
     fft_.emplace(length_);
     sorted_standard_ = picked(standard_, identity());
     spectra_ = spectra_of(sorted_standard_);
@@ -204,7 +204,7 @@ class HostGenerator final : public Generator {
   Planes fourier() {
     Planes signals = turned_back(spectra_, random_turns());
     for (std::size_t channel = 0; channel < signals.size(); ++channel) {
-      const recurrence::Summary& summary = original_.summaries[channel];
+      const series::Summary& summary = original_.summaries[channel];
       for (double& value : signals[channel]) value = summary.mean + summary.deviation * value;
     }
     return signals;

@@ -6,7 +6,7 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/significance.hpp"
-#include "shards/bytes.hpp"
+#include "dispatch/shards/bytes.hpp"
 
 namespace clrecur::surrogate {
 

@@ -49,7 +49,7 @@ NullSampler::NullSampler(runtime::Stream& stream, const Trial& trial, std::size_
   }
   if (first_stays && !stream.is_host() && !first.device_samples()) {
     first_values_ = stream.upload(first.values());
-    resident_.series = recurrence::series_in(first_values_, first.length(), first.channels());
+    resident_.series = series::series_in(first_values_, first.length(), first.channels());
   }
 }
 

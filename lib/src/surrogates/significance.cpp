@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "dispatch/shards/run.hpp"
 #include "recurrence/call.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/prepared.hpp"
-#include "recurrence/stored_counts.hpp"
-#include "shards/run.hpp"
+#include "recurrence/shared/stored_counts.hpp"
 #include "surrogates/null_sampler.hpp"
 
 namespace clrecur {

@@ -6,7 +6,7 @@
 
 #include "array/access.hpp"
 #include "clrecur/error.hpp"
-#include "placement/placed.hpp"
+#include "dispatch/placed.hpp"
 #include "surrogates/generator.hpp"
 
 namespace clrecur {

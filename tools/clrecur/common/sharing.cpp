@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "common/system.hpp"
-#include "shards/signature.hpp"
+#include "dispatch/shards/signature.hpp"
 
 namespace clrecur::cli {
 namespace {

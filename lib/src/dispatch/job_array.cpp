@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+
+#include "dispatch/shards/team.hpp"
+
+namespace clrecur {
+namespace shards {
+namespace {
+
+constexpr std::size_t max_shards = 100'000;
+
+Context shard_context(const Context& context, std::size_t number, std::size_t count,
+                      const std::filesystem::path& exchange) {
+  if (count == 0 || count > max_shards) {
+    throw OptionError(fmt::format("a job has from 1 to {} shards, not {}", max_shards, count));
+  }
+  if (number == 0 || number > count) {
+    throw OptionError(fmt::format("the shards count from 1 to {}; there is no shard {}", count, number));
+  }
+  std::error_code error;
+  if (!exchange.empty()) std::filesystem::create_directories(exchange, error);
+  if (error)
+    throw FileError(fmt::format("cannot make the folder {}: {}", exchange.string(), error.message()));
+  Team team = Team::copy_of(context);
+  team.shard = {number - 1, count, exchange};
+  if (!team.store) team.store = std::make_shared<Store>();
+  return team.context_like(context);
+}
+
+bool have_same_jobs(const StoredJobs& first, const StoredJobs& second) {
+  return std::equal(first.begin(), first.end(), second.begin(), second.end(),
+                    [](const auto& one, const auto& other) { return one.first == other.first; });
+}
+
+// Every shard has the stages that steer in full, and one copy will do.
+void add_pieces(StoredJobs& merged, StoredJobs more) {
+  for (auto& [job, stages] : more) {
+    StoredJob& known = merged[job];
+    for (auto& [key, pieces] : stages) {
+      std::vector<Piece>& all = known[key];
+      if (!all.empty() && !pieces.empty() && all.front().range == pieces.front().range) continue;
+      std::move(pieces.begin(), pieces.end(), std::back_inserter(all));
+    }
+  }
+}
+
+void check_none_missing(const std::map<std::uint64_t, std::string>& given, std::uint64_t count) {
+  constexpr std::size_t most_named = 20;
+  const std::uint64_t missing = count - given.size();
+  if (missing == 0) return;
+  std::string numbers;
+  for (std::uint64_t number = 1, named = 0; number <= count && named < most_named; ++number) {
+    if (!given.contains(number)) numbers += fmt::format("{}{}", named++ == 0 ? "" : ", ", number);
+  }
+  if (missing > most_named) numbers += fmt::format(" and {} more", missing - most_named);
+  throw CheckpointError(fmt::format("shard{} {} of {} {} missing", missing == 1 ? "" : "s", numbers, count,
+                                    missing == 1 ? "is" : "are"));
+}
+
+}  // namespace
+}  // namespace shards
+
+Shard::Shard(const Context& context, std::size_t number, std::size_t count,
+             const std::filesystem::path& exchange)
+    : context_(shards::shard_context(context, number, count, exchange)) {}
+
+void Shard::save(const std::filesystem::path& file, std::string_view note) const {
+  const shards::Team& team = *shards::Team::of(context_);
+  if (team.cluster && team.cluster->place().rank != 0) return;
+  team.store->save_shard(file, {team.shard->index + 1, team.shard->count, std::string(note)});
+}
+
+MergedShards::MergedShards(std::span<const std::filesystem::path> files) {
+  if (files.empty()) throw OptionError("there are no shards to merge");
+  shards::StoredJobs merged;
+  std::map<std::uint64_t, std::string> given;
+  std::uint64_t count = 0;
+  std::uint64_t terms = 0;
+  for (const std::filesystem::path& file : files) {
+    auto [label, jobs] = shards::read_stored(file);
+    const std::string name = file.string();
+    if (label.count == 0) throw CheckpointError(fmt::format("{} is a checkpoint, not a shard", name));
+    if (!given.empty() && label.count != count) {
+      throw CheckpointError(fmt::format("the shards do not match: {} is one of {}, but {} is one of {}", name,
+                                        label.count, files.front().string(), count));
+    }
+    if (!given.empty() && (label.terms != terms || !shards::have_same_jobs(merged, jobs))) {
+      throw CheckpointError(fmt::format("the shards do not match: {} is of other data or parameters than {}",
+                                        name, files.front().string()));
+    }
+    count = label.count;
+    terms = label.terms;
+    if (!given.emplace(label.number, name).second) {
+      throw CheckpointError(fmt::format("shard {} of {} is repeated: {} and {}", label.number, count,
+                                        given[label.number], name));
+    }
+    if (label.number == 1) note_ = std::move(label.note);
+    shards::add_pieces(merged, std::move(jobs));
+  }
+  shards::check_none_missing(given, count);
+  store_ = std::make_shared<shards::Store>(std::move(merged));
+}
+
+Context MergedShards::context(const Context& context) const {
+  shards::Team team = shards::Team::copy_of(context);
+  team.store = store_;
+  team.shard.reset();
+  return team.context_like(context);
+}
+
+}  // namespace clrecur

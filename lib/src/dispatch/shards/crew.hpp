@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "dispatch/shards/message.hpp"
+
+namespace clrecur::shards {
+
+/// The devices of this process, each with a stream and, while it has a shard, a thread.
+class Crew {
+ public:
+  explicit Crew(std::span<const Context> devices);
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew();
+
+  [[nodiscard]] std::size_t size() const { return hands_.size(); }
+  [[nodiscard]] std::vector<Member> members(const Stage& stage) const;
+
+  /// Takes `work` and `stop`. Each `work` is answered by one message.
+  void obey(const Stage& stage, const Message& order);
+
+  /// The answers that have come. Waits up to `patience` for the first.
+  std::vector<Message> collect(std::chrono::microseconds patience);
+
+  /// Passes on what the workers have logged.
+  void pass_log(const runtime::Stream& caller);
+
+  /// While it lives, workers may use the stage. It stops them as it ends.
+  class Shift {
+   public:
+    explicit Shift(Crew& crew) : crew_(crew) {}
+    Shift(const Shift&) = delete;
+    Shift& operator=(const Shift&) = delete;
+    ~Shift();
+
+   private:
+    Crew& crew_;
+  };
+
+  /// The longest `compile` of any device, and the sums of `kernel` and `transfer`. Not during a shift.
+  [[nodiscard]] Timings timings() const;
+
+ private:
+  struct Hand;
+  void work(const Stage& stage, const Message& order);
+
+  std::vector<std::unique_ptr<Hand>> hands_;
+  std::mutex mutex_;
+  std::condition_variable answered_;
+  std::vector<Message> answers_;
+  std::vector<std::pair<LogLevel, std::string>> log_;
+};
+
+}  // namespace clrecur::shards

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "dispatch/shards/stage.hpp"
+
+namespace clrecur::shards {
+
+/// Whether the context has several devices, a cluster, a checkpoint or a shard of a job array. Without any, a
+/// Run computes each stage at one go on the caller's stream.
+bool is_spread(const Context& context);
+
+/// Whether calls on the context compute just one shard of a job array. Their results are then never shown,
+/// and callers need only get through with the pieces that they are given.
+bool is_partial(const Context& context);
+
+/// The first device, with the progress callback and nothing else.
+Context alone(const Context& context);
+
+/// A context whose calls give whole results even in a shard of a job array, for what later work depends on.
+Context whole(const Context& context);
+
+/// One job on all that a context has: its devices, the ranks of its cluster, its checkpoint. In a cluster
+/// every rank makes the same runs with the same stages, and gets the same results and errors.
+class Run {
+ public:
+  /// `stream` is the caller's on `context`, for progress and the log. `describe` adds the kind of job, its
+  /// data and its parameters to a fingerprint; it is called here, if at all.
+  Run(const Context& context, runtime::Stream& stream, const std::function<void(Fingerprint&)>& describe);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  /// What the caller keeps on the workers' streams must be gone by now.
+  ~Run();
+
+  /// The devices of this process.
+  [[nodiscard]] std::size_t workers() const;
+  /// About how many devices share each stage, in all ranks and shards.
+  [[nodiscard]] std::size_t breadth() const;
+
+  /// One piece from unit 0 on, or none if there are no units. Only where is_partial() holds and the stage
+  /// does not steer, there may be any number of pieces, in rising order.
+  std::vector<Piece> compute(const Stage& stage);
+
+  /// The clock's time so far, with the kernels and transfers of all of this process's devices.
+  Timings timings();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace clrecur::shards

@@ -1,0 +1,46 @@
+#include "recurrence/device/curve.hpp"
+
+#include <algorithm>
+
+#include "primitives/sort.hpp"
+
+namespace clrecur::recurrence {
+namespace {
+
+runtime::Source curve_source(std::string name, const DeviceTasks& tasks, const Embedding& embedding) {
+  return tasks.source(std::move(name))
+      .define("EMBEDDING", embedding_literal(embedding))
+      .add("recurrence/vectors.cl");
+}
+
+}  // namespace
+
+runtime::Source cluster_source(std::string name, const DeviceTasks& tasks, const Embedding& embedding,
+                               std::size_t sets) {
+  const Tuning& tuning = tasks.resident().tuning;
+  return curve_source(std::move(name), tasks, embedding)
+      .define("COMPONENTS", embedding.components())
+      .define("LANES", tuning.cluster_lanes)
+      .define("SETS", sets)
+      .add("common/group_counters.cl")
+      .add("recurrence/lanes.cl")
+      .add("recurrence/keys.cl")
+      .add("recurrence/cluster.cl");
+}
+
+runtime::Buffer along_curve(const DeviceTasks& tasks, const Embedding& embedding, Side side,
+                            std::int32_t first, std::size_t pitch) {
+  runtime::Stream& stream = tasks.resident().stream;
+  const runtime::Kernel place =
+      stream.kernel(curve_source("curve", tasks, embedding).add("recurrence/hilbert.cl"), "place_on_curve");
+  const primitives::Layout vectors{tasks.tasks().size(), pitch};
+  const runtime::Buffer places = stream.allocate(vectors.size() * sizeof(std::uint32_t));
+  tasks.launch(
+      place, {{pitch, vectors.outer, 1}, std::min<std::size_t>(place.max_group_size, 64)}, 0,
+      {tasks.resident().planes, layout::int32(side == Side::columns), first, layout::int32(pitch), places});
+  runtime::Buffer order = stream.allocate(places.bytes);
+  primitives::argsort(stream, DType::uint32, vectors, places, order);
+  return order;
+}
+
+}  // namespace clrecur::recurrence

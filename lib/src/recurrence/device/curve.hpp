@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "recurrence/device/plots.hpp"
+
+// What the kernels that take vectors in the order of a space-filling curve share.
+namespace clrecur::recurrence {
+
+/// A work item keeps its rows' components and its cluster's box in registers.
+inline constexpr std::size_t max_cluster_components = 32;
+
+/// A program as far as cluster.cl.
+runtime::Source cluster_source(std::string name, const DeviceTasks& tasks, const Embedding& embedding,
+                               std::size_t sets);
+
+enum class Side { rows, columns };
+
+/// For each task, the offsets from `first` of `pitch` rows or columns along the curve. Those that are invalid
+/// or past the task's end come last.
+runtime::Buffer along_curve(const DeviceTasks& tasks, const Embedding& embedding, Side side,
+                            std::int32_t first, std::size_t pitch);
+
+}  // namespace clrecur::recurrence

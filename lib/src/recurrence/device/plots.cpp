@@ -1,0 +1,107 @@
+#include "recurrence/device/plots.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace clrecur::recurrence {
+namespace {
+
+std::vector<Task> tasks_of(std::span<const Plot> plots) {
+  std::vector<Task> tasks;
+  tasks.reserve(plots.size());
+  for (const Plot& plot : plots) tasks.push_back(plot.task);
+  return tasks;
+}
+
+constexpr const char* metric_macros[] = {"EUCLIDEAN", "MAXIMUM", "MANHATTAN"};
+
+// With the dimension and the delay of the scene, which are those of the job's first embedding.
+std::string passed_embedding(const Embedding& embedding) {
+  return fmt::format("((Embedding){{{}, {}, walk->plot.scene.dim, walk->plot.scene.delay, {}}})",
+                     embedding.first_channel, embedding.channels,
+                     metric_macros[static_cast<std::size_t>(embedding.metric)]);
+}
+
+}  // namespace
+
+DeviceTasks::DeviceTasks(const ResidentJob& resident, Tasks tasks)
+    : resident_(resident), tasks_(tasks.begin(), tasks.end()) {
+  using layout::int32;
+  std::vector<layout::Task> table;
+  for (const Task& task : tasks) {
+    table.push_back({int32(task.first_row), int32(task.rows), int32(task.first_column), int32(task.columns),
+                     layout::uint32(slots())});
+    first_slots_.push_back(slots() + task.slots());
+  }
+  buffer_ = resident.stream.upload(table);
+}
+
+runtime::Source DeviceTasks::source(std::string name) const {
+  return resident_.sample_source(std::move(name))
+      .define("FLOAT32_ROWS", int{resident_.rows.is_float32})
+      .define("FLOAT32_COLUMNS", int{resident_.columns.is_float32})
+      .define("HAS_GAPS", int{resident_.validity.has_gaps()})
+      .define("ROUND_FLOAT32", int{resident_.job.float32_arithmetic})
+      .add("recurrence/plot.cl");
+}
+
+void DeviceTasks::launch(const runtime::Kernel& kernel, const runtime::Grid& grid, std::size_t band,
+                         Arguments own, Arguments more) const {
+  layout::Scene scene = resident_.scene;
+  scene.band = layout::int32(band);
+  scene.dim = layout::int32(resident_.job.embeddings.front().dim);
+  scene.delay = layout::int32(resident_.job.embeddings.front().delay);
+  std::vector<runtime::Argument> arguments{resident_.rows.values, resident_.columns.values,
+                                           resident_.valid_bits, scene, buffer_};
+  arguments.insert(arguments.end(), own);
+  arguments.insert(arguments.end(), more);
+  resident_.stream.launch(kernel, grid, arguments);
+}
+
+DevicePlots::DevicePlots(const ResidentJob& resident, std::span<const Plot> plots)
+    : tasks(resident, tasks_of(plots)) {
+  const std::vector<Rule>& shape = plots.front().rules;
+  const bool per_row = std::any_of(shape.begin(), shape.end(), [](const Rule& rule) { return rule.per_row; });
+  stride = layout::uint32(per_row ? tasks.slots() : plots.size());
+  std::vector<layout::Limit> table(stride * shape.size());
+  for (std::size_t index = 0; index < shape.size(); ++index) {
+    const Rule& rule = shape[index];
+    embeddings.push_back(resident.job.embeddings[rule.embedding]);
+    rules += fmt::format("RULE({}, {}, {}, {}) ", index,
+                         resident.tuning.baking == Baking::nothing ? passed_embedding(embeddings.back())
+                                                                   : embedding_literal(embeddings.back()),
+                         rule.per_row, rule.outside);
+    for (std::size_t plot = 0; plot < plots.size(); ++plot) {
+      std::size_t place = index * stride + (rule.per_row ? tasks.first_slot(plot) : plot);
+      for (const Limit& limit : plots[plot].rules[index].limits) {
+        table[place++] = resident.filters[rule.embedding].device_limit(limit);
+      }
+    }
+  }
+  limits = resident.stream.upload(table);
+  first_limit = table.front();
+  one_radius = shape.size() == 1 && !per_row && !shape.front().outside;
+}
+
+std::string embedding_literal(const Embedding& embedding) {
+  return fmt::format("((Embedding){{{}, {}, {}, {}, {}}})", embedding.first_channel, embedding.channels,
+                     embedding.dim, embedding.delay,
+                     metric_macros[static_cast<std::size_t>(embedding.metric)]);
+}
+
+std::string unroll_pragma(std::size_t count) { return fmt::format(R"(_Pragma("unroll {}"))", count); }
+
+GroupKernel::GroupKernel(const ResidentJob& resident, const runtime::Source& source, const char* name,
+                         std::size_t wanted)
+    : program(source), group(wanted == 0 ? resident.tuning.group : wanted) {
+  while (true) {
+    program = runtime::Source(source).define("GROUP", group);
+    kernel = resident.stream.kernel(program, name);
+    if (kernel.max_group_size >= group) return;
+    group = std::bit_floor(std::max<std::size_t>(kernel.max_group_size, 1));
+  }
+}
+
+}  // namespace clrecur::recurrence

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "recurrence/device/samples.hpp"
+
+namespace clrecur::recurrence {
+
+using Arguments = std::initializer_list<runtime::Argument>;
+
+/// The most work groups along the second and third dimensions of a launch; some drivers allow little more.
+inline constexpr std::size_t max_grid_depth = 32768;
+
+/// Tasks on the device, for the kernels that start with PLOT_PARAMETERS.
+class DeviceTasks {
+ public:
+  DeviceTasks(const ResidentJob& resident, Tasks tasks);
+
+  [[nodiscard]] const ResidentJob& resident() const { return resident_; }
+  [[nodiscard]] const std::vector<Task>& tasks() const { return tasks_; }
+  /// Where a task's slots start. The entry after the last task's is the number of all slots.
+  [[nodiscard]] std::size_t first_slot(std::size_t task) const { return first_slots_[task]; }
+  [[nodiscard]] std::size_t slots() const { return first_slots_.back(); }
+
+  /// A program as far as plot.cl.
+  [[nodiscard]] runtime::Source source(std::string name) const;
+
+  /// Adds PLOT_PARAMETERS before `own` and `more`.
+  void launch(const runtime::Kernel& kernel, const runtime::Grid& grid, std::size_t band, Arguments own,
+              Arguments more = {}) const;
+
+ private:
+  const ResidentJob& resident_;
+  std::vector<Task> tasks_;
+  std::vector<std::size_t> first_slots_{0};
+  runtime::Buffer buffer_;
+};
+
+/// Plots on the device: their tasks, and what RULE_PARAMETERS takes.
+struct DevicePlots {
+  DevicePlots(const ResidentJob& resident, std::span<const Plot> plots);
+
+  DeviceTasks tasks;
+  runtime::Buffer limits;
+  layout::Limit first_limit;
+  std::uint32_t stride = 0;
+  std::string rules;                  ///< the body of the macro RULES
+  std::vector<Embedding> embeddings;  ///< of each rule
+  bool one_radius = false;            ///< whether cells recur within one limit for each plot
+};
+
+/// The embedding as a constant of OpenCL C.
+std::string embedding_literal(const Embedding& embedding);
+
+std::string unroll_pragma(std::size_t count);
+
+/// A kernel with the size of its work groups baked in as GROUP.
+struct GroupKernel {
+  /// Takes the size `wanted`, or the largest below it that the driver allows this kernel; 0 is the tuning's.
+  GroupKernel(const ResidentJob& resident, const runtime::Source& source, const char* name,
+              std::size_t wanted = 0);
+
+  runtime::Source program;
+  runtime::Kernel kernel;
+  std::size_t group;
+};
+
+}  // namespace clrecur::recurrence

@@ -1,0 +1,115 @@
+#include "recurrence/terms/rank_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "clrecur/error.hpp"
+
+namespace clrecur::recurrence {
+namespace {
+
+// A power of two near `wanted`, at which all searches together stay within `total`.
+std::size_t size_for_each(double wanted, std::size_t least, std::size_t total, std::size_t searches) {
+  const std::size_t most = std::max(least, total / searches);
+  return std::bit_floor(
+      static_cast<std::size_t>(std::clamp(wanted, static_cast<double>(least), static_cast<double>(most))));
+}
+
+Bracket bracket_with_rank(std::uint64_t rank, const Binning& binning, std::span<const Bin> bins) {
+  const auto [least, greatest] = binning.bracket;
+  std::uint64_t counted = bins[below_bin].cells;
+  if (rank <= counted) return {0, least - 1};
+  counted += bins[least_bin].cells;
+  if (rank <= counted) return {least, least};
+  for (std::size_t place = inner_bins; place < bins.size(); ++place) {
+    const Bin& bin = bins[place];
+    counted += bin.cells;
+    if (rank > counted) continue;
+    const std::uint64_t start = least + (std::uint64_t{place - inner_bins} << binning.bin_shift);
+    const std::uint64_t end = start + ((std::uint64_t{bin.greatest_offset} + 1) << binning.offset_shift);
+    return {start + (std::uint64_t{~bin.inverted_least_offset} << binning.offset_shift),
+            std::min(end - 1, greatest)};
+  }
+  if (rank <= counted + bins[greatest_bin].cells) return {greatest, greatest};
+  return {std::min(greatest + 1, infinity_bits), infinity_bits};
+}
+
+}  // namespace
+
+void Bin::include(const Bin& more) {
+  cells += more.cells;
+  inverted_least_offset = std::max(inverted_least_offset, more.inverted_least_offset);
+  greatest_offset = std::max(greatest_offset, more.greatest_offset);
+}
+
+Binning::Binning(const Bracket& ends, std::size_t inner)
+    : bracket(ends),
+      bins(inner_bins + inner),
+      bin_shift(static_cast<std::uint32_t>(std::max(
+          0, static_cast<int>(std::bit_width(ends.greatest - ends.least)) - std::countr_zero(inner)))),
+      offset_shift(std::max<std::uint32_t>(bin_shift, 32) - 32) {}
+
+void Binning::add(std::span<Bin> all, std::uint64_t distance) const {
+  if (distance <= bracket.least) {
+    ++all[distance < bracket.least ? below_bin : least_bin].cells;
+  } else if (distance < bracket.greatest) {
+    const std::uint64_t above = distance - bracket.least;
+    const auto offset =
+        static_cast<std::uint32_t>((above & ((std::uint64_t{1} << bin_shift) - 1)) >> offset_shift);
+    all[inner_bins + (above >> bin_shift)].include({1, ~offset, offset});
+  } else if (distance == bracket.greatest) {
+    ++all[greatest_bin].cells;
+  }
+}
+
+// Two passes tell apart the square of this many distances, which is well over those in a guessed bracket.
+std::size_t inner_bins_for(double cells, std::size_t searches) {
+  return size_for_each(32 * std::cbrt(cells), 256, 1 << 20, searches);
+}
+
+// This balances the cost of the draws, which the host sorts, against that of the cells in the bracket.
+std::size_t draws_for(double cells, double speed, std::size_t searches) {
+  return size_for_each(std::pow(cells, 2.0 / 3) / speed, 64, 1 << 22, searches);
+}
+
+// Four standard deviations of the draws' rank on either side. A miss costs passes, and nothing else.
+Bracket bracket_by_draws(double share, std::span<std::uint64_t> draws) {
+  const auto end =
+      std::remove_if(draws.begin(), draws.end(), [](std::uint64_t bits) { return bits > infinity_bits; });
+  const auto count = static_cast<double>(end - draws.begin());
+  const double spread = 4 * std::sqrt(count * share * (1 - share)) + 2;
+  const double low = count * share - spread;
+  const double high = count * share + spread;
+  Bracket bracket;
+  auto upper = end;
+  if (high < count) {
+    upper = draws.begin() + static_cast<std::ptrdiff_t>(high);
+    std::nth_element(draws.begin(), upper, end);
+    bracket.greatest = *upper;
+  }
+  if (low >= 0) {
+    const auto lower = draws.begin() + static_cast<std::ptrdiff_t>(low);
+    std::nth_element(draws.begin(), lower, upper);
+    bracket.least = *lower;
+  }
+  return bracket;
+}
+
+RankSearch::RankSearch(const Validity& validity, const Task& task, std::size_t band, std::uint64_t open_rank,
+                       bool symmetric) {
+  const std::uint64_t zeros = symmetric && band == 0 ? validity.rows.count(task.first_row, task.rows) : 0;
+  done = open_rank <= zeros;
+  if (done) return;
+  rank = base::divide_up(open_rank - zeros, symmetric ? 2 : 1);
+  share = base::ratio(open_rank - zeros, validity.open_cells(task, band) - zeros);
+}
+
+void RankSearch::narrow(const Binning& binning, std::span<const Bin> bins) {
+  bracket = bracket_with_rank(rank, binning, bins);
+  done = bracket.least == bracket.greatest;
+  if (++passes == max_passes && !done) {
+    throw DeviceError("the device's counts of distances contradict each other");
+  }
+}
+
+}  // namespace clrecur::recurrence

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/arithmetic.hpp"
+
+// Summaries of samples in host memory. All of them pass over missing samples.
+namespace clrecur::series {
+
+/// Some channels of a range of interleaved samples.
+struct Channels {
+  std::span<const double> values;
+  std::size_t stride = 1;
+  std::size_t first = 0;
+  std::size_t count = 1;
+};
+
+struct ValueRange {
+  double least = base::infinity;
+  double greatest = -base::infinity;
+  bool whole_numbers = true;
+
+  [[nodiscard]] bool empty() const { return least > greatest; }
+  /// Neither of these overflows.
+  [[nodiscard]] double centre() const { return empty() ? 0 : least / 2 + greatest / 2; }
+  [[nodiscard]] double half_width() const { return empty() ? 0 : greatest / 2 - least / 2; }
+  void include(const ValueRange& other);
+};
+
+ValueRange range_of(const Channels& channels);
+
+/// Throws InputError, which starts with `name`, at the first infinity.
+void check_finite(std::span<const double> values, std::size_t channels, std::string_view name);
+
+}  // namespace clrecur::series
