@@ -108,6 +108,16 @@ inline void check_same_counts(const RqaResult& found, const RqaResult& expected)
   CHECK(found.network == expected.network);
 }
 
+inline void check_same_rates(Twins& twins, const RqaSpec& spec, const Signal& thresholds) {
+  const auto rates_of = [&](recurrence::Analysis& analysis) {
+    Signal rates;
+    for (const RqaResult& result : analysis.rates(spec, thresholds))
+      rates.push_back(result.recurrence_rate());
+    return rates;
+  };
+  CHECK(rates_of(twins.tested) == rates_of(twins.twin));
+}
+
 inline void check_against_twin(std::span<const RqaInput> inputs, const RqaSpec& spec, const Tuning& tuning) {
   INFO("samples ", inputs.front().series.length(), ", theiler ", spec.theiler.value_or(1));
   Twins twins(inputs, spec, tuning);

@@ -30,7 +30,7 @@ void for_each_input(std::uint64_t seed,
 
 void check_rates(const RqaInput& input, const RqaSpec& spec, const Tuning& tuning, const Signal& thresholds) {
   Twins twins({&input, 1}, spec, tuning);
-  CHECK(twins.tested.rates(spec, thresholds) == twins.twin.rates(spec, thresholds));
+  check_same_rates(twins, spec, thresholds);
 }
 
 TEST_CASE("a target rate finds the twin's threshold") {

@@ -110,7 +110,7 @@ void check_sorted_pairs(const RqaInput& input, RqaSpec spec, const Tuning& tunin
   Twins twins({&input, 1}, spec, tuning);
   const Signal thresholds{0, 0.1, 0.3, 0.5, 1, uniform(random), 2, 3 + uniform(random), 100};
   spec.inclusive = below(random, 2) == 1;
-  CHECK(twins.tested.rates(spec, thresholds) == twins.twin.rates(spec, thresholds));
+  check_same_rates(twins, spec, thresholds);
   for (const double rate : {0.001, uniform(random), 1.0}) {
     spec.rate = rate;
     const auto threshold_of = [&](recurrence::Analysis& analysis) {

@@ -144,6 +144,31 @@ TEST_CASE("rates over thresholds keep the thresholds' order") {
   CHECK(recurrence_rates(host(), probe_signal, {}, Signal{9, 0.5, 0, 0.5}) == Signal{1, 0.42, 0, 0.42});
 }
 
+TEST_CASE("results of rates agree with whole analyses in all but their lines") {
+  Random random(3);
+  const Signal signal = with_gaps(random, make_signal(random, Texture::smooth, 90), 40);
+  const Signal other = make_signal(random, Texture::noise, 70);
+  const Signal thresholds{0.9, 0.2, 0.9};
+  for (const RqaInput& input : {RqaInput(signal), cross(signal, other)}) {
+    RqaSpec spec{.dim = 2, .delay = 3};
+    spec.threshold_unit = ThresholdUnit::std;
+    const std::vector<RqaResult> found = rqa_rates(host(), input, spec, thresholds);
+    REQUIRE_EQ(found.size(), thresholds.size());
+    for (std::size_t place = 0; place < found.size(); ++place) {
+      spec.threshold = thresholds[place];
+      const auto facts = [](const RqaResult& of) {
+        return std::tuple(of.spec.threshold, of.spec.theiler, of.threshold, of.samples, of.vectors,
+                          of.column_vectors, of.invalid_vectors, of.recurrent_cells, of.counted_cells);
+      };
+      CHECK(facts(found[place]) == facts(rqa(host(), input, spec)));
+      CHECK_FALSE(found[place].has_lines);
+      CHECK_EQ(found[place].measures().size(), 1);
+      CHECK_GT(found[place].seconds.compute, 0);
+      CHECK_EQ(found[place].placement->job, "recurrence rates");
+    }
+  }
+}
+
 TEST_CASE("bad input is named") {
   const auto input_error = [](const RqaInput& input, const RqaSpec& spec) {
     return message_of<InputError>([&] { rqa(host(), input, spec); });

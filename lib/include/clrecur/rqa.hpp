@@ -82,7 +82,12 @@ CLRECUR_API std::vector<RqaResult> rqa_sweep(const Context& context, const RqaIn
 CLRECUR_API std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series> batch,
                                              const RqaSpec& spec = {});
 
-/// RR alone for each of `thresholds`, in one pass over the plot. The spec gives no neighbourhood.
+/// A result without lines for each of `thresholds`, all in one pass over the plot. The spec gives no
+/// neighbourhood.
+CLRECUR_API std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input,
+                                             const RqaSpec& spec, std::span<const double> thresholds);
+
+/// RR of each result of rqa_rates().
 CLRECUR_API std::vector<double> recurrence_rates(const Context& context, const RqaInput& input,
                                                  const RqaSpec& spec, std::span<const double> thresholds);
 

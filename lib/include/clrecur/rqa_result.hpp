@@ -77,6 +77,8 @@ struct CLRECUR_API RqaResult {
 
   std::uint64_t recurrent_cells = 0;
   std::uint64_t counted_cells = 0;
+  /// False in a result of rqa_rates(). The members from here to `network` are then empty.
+  bool has_lines = true;
   LineHistogram diagonal;
   LineHistogram vertical;
   LineHistogram recurrence_times;
@@ -106,7 +108,7 @@ struct CLRECUR_API RqaResult {
   [[nodiscard]] double recurrence_time_entropy() const;         ///< Wentr
 
   /// RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax and Ventr; then, where the spec asks for them, W, Wmax and
-  /// Wentr, TREND, and degree, clustering and transitivity.
+  /// Wentr, TREND, and degree, clustering and transitivity. Without `has_lines`, RR alone.
   [[nodiscard]] std::vector<Measure> measures() const;
 };
 

@@ -206,8 +206,8 @@ std::vector<double> Analysis::mean_distances(std::size_t embedding, Tasks tasks,
   return means;
 }
 
-std::vector<double> Analysis::rates(const RqaSpec& spec, std::span<const double> thresholds) {
-  const ResolvedPlots bands = bands_of(spec);
+std::vector<RqaResult> Analysis::rates(const RqaSpec& spec, std::span<const double> thresholds) {
+  ResolvedPlots bands = bands_of(spec);
   const Task& task = tasks().front();
   const double unit = threshold_units(0, tasks(), spec, bands.counted_band).front();
   std::vector<double> rising(thresholds.begin(), thresholds.end());
@@ -218,11 +218,18 @@ std::vector<double> Analysis::rates(const RqaSpec& spec, std::span<const double>
   for (const double threshold : rising) limits.push_back(radius_limit(0, threshold * unit, spec.inclusive));
 
   const std::vector<std::uint64_t> inside = engine_->cells_inside(task, bands.recurrent_band, limits, {});
-  const std::uint64_t counted = engine_->validity().open_cells(task, bands.counted_band);
-  std::vector<double> found;
+  bands.plots = {{task}};
+  bands.thresholds = {{.outer = {std::nullopt}}};
+  RqaResult shared = uncounted_result(bands, 0, engine_->validity());
+  shared.samples = task.rows + reach();
+  shared.has_lines = false;
+  std::vector<RqaResult> found;
   for (const double threshold : thresholds) {
     const auto place = std::lower_bound(rising.begin(), rising.end(), threshold) - rising.begin();
-    found.push_back(base::ratio(inside[static_cast<std::size_t>(place)], counted));
+    RqaResult& result = found.emplace_back(shared);
+    result.spec.threshold = threshold;
+    if (!std::isnan(threshold * unit)) result.threshold = threshold * unit;
+    result.recurrent_cells = inside[static_cast<std::size_t>(place)];
   }
   return found;
 }

@@ -54,8 +54,8 @@ class Analysis {
 
   std::vector<RqaResult> results(const ResolvedPlots& resolved);
 
-  /// RR for each of `thresholds`, which stand in for the spec's.
-  std::vector<double> rates(const RqaSpec& spec, std::span<const double> thresholds);
+  /// A result without lines for each of `thresholds`, which stand in for the spec's.
+  std::vector<RqaResult> rates(const RqaSpec& spec, std::span<const double> thresholds);
 
   /// For each task and pixel; NaN without an open cell.
   std::vector<double> mean_distances(std::size_t embedding, Tasks tasks, std::size_t band, Pixels pixels);

@@ -93,6 +93,7 @@ std::vector<Measure> RqaResult::measures() const {
     list.push_back({name, description, static_cast<double>(value), true, ""});
   };
   add("RR", "recurrence rate", recurrence_rate(), "no cell is counted");
+  if (!has_lines) return list;
   add("DET", "determinism", determinism(), no_diagonal);
   add("L", "mean diagonal line", mean_diagonal(), short_diagonals);
   add_count("Lmax", "longest diagonal line", longest_diagonal);

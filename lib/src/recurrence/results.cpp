@@ -71,18 +71,23 @@ LineRequest line_request(const ResolvedPlots& resolved) {
           .centres = spec.recurrence_time == RecurrenceTime::centre};
 }
 
+RqaResult uncounted_result(const ResolvedPlots& resolved, std::size_t place, const Validity& validity) {
+  const Task& task = resolved.plots[place].task;
+  const auto& [outer, inner] = resolved.thresholds[place];
+  RqaResult result{resolved.spec, outer.front(), inner, {outer.begin() + 1, outer.end()}};
+  result.vectors = task.rows;
+  result.column_vectors = task.columns;
+  result.invalid_vectors = task.rows - validity.rows.count(task.first_row, task.rows);
+  result.counted_cells = validity.open_cells(task, resolved.counted_band);
+  return result;
+}
+
 RqaResult result_of(const ResolvedPlots& resolved, std::size_t place, LineCounts counts,
                     const Validity& validity) {
   const RqaSpec& spec = resolved.spec;
   const Plot& plot = resolved.plots[place];
-  const auto& [outer, inner] = resolved.thresholds[place];
-  RqaResult result{spec, outer.front(), inner, {outer.begin() + 1, outer.end()}};
-  result.vectors = plot.task.rows;
-  result.column_vectors = plot.task.columns;
-  result.invalid_vectors = plot.task.rows - validity.rows.count(plot.task.first_row, plot.task.rows);
+  RqaResult result = uncounted_result(resolved, place, validity);
   result.recurrent_cells = points_on(counts.vertical);
-  result.counted_cells = validity.open_cells(plot.task, resolved.counted_band);
-
   result.diagonal = with_border_lines(counts, spec.border_lines);
   result.longest_diagonal = longest_in(result.diagonal);
   if (resolved.symmetric && *spec.theiler == 0) {

@@ -7,6 +7,9 @@ namespace clrecur::recurrence {
 /// What the engine must count for `result_of`.
 LineRequest line_request(const ResolvedPlots& resolved);
 
+/// The result of the plot at `place` with just its spec, its thresholds, its vectors and its counted cells.
+RqaResult uncounted_result(const ResolvedPlots& resolved, std::size_t place, const Validity& validity);
+
 /// The result of the plot at `place`, but for `samples`, `start`, `network` and `seconds`.
 RqaResult result_of(const ResolvedPlots& resolved, std::size_t place, LineCounts counts,
                     const Validity& validity);

@@ -136,8 +136,8 @@ std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series>
   return finished(call, call.analyse(*batch_list(call.inputs(), spec)));
 }
 
-std::vector<double> recurrence_rates(const Context& context, const RqaInput& input, const RqaSpec& spec,
-                                     std::span<const double> thresholds) {
+std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, const RqaSpec& spec,
+                                 std::span<const double> thresholds) {
   if (spec.threshold || spec.rate || spec.neighbours || spec.min_threshold || !input.joint.empty()) {
     throw OptionError("rates over a list of thresholds take no other neighbourhood and no joint series");
   }
@@ -155,8 +155,15 @@ std::vector<double> recurrence_rates(const Context& context, const RqaInput& inp
                         });
   recurrence::Analysis analysis(call.stream(), call.inputs(), each, std::nullopt, call.sharing());
   analysis.check_not_empty(analysis.tasks().front());
-  std::vector<double> rates = analysis.rates(each, thresholds);
-  call.placed().done();
+  return recurrence::finished(call, analysis.rates(each, thresholds));
+}
+
+std::vector<double> recurrence_rates(const Context& context, const RqaInput& input, const RqaSpec& spec,
+                                     std::span<const double> thresholds) {
+  std::vector<double> rates;
+  for (const RqaResult& result : rqa_rates(context, input, spec, thresholds)) {
+    rates.push_back(result.recurrence_rate());
+  }
   return rates;
 }
 
