@@ -7,14 +7,24 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <optional>
+#include <utility>
 
 #define LOADERS(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
 
 namespace clrecur::test {
 
 constinit Spy spy;
+
+namespace {
+
+thread_local std::optional<std::chrono::steady_clock::time_point> busy_since;
+thread_local std::chrono::nanoseconds awaited_work{};  // that no event has told of yet
+
+}  // namespace
 
 extern "C" {
 
@@ -46,8 +56,26 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               cl_uint wait_count, const cl_event* waits, cl_event* event) {
   if (spy.fail_launches || spy.fail_next_launch.exchange(false)) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
   if (queue == spy.failing_queue && spy.launches_until_failure-- <= 0) return CL_OUT_OF_RESOURCES;
+  if (spy.kernels_last_until_awaited && !busy_since) busy_since = std::chrono::steady_clock::now();
   return LOADERS(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, group, wait_count, waits,
                                          event);
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+  const cl_int status = LOADERS(clWaitForEvents)(count, events);
+  if (busy_since) awaited_work += std::chrono::steady_clock::now() - *busy_since;
+  busy_since.reset();
+  return status;
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t capacity, void* value,
+                               size_t* size) {
+  const cl_int status = LOADERS(clGetEventProfilingInfo)(event, name, capacity, value, size);
+  if (spy.kernels_last_until_awaited) {
+    *static_cast<cl_ulong*>(value) =
+        name == CL_PROFILING_COMMAND_END ? static_cast<cl_ulong>(std::exchange(awaited_work, {}).count()) : 0;
+  }
+  return status;
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,

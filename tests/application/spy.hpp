@@ -17,6 +17,8 @@ struct Spy {
   std::atomic<bool> fail_vkfft_programs{false};
   std::atomic<const void*> failing_queue{nullptr};  ///< which takes only so many more launches
   std::atomic<int> launches_until_failure{0};
+  /// Events then tell of a device that works from a thread's launch until that thread has waited.
+  std::atomic<bool> kernels_last_until_awaited{false};
 };
 
 extern Spy spy;

@@ -42,7 +42,8 @@ using ProgressCallback = std::function<bool(const Progress&)>;
 /// `buffer`.
 enum class InputPath { automatic, buffer, image, local };
 
-/// Where the time of a call went, in seconds.
+/// Where the time of a call went, in seconds. `transfer` and `kernel` lie within `compute`. Of several
+/// devices, the one that was busy longest counts.
 struct Timings {
   double compile = 0;   ///< building kernels or loading them from the cache
   double transfer = 0;  ///< copies between host and device, by OpenCL events

@@ -69,7 +69,7 @@ void Device::log_warnings() const {
   }
 }
 
-Device::Program Device::program(const Source& source) {
+Device::Program Device::program(const Source& source, const std::function<void()>& before_loading) {
   const std::string memory_key = source.key();
   {
     const std::lock_guard lock(programs_mutex_);
@@ -78,6 +78,7 @@ Device::Program Device::program(const Source& source) {
   }
   // No lock is held from here on: a build must not stall other threads, and the log is the application's
   // code.
+  before_loading();
   const std::string text = source.text();
   dump(source, text);
   const std::string disk_key =

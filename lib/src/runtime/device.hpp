@@ -47,7 +47,8 @@ class Device {
     bool is_new = false;  ///< whether this call had to load or build it
   };
   /// From memory, from the disk cache or from the compiler. A failed build throws DeviceError with its log.
-  Program program(const Source& source);
+  /// `before_loading` runs first unless the program is in memory.
+  Program program(const Source& source, const std::function<void()>& before_loading);
 
   /// What Stream::lasting gives.
   std::shared_ptr<void> lasting(const std::string& key, const std::function<std::shared_ptr<void>()>& make);

@@ -165,8 +165,11 @@ std::shared_ptr<void> Stream::lasting_object(const std::string& key,
 
 Kernel Stream::kernel(const Source& source, const char* name) {
   return guarded([&] {
-    const Clock::time_point start = Clock::now();
-    const Device::Program program = state_->device->program(source);
+    Clock::time_point start;
+    const Device::Program program = state_->device->program(source, [&] {
+      finish();  // or the commands that run meanwhile would count as compiling
+      start = Clock::now();
+    });
     const auto kernel = std::make_shared<cl::Kernel>(program.handle, name);
     const std::size_t limit = kernel->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device->handle());
     if (program.is_new) {
@@ -350,7 +353,7 @@ void Stream::launch(const Kernel& kernel, const Grid& grid, std::span<const Argu
     return clEnqueueNDRangeKernel(state_->device->queue()(), handle, 3, grid.first.data(), items.data(),
                                   group.data(), events...);
   });
-  // Otherwise the next build would overlap the driver's late one, and that time would count twice.
+  // Otherwise the host's work would overlap the driver's late build, and count as compiling.
   if (kind == Kind::first_kernel) finish();
 }
 

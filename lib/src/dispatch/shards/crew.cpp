@@ -100,13 +100,12 @@ Crew::Shift::~Shift() {
 }
 
 Timings Crew::timings() const {
-  Timings total;
+  const auto busy = [](const Timings& own) { return std::pair(own.kernel + own.transfer, own.compile); };
+  Timings busiest;
   for (const auto& hand : hands_) {
-    total.compile = std::max(total.compile, hand->timings.compile);
-    total.kernel += hand->timings.kernel;
-    total.transfer += hand->timings.transfer;
+    if (busy(hand->timings) > busy(busiest)) busiest = hand->timings;
   }
-  return total;
+  return busiest;
 }
 
 }  // namespace clrecur::shards

@@ -43,7 +43,8 @@ class Crew {
     Crew& crew_;
   };
 
-  /// The longest `compile` of any device, and the sums of `kernel` and `transfer`. Not during a shift.
+  /// Of the device that was busy longest. Sums over devices that work side by side would pass the clock's
+  /// time. Not during a shift.
   [[nodiscard]] Timings timings() const;
 
  private:

@@ -39,6 +39,7 @@ class TeamRun {
   }
 
   std::vector<Piece> compute(const Stage& stage) {
+    place_.stream.finish();  // its time is added to the workers', and so must not overlap theirs
     const Fingerprint key = Fingerprint(stage.key).text(stage.name);
     if (team_.shard && stage.events) {
       team_.store->add_terms(Fingerprint(key).number(stage.units).number(stage.goal).value());

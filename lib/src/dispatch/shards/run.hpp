@@ -43,7 +43,7 @@ class Run {
   /// does not steer, there may be any number of pieces, in rising order.
   std::vector<Piece> compute(const Stage& stage);
 
-  /// The clock's time so far, with the kernels and transfers of all of this process's devices.
+  /// The clock's time so far, with the builds, kernels and transfers of this process's busiest device.
   Timings timings();
 
  private:
