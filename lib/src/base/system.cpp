@@ -45,6 +45,14 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
+void set_environment(const char* name, const std::string& value) {
+#if defined(_WIN32)
+  _putenv_s(name, value.c_str());
+#else
+  setenv(name, value.c_str(), 1);
+#endif
+}
+
 std::filesystem::path user_cache_folder() {
 #if defined(_WIN32)
   return environment("LOCALAPPDATA").value_or("");

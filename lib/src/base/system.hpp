@@ -16,6 +16,9 @@ std::uint64_t process_id();
 /// Unset if the variable is missing or empty.
 std::optional<std::string> environment(const char* name);
 
+/// For processes that start later too. The variable keeps its value if there is no memory for the new one.
+void set_environment(const char* name, const std::string& value);
+
 /// Where this user's programs keep caches; empty if there is no such place.
 std::filesystem::path user_cache_folder();
 

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
 #include <tuple>
 
+#include "base/system.hpp"
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
@@ -115,17 +115,14 @@ void ignoring_driver_errors(Query&& query) {
   }
 }
 
-/// Some releases of Khronos's loader split OCL_ICD_FILENAMES where it lies in the environment. It is mended
+/// Some releases of Khronos's loader split OCL_ICD_FILENAMES where it lies in the environment. It is set anew
 /// here, or processes that start later would see only its first driver.
 std::vector<cl::Platform> load_platforms() {
   constexpr const char* variable = "OCL_ICD_FILENAMES";
-  char* const drivers = std::getenv(variable);
-  const std::string whole = drivers == nullptr ? "" : drivers;
+  const std::optional<std::string> drivers = base::environment(variable);
   std::vector<cl::Platform> platforms;
   ignoring_driver_errors([&] { cl::Platform::get(&platforms); });
-  if (drivers != nullptr && std::getenv(variable) == drivers && whole != drivers) {
-    whole.copy(drivers, whole.size());
-  }
+  if (drivers && base::environment(variable) != drivers) base::set_environment(variable, *drivers);
   return platforms;
 }
 
