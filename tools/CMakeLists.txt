@@ -1,4 +1,4 @@
-# The command and the benchmarks.
+# The command.
 
 # A static Boost spares the command a library to find and load at every start.
 set(Boost_USE_STATIC_LIBS ON)
@@ -24,7 +24,3 @@ target_link_libraries(clrecur_command PRIVATE clrecur::clrecur clrecur::io clrec
   Boost::program_options fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(mpi)
-
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
-  add_subdirectory(bench)
-endif()
