@@ -3,7 +3,7 @@
 
 #include "application/job.hpp"
 #include "application/spy.hpp"
-#include "dispatch/shards/team.hpp"
+#include "dispatch/shards/resources.hpp"
 #include "support/device.hpp"
 
 namespace clrecur::test {
@@ -14,9 +14,9 @@ TEST_CASE("a job outlives a device whose driver starts to fail") {
                       {.cache_dir = "", .log = [&](LogLevel level, std::string_view line) {
                          warnings += level == LogLevel::warning && line.ends_with("take its shards") ? 1 : 0;
                        }});
-  shards::Team team{{flaky, device()}};
-  team.policy.most_units = 20;
-  const Context both = team.context_like(flaky);
+  shards::Resources resources{{flaky, device()}};
+  resources.policy.most_units = 20;
+  const Context both = resources.context_like(flaky);
   std::vector<double> periodic(500);
   for (std::size_t sample = 0; sample < periodic.size(); ++sample) periodic[sample] = sample % 9 < 4 ? 0 : 2;
   // Neither device is to be still building kernels while the other does all the work.

@@ -7,8 +7,8 @@
 #include "application/job.hpp"
 #include "application/spy.hpp"
 #include "base/clock.hpp"
+#include "dispatch/shards/resources.hpp"
 #include "dispatch/shards/run.hpp"
-#include "dispatch/shards/team.hpp"
 #include "support/device.hpp"
 
 namespace clrecur::test {
@@ -52,9 +52,9 @@ TEST_CASE_FIXTURE(LongKernels, "compute holds the kernels that were launched bef
 }
 
 TEST_CASE_FIXTURE(LongKernels, "compute holds the kernels of devices that work side by side") {
-  shards::Team team{{device(), device()}};
-  team.policy.most_units = 1;
-  const Context both = team.context_like(device());
+  shards::Resources resources{{device(), device()}};
+  resources.policy.most_units = 1;
+  const Context both = resources.context_like(device());
   runtime::Stream stream(both);
   shards::Run run(both, stream, {});
   shards::Stage stage{.name = "waiting", .units = 2};

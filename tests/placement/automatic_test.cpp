@@ -6,7 +6,7 @@
 #include "clrecur/clrecur.h"
 #include "clrecur/rqa.hpp"
 #include "clrecur/signals.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/call.hpp"
 #include "dispatch/placement/model_file.hpp"
 #include "support/device.hpp"
 #include "support/scratch.hpp"
@@ -14,8 +14,13 @@
 namespace clrecur::placement {
 namespace {
 
-constexpr Job tiny_job{.kind = "tiny", .operations = 10};
-constexpr Job huge_job{.kind = "huge", .operations = 1e14};
+using dispatch::Call;
+
+constexpr Work tiny_job{.kind = "tiny", .operations = 10};
+constexpr Work huge_job{.kind = "huge", .operations = 1e14};
+
+// Each opened device has one queue, and one description.
+bool runs_on(Call& call, const Context& context) { return &call.stream().device() == &context.device(); }
 
 TEST_CASE("an automatic context analyses a short series on the host, and says why") {
   const Context context("auto", {.cache_dir = ""});
@@ -35,11 +40,11 @@ TEST_CASE("an automatic context analyses a short series on the host, and says wh
 }
 
 TEST_CASE("a named side is forced") {
-  CHECK(Placed(test::host(), huge_job).on_host());
-  const Placed placed(test::device(), tiny_job);
-  CHECK_EQ(placed.context().queue(), test::device().queue());
-  CHECK_EQ(placed.placement().reason, "the device was asked for");
-  CHECK_FALSE(placed.placement().host_seconds);
+  CHECK(Call(test::host(), huge_job).on_host());
+  Call call(test::device(), tiny_job);
+  CHECK(runs_on(call, test::device()));
+  CHECK_EQ(call.placement().reason, "the device was asked for");
+  CHECK_FALSE(call.placement().host_seconds);
   CHECK_FALSE(test::device().is_automatic());
 }
 
@@ -48,35 +53,35 @@ TEST_CASE("the first long job measures the device, and later contexts start from
   std::string name;
   {
     const Context context("auto", {.cache_dir = cache.path()});
-    Placed placed(context, huge_job);
-    CHECK_FALSE(placed.context().is_automatic());
-    CHECK_EQ(placed.context().queue(), context.queue());
+    Call call(context, huge_job);
+    CHECK_FALSE(call.on_host());
+    CHECK(runs_on(call, context));
     name = context.device().name;
     CHECK_EQ(context.last_placement().device.name, name);
-    placed.done();
+    call.finish();
   }
   const DeviceSpeeds speeds = read_model(model_path(cache.path()), {}).value().device;
   CHECK(speeds.name.starts_with(name));
   CHECK_NE(speeds.transfer_bytes_per_second, DeviceSpeeds().transfer_bytes_per_second);
 
   const Context next("auto", {.cache_dir = cache.path()});
-  CHECK_EQ(Placed(next, tiny_job).placement().setup_seconds.value(),
+  CHECK_EQ(Call(next, tiny_job).placement().setup_seconds.value(),
            doctest::Approx(speeds.open_seconds + speeds.load_seconds + speeds.build_seconds));
 }
 
 TEST_CASE("threads that need the device at once share one queue") {
   const Context context("auto", {.cache_dir = ""});
-  std::vector<_cl_command_queue*> queues(4);
+  std::vector<const DeviceInfo*> devices(4);
   std::vector<std::thread> threads;
-  threads.reserve(queues.size());
-  for (_cl_command_queue*& queue : queues) {
+  threads.reserve(devices.size());
+  for (const DeviceInfo*& device : devices) {
     threads.emplace_back([&] {
-      Placed(context, tiny_job).done();
-      queue = Placed(context, huge_job).context().queue();
+      Call(context, tiny_job).finish();
+      device = &Call(context, huge_job).stream().device();
     });
   }
   for (std::thread& thread : threads) thread.join();
-  for (_cl_command_queue* queue : queues) CHECK_EQ(queue, context.queue());
+  for (const DeviceInfo* device : devices) CHECK_EQ(device, &context.device());
 }
 
 TEST_CASE("C asks where the last job ran") {

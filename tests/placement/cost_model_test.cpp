@@ -14,7 +14,7 @@ struct Simulation {
   double upload_seconds = 0;
   double open_seconds = 0.4;
   double build_seconds = 0.5;
-  Job job{.kind = "test", .operations = 1e6};
+  Work job{.kind = "test", .operations = 1e6};
 
   CostModel model{Knowledge()};
   bool is_open = false;
@@ -108,9 +108,9 @@ TEST_CASE("a device whose first run was cold soon gets another") {
 
 TEST_CASE("a fixed cost that small jobs met is not multiplied by the size of a large one") {
   Simulation small{.host_seconds = 1, .device_seconds = 3e-4};
-  small.job = {.kind = "test", .bytes = 1e6, .only = Side::device};
+  small.work = {.kind = "test", .bytes = 1e6, .only = Side::device};
   for (int job = 0; job < 3; ++job) small.run();
-  const Job large{.kind = "test", .bytes = 1e9};
+  const Work large{.kind = "test", .bytes = 1e9};
   const double at_full_bandwidth = large.bytes / DeviceSpeeds().bytes_per_second;
   const double estimate = small.model.decide(large, true).device_seconds;
   CHECK_GT(estimate, at_full_bandwidth);
@@ -120,7 +120,7 @@ TEST_CASE("a fixed cost that small jobs met is not multiplied by the size of a l
 TEST_CASE("repeated processes build kernels in the end, but only if each gains more than opening takes") {
   for (const double seconds : {0.05, 0.8}) {
     Simulation command{.host_seconds = seconds, .device_seconds = 1e-3, .build_seconds = 3};
-    command.job = {.kind = "test", .builds = 10, .operations = seconds * 2e9};
+    command.work = {.kind = "test", .builds = 10, .operations = seconds * 2e9};
     CHECK(command.run().on_host);
     for (int process = 0; process < 100; ++process) {
       command.start_new_process();
@@ -133,8 +133,8 @@ TEST_CASE("repeated processes build kernels in the end, but only if each gains m
 
 TEST_CASE("data stays where it is for one job, and moves for many") {
   CostModel model;
-  Job job{.kind = "test", .bytes = 4e9, .upload_bytes = 4e9};
-  model.learn({.job = job, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  Work job{.kind = "test", .bytes = 4e9, .upload_bytes = 4e9};
+  model.learn({.work = job, .on_host = false}, {.seconds = 1, .programs_built = 1});
   CHECK(model.decide(job, true).on_host);
   job.uses = 3;
   const Decision moved = model.decide(job, true);
@@ -146,10 +146,10 @@ TEST_CASE("data stays where it is for one job, and moves for many") {
 TEST_CASE("a device in the host's memory takes arrays at once, and other inputs still cost their upload") {
   CostModel model;
   model.learn_opening(0.1, true);
-  const Job copied{.kind = "test", .bytes = 4e9, .upload_bytes = 4e9};
-  Job shared = copied;
+  const Work copied{.kind = "test", .bytes = 4e9, .upload_bytes = 4e9};
+  Work shared = copied;
   shared.shares_inputs = true;
-  model.learn({.job = shared, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  model.learn({.work = shared, .on_host = false}, {.seconds = 1, .programs_built = 1});
   const Decision decision = model.decide(shared, true);
   CHECK_FALSE(decision.on_host);
   CHECK(decision.reason == Reason::faster);
@@ -162,10 +162,10 @@ TEST_CASE("a device in the host's memory takes arrays at once, and other inputs 
 
 TEST_CASE("new values go straight to the device only while jobs gain by that") {
   CostModel model;
-  const Job heavy{.kind = "test", .operations = 1e9, .upload_bytes = 4e6};
+  const Work heavy{.kind = "test", .operations = 1e9, .upload_bytes = 4e6};
   model.decide(heavy, false);
   CHECK_FALSE(model.prefers_upload(4e6));
-  model.learn({.job = heavy, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  model.learn({.work = heavy, .on_host = false}, {.seconds = 1, .programs_built = 1});
   model.decide(heavy, true);
   CHECK(model.prefers_upload(4e6));
   CHECK_FALSE(model.prefers_upload(4e3));
@@ -175,8 +175,8 @@ TEST_CASE("new values go straight to the device only while jobs gain by that") {
 
 TEST_CASE("where new values go follows from how long they took to reach each side") {
   CostModel model;
-  const Job light{.kind = "test", .operations = 10, .upload_bytes = 4e6};
-  model.learn({.job = light, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  const Work light{.kind = "test", .operations = 10, .upload_bytes = 4e6};
+  model.learn({.work = light, .on_host = false}, {.seconds = 1, .programs_built = 1});
   const auto uploads_after = [&](bool on_host, double seconds) {
     for (int run = 0; run < 10; ++run) model.learn_arrival(4e6, on_host, seconds);
     model.decide(light, true);
@@ -190,8 +190,8 @@ TEST_CASE("where new values go follows from how long they took to reach each sid
 TEST_CASE("a device in the host's memory takes new values only where its pool saves fresh pages") {
   CostModel model;
   model.learn_opening(0.1, true);
-  const Job heavy{.kind = "test", .operations = 1e9, .upload_bytes = 4e7};
-  model.learn({.job = heavy, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  const Work heavy{.kind = "test", .operations = 1e9, .upload_bytes = 4e7};
+  model.learn({.work = heavy, .on_host = false}, {.seconds = 1, .programs_built = 1});
   model.decide(heavy, true);
   CHECK(model.prefers_upload(4e7));
   CHECK_FALSE(model.prefers_upload(4e6));
@@ -199,8 +199,8 @@ TEST_CASE("a device in the host's memory takes new values only where its pool sa
 
 TEST_CASE("the model forgets the programs that were used longest ago") {
   CostModel model;
-  const Job kept{.kind = "test", .operations = 1e6};
-  model.learn({.job = kept, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  const Work kept{.kind = "test", .operations = 1e6};
+  model.learn({.work = kept, .on_host = false}, {.seconds = 1, .programs_built = 1});
   for (std::uint64_t program = 1; program < 3 * CostModel::max_records; ++program) {
     model.decide({.kind = "test", .program = program}, true);
     if (program % 100 == 0) CHECK_EQ(model.decide(kept, true).setup_seconds, 0);

@@ -1,7 +1,7 @@
 // Every kind of analysis, cut in every way, against the same on one device.
 
 #include "clrecur/recurrence_plot.hpp"
-#include "shards/teams.hpp"
+#include "shards/support.hpp"
 
 namespace clrecur::test {
 namespace {
@@ -126,9 +126,9 @@ TEST_CASE("one device opened twice gives the twin's histograms") {
 }
 
 TEST_CASE("unlike devices together give the twin's histograms") {
-  shards::Team team{{device(), host()}};
-  if (device().device().kind == DeviceKind::gpu) team.devices.emplace_back("cpu");
-  check_on_devices(team.context_like(host()));
+  shards::Resources resources{{device(), host()}};
+  if (device().device().kind == DeviceKind::gpu) resources.devices.emplace_back("cpu");
+  check_on_devices(resources.context_like(host()));
 }
 
 TEST_CASE("a device's ranges of neighbours, distances, rates and nodes add up to the twin's") {

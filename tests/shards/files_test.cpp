@@ -1,6 +1,6 @@
 // Checkpoints and the files of shards.
 
-#include "shards/teams.hpp"
+#include "shards/support.hpp"
 
 namespace clrecur::test {
 namespace {

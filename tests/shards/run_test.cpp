@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "shards/teams.hpp"
+#include "shards/support.hpp"
 
 namespace clrecur::test {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
-#include "signals/workshop.hpp"
+#include "signals/writer.hpp"
 #include "support/device.hpp"
 
 namespace clrecur {

@@ -18,13 +18,16 @@ class Device;
 class Stream;
 }  // namespace runtime
 
+namespace dispatch {
+struct Sides;
+}
+
 namespace placement {
-class Placed;
-class Placer;
-}  // namespace placement
+class SideChooser;
+}
 
 namespace shards {
-struct Team;
+struct Resources;
 }
 
 enum class LogLevel { debug, info, warning };
@@ -97,7 +100,7 @@ class CLRECUR_API Context {
   /// A copy whose calls report to `progress`.
   [[nodiscard]] Context with_progress(ProgressCallback progress) const;
 
-  [[nodiscard]] bool is_automatic() const { return placer_ != nullptr; }
+  [[nodiscard]] bool is_automatic() const { return chooser_ != nullptr; }
   /// Of the latest job of this context or a copy of it, on any thread.
   [[nodiscard]] Placement last_placement() const;
 
@@ -109,17 +112,18 @@ class CLRECUR_API Context {
   [[nodiscard]] _cl_command_queue* queue() const;
 
  private:
-  friend class placement::Placed;
-  friend class placement::Placer;
+  friend struct dispatch::Sides;
+  friend class placement::SideChooser;
   friend class runtime::Stream;
-  friend struct shards::Team;
+  friend struct shards::Resources;
   CLRECUR_HIDDEN explicit Context(std::shared_ptr<runtime::Device> device);
   [[nodiscard]] CLRECUR_HIDDEN const std::shared_ptr<runtime::Device>& opened() const;
 
   // One of these two is null.
   std::shared_ptr<runtime::Device> device_;
-  std::shared_ptr<placement::Placer> placer_;
-  std::shared_ptr<const shards::Team> team_;  // null for one device alone; else `device_` is its first
+  std::shared_ptr<placement::SideChooser> chooser_;
+  std::shared_ptr<const shards::Resources>
+      resources_;  // null for one device alone; else `device_` is its first
   ProgressCallback progress_;
 };
 

@@ -2,16 +2,10 @@
 
 #include "array/evaluate.hpp"
 #include "clrecur/error.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/sides.hpp"
 
 namespace clrecur::arrays {
 namespace {
-
-Array explained_array(const Context& context, const Shape& shape, DType type,
-                      std::shared_ptr<Storage> storage, std::string explanation) {
-  if (!explanation.empty()) storage->explain = [text = std::move(explanation)] { return text; };
-  return array_of(context, stored_node(type, shape, std::move(storage)));
-}
 
 void find_storages(const NodePtr& node, std::vector<const Node*>& seen,
                    std::vector<std::shared_ptr<Storage>>& found) {
@@ -48,24 +42,22 @@ Transfers transfers(const Array& array) {
   return all;
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
-Array wrap(const Context& context, Shape shape, DType type, runtime::Stream& stream, runtime::Buffer values,
-           std::string explanation) {
-  stream.finish();
-  auto storage = std::make_shared<Storage>(checked_size(shape) * item_size(type), std::move(values));
-  return explained_array(context, shape, type, std::move(storage), std::move(explanation));
+NewValues allocate_values(dispatch::Call& call, std::size_t bytes) {
+  return call.on_host() ? NewValues{allocate_host(bytes)} : NewValues{nullptr, call.stream().allocate(bytes)};
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
-Array wrap(const Context& context, Shape shape, DType type, std::shared_ptr<void> values,
-           std::string explanation) {
-  auto storage = std::make_shared<Storage>(checked_size(shape) * item_size(type), std::move(values));
-  return explained_array(context, shape, type, std::move(storage), std::move(explanation));
+Array finish_with(dispatch::Call& call, const Shape& shape, DType type, NewValues values) {
+  call.finish();
+  const std::size_t bytes = checked_size(shape) * item_size(type);
+  auto storage = values.on_device.memory ? std::make_shared<Storage>(bytes, std::move(values.on_device))
+                                         : std::make_shared<Storage>(bytes, std::move(values.on_host));
+  storage->explain = call.reason();
+  return array_of(call.context(), stored_node(type, shape, std::move(storage)));
 }
 
 bool is_same_context(const Context& first, const Context& second) {
   // The host's side of an automatic context stands for it without opening the driver.
-  return &placement::Placed::host_side(first).device() == &placement::Placed::host_side(second).device();
+  return &dispatch::Sides::host(first).device() == &dispatch::Sides::host(second).device();
 }
 
 void check_same_context(const Array& first, const Array& second) {

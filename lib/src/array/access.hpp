@@ -5,7 +5,7 @@
 #include <string>
 
 #include "clrecur/array.hpp"
-#include "runtime/stream.hpp"
+#include "dispatch/call.hpp"
 
 // How other modules reach the values of arrays, and return their own as arrays. Values are contiguous, in
 // row-major order, and start at the beginning of their memory.
@@ -28,11 +28,16 @@ Transfers transfers(const Array& array);
 /// Memory for values of any type, not initialised.
 std::shared_ptr<void> allocate_host(std::size_t bytes);
 
-/// An array that takes over `values`. Waits for `stream`. `explanation` is what Array::explain will say.
-Array wrap(const Context& context, Shape shape, DType type, runtime::Stream& stream, runtime::Buffer values,
-           std::string explanation = {});
-Array wrap(const Context& context, Shape shape, DType type, std::shared_ptr<void> values,
-           std::string explanation = {});
+/// The memory of a new array. One of the two is set.
+struct NewValues {
+  std::shared_ptr<void> on_host;
+  runtime::Buffer on_device;
+};
+/// On the call's side, and not initialised.
+NewValues allocate_values(dispatch::Call& call, std::size_t bytes);
+
+/// Finishes the call, and returns an array of its context that takes over `values`.
+Array finish_with(dispatch::Call& call, const Shape& shape, DType type, NewValues values);
 
 /// The number of values. Throws InputError for too many axes, or for more than any memory holds.
 std::size_t checked_size(const Shape& shape);

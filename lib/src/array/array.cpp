@@ -9,7 +9,7 @@
 #include "array/evaluate.hpp"
 #include "base/clock.hpp"
 #include "clrecur/error.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/sides.hpp"
 
 namespace clrecur {
 namespace {
@@ -23,7 +23,8 @@ std::shared_ptr<arrays::Storage> copied_values(const Context& context, DType typ
       std::any_of(given, given + bytes, [](unsigned char byte) { return byte > 1; })) {
     throw InputError("each byte of a boolean array must be 0 or 1");
   }
-  const bool uploads = placement::Placed::prefers_upload(context, bytes) &&
+  const auto& chooser = dispatch::Sides::chooser(context);
+  const bool uploads = (chooser ? chooser->prefers_upload(bytes) : !context.is_host()) &&
                        (context.device().fp64 || !arrays::needs_fp64(type));
   const auto start = std::chrono::steady_clock::now();
   std::shared_ptr<arrays::Storage> storage;
@@ -35,7 +36,7 @@ std::shared_ptr<arrays::Storage> copied_values(const Context& context, DType typ
     std::memcpy(copy.get(), values, bytes);
     storage = std::make_shared<arrays::Storage>(bytes, std::move(copy));
   }
-  placement::Placed::values_arrived(context, bytes, !uploads, base::seconds_since(start));
+  if (chooser) chooser->learn_arrival(bytes, !uploads, base::seconds_since(start));
   return storage;
 }
 

@@ -26,9 +26,9 @@ std::string cast_code(DType from, DType to, const std::string& value) {
 
 }  // namespace
 
-DeviceCode::DeviceCode(const Task& task, const Walk& walk, primitives::Vectors vectors,
+DeviceCode::DeviceCode(const Evaluation& evaluation, const Walk& walk, primitives::Vectors vectors,
                        std::span<const runtime::Buffer> inputs, const runtime::Buffer& output)
-    : program_(task.program), walk_(walk), vectors_(vectors) {
+    : program_(evaluation.program), walk_(walk), vectors_(vectors) {
   // A macro cannot be empty before a comma, so there is always one parameter.
   number("length0", static_cast<std::ptrdiff_t>(walk.shape.front()));
   const std::string opening = coordinates();
@@ -39,7 +39,7 @@ DeviceCode::DeviceCode(const Task& task, const Walk& walk, primitives::Vectors v
         fmt::format("  const Value_{} v{} = {};\n", type_suffix(step.type), index, expression(step, inputs));
   }
   functions += fmt::format("  return v{};\n}}\n", program_.steps.size() - 1);
-  if (!task.closing) {
+  if (!evaluation.closing) {
     parameter("global SCALAR* restrict", "output", output);
     const Location location = locate(walk.places.size() - 1);
     functions += fmt::format(

@@ -13,7 +13,7 @@ namespace clrecur::arrays {
 class DeviceCode {
  public:
   /// The task and the buffers must outlive this.
-  DeviceCode(const Task& task, const Walk& walk, primitives::Vectors vectors,
+  DeviceCode(const Evaluation& evaluation, const Walk& walk, primitives::Vectors vectors,
              std::span<const runtime::Buffer> inputs, const runtime::Buffer& output);
   DeviceCode(const DeviceCode&) = delete;
   DeviceCode& operator=(const DeviceCode&) = delete;

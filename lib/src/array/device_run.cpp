@@ -18,10 +18,11 @@ constexpr std::uint64_t vectors_in_cpu_item = 1024;
 double work_for_each_value(const Program& program) { return program.cost() / 10; }
 
 /// A plain copy needs no program.
-bool copy_if_plain(runtime::Stream& stream, const Task& task, const Walk& walk,
+bool copy_if_plain(runtime::Stream& stream, const Evaluation& evaluation, const Walk& walk,
                    std::span<const runtime::Buffer> inputs, const runtime::Buffer& output) {
-  const Program& program = task.program;
-  if (task.closing || program.steps.size() != 1 || program.steps[0].kind != Step::Kind::input) return false;
+  const Program& program = evaluation.program;
+  if (evaluation.closing || program.steps.size() != 1 || program.steps[0].kind != Step::Kind::input)
+    return false;
   const Place& from = walk.places.front();
   const Place& to = walk.places.back();
   if (from.strides != Strides{1} || to.strides != Strides{1}) return false;
@@ -59,22 +60,23 @@ void launch_map(runtime::Stream& stream, const Walk& walk, primitives::ComputedV
 
 }  // namespace
 
-void run_on_device(runtime::Stream& stream, const Task& task, std::span<const runtime::Buffer> inputs,
-                   const runtime::Buffer& output) {
+void run_on_device(runtime::Stream& stream, const Evaluation& evaluation,
+                   std::span<const runtime::Buffer> inputs, const runtime::Buffer& output) {
   const bool on_cpu = primitives::group_for(stream, kernel_shape()) == 1;
-  const Walk walk = plan_walk(task, on_cpu ? few_cpu_columns : 1);
-  if (copy_if_plain(stream, task, walk, inputs, output)) return;
+  const Walk walk = plan_walk(evaluation, on_cpu ? few_cpu_columns : 1);
+  if (copy_if_plain(stream, evaluation, walk, inputs, output)) return;
 
-  primitives::ComputedValues values{.work_each = work_for_each_value(task.program)};
-  for (const Step& step : task.program.steps) values.types.push_back(step.type);
+  primitives::ComputedValues values{.work_each = work_for_each_value(evaluation.program)};
+  for (const Step& step : evaluation.program.steps) values.types.push_back(step.type);
   values.vectors = primitives::vectors_for(stream, kernel_shape(), values.types, walk.rows, walk.columns());
-  const DeviceCode code(task, walk, values.vectors, inputs, output);
+  const DeviceCode code(evaluation, walk, values.vectors, inputs, output);
   values.code = code.text();
   values.arguments = code.arguments();
-  if (task.closing) {
+  if (evaluation.closing) {
     const primitives::Runs runs{walk.rows / walk.reduced_rows, walk.reduced_rows, walk.columns(),
                                 walk.across};
-    primitives::reduce(stream, task.closing->reduction, std::move(values), runs, output, task.closing->ddof);
+    primitives::reduce(stream, evaluation.closing->reduction, std::move(values), runs, output,
+                       evaluation.closing->ddof);
   } else {
     launch_map(stream, walk, std::move(values));
   }

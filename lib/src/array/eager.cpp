@@ -4,77 +4,67 @@
 
 #include "array/access.hpp"
 #include "clrecur/error.hpp"
-#include "dispatch/placed.hpp"
 
 namespace clrecur::arrays {
 namespace {
 
 std::size_t bytes_of_values(const Array& array) { return array.size() * item_size(array.dtype()); }
 
-placement::Job cost_of(const EagerJob& job, std::size_t result_bytes) {
-  const DType type = job.inputs.front().dtype();
-  placement::Job cost{.kind = job.kind,
-                      .program = job.variant * 16 + static_cast<std::uint64_t>(type),
-                      .builds = 3,
-                      .launches = job.launches,
-                      .operations = job.operations,
-                      .host_operations = job.host_operations,
-                      .bytes = static_cast<double>(result_bytes),
-                      .shares_inputs = true};
-  for (const Array& input : job.inputs) {
+placement::Work work_of(const EagerOperation& operation, std::size_t result_bytes) {
+  const DType type = operation.inputs.front().dtype();
+  placement::Work work{.kind = operation.kind,
+                       .program = operation.variant * 16 + static_cast<std::uint64_t>(type),
+                       .builds = 3,
+                       .launches = operation.launches,
+                       .operations = operation.operations,
+                       .host_operations = operation.host_operations,
+                       .bytes = static_cast<double>(result_bytes),
+                       .shares_inputs = true};
+  for (const Array& input : operation.inputs) {
     const Transfers moves = transfers(input);
-    cost.bytes += static_cast<double>(bytes_of_values(input));
-    cost.upload_bytes += static_cast<double>(moves.to_device);
-    cost.download_bytes += static_cast<double>(moves.to_host);
+    work.bytes += static_cast<double>(bytes_of_values(input));
+    work.upload_bytes += static_cast<double>(moves.to_device);
+    work.download_bytes += static_cast<double>(moves.to_host);
   }
-  return cost;
+  return work;
 }
 
-Array run_placed(const EagerJob& job, placement::Placed& placed, std::size_t result_bytes) {
-  const Context& context = job.inputs.front().context();
-  runtime::Stream stream(placed.context());
-  if (placed.on_host()) {
-    std::vector<std::shared_ptr<const void>> held;
-    std::vector<primitives::Bytes> inputs;
-    for (const Array& input : job.inputs) {
+NewValues compute(const EagerOperation& operation, dispatch::Call& call, std::size_t result_bytes) {
+  std::vector<std::shared_ptr<const void>> held;
+  std::vector<primitives::Bytes> on_host;
+  std::vector<runtime::Buffer> on_device;
+  for (const Array& input : operation.inputs) {
+    if (call.on_host()) {
       held.push_back(host_values(input));
-      inputs.emplace_back(static_cast<const std::byte*>(held.back().get()), bytes_of_values(input));
+      on_host.emplace_back(static_cast<const std::byte*>(held.back().get()), bytes_of_values(input));
+    } else {
+      on_device.push_back(device_values(call.stream(), input));
     }
-    placed.inputs_arrived();
-    std::shared_ptr<void> result = allocate_host(result_bytes);
-    job.on_host(stream, inputs, {static_cast<std::byte*>(result.get()), result_bytes});
-    placed.done();
-    return wrap(context, job.shape, job.type, std::move(result), placed.placement().reason);
   }
-  std::vector<runtime::Buffer> inputs;
-  inputs.reserve(job.inputs.size());
-  for (const Array& input : job.inputs) inputs.push_back(device_values(stream, input));
-  placed.inputs_arrived();
-  runtime::Buffer result = stream.allocate(result_bytes);
-  job.on_device(stream, inputs, result);
-  stream.finish();
-  placed.done();
-  return wrap(context, job.shape, job.type, stream, std::move(result), placed.placement().reason);
+  call.inputs_arrived();
+  NewValues result = allocate_values(call, result_bytes);
+  if (call.on_host()) {
+    operation.on_host(call.stream(), on_host, {static_cast<std::byte*>(result.on_host.get()), result_bytes});
+  } else {
+    operation.on_device(call.stream(), on_device, result.on_device);
+  }
+  return result;
 }
 
 }  // namespace
 
-Array run_eagerly(const EagerJob& job) {
-  const Array& first = job.inputs.front();
-  const std::size_t result_bytes = checked_size(job.shape) * item_size(job.type);
-  for (const Array& input : job.inputs) check_same_context(first, input);
+Array run_eagerly(const EagerOperation& operation) {
+  const Array& first = operation.inputs.front();
+  const std::size_t result_bytes = checked_size(operation.shape) * item_size(operation.type);
+  for (const Array& input : operation.inputs) check_same_context(first, input);
   // The time of these is not the primitive's, from which the cost model learns.
-  for (const Array& input : job.inputs) {
+  for (const Array& input : operation.inputs) {
     if (!input.is_evaluated()) input.evaluate();
   }
-  placement::Job cost = cost_of(job, result_bytes);
-  placement::Placed placed(first.context(), cost);
-  const bool needs_fp64 = job.computes && primitives::is_double(first.dtype());
-  if (needs_fp64 && !placed.context().device().fp64) {
-    cost.only = placement::Side::host;
-    placed = placement::Placed(first.context(), cost);
-  }
-  return run_placed(job, placed, result_bytes);
+  dispatch::Call call(first.context(), work_of(operation, result_bytes));
+  const bool needs_fp64 = operation.computes && primitives::is_double(first.dtype());
+  if (needs_fp64 && !call.stream().device().fp64) call.keep_off_device();
+  return finish_with(call, operation.shape, operation.type, compute(operation, call, result_bytes));
 }
 
 DType plain_type(const Array& array, std::string_view function) {

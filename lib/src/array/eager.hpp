@@ -11,13 +11,14 @@
 // How the functions of array_algorithms.hpp run a primitive, on the side that is faster for it.
 namespace clrecur::arrays {
 
-struct EagerJob {
+struct EagerOperation {
   /// The function's name, for messages and for the cost model.
   std::string_view kind;
   std::vector<Array> inputs;
   Shape shape;
   DType type = DType::float32;
-  /// As in placement::Job. `variant` tells apart the jobs of one kind and type that have other kernels.
+  /// As in placement::Work. `variant` tells apart the operations of one kind and type that have other
+  /// kernels.
   double operations = 0;
   double host_operations = 0;
   double launches = 1;
@@ -33,7 +34,7 @@ struct EagerJob {
       on_host;
 };
 
-Array run_eagerly(const EagerJob& job);
+Array run_eagerly(const EagerOperation& operation);
 
 /// The array's type. Throws OptionError for float_float, which `function` does not take.
 DType plain_type(const Array& array, std::string_view function);

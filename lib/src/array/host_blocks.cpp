@@ -54,12 +54,12 @@ void store_on_host(HostBlocks& blocks, DType type, void* output) {
 
 }  // namespace
 
-HostBlocks::HostBlocks(runtime::Stream& stream, const Task& task,
+HostBlocks::HostBlocks(runtime::Stream& stream, const Evaluation& evaluation,
                        std::span<const std::shared_ptr<const void>> inputs)
     : stream_(stream),
-      program_(task.program),
+      program_(evaluation.program),
       inputs_(inputs),
-      walk_(plan_walk(task, few_host_columns)),
+      walk_(plan_walk(evaluation, few_host_columns)),
       width_(std::min(walk_.columns(), widest_block)) {
   const auto block_bytes = [&](const Step& step) {
     return base::round_up(width_ * item_size(step.type), 64);
@@ -119,13 +119,13 @@ const void* HostBlocks::compute(std::size_t row, std::size_t column, std::size_t
   return slots_.back().values;
 }
 
-void run_on_host(runtime::Stream& stream, const Task& task,
+void run_on_host(runtime::Stream& stream, const Evaluation& evaluation,
                  std::span<const std::shared_ptr<const void>> inputs, void* output) {
-  HostBlocks blocks(stream, task, inputs);
-  if (task.closing) {
-    reduce_on_host(blocks, *task.closing, task.program.type(), output);
+  HostBlocks blocks(stream, evaluation, inputs);
+  if (evaluation.closing) {
+    reduce_on_host(blocks, *evaluation.closing, evaluation.program.type(), output);
   } else {
-    store_on_host(blocks, task.program.type(), output);
+    store_on_host(blocks, evaluation.program.type(), output);
   }
 }
 

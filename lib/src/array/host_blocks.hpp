@@ -12,7 +12,8 @@ namespace clrecur::arrays {
 /// Runs a program on the host, step by step over a block of columns that stays in the cache.
 class HostBlocks {
  public:
-  HostBlocks(runtime::Stream& stream, const Task& task, std::span<const std::shared_ptr<const void>> inputs);
+  HostBlocks(runtime::Stream& stream, const Evaluation& evaluation,
+             std::span<const std::shared_ptr<const void>> inputs);
 
   [[nodiscard]] const Walk& walk() const { return walk_; }
   /// The most columns in a block.

@@ -5,18 +5,16 @@
 #include <algorithm>
 #include <atomic>
 
-#include "dispatch/placed.hpp"
+#include "dispatch/call.hpp"
 
 namespace clrecur::arrays {
 namespace {
 
-using placement::Placed;
-
-std::uint64_t structure_hash(const Task& task) {
-  std::uint64_t hash = task.closing ? 1 + static_cast<std::uint64_t>(task.closing->reduction) : 0;
+std::uint64_t structure_hash(const Evaluation& evaluation) {
+  std::uint64_t hash = evaluation.closing ? 1 + static_cast<std::uint64_t>(evaluation.closing->reduction) : 0;
   const auto add = [&](auto value) { hash = (hash ^ static_cast<std::uint64_t>(value)) * 0x100000001b3 + 1; };
-  add(task.program.shape.size());
-  for (const Step& step : task.program.steps) {
+  add(evaluation.program.shape.size());
+  for (const Step& step : evaluation.program.steps) {
     add(step.kind);
     add(step.type);
     add(step.op);
@@ -25,30 +23,31 @@ std::uint64_t structure_hash(const Task& task) {
   return hash;
 }
 
-placement::Job describe(const Task& task, const Storage& output) {
-  const Program& program = task.program;
+placement::Work describe(const Evaluation& evaluation, const Storage& output) {
+  const Program& program = evaluation.program;
   const auto size = static_cast<double>(View::dense(program.shape).size());
-  placement::Job job{.kind = task.closing ? "reduction" : "elementwise", .program = structure_hash(task)};
-  job.shares_inputs = true;
-  job.builds = job.launches = task.closing ? 2 : 1;
-  job.operations = size * (program.cost() + (task.closing ? 1 : 0));
-  job.bytes = task.closing ? static_cast<double>(output.bytes())
-                           : size * static_cast<double>(item_size(program.type()));
+  placement::Work work{.kind = evaluation.closing ? "reduction" : "elementwise",
+                       .program = structure_hash(evaluation)};
+  work.shares_inputs = true;
+  work.builds = work.launches = evaluation.closing ? 2 : 1;
+  work.operations = size * (program.cost() + (evaluation.closing ? 1 : 0));
+  work.bytes = evaluation.closing ? static_cast<double>(output.bytes())
+                                  : size * static_cast<double>(item_size(program.type()));
   const auto add_transfers = [&](const Storage& storage) {
     const Transfers transfers = storage.transfers();
-    job.upload_bytes += static_cast<double>(transfers.to_device);
-    job.download_bytes += static_cast<double>(transfers.to_host);
-    job.uses = std::max(job.uses, static_cast<double>(storage.uses));
+    work.upload_bytes += static_cast<double>(transfers.to_device);
+    work.download_bytes += static_cast<double>(transfers.to_host);
+    work.uses = std::max(work.uses, static_cast<double>(storage.uses));
   };
   add_transfers(output);
   for (const Step& step : program.steps) {
     if (step.kind != Step::Kind::input) continue;
     const auto input = program.inputs.begin() + static_cast<std::ptrdiff_t>(step.from[0]);
-    job.bytes +=
+    work.bytes +=
         std::min(size * static_cast<double>(item_size(step.type)), static_cast<double>((*input)->bytes()));
     if (std::find(program.inputs.begin(), input, *input) == input) add_transfers(**input);
   }
-  return job;
+  return work;
 }
 
 bool uses_fp64(const Program& program) {
@@ -70,25 +69,26 @@ std::string no_fp64_text(const DeviceInfo& device) {
       device.name);
 }
 
-void execute(const Task& task, const Context& context, bool on_host, Placed& placed, Storage& output) {
-  runtime::Stream stream(on_host ? Placed::host_side(context) : Placed::device_side(context));
+void execute(const Evaluation& evaluation, dispatch::Call& call, bool on_host, Storage& output) {
+  const Context& context = call.context();
+  runtime::Stream& stream = call.stream();
   if (on_host) {
     std::vector<std::shared_ptr<const void>> inputs;
-    inputs.reserve(task.program.inputs.size());
-    for (const auto& input : task.program.inputs) inputs.push_back(input ? input->on_host(context) : nullptr);
+    inputs.reserve(evaluation.program.inputs.size());
+    for (const auto& input : evaluation.program.inputs)
+      inputs.push_back(input ? input->on_host(context) : nullptr);
     void* values = output.writable_on_host(context);
-    placed.inputs_arrived();
-    run_on_host(stream, task, inputs, values);
+    call.inputs_arrived();
+    run_on_host(stream, evaluation, inputs, values);
     return;
   }
   std::vector<runtime::Buffer> inputs;
-  inputs.reserve(task.program.inputs.size());
-  for (const auto& input : task.program.inputs)
+  inputs.reserve(evaluation.program.inputs.size());
+  for (const auto& input : evaluation.program.inputs)
     inputs.push_back(input ? input->on_device(stream) : runtime::Buffer{});
   const runtime::Buffer values = output.writable_on_device(stream);
-  placed.inputs_arrived();
-  run_on_device(stream, task, inputs, values);
-  stream.finish();
+  call.inputs_arrived();
+  run_on_device(stream, evaluation, inputs, values);
 }
 
 }  // namespace
@@ -98,34 +98,28 @@ primitives::KernelShape& kernel_shape() {
   return shape;
 }
 
-void run(const Task& task, const Context& context, Storage& output) {
-  placement::Job job = describe(task, output);
-  // The result remembers its placement, and must not keep the caller's callback.
-  const Context quiet = context.with_progress({});
-  Placed placed(quiet, job);
-  const DeviceInfo& device = placed.context().device();
-  const bool lacks_fp64 = !device.fp64 && uses_fp64(task.program);
+void run(const Evaluation& evaluation, const Context& context, Storage& output) {
+  const placement::Work work = describe(evaluation, output);
+  dispatch::Call call(context, work);
+  const DeviceInfo& device = call.stream().device();
+  const bool lacks_fp64 = !device.fp64 && uses_fp64(evaluation.program);
   if (lacks_fp64 && !context.is_automatic()) {
-    runtime::Stream stream(context);
-    if (!stream.lasting<std::atomic<bool>>("warned of float64 arrays")->exchange(true)) {
-      stream.log(LogLevel::warning, no_fp64_text(device));
+    if (!call.stream().lasting<std::atomic<bool>>("warned of float64 arrays")->exchange(true)) {
+      call.stream().log(LogLevel::warning, no_fp64_text(device));
     }
-    execute(task, context, true, placed, output);
+    execute(evaluation, call, true, output);
     output.explain = [text = no_fp64_text(device)] { return text; };
     return;
   }
-  if (context.is_automatic() && !placed.on_host() && (lacks_fp64 || exceeds(device, task.program, output))) {
-    job.only = placement::Side::host;
-    placed = Placed(quiet, job);
-  }
-  execute(task, context, placed.on_host(), placed, output);
-  placed.done();
-  output.explain = [placed] { return placed.placement().reason; };
+  if (!call.on_host() && (lacks_fp64 || exceeds(device, evaluation.program, output))) call.keep_off_device();
+  execute(evaluation, call, call.on_host(), output);
+  call.finish();
+  output.explain = call.reason();
 
   // What has just moved starts to count anew.
-  const bool moved = (placed.on_host() ? job.download_bytes : job.upload_bytes) > 0;
-  output.uses = moved ? 0 : static_cast<std::size_t>(job.uses) + 1;
-  for (const auto& input : task.program.inputs) {
+  const bool moved = (call.on_host() ? work.download_bytes : work.upload_bytes) > 0;
+  output.uses = moved ? 0 : static_cast<std::size_t>(work.uses) + 1;
+  for (const auto& input : evaluation.program.inputs) {
     if (input) input->uses = output.uses.load();
   }
 }

@@ -8,20 +8,20 @@
 namespace clrecur::arrays {
 
 /// One kernel's work: a program whose values are either reduced or stored. Its shape is not empty.
-struct Task {
+struct Evaluation {
   Program program;
   std::optional<Closing> closing;
   Place output;  ///< where there is no closing
 };
 
-/// Runs the task on the side that the context chooses, and waits for it.
-void run(const Task& task, const Context& context, Storage& output);
+/// Runs it on the side that the context chooses, and waits for it.
+void run(const Evaluation& evaluation, const Context& context, Storage& output);
 
 /// `inputs` are those of the program.
-void run_on_host(runtime::Stream& stream, const Task& task,
+void run_on_host(runtime::Stream& stream, const Evaluation& evaluation,
                  std::span<const std::shared_ptr<const void>> inputs, void* output);
-void run_on_device(runtime::Stream& stream, const Task& task, std::span<const runtime::Buffer> inputs,
-                   const runtime::Buffer& output);
+void run_on_device(runtime::Stream& stream, const Evaluation& evaluation,
+                   std::span<const runtime::Buffer> inputs, const runtime::Buffer& output);
 
 /// Makes this thread's kernels take the shape for CPUs or for GPUs on any device, for tests.
 primitives::KernelShape& kernel_shape();

@@ -37,7 +37,7 @@ class Storage {
 
   /// Tells where the values were computed. Empty if they were given.
   std::function<std::string()> explain;
-  /// See placement::Job::uses.
+  /// See placement::Work::uses.
   std::atomic<std::size_t> uses{0};
 
  private:

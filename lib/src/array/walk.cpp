@@ -11,11 +11,11 @@ struct Axis {
 };
 
 /// The axes that are reduced, or those that are not, joined where every place runs on evenly. Never empty.
-std::vector<Axis> joined_axes(const Task& task, const std::vector<Place>& places, bool reduced) {
+std::vector<Axis> joined_axes(const Evaluation& evaluation, const std::vector<Place>& places, bool reduced) {
   std::vector<Axis> axes;
-  for (std::size_t index = 0; index < task.program.shape.size(); ++index) {
-    Axis axis{task.program.shape[index]};
-    if (axis.length == 1 || (task.closing && task.closing->axes[index]) != reduced) continue;
+  for (std::size_t index = 0; index < evaluation.program.shape.size(); ++index) {
+    Axis axis{evaluation.program.shape[index]};
+    if (axis.length == 1 || (evaluation.closing && evaluation.closing->axes[index]) != reduced) continue;
     for (const Place& place : places) axis.strides.push_back(place.strides[index]);
     const auto runs_on = [&](std::ptrdiff_t inner, std::ptrdiff_t outer) {
       return outer == inner * static_cast<std::ptrdiff_t>(axis.length);
@@ -31,17 +31,18 @@ std::vector<Axis> joined_axes(const Task& task, const std::vector<Place>& places
   return axes;
 }
 
-bool innermost_is_kept(const Task& task) {
-  for (std::size_t axis = task.program.shape.size(); axis-- > 0;) {
-    if (task.program.shape[axis] > 1) return !task.closing->axes[axis];
+bool innermost_is_kept(const Evaluation& evaluation) {
+  for (std::size_t axis = evaluation.program.shape.size(); axis-- > 0;) {
+    if (evaluation.program.shape[axis] > 1) return !evaluation.closing->axes[axis];
   }
   return false;
 }
 
 /// Puts the reduced axes among the kept ones in `axes`.
-void add_reduced_axes(const Task& task, std::size_t few_columns, Walk& walk, std::vector<Axis>& axes) {
-  const std::vector<Axis> reduced = joined_axes(task, walk.places, true);
-  walk.across = innermost_is_kept(task);
+void add_reduced_axes(const Evaluation& evaluation, std::size_t few_columns, Walk& walk,
+                      std::vector<Axis>& axes) {
+  const std::vector<Axis> reduced = joined_axes(evaluation, walk.places, true);
+  walk.across = innermost_is_kept(evaluation);
   const std::size_t columns = (walk.across ? axes : reduced).back().length;
   const std::size_t other = (walk.across ? reduced : axes).back().length;
   if (columns < few_columns && other >= few_columns) walk.across = !walk.across;
@@ -63,12 +64,12 @@ std::ptrdiff_t Walk::row_offset(std::size_t index, std::size_t row) const {
   return offset + static_cast<std::ptrdiff_t>(row) * place.strides[0];
 }
 
-Walk plan_walk(const Task& task, std::size_t few_columns) {
-  Walk walk{.places = task.program.places};
-  if (!task.closing) walk.places.push_back(task.output);
-  std::vector<Axis> axes = joined_axes(task, walk.places, false);
-  if (task.closing) {
-    add_reduced_axes(task, few_columns, walk, axes);
+Walk plan_walk(const Evaluation& evaluation, std::size_t few_columns) {
+  Walk walk{.places = evaluation.program.places};
+  if (!evaluation.closing) walk.places.push_back(evaluation.output);
+  std::vector<Axis> axes = joined_axes(evaluation, walk.places, false);
+  if (evaluation.closing) {
+    add_reduced_axes(evaluation, few_columns, walk, axes);
   } else if (axes.back().length < few_columns) {
     const auto is_long = [&](const Axis& axis) { return axis.length >= few_columns; };
     const auto found = std::find_if(axes.rbegin(), axes.rend(), is_long);

@@ -22,6 +22,6 @@ struct Walk {
 };
 
 /// Where the innermost axis is shorter than `few_columns`, a longer one becomes the columns.
-Walk plan_walk(const Task& task, std::size_t few_columns);
+Walk plan_walk(const Evaluation& evaluation, std::size_t few_columns);
 
 }  // namespace clrecur::arrays

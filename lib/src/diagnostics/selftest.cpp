@@ -7,7 +7,7 @@
 #include "clrecur/names.hpp"
 #include "diagnostics/checks.hpp"
 #include "diagnostics/workloads.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/sides.hpp"
 
 namespace clrecur {
 namespace diagnostics {
@@ -57,7 +57,7 @@ std::vector<SelftestCheck> selftest(const Context& context, const SelftestSpec& 
   if (context.is_host())
     throw OptionError("the host is what devices are compared with: choose an OpenCL device");
 
-  const Context device = placement::Placed::device_side(context);
+  const Context device = dispatch::Sides::device(context);
   std::vector<SelftestCheck> outcomes;
   for (const diagnostics::Check& check : wanted) {
     outcomes.push_back(diagnostics::run_check(check, device));

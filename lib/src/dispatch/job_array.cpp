@@ -4,7 +4,7 @@
 #include <iterator>
 #include <map>
 
-#include "dispatch/shards/team.hpp"
+#include "dispatch/several.hpp"
 
 namespace clrecur {
 namespace shards {
@@ -24,21 +24,21 @@ Context shard_context(const Context& context, std::size_t number, std::size_t co
   if (!exchange.empty()) std::filesystem::create_directories(exchange, error);
   if (error)
     throw FileError(fmt::format("cannot make the folder {}: {}", exchange.string(), error.message()));
-  Team team = Team::copy_of(context);
-  team.shard = {number - 1, count, exchange};
-  if (!team.store) team.store = std::make_shared<Store>();
-  return team.context_like(context);
+  Resources resources = dispatch::resources_of(context);
+  resources.shard = {number - 1, count, exchange};
+  if (!resources.store) resources.store = std::make_shared<Store>();
+  return resources.context_like(context);
 }
 
-bool have_same_jobs(const StoredJobs& first, const StoredJobs& second) {
+bool have_same_runs(const StoredRuns& first, const StoredRuns& second) {
   return std::equal(first.begin(), first.end(), second.begin(), second.end(),
                     [](const auto& one, const auto& other) { return one.first == other.first; });
 }
 
 // Every shard has the stages that steer in full, and one copy will do.
-void add_pieces(StoredJobs& merged, StoredJobs more) {
+void add_pieces(StoredRuns& merged, StoredRuns more) {
   for (auto& [job, stages] : more) {
-    StoredJob& known = merged[job];
+    StoredRun& known = merged[job];
     for (auto& [key, pieces] : stages) {
       std::vector<Piece>& all = known[key];
       if (!all.empty() && !pieces.empty() && all.front().range == pieces.front().range) continue;
@@ -68,26 +68,26 @@ Shard::Shard(const Context& context, std::size_t number, std::size_t count,
     : context_(shards::shard_context(context, number, count, exchange)) {}
 
 void Shard::save(const std::filesystem::path& file, std::string_view note) const {
-  const shards::Team& team = *shards::Team::of(context_);
-  if (team.cluster && team.cluster->place().rank != 0) return;
-  team.store->save_shard(file, {team.shard->index + 1, team.shard->count, std::string(note)});
+  const shards::Resources& resources = *shards::Resources::of(context_);
+  if (resources.cluster && resources.cluster->place().rank != 0) return;
+  resources.store->save_shard(file, {resources.shard->index + 1, resources.shard->count, std::string(note)});
 }
 
 MergedShards::MergedShards(std::span<const std::filesystem::path> files) {
   if (files.empty()) throw OptionError("there are no shards to merge");
-  shards::StoredJobs merged;
+  shards::StoredRuns merged;
   std::map<std::uint64_t, std::string> given;
   std::uint64_t count = 0;
   std::uint64_t terms = 0;
   for (const std::filesystem::path& file : files) {
-    auto [label, jobs] = shards::read_stored(file);
+    auto [label, runs] = shards::read_stored(file);
     const std::string name = file.string();
     if (label.count == 0) throw CheckpointError(fmt::format("{} is a checkpoint, not a shard", name));
     if (!given.empty() && label.count != count) {
       throw CheckpointError(fmt::format("the shards do not match: {} is one of {}, but {} is one of {}", name,
                                         label.count, files.front().string(), count));
     }
-    if (!given.empty() && (label.terms != terms || !shards::have_same_jobs(merged, jobs))) {
+    if (!given.empty() && (label.terms != terms || !shards::have_same_runs(merged, runs))) {
       throw CheckpointError(fmt::format("the shards do not match: {} is of other data or parameters than {}",
                                         name, files.front().string()));
     }
@@ -98,17 +98,17 @@ MergedShards::MergedShards(std::span<const std::filesystem::path> files) {
                                         given[label.number], name));
     }
     if (label.number == 1) note_ = std::move(label.note);
-    shards::add_pieces(merged, std::move(jobs));
+    shards::add_pieces(merged, std::move(runs));
   }
   shards::check_none_missing(given, count);
   store_ = std::make_shared<shards::Store>(std::move(merged));
 }
 
 Context MergedShards::context(const Context& context) const {
-  shards::Team team = shards::Team::copy_of(context);
-  team.store = store_;
-  team.shard.reset();
-  return team.context_like(context);
+  shards::Resources resources = dispatch::resources_of(context);
+  resources.store = store_;
+  resources.shard.reset();
+  return resources.context_like(context);
 }
 
 }  // namespace clrecur

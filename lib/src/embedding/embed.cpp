@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "clrecur/embedding.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/call.hpp"
 #include "embedding/delay.hpp"
 #include "embedding/dimension.hpp"
 #include "series/summaries.hpp"
@@ -39,7 +39,7 @@ bool fits_device(const runtime::Stream& stream, const Series& series) {
   return series.values().size_bytes() <= stream.device().max_allocation_bytes / 4;
 }
 
-placement::Job delay_job(const Series& series, const EmbedSpec& spec) {
+placement::Work delay_work(const Series& series, const EmbedSpec& spec) {
   constexpr std::size_t usual_lags = 100;
   // Those of a lag's blurred histogram.
   constexpr double entropy_operations = 2e5;
@@ -47,27 +47,27 @@ placement::Job delay_job(const Series& series, const EmbedSpec& spec) {
       static_cast<double>(std::min(spec.max_delay.value_or(usual_lags), series.length() / 2) + 1);
   const auto samples = static_cast<double>(series.length());
   const auto channels = static_cast<double>(series.channels());
-  placement::Job job{.kind = "delay",
-                     .builds = 10,
-                     .launches = channels * (40 + lags / 8),
-                     .operations = channels * (samples * (10 * std::log2(samples + 2) + 4 * lags) +
-                                               entropy_operations * lags),
-                     .upload_bytes = static_cast<double>(series.values().size_bytes())};
-  if (series.device_samples()) job.only = placement::Side::device;
-  return job;
+  placement::Work work{.kind = "delay",
+                       .builds = 10,
+                       .launches = channels * (40 + lags / 8),
+                       .operations = channels * (samples * (10 * std::log2(samples + 2) + 4 * lags) +
+                                                 entropy_operations * lags),
+                       .upload_bytes = static_cast<double>(series.values().size_bytes())};
+  if (series.device_samples()) work.only = placement::Side::device;
+  return work;
 }
 
-placement::Job embed_job(const Series& series, const EmbedSpec& spec) {
+placement::Work embed_work(const Series& series, const EmbedSpec& spec) {
   const auto samples = static_cast<double>(series.length());
   const std::size_t components = spec.max_dim * series.channels();
   const double passes = spec.all_methods ? 2.5 : 1.5;
-  placement::Job job = delay_job(series, spec);
-  job.kind = "embed";
-  job.program = components << 16 | series.channels();
-  job.builds += 6;
-  job.launches += 30 + (spec.all_methods ? 12 * static_cast<double>(spec.max_dim) : 0);
-  job.operations += passes * samples * samples * static_cast<double>(components) * 3;
-  return job;
+  placement::Work work = delay_work(series, spec);
+  work.kind = "embed";
+  work.program = components << 16 | series.channels();
+  work.builds += 6;
+  work.launches += 30 + (spec.all_methods ? 12 * static_cast<double>(spec.max_dim) : 0);
+  work.operations += passes * samples * samples * static_cast<double>(components) * 3;
+  return work;
 }
 
 }  // namespace
@@ -75,32 +75,28 @@ placement::Job embed_job(const Series& series, const EmbedSpec& spec) {
 
 DelayResult choose_delay(const Context& context, const Series& series, const EmbedSpec& spec) {
   validate(spec);
-  placement::Placed placed(context, embedding::delay_job(series, spec));
-  runtime::Stream stream(placed.context());
+  dispatch::Call call(context, embedding::delay_work(series, spec));
+  runtime::Stream& stream = call.stream();
   const embedding::Samples samples = embedding::fits_device(stream, series)
                                          ? embedding::fetch_samples(stream, series, spec.normalize)
                                          : embedding::prepare_samples(stream, series, spec.normalize);
   DelayResult result = embedding::search_delay(stream, samples, {stream, samples}, spec);
-  result.seconds = stream.timings();
-  placed.done();
-  result.placement = std::make_shared<const Placement>(placed.placement());
+  call.finish(result);
   return result;
 }
 
 EmbedResult embed(const Context& context, const Series& series, const EmbedSpec& spec) {
   validate(spec);
   embedding::check_dim_limits(series, spec);
-  placement::Placed placed(context, embedding::embed_job(series, spec));
-  runtime::Stream stream(placed.context());
+  dispatch::Call call(context, embedding::embed_work(series, spec));
+  runtime::Stream& stream = call.stream();
   const embedding::Samples samples = embedding::fetch_samples(stream, series, spec.normalize);
   const embedding::LagStatistics statistics(stream, samples);
   EmbedResult result{embedding::search_delay(stream, samples, statistics, spec)};
   result.spec = spec;
   embedding::search_dim(stream, samples, embedding::time_scales(samples, statistics, result.autocorrelation),
                         result);
-  result.seconds = stream.timings();
-  placed.done();
-  result.placement = std::make_shared<const Placement>(placed.placement());
+  call.finish(result);
   return result;
 }
 

@@ -5,8 +5,8 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/hmm.hpp"
-#include "hmm/call.hpp"
 #include "hmm/initial.hpp"
+#include "hmm/setup.hpp"
 #include "hmm/update.hpp"
 
 namespace clrecur::hmm {
@@ -38,18 +38,18 @@ void refuse_impossible(const std::vector<double>& log_likelihoods, std::size_t i
 }
 
 // One iteration of all restarts that are still open, in the same launches.
-void iterate(Call& call, const FitSpec& training, std::vector<Restart*>& open) {
+void iterate(Setup& setup, const FitSpec& training, std::vector<Restart*>& open) {
   std::vector<Model> models;
   models.reserve(open.size());
   for (const Restart* restart : open) models.push_back(restart->fit.model);
-  const std::vector<Counts> counts = call.engine().count(models);
+  const std::vector<Counts> counts = setup.engine().count(models);
   for (std::size_t i = 0; i < open.size(); ++i) {
     Fit& fit = open[i]->fit;
     refuse_impossible(counts[i].log_likelihoods, fit.history.size());
     const double log_likelihood = wide_sum(counts[i].log_likelihoods);
     fit.converged = !fit.history.empty() && log_likelihood - fit.history.back() < training.tolerance;
     fit.history.push_back(log_likelihood);
-    update(fit.model, counts[i], call.data(), training, open[i]->floors);
+    update(fit.model, counts[i], setup.data(), training, open[i]->floors);
   }
   std::erase_if(open, [](const Restart* restart) { return restart->fit.converged; });
 }
@@ -66,21 +66,21 @@ Fit fit(const Context& context, const Series& observations, const FitSpec& train
     throw OptionError("restarts would all be the same, since the starting model leaves nothing to chance");
   }
   const std::size_t likely_iterations = std::clamp<std::size_t>(training.iterations, 1, 30);
-  Call call(context, "hmm fit", observations, expected, spec,
-            static_cast<double>(3 * likely_iterations * training.restarts));
+  Setup setup(context, "hmm fit", observations, expected, spec,
+              static_cast<double>(3 * likely_iterations * training.restarts));
 
   std::vector<Restart> restarts(training.restarts);
   std::vector<Restart*> open;
   for (Restart& restart : restarts) {
-    restart.fit.model = initial_model(call.reals(), call.data(), training, expected, open.size());
+    restart.fit.model = initial_model(setup.reals(), setup.data(), training, expected, open.size());
     restart.floors = variance_floors(restart.fit.model, training.min_covar);
     check_priors(training.priors, restart.fit.model);
     open.push_back(&restart);
   }
   for (std::size_t iteration = 0; iteration < training.iterations && !open.empty(); ++iteration) {
-    const runtime::Stream::Part part(call.stream(), "training", iteration, training.iterations);
-    call.stream().progress("training", 0);
-    iterate(call, training, open);
+    const runtime::Stream::Part part(setup.stream(), "training", iteration, training.iterations);
+    setup.stream().progress("training", 0);
+    iterate(setup, training, open);
     double best = -base::infinity;
     for (const Restart& restart : restarts) best = std::max(best, restart.fit.history.back());
     if (training.on_iteration && !training.on_iteration(best)) break;
@@ -88,9 +88,9 @@ Fit fit(const Context& context, const Series& observations, const FitSpec& train
 
   std::vector<double> reached(restarts.size(), base::not_a_number);
   if (training.score_result || restarts.size() > 1) {
-    const runtime::Stream::Part part(call.stream(), "training", 1, 1, 0);
+    const runtime::Stream::Part part(setup.stream(), "training", 1, 1, 0);
     for (std::size_t i = 0; i < restarts.size(); ++i)
-      reached[i] = wide_sum(call.engine().score(restarts[i].fit.model));
+      reached[i] = wide_sum(setup.engine().score(restarts[i].fit.model));
   }
   // Restarts often reach one optimum with the states in another order, and rounding should not choose.
   std::size_t winner = 0;
@@ -104,7 +104,7 @@ Fit fit(const Context& context, const Series& observations, const FitSpec& train
   const auto parameters = static_cast<double>(result.parameters);
   result.aic = 2 * parameters - 2 * result.log_likelihood;
   result.bic = std::log(static_cast<double>(observations.length())) * parameters - 2 * result.log_likelihood;
-  result.method = call.finish();
+  result.method = setup.finish();
   return result;
 }
 

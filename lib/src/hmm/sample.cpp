@@ -6,7 +6,7 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/hmm.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/call.hpp"
 #include "hmm/limits.hpp"
 #include "hmm/observations.hpp"
 #include "random/draws.hpp"
@@ -193,21 +193,21 @@ Sample sample(const Context& context, const Model& model, const Spec& spec, std:
                                  model.features(), max_steps));
   }
   const auto values = static_cast<double>(steps * (1 + model.features()));
-  placement::Placed placed(context,
-                           {.kind = "hmm sample",
-                            .builds = 2,
-                            .launches = 3,
-                            .operations = 100 * (values + 0.1 * static_cast<double>(steps * model.states())),
-                            .host_operations = 100 * values,
-                            .bytes = 8 * values,
-                            .result_bytes = 8 * values});
-  runtime::Stream stream(placed.context());
+  dispatch::Call call(context,
+                      {.kind = "hmm sample",
+                       .builds = 2,
+                       .launches = 3,
+                       .operations = 100 * (values + 0.1 * static_cast<double>(steps * model.states())),
+                       .host_operations = 100 * values,
+                       .bytes = 8 * values,
+                       .result_bytes = 8 * values});
+  runtime::Stream& stream = call.stream();
   Sampler sampler(stream, model, spec.strategy, seed, steps);
 
   const bool is_gpu = stream.device().kind == DeviceKind::gpu;
-  const std::size_t work =
+  const std::size_t workspace =
       spec.workspace_bytes != 0 ? spec.workspace_bytes : std::size_t{1} << (is_gpu ? 28 : 24);
-  const std::size_t batch = work / (stretch_steps * (8 + model.states() + 4 * model.features())) + 1;
+  const std::size_t batch = workspace / (stretch_steps * (8 + model.states() + 4 * model.features())) + 1;
   std::vector<Stretch> stretches;
   std::size_t step = 0;
   for (const std::size_t length : spec.lengths) {
@@ -221,7 +221,7 @@ Sample sample(const Context& context, const Model& model, const Spec& spec, std:
       stretches.clear();
     }
   }
-  placed.done();
+  call.finish();
   return std::move(sampler.sample());
 }
 

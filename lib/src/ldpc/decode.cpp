@@ -5,10 +5,10 @@
 #include <limits>
 
 #include "base/arithmetic.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/call.hpp"
 #include "ldpc/channel.hpp"
 #include "ldpc/device_decoder.hpp"
-#include "ldpc/job.hpp"
+#include "ldpc/work.hpp"
 #include "runtime/pacer.hpp"
 
 namespace clrecur::ldpc {
@@ -170,19 +170,17 @@ DecodeResult decode(const Context& context, const Code& code, const Series& llrs
   const std::size_t bits = layout.frames * code.length();
   DecodeResult result{std::vector<std::uint8_t>(bits), std::vector<float>(bits),
                       std::vector<std::uint32_t>(layout.frames), std::vector<std::uint8_t>(layout.frames)};
-  placement::Job job = decoding_job("ldpc decoding", data, spec, static_cast<double>(layout.frames));
-  job.result_bytes = static_cast<double>(bits * sizeof(Llr));
+  placement::Work work = decoding_work("ldpc decoding", data, spec, static_cast<double>(layout.frames));
+  work.result_bytes = static_cast<double>(bits * sizeof(Llr));
   if (llrs.device_samples()) {
-    job.only = placement::Side::device;
+    work.only = placement::Side::device;
   } else {
-    job.upload_bytes = job.result_bytes;
+    work.upload_bytes = work.result_bytes;
   }
-  placement::Placed placed(context, job);
-  runtime::Stream stream(placed.context());
+  dispatch::Call call(context, work);
+  runtime::Stream& stream = call.stream();
   (stream.is_host() ? decode_on_host : decode_on_device)(stream, data, llrs, spec, layout, result);
-  result.seconds = stream.timings();
-  placed.done();
-  result.placement = std::make_shared<const Placement>(placed.placement());
+  call.finish(result);
   return result;
 }
 

@@ -2,11 +2,10 @@
 #include <optional>
 
 #include "base/arithmetic.hpp"
-#include "dispatch/placed.hpp"
-#include "dispatch/shards/run.hpp"
-#include "ldpc/job.hpp"
+#include "dispatch/call.hpp"
 #include "ldpc/rates.hpp"
 #include "ldpc/simulator.hpp"
+#include "ldpc/work.hpp"
 
 namespace clrecur::ldpc {
 namespace {
@@ -57,14 +56,13 @@ void describe_sweep(shards::Fingerprint& fingerprint, const CodeData& code, cons
 
 class Sweep {
  public:
-  Sweep(const Context& context, const Code& code, const SweepSpec& spec, const PointCallback& on_point)
+  Sweep(dispatch::Call& call, const Code& code, const SweepSpec& spec, const PointCallback& on_point)
       : code_(code),
         spec_(spec),
         on_point_(on_point),
-        is_spread_(shards::is_spread(context)),
-        stream_(context),
-        run_(context, stream_,
-             [&](shards::Fingerprint& print) { describe_sweep(print, CodeData::of(code), spec); }),
+        is_spread_(shards::is_spread(call.context())),
+        run_(call.start_run(
+            [&](shards::Fingerprint& print) { describe_sweep(print, CodeData::of(code), spec); })),
         simulators_(run_.workers()) {}
 
   SweepResult measure() {
@@ -75,7 +73,6 @@ class Sweep {
           point_from(asked, pieces.empty() ? RangeResult{} : RangeResult::from(pieces.front().bytes)));
       if (on_point_ && point.complete) on_point_(point);
     }
-    result.seconds = run_.timings();
     return result;
   }
 
@@ -136,8 +133,7 @@ class Sweep {
   const SweepSpec& spec_;
   const PointCallback& on_point_;
   bool is_spread_;
-  runtime::Stream stream_;
-  shards::Run run_;
+  shards::Run& run_;
   std::vector<std::unique_ptr<Simulator>> simulators_;
 };
 
@@ -148,11 +144,9 @@ SweepResult simulate(const Context& context, const Code& code, const SweepSpec& 
   validate(spec);
   // Nobody knows how many frames a point will take, so the model assumes the most and learns nothing.
   const double frames = static_cast<double>(spec.max_frames) * static_cast<double>(spec.ebn0_db.size());
-  const placement::Placed placed(context,
-                                 decoding_job("ldpc sweep", CodeData::of(code), spec.decoding, frames));
-  SweepResult result =
-      Sweep(shards::is_spread(context) ? context : placed.context(), code, spec, on_point).measure();
-  result.placement = std::make_shared<const Placement>(placed.placement());
+  dispatch::Call call(context, decoding_work("ldpc sweep", CodeData::of(code), spec.decoding, frames));
+  SweepResult result = Sweep(call, code, spec, on_point).measure();
+  call.stamp(std::span(&result, 1));
   return result;
 }
 

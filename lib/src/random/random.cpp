@@ -7,7 +7,7 @@
 #include "array/access.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/call.hpp"
 #include "primitives/sort.hpp"
 #include "random/streams.hpp"
 
@@ -32,7 +32,7 @@ void check_integer_range(std::int64_t low, std::int64_t high, DType type) {
   }
 }
 
-placement::Job draw_job(const Rows& rows, bool sorts) {
+placement::Work draw_work(const Rows& rows, bool sorts) {
   const auto bytes = static_cast<double>(rows.bytes());
   return {.kind = sorts ? "permutation" : "random",
           .program = 2 * static_cast<std::uint64_t>(rows.generator) + rows.fill.width,
@@ -130,29 +130,22 @@ Array Random::draw(const Shape& shape, const Request& request) {
                                   rows.fill.words, rows.fill.first_word, random::stream_length(spec_)));
   }
 
-  placement::Placed placed(context_, random::draw_job(rows, request.sorts));
-  runtime::Stream stream(placed.context());
+  dispatch::Call call(context_, random::draw_work(rows, request.sorts));
+  runtime::Stream& stream = call.stream();
   const DType type = request.sorts ? DType::uint32 : request.type;
   const primitives::Layout runs{size == 0 || shape.empty() ? 0 : size / shape.back(),
                                 shape.empty() ? 0 : shape.back()};
-  const auto on_host = [&] {
-    const std::shared_ptr<void> values = arrays::allocate_host(rows.bytes());
-    random::add_states(stream, spec_, {saved_batch_, saved_states_}, rows);
-    random::fill_on_host(stream, rows, values.get());
-    return arrays::wrap(context_, whole, type,
-                        request.sorts ? random::order_on_host(values.get(), runs) : values,
-                        placed.placement().reason);
-  };
-  const auto on_device = [&] {
-    const runtime::Buffer values = stream.allocate(rows.bytes());
-    random::add_states(stream, spec_, {saved_batch_, saved_states_}, rows);
-    random::fill(stream, rows, values);
-    return arrays::wrap(context_, whole, type, stream,
-                        request.sorts ? random::order_of(stream, values, runs) : values,
-                        placed.placement().reason);
-  };
-  Array result = placed.on_host() || size == 0 ? on_host() : on_device();
-  placed.done();
+  arrays::NewValues values =
+      size == 0 ? arrays::NewValues{arrays::allocate_host(0)} : arrays::allocate_values(call, rows.bytes());
+  random::add_states(stream, spec_, {saved_batch_, saved_states_}, rows);
+  if (values.on_device.memory) {
+    random::fill(stream, rows, values.on_device);
+    if (request.sorts) values.on_device = random::order_of(stream, values.on_device, runs);
+  } else {
+    random::fill_on_host(stream, rows, values.on_host.get());
+    if (request.sorts) values.on_host = random::order_on_host(values.on_host.get(), runs);
+  }
+  Array result = arrays::finish_with(call, whole, type, std::move(values));
   position_ = end;
   last_unit_ = unit;
   last_width_ = width;

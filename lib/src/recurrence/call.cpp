@@ -23,9 +23,9 @@ double busy_cells(const DeviceInfo& device) {
 
 }  // namespace
 
-Call::Call(const Context& context, const placement::Job& job, std::vector<RqaInput> inputs,
+Call::Call(const Context& context, const placement::Work& work, std::vector<RqaInput> inputs,
            const Describe& describe)
-    : placed_(context, job), stream_(placed_.context()), inputs_(std::move(inputs)) {
+    : placed_(context, work), stream_(placed_.stream()), inputs_(std::move(inputs)) {
   if (!shards::is_spread(context)) return;
   const auto download = [&](Series& series, std::string_view name) {
     if (!series.device_samples()) return;
@@ -38,7 +38,7 @@ Call::Call(const Context& context, const placement::Job& job, std::vector<RqaInp
     if (input.cross) download(*input.cross, "the cross series");
     for (JointSeries& joint : input.joint) download(joint.series, "the joint series");
   }
-  run_.emplace(context, stream_, [&](shards::Fingerprint& fingerprint) { describe(fingerprint, inputs_); });
+  run_ = &placed_.start_run([&](shards::Fingerprint& fingerprint) { describe(fingerprint, inputs_); });
 }
 
 Results Call::analyse(const PlotList& plots) {
@@ -53,7 +53,7 @@ Results Call::analyse(const PlotList& plots) {
     (stays_whole(plots.cells(place), plots.size()) ? whole : split).push_back(place);
   }
   analyse_whole(plots, whole, results);
-  const std::unique_ptr<PlotList::Analyser> analyser = plots.analyser(stream_, &*run_);
+  const std::unique_ptr<PlotList::Analyser> analyser = plots.analyser(stream_, run_);
   for (std::size_t done = 0; done < split.size(); ++done) {
     const runtime::Stream::Part part(stream_, "plots", done, split.size());
     results[split[done]] = std::move(analyser->analyse(split[done], split[done] + 1).front());
@@ -93,14 +93,7 @@ void Call::analyse_whole(const PlotList& plots, std::span<const std::size_t> pla
   }
 }
 
-void Call::stamp(std::span<RqaResult> results) {
-  const Timings seconds = run_ ? run_->timings() : stream_.timings();
-  const auto placement = std::make_shared<const Placement>(placed_.placement());
-  for (RqaResult& result : results) {
-    result.seconds = seconds;
-    result.placement = placement;
-  }
-}
+void Call::stamp(std::span<RqaResult> results) { placed_.stamp(results); }
 
 Call::Describe describe_sweep(const RqaSpec& spec, const Sweep& sweep) {
   return [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {

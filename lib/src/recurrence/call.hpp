@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "dispatch/placed.hpp"
+#include "dispatch/call.hpp"
 #include "recurrence/plot_lists.hpp"
 
 namespace clrecur::recurrence {
@@ -15,14 +15,14 @@ class Call {
  public:
   /// `describe` is for the fingerprint of the job, and gets the inputs as inputs() has them.
   using Describe = std::function<void(shards::Fingerprint&, std::span<const RqaInput>)>;
-  Call(const Context& context, const placement::Job& job, std::vector<RqaInput> inputs,
+  Call(const Context& context, const placement::Work& work, std::vector<RqaInput> inputs,
        const Describe& describe);
 
   /// Those that were given; where the call is spread, with all samples in host memory.
   [[nodiscard]] const std::vector<RqaInput>& inputs() const { return inputs_; }
   runtime::Stream& stream() { return stream_; }
-  placement::Placed& placed() { return placed_; }
-  Sharing sharing() { return {run_ ? &*run_ : nullptr}; }
+  dispatch::Call& placed() { return placed_; }
+  Sharing sharing() { return {run_}; }
 
   /// Small plots go to the devices whole, and large ones are split one after another. In a shard of a job
   /// array, the results are incomplete.
@@ -34,11 +34,11 @@ class Call {
  private:
   void analyse_whole(const PlotList& plots, std::span<const std::size_t> places, Results& results);
 
-  placement::Placed placed_;
-  runtime::Stream stream_;
+  dispatch::Call placed_;
+  runtime::Stream& stream_;
   std::vector<RqaInput> inputs_;
   std::deque<std::vector<double>> downloads_;
-  std::optional<shards::Run> run_;
+  shards::Run* run_ = nullptr;
 };
 
 /// The description of rqa_sweep(), which rqa() and RecurrencePlot share.

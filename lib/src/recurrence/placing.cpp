@@ -38,7 +38,7 @@ std::uint64_t program_of(const RqaInput& input, const RqaSpec& spec) {
 }
 
 // Adds `plots` plots of that size to a job.
-void add_plots(placement::Job& job, const RqaInput& input, const RqaSpec& spec, double rows, double columns,
+void add_plots(placement::Work& work, const RqaInput& input, const RqaSpec& spec, double rows, double columns,
                double plots) {
   const double components = real(spec.dim) * real(input.series.channels()) * real(1 + input.joint.size());
   const double pass = plots * rows * columns * (components + 1);
@@ -46,18 +46,18 @@ void add_plots(placement::Job& job, const RqaInput& input, const RqaSpec& spec, 
   const double others = spec.neighbours || spec.threshold_unit == ThresholdUnit::mean ? 2 : 0;
   const double network = spec.network ? plots * rows * rows * rows / 500 : 0;
   const double fixed = plots * rows * operations_per_vector;
-  job.operations += pass * (1 + searches + others) + network + fixed;
-  job.host_operations += pass * (has_quick_lines(input, spec) ? 1 : twin_slowness) + pass * searches +
-                         pass * others * twin_slowness + network + fixed;
-  if (spec.network && rows > max_host_network_vectors) job.only = placement::Side::device;
+  work.operations += pass * (1 + searches + others) + network + fixed;
+  work.host_operations += pass * (has_quick_lines(input, spec) ? 1 : twin_slowness) + pass * searches +
+                          pass * others * twin_slowness + network + fixed;
+  if (spec.network && rows > max_host_network_vectors) work.only = placement::Side::device;
 }
 
-void add_samples(placement::Job& job, const Series& series) {
-  if (series.device_samples()) job.only = placement::Side::device;
-  job.upload_bytes += real(series.values().size_bytes());
+void add_samples(placement::Work& work, const Series& series) {
+  if (series.device_samples()) work.only = placement::Side::device;
+  work.upload_bytes += real(series.values().size_bytes());
 }
 
-placement::Job empty_job(const RqaInput& input, const RqaSpec& spec) {
+placement::Work empty_work(const RqaInput& input, const RqaSpec& spec) {
   const bool searches = searches_rank(spec) || spec.neighbours;
   return {.kind = "rqa",
           .program = program_of(input, spec),
@@ -67,7 +67,7 @@ placement::Job empty_job(const RqaInput& input, const RqaSpec& spec) {
 
 }  // namespace
 
-placement::Job job_of(const RqaInput& input, const RqaSpec& given, const Sweep& sweep) {
+placement::Work work_of(const RqaInput& input, const RqaSpec& given, const Sweep& sweep) {
   RqaSpec spec = given;
   if (!sweep.threshold.empty()) spec.threshold = sweep.threshold.front();
   if (!sweep.dim.empty()) spec.dim = sweep.dim[sweep.dim.size() / 2];
@@ -79,13 +79,13 @@ placement::Job job_of(const RqaInput& input, const RqaSpec& given, const Sweep& 
   const double embeddings = product({sweep.dim.size(), sweep.delay.size()});
   const double analyses = embeddings * product({sweep.threshold.size(), sweep.rate.size()});
 
-  placement::Job job = empty_job(input, spec);
-  job.builds *= embeddings;
-  job.launches *= analyses;
-  job.program += sweep.dim.size() + 2 * sweep.delay.size();
-  add_samples(job, input.series);
-  if (input.cross) add_samples(job, *input.cross);
-  for (const JointSeries& further : input.joint) add_samples(job, further.series);
+  placement::Work work = empty_work(input, spec);
+  work.builds *= embeddings;
+  work.launches *= analyses;
+  work.program += sweep.dim.size() + 2 * sweep.delay.size();
+  add_samples(work, input.series);
+  if (input.cross) add_samples(work, *input.cross);
+  for (const JointSeries& further : input.joint) add_samples(work, further.series);
 
   const double rows = real(input.series.length());
   const double columns = real(input.cross.value_or(input.series).length());
@@ -93,30 +93,30 @@ placement::Job job_of(const RqaInput& input, const RqaSpec& given, const Sweep& 
     const double length = std::min(rows, columns);
     const double width = std::min(real(sweep.windows->width), length);
     const double step = std::max(real(sweep.windows->step.value_or(sweep.windows->width)), 1.0);
-    add_plots(job, input, spec, width, width, analyses * ((length - width) / step + 1));
+    add_plots(work, input, spec, width, width, analyses * ((length - width) / step + 1));
   } else {
-    add_plots(job, input, spec, rows, columns, analyses);
+    add_plots(work, input, spec, rows, columns, analyses);
   }
-  return job;
+  return work;
 }
 
-placement::Job job_of(std::span<const Series> batch, const RqaSpec& spec) {
+placement::Work work_of(std::span<const Series> batch, const RqaSpec& spec) {
   if (batch.empty()) return {.kind = "rqa", .only = placement::Side::host};
   const RqaInput first(batch.front());
-  placement::Job job = empty_job(first, spec);
+  placement::Work work = empty_work(first, spec);
   for (const Series& series : batch) {
-    add_samples(job, series);
-    add_plots(job, first, spec, real(series.length()), real(series.length()), 1);
+    add_samples(work, series);
+    add_plots(work, first, spec, real(series.length()), real(series.length()), 1);
   }
-  return job;
+  return work;
 }
 
-placement::Job rates_job_of(const RqaInput& input, const RqaSpec& spec) {
-  placement::Job job = job_of(input, spec);
-  job.kind = "recurrence rates";
-  job.builds = 2;
-  job.host_operations = 2 * twin_slowness * job.operations;
-  return job;
+placement::Work rates_work_of(const RqaInput& input, const RqaSpec& spec) {
+  placement::Work work = work_of(input, spec);
+  work.kind = "recurrence rates";
+  work.builds = 2;
+  work.host_operations = 2 * twin_slowness * work.operations;
+  return work;
 }
 
 }  // namespace clrecur::recurrence

@@ -3,13 +3,13 @@
 #include <span>
 
 #include "clrecur/rqa.hpp"
-#include "dispatch/placement/job.hpp"
+#include "dispatch/placement/work.hpp"
 
 // Analyses in the terms of the cost model. The options need not be valid yet.
 namespace clrecur::recurrence {
 
-placement::Job job_of(const RqaInput& input, const RqaSpec& spec, const Sweep& sweep = {});
-placement::Job job_of(std::span<const Series> batch, const RqaSpec& spec);
-placement::Job rates_job_of(const RqaInput& input, const RqaSpec& spec);
+placement::Work work_of(const RqaInput& input, const RqaSpec& spec, const Sweep& sweep = {});
+placement::Work work_of(std::span<const Series> batch, const RqaSpec& spec);
+placement::Work rates_work_of(const RqaInput& input, const RqaSpec& spec);
 
 }  // namespace clrecur::recurrence

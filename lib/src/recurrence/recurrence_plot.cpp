@@ -13,7 +13,7 @@ struct RecurrencePlot::State {
   State(const Context& context, const RqaInput& input, const RqaSpec& options)
       : spec(options),
         has_distances(input.joint.empty() && options.match != Match::order_pattern),
-        call(context, recurrence::job_of(input, options), {input}, recurrence::describe_sweep(options, {})),
+        call(context, recurrence::work_of(input, options), {input}, recurrence::describe_sweep(options, {})),
         analysis(call.stream(), call.inputs(), options, std::nullopt, call.sharing()) {
     analysis.check_not_empty(task());
     call.stream().finish();
@@ -85,7 +85,7 @@ RqaResult RecurrencePlot::analyse() {
   state_->call.placed().restart();
   RqaResult result = std::move(state_->analysis.results(state_->resolved()).front());
   state_->call.stamp({&result, 1});
-  if (is_whole_job) state_->call.placed().done();
+  if (is_whole_job) state_->call.placed().finish();
   return result;
 }
 

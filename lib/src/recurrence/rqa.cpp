@@ -94,7 +94,7 @@ void check_batch(std::span<const Series> batch, const RqaSpec& spec) {
 
 Results finished(Call& call, Results results) {
   call.stamp(results);
-  call.placed().done();
+  call.placed().finish();
   return results;
 }
 
@@ -119,7 +119,7 @@ std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& input, 
   }
   std::optional<WindowLayout> windows;
   if (sweep.windows) windows = lay_out(input, specs.front(), *sweep.windows);
-  Call call(context, job_of(input, spec, sweep), {input}, describe_sweep(spec, sweep));
+  Call call(context, work_of(input, spec, sweep), {input}, describe_sweep(spec, sweep));
   Results counted = call.analyse(*sweep_list(call.inputs().front(), std::move(specs), windows));
   return finished(
       call, with_line_limits(std::move(counted), windows ? windows->count : 1, line_limits_of(spec, sweep)));
@@ -128,7 +128,7 @@ std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& input, 
 std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series> batch, const RqaSpec& spec) {
   using namespace recurrence;
   check_batch(batch, spec);
-  Call call(context, job_of(batch, spec), {batch.begin(), batch.end()},
+  Call call(context, work_of(batch, spec), {batch.begin(), batch.end()},
             [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
               describe(fingerprint.text("batch"), spec);
               for (const RqaInput& input : inputs) describe(fingerprint, input);
@@ -148,7 +148,7 @@ std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, 
   }
   if (thresholds.empty()) return {};
   recurrence::check_input(input, each);
-  recurrence::Call call(context, recurrence::rates_job_of(input, each), {input},
+  recurrence::Call call(context, recurrence::rates_work_of(input, each), {input},
                         [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
                           recurrence::describe(fingerprint.text("rates").reals(thresholds), spec);
                           recurrence::describe(fingerprint, inputs.front());

@@ -8,7 +8,7 @@
 
 #include "base/arithmetic.hpp"
 #include "random/wide.hpp"
-#include "signals/workshop.hpp"
+#include "signals/writer.hpp"
 
 namespace clrecur::signals {
 namespace {
@@ -18,14 +18,14 @@ runtime::Buffer uploaded_if_any(runtime::Stream& stream, const std::vector<doubl
 }
 
 /// With `levels`, the noise is scaled by each member's and added.
-void draw_white(const Workshop& shop, std::uint64_t first_block, const std::vector<double>& levels) {
-  const Ensemble& ensemble = shop.ensemble;
-  if (!shop.stream.is_host()) {
-    return shop.launch("white_noise", ensemble.count * base::divide_up(ensemble.length, 2), 25,
-                       {shop.buffer, uploaded_if_any(shop.stream, levels), ensemble, first_block});
+void draw_white(const EnsembleWriter& writer, std::uint64_t first_block, const std::vector<double>& levels) {
+  const Ensemble& ensemble = writer.ensemble;
+  if (!writer.stream.is_host()) {
+    return writer.launch("white_noise", ensemble.count * base::divide_up(ensemble.length, 2), 25,
+                         {writer.buffer, uploaded_if_any(writer.stream, levels), ensemble, first_block});
   }
-  shop.for_each_run(ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
-    const std::span<double> x = shop.row(member);
+  writer.for_each_run(ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
+    const std::span<double> x = writer.row(member);
     const auto put = [&](std::size_t time, double noise) {
       x[time] = levels.empty() ? noise : x[time] + levels[member] * noise;
     };
@@ -39,22 +39,22 @@ void draw_white(const Workshop& shop, std::uint64_t first_block, const std::vect
 }
 
 /// For each member, the mean of its samples; with `means`, that of their squared deviations.
-std::vector<double> averages(const Workshop& shop, const std::vector<double>& means) {
-  const Ensemble& ensemble = shop.ensemble;
+std::vector<double> averages(const EnsembleWriter& writer, const std::vector<double>& means) {
+  const Ensemble& ensemble = writer.ensemble;
   const std::size_t chunks = base::divide_up(ensemble.length, sum_chunk);
   std::vector<double> sums(ensemble.count * chunks);
-  if (shop.stream.is_host()) {
-    shop.for_each_run(ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
+  if (writer.stream.is_host()) {
+    writer.for_each_run(ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
       for (std::size_t time = begin; time < end; ++time) {
-        const double deviation = shop.row(member)[time] - (means.empty() ? 0 : means[member]);
+        const double deviation = writer.row(member)[time] - (means.empty() ? 0 : means[member]);
         sums[member * chunks + time / sum_chunk] += means.empty() ? deviation : deviation * deviation;
       }
     });
   } else {
-    const runtime::Buffer found = shop.stream.allocate(sums.size() * sizeof(double));
-    shop.launch("chunk_sums", sums.size(), sum_chunk,
-                {shop.buffer, uploaded_if_any(shop.stream, means), found, ensemble});
-    sums = shop.stream.download<double>(found, sums.size());
+    const runtime::Buffer found = writer.stream.allocate(sums.size() * sizeof(double));
+    writer.launch("chunk_sums", sums.size(), sum_chunk,
+                  {writer.buffer, uploaded_if_any(writer.stream, means), found, ensemble});
+    sums = writer.stream.download<double>(found, sums.size());
   }
   std::vector<double> result(ensemble.count);
   for (std::size_t member = 0; member < ensemble.count; ++member) {
@@ -66,14 +66,14 @@ std::vector<double> averages(const Workshop& shop, const std::vector<double>& me
 
 }  // namespace
 
-void make_white(const Workshop& shop) { draw_white(shop, 0, {}); }
+void make_white(const EnsembleWriter& writer) { draw_white(writer, 0, {}); }
 
-void add_noise(const Workshop& shop, double snr, std::size_t component) {
+void add_noise(const EnsembleWriter& writer, double snr, std::size_t component) {
   const double ratio = random::exponential(-snr / 20 * std::numbers::ln10);
-  std::vector<double> levels = averages(shop, averages(shop, {}));
+  std::vector<double> levels = averages(writer, averages(writer, {}));
   for (double& level : levels) level = std::sqrt(level) * ratio;
   // Far from the blocks that make the signal, and from the noise of the other components.
-  draw_white(shop, std::uint64_t{component + 1} << 58, levels);
+  draw_white(writer, std::uint64_t{component + 1} << 58, levels);
 }
 
 std::vector<double> predictors_of(std::span<const double> coefficients) {
@@ -95,17 +95,17 @@ std::vector<double> predictors_of(std::span<const double> coefficients) {
   return table.front() < 0x1p200 ? table : std::vector<double>{};
 }
 
-void make_autoregressive(const Workshop& shop, std::span<const double> coefficients) {
+void make_autoregressive(const EnsembleWriter& writer, std::span<const double> coefficients) {
   const std::vector<double> predictors = predictors_of(coefficients);
   const std::size_t order = coefficients.size();
-  make_white(shop);
-  if (!shop.stream.is_host()) {
-    return shop.launch_in_time(
-        "autoregress", shop.ensemble.length, 4.0 + static_cast<double>(order), order,
-        {shop.buffer, shop.stream.upload(predictors), random::low_word(order), shop.ensemble});
+  make_white(writer);
+  if (!writer.stream.is_host()) {
+    return writer.launch_in_time(
+        "autoregress", writer.ensemble.length, 4.0 + static_cast<double>(order), order,
+        {writer.buffer, writer.stream.upload(predictors), random::low_word(order), writer.ensemble});
   }
-  shop.for_each_run(shop.ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
-    const std::span<double> x = shop.row(member);
+  writer.for_each_run(writer.ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
+    const std::span<double> x = writer.row(member);
     for (std::size_t time = begin; time < end; ++time) {
       const std::size_t known = std::min(time, order);
       const std::span row = std::span(predictors).subspan(known * (order + 1));
@@ -116,7 +116,7 @@ void make_autoregressive(const Workshop& shop, std::span<const double> coefficie
   });
 }
 
-void make_sines(const Workshop& shop, const SignalSpec& spec) {
+void make_sines(const EnsembleWriter& writer, const SignalSpec& spec) {
   struct Term {
     double amplitude;
     std::uint64_t turns;  ///< for each sample, in units of 2^-64
@@ -126,26 +126,26 @@ void make_sines(const Workshop& shop, const SignalSpec& spec) {
     terms.push_back({spec.amplitudes.empty() ? 1 : spec.amplitudes[terms.size()],
                      static_cast<std::uint64_t>(0x1p64 / period)});
   }
-  const Ensemble& ensemble = shop.ensemble;
+  const Ensemble& ensemble = writer.ensemble;
   std::vector<std::uint64_t> phases(ensemble.count * terms.size());
   for (std::size_t i = 0; i < phases.size(); ++i) {
     const std::uint64_t member = ensemble.first + i / terms.size();
     const random::Block block = random::random_block(ensemble.seed, member, i % terms.size());
     phases[i] = ensemble.seed == 0 && member == 0 ? 0 : random::joined(block[0], block[1]);
   }
-  if (!shop.stream.is_host()) {
-    return shop.launch("sines", ensemble.count * ensemble.length, 6.0 * static_cast<double>(terms.size()),
-                       {shop.buffer, shop.stream.upload(terms), shop.stream.upload(phases),
-                        random::low_word(terms.size()), ensemble});
+  if (!writer.stream.is_host()) {
+    return writer.launch("sines", ensemble.count * ensemble.length, 6.0 * static_cast<double>(terms.size()),
+                         {writer.buffer, writer.stream.upload(terms), writer.stream.upload(phases),
+                          random::low_word(terms.size()), ensemble});
   }
-  shop.for_each_run(ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
+  writer.for_each_run(ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
     for (std::size_t time = begin; time < end; ++time) {
       double sum = 0;
       for (std::size_t k = 0; k < terms.size(); ++k) {
         sum += terms[k].amplitude *
                random::unit_point(phases[member * terms.size() + k] + time * terms[k].turns).y;
       }
-      shop.row(member)[time] = sum;
+      writer.row(member)[time] = sum;
     }
   });
 }

@@ -11,7 +11,7 @@
 
 #include "base/arithmetic.hpp"
 #include "random/wide.hpp"
-#include "signals/workshop.hpp"
+#include "signals/writer.hpp"
 
 namespace clrecur::signals {
 namespace {
@@ -27,15 +27,15 @@ struct Synthesis {
   std::vector<Point> roots;
 };
 
-Synthesis plan_synthesis(const Workshop& shop, double beta) {
-  const std::size_t bins = std::max<std::size_t>(std::bit_ceil(shop.ensemble.length), 2);
+Synthesis plan_synthesis(const EnsembleWriter& writer, double beta) {
+  const std::size_t bins = std::max<std::size_t>(std::bit_ceil(writer.ensemble.length), 2);
   Synthesis plan{static_cast<std::uint32_t>(std::countr_zero(bins)), bins};
   plan.gains.reserve(bins + 1);
   plan.roots.reserve(bins);
   plan.gains.push_back(0);
   double variance = 0;
   for (std::size_t bin = 1; bin <= bins; ++bin) {
-    if (bin % 4096 == 0) shop.stream.progress("generating", 0);
+    if (bin % 4096 == 0) writer.stream.progress("generating", 0);
     const double gain = random::exponential(-beta / 2 * random::logarithm(static_cast<double>(bin)));
     // Nyquist's bin has no imaginary part, and no mirror image.
     plan.gains.push_back(bin == bins ? gain * std::sqrt(2.0) : gain);
@@ -63,16 +63,16 @@ std::size_t reversed(std::size_t index, std::uint32_t bits) {
   return result;
 }
 
-void synthesise_member(const Workshop& shop, const Synthesis& plan, std::size_t member,
+void synthesise_member(const EnsembleWriter& writer, const Synthesis& plan, std::size_t member,
                        std::span<Point> values) {
   const auto report = [&](std::size_t index, double part) {
     if (index % 4096 != 0) return;
-    shop.stream.progress("generating",
-                         (static_cast<double>(member) + part) / static_cast<double>(shop.ensemble.count));
+    writer.stream.progress("generating",
+                           (static_cast<double>(member) + part) / static_cast<double>(writer.ensemble.count));
   };
   const auto coefficient = [&](std::size_t bin) {
-    const Point noise =
-        random::normal_doubles(random::random_block(shop.ensemble.seed, shop.ensemble.first + member, bin));
+    const Point noise = random::normal_doubles(
+        random::random_block(writer.ensemble.seed, writer.ensemble.first + member, bin));
     return Point{plan.gains[bin] * noise.x, bin == plan.bins ? 0 : plan.gains[bin] * noise.y};
   };
   for (std::size_t bin = 0; bin <= plan.bins / 2; ++bin) {
@@ -95,45 +95,46 @@ void synthesise_member(const Workshop& shop, const Synthesis& plan, std::size_t 
       values[first] = values[first] + turned;
     }
   }
-  const std::span<double> x = shop.row(member);
+  const std::span<double> x = writer.row(member);
   for (std::size_t time = 0; time < x.size(); ++time) {
     x[time] = time % 2 == 0 ? values[time / 2].x : values[time / 2].y;
   }
 }
 
-void synthesise_on_device(const Workshop& shop, const Synthesis& plan) {
-  runtime::Stream& stream = shop.stream;
+void synthesise_on_device(const EnsembleWriter& writer, const Synthesis& plan) {
+  runtime::Stream& stream = writer.stream;
   // As many members at once as stay in the caches, which all stages pass through.
   const std::size_t scratch_bytes = std::size_t{stream.device().kind == DeviceKind::cpu ? 4U : 32U} << 20;
   const std::size_t at_once =
-      std::clamp<std::size_t>(scratch_bytes / sizeof(Point) / plan.bins, 1, shop.ensemble.count);
+      std::clamp<std::size_t>(scratch_bytes / sizeof(Point) / plan.bins, 1, writer.ensemble.count);
   const runtime::Buffer spectra = stream.allocate(at_once * plan.bins * sizeof(Point));
   const runtime::Buffer gains = stream.upload(plan.gains);
   const runtime::Buffer roots = stream.upload(plan.roots);
-  for (std::size_t first = 0; first < shop.ensemble.count; first += at_once) {
-    Ensemble some = shop.ensemble;
+  for (std::size_t first = 0; first < writer.ensemble.count; first += at_once) {
+    Ensemble some = writer.ensemble;
     some.first += first;
-    some.count = std::min<std::size_t>(at_once, shop.ensemble.count - first);
-    const runtime::Stream::Part part(stream, "generating", first, shop.ensemble.count, some.count);
-    shop.launch("draw_spectra", some.count * (plan.bins / 2 + 1), 60,
-                {spectra, gains, roots, plan.bits, some});
+    some.count = std::min<std::size_t>(at_once, writer.ensemble.count - first);
+    const runtime::Stream::Part part(stream, "generating", first, writer.ensemble.count, some.count);
+    writer.launch("draw_spectra", some.count * (plan.bins / 2 + 1), 60,
+                  {spectra, gains, roots, plan.bits, some});
     for (std::uint32_t stage = 0; stage < plan.bits; ++stage) {
-      shop.launch("butterflies", some.count * plan.bins / 2, 4, {spectra, roots, plan.bits, stage});
+      writer.launch("butterflies", some.count * plan.bins / 2, 4, {spectra, roots, plan.bits, stage});
     }
     const std::uint64_t first_sample = first * some.length;
-    shop.launch("crop", some.count * some.length, 2, {shop.buffer, first_sample, spectra, plan.bits, some});
+    writer.launch("crop", some.count * some.length, 2,
+                  {writer.buffer, first_sample, spectra, plan.bits, some});
     stream.finish();
   }
 }
 
 }  // namespace
 
-void make_power_law(const Workshop& shop, double beta) {
-  const Synthesis plan = plan_synthesis(shop, beta);
-  if (!shop.stream.is_host()) return synthesise_on_device(shop, plan);
+void make_power_law(const EnsembleWriter& writer, double beta) {
+  const Synthesis plan = plan_synthesis(writer, beta);
+  if (!writer.stream.is_host()) return synthesise_on_device(writer, plan);
   std::vector<Point> values(plan.bins);
-  for (std::size_t member = 0; member < shop.ensemble.count; ++member)
-    synthesise_member(shop, plan, member, values);
+  for (std::size_t member = 0; member < writer.ensemble.count; ++member)
+    synthesise_member(writer, plan, member, values);
 }
 
 }  // namespace clrecur::signals

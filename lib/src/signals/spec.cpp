@@ -6,7 +6,7 @@
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
 #include "signals/system.hpp"
-#include "signals/workshop.hpp"
+#include "signals/writer.hpp"
 
 namespace clrecur {
 namespace signals {

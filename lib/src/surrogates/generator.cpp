@@ -88,22 +88,22 @@ std::unique_ptr<Generator> make_generator(runtime::Stream& stream, const Origina
                                            : make_resampler(stream, original, batch);
 }
 
-placement::Job job_for(const Series& series, const SurrogateSpec& spec, std::size_t count) {
+placement::Work work_for(const Series& series, const SurrogateSpec& spec, std::size_t count) {
   const auto values = static_cast<double>(series.length() * series.channels());
   const double rounds = spec.method == SurrogateMethod::iaaft  ? static_cast<double>(spec.iterations)
                         : spec.method == SurrogateMethod::aaft ? 3
                                                                : 1;
   const double passes = rounds * values * static_cast<double>(count);
-  placement::Job job{.kind = "surrogates",
-                     .program = static_cast<std::uint64_t>(spec.method),
-                     .builds = is_spectral(spec.method) ? 10.0 : 4.0,
-                     .launches = 10 + 15 * rounds,
-                     .operations = 15 * std::log2(values + 2) * passes,
-                     .bytes = 100 * passes,
-                     .upload_bytes = 8 * static_cast<double>(series.values().size())};
-  if (spec.method == SurrogateMethod::twin) job.operations += 10 * values * values;
-  if (series.device_samples()) job.only = placement::Side::device;
-  return job;
+  placement::Work work{.kind = "surrogates",
+                       .program = static_cast<std::uint64_t>(spec.method),
+                       .builds = is_spectral(spec.method) ? 10.0 : 4.0,
+                       .launches = 10 + 15 * rounds,
+                       .operations = 15 * std::log2(values + 2) * passes,
+                       .bytes = 100 * passes,
+                       .upload_bytes = 8 * static_cast<double>(series.values().size())};
+  if (spec.method == SurrogateMethod::twin) work.operations += 10 * values * values;
+  if (series.device_samples()) work.only = placement::Side::device;
+  return work;
 }
 
 }  // namespace clrecur::surrogate

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "clrecur/surrogates.hpp"
-#include "dispatch/placement/job.hpp"
+#include "dispatch/placement/work.hpp"
 #include "runtime/stream.hpp"
 #include "series/summaries.hpp"
 
@@ -62,7 +62,7 @@ SurrogateSpec with_defaults(SurrogateSpec spec, std::size_t length);
 void check_range(std::size_t first, std::size_t count);
 
 /// The cost of making surrogates, for the choice between host and device.
-placement::Job job_for(const Series& series, const SurrogateSpec& spec, std::size_t count);
+placement::Work work_for(const Series& series, const SurrogateSpec& spec, std::size_t count);
 
 // What make_generator chooses among.
 std::unique_ptr<Generator> make_host_generator(runtime::Stream& stream, const Original& original);

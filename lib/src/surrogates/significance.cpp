@@ -19,20 +19,20 @@ namespace {
 // Of all windows and measures together: 2 GiB.
 constexpr std::size_t max_null_values = std::size_t{1} << 28;
 
-placement::Job trial_job(const RqaInput& input, const RqaSpec& plot, const std::optional<Windows>& windows,
-                         const SignificanceSpec& spec) {
-  const placement::Job making = job_for(input.series, spec.surrogates, spec.count);
-  placement::Job job = recurrence::job_of(input, plot, {.windows = windows});
+placement::Work trial_work(const RqaInput& input, const RqaSpec& plot, const std::optional<Windows>& windows,
+                           const SignificanceSpec& spec) {
+  const placement::Work making = work_for(input.series, spec.surrogates, spec.count);
+  placement::Work work = recurrence::work_of(input, plot, {.windows = windows});
   const auto analyses = static_cast<double>(spec.count + 1);
-  job.kind = "significance";
-  job.program = job.program * 31 + making.program;
-  job.builds += making.builds + 2;
-  job.launches += making.launches;
-  job.host_operations =
-      analyses * (job.host_operations > 0 ? job.host_operations : job.operations) + making.operations;
-  job.operations = analyses * job.operations + making.operations;
-  job.bytes = analyses * job.bytes + making.bytes;
-  return job;
+  work.kind = "significance";
+  work.program = work.program * 31 + making.program;
+  work.builds += making.builds + 2;
+  work.launches += making.launches;
+  work.host_operations =
+      analyses * (work.host_operations > 0 ? work.host_operations : work.operations) + making.operations;
+  work.operations = analyses * work.operations + making.operations;
+  work.bytes = analyses * work.bytes + making.bytes;
+  return work;
 }
 
 // All that decides a surrogate's measures. It belongs to the format of checkpoints.
@@ -79,7 +79,7 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
                                           const SignificanceSpec& spec) {
   Trial trial(shards::whole(context), input, plot, windows, spec);
   const Timings for_signal = trial.observed.front().seconds;
-  recurrence::Call call(context, trial_job(input, plot, windows, spec), {input},
+  recurrence::Call call(context, trial_work(input, plot, windows, spec), {input},
                         [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
                           describe_trial(fingerprint, inputs.front(), trial, windows);
                         });
@@ -87,7 +87,7 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
   shards::Run* const run = call.sharing().run;
   const NullPart all = run != nullptr ? shared_surrogates(*run, trial)
                                       : NullSampler(call.stream(), trial, spec.count).run(0, spec.count);
-  call.placed().done();
+  call.placed().finish();
   call.stamp(trial.observed);
   for (RqaResult& window : trial.observed) {
     const Timings& rest = window.seconds;

@@ -6,7 +6,7 @@
 
 #include "array/access.hpp"
 #include "clrecur/error.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/call.hpp"
 #include "surrogates/generator.hpp"
 
 namespace clrecur {
@@ -25,14 +25,11 @@ Array surrogates(const Context& context, const Series& series, const SurrogateSp
     throw InputError(fmt::format("{} surrogates of {} samples are past the limit of {} values for one call",
                                  count, series.length(), max_surrogate_values));
   }
-  placement::Placed placed(context, surrogate::job_for(series, spec, count));
-  runtime::Stream stream(placed.context());
+  dispatch::Call call(context, surrogate::work_for(series, spec, count));
+  runtime::Stream& stream = call.stream();
   const surrogate::Original original(stream, series, spec);
   const std::size_t bytes_each = original.values() * sizeof(double);
-  const runtime::Buffer on_device =
-      stream.is_host() ? runtime::Buffer{} : stream.allocate(count * bytes_each);
-  const std::shared_ptr<void> on_host =
-      stream.is_host() ? arrays::allocate_host(count * bytes_each) : nullptr;
+  const auto [on_host, on_device] = arrays::allocate_values(call, count * bytes_each);
 
   const std::size_t batch =
       surrogate::batch_size(stream.device(), original.values(), original.channels, count);
@@ -50,12 +47,10 @@ Array surrogates(const Context& context, const Series& series, const SurrogateSp
     }
     stream.progress("surrogates", 1);
   }
-  placed.done();
 
   Shape shape{count, original.length};
   if (original.channels > 1) shape.push_back(original.channels);
-  return on_host ? arrays::wrap(context, shape, DType::float64, on_host, placed.placement().reason)
-                 : arrays::wrap(context, shape, DType::float64, stream, on_device, placed.placement().reason);
+  return arrays::finish_with(call, shape, DType::float64, {on_host, on_device});
 }
 
 }  // namespace clrecur

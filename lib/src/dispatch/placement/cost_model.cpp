@@ -33,7 +33,7 @@ double nominal_host_copy(double bytes) {
   return (bytes < least_fresh_bytes ? 1 : 2) * bytes / host_bytes_per_second;
 }
 
-double size_of(const Job& job) { return job.operations + job.bytes; }
+double size_of(const Work& work) { return work.operations + work.bytes; }
 
 double doubt_of(const Corrections::Estimate& estimate) {
   // A first run meets cold caches and sleeping threads.
@@ -69,80 +69,81 @@ double CostModel::nominal_transfer(double bytes) const {
   return bytes > 0 ? device.transfer_seconds + bytes / device.transfer_bytes_per_second : 0;
 }
 
-double CostModel::nominal_work(const Job& job, bool on_host) const {
+double CostModel::nominal_running(const Work& work, bool on_host) const {
   if (on_host) {
-    const double operations = job.host_operations > 0 ? job.host_operations : job.operations;
+    const double operations = work.host_operations > 0 ? work.host_operations : work.operations;
     return host_call_seconds +
-           std::max(operations / host_operations_per_second, job.bytes / host_bytes_per_second);
+           std::max(operations / host_operations_per_second, work.bytes / host_bytes_per_second);
   }
   const DeviceSpeeds& device = knowledge_.device;
-  return std::max(job.launches, 1.0) * device.launch_seconds + nominal_transfer(job.result_bytes) +
-         std::max(job.operations / device.operations_per_second, job.bytes / device.bytes_per_second);
+  return std::max(work.launches, 1.0) * device.launch_seconds + nominal_transfer(work.result_bytes) +
+         std::max(work.operations / device.operations_per_second, work.bytes / device.bytes_per_second);
 }
 
-double CostModel::moved_bytes(const Job& job, bool on_host) const {
-  if (on_host) return job.download_bytes;
-  return job.shares_inputs && can_share_ ? 0 : job.upload_bytes;
+double CostModel::moved_bytes(const Work& work, bool on_host) const {
+  if (on_host) return work.download_bytes;
+  return work.shares_inputs && can_share_ ? 0 : work.upload_bytes;
 }
 
-double CostModel::transfer_seconds(const Job& job, bool on_host) const {
-  const double bytes = moved_bytes(job, on_host);
+double CostModel::transfer_seconds(const Work& work, bool on_host) const {
+  const double bytes = moved_bytes(work, on_host);
   if (bytes <= 0) return 0;
   return nominal_transfer(bytes) * (on_host ? knowledge_.downloads : knowledge_.uploads).at(bytes).factor;
 }
 
-CostModel::Prediction CostModel::predict(const Job& job, const Record& record, bool on_host) {
+CostModel::Prediction CostModel::predict(const Work& work, const Record& record, bool on_host) {
   const auto side = on_host ? &Record::host : &Record::device;
-  const Corrections::Estimate own = (record.*side).at(size_of(job));
+  const Corrections::Estimate own = (record.*side).at(size_of(work));
   const Corrections::Estimate known =
-      (record.*side).by_size.empty() ? (record_of(job.kind, std::nullopt).*side).at(size_of(job)) : own;
-  const double nominal = nominal_work(job, on_host);
-  double work = nominal * known.factor;
+      (record.*side).by_size.empty() ? (record_of(work.kind, std::nullopt).*side).at(size_of(work)) : own;
+  const double nominal = nominal_running(work, on_host);
+  double running = nominal * known.factor;
   if (!on_host && known.size_ratio < 1 && known.factor > 1) {
     // What a smaller job lost may grow with the size, or be a fixed cost such as waking threads.
-    const double fixed = nominal_work({.launches = job.launches, .result_bytes = job.result_bytes}, false);
+    const double fixed =
+        nominal_running({.launches = work.launches, .result_bytes = work.result_bytes}, false);
     const double lost = (known.factor - 1) * (fixed + (nominal - fixed) * known.size_ratio);
-    work = std::sqrt(work * (nominal + lost));
+    running = std::sqrt(running * (nominal + lost));
   }
-  return {work, transfer_seconds(job, on_host), doubt_of(own)};
+  return {running, transfer_seconds(work, on_host), doubt_of(own)};
 }
 
-bool CostModel::upload_pays(double bytes, double host_work, double device_work) const {
+bool CostModel::upload_pays(double bytes, double host_running, double device_running) const {
   // Such a device takes a copy on the host as it is, and gains only by its pool.
-  if (can_share_) return bytes >= least_fresh_bytes && device_work < host_work;
+  if (can_share_) return bytes >= least_fresh_bytes && device_running < host_running;
   // The first copies pay for fresh pages, and none would correct them once values are uploaded.
   const Corrections::Estimate copies = host_copies_.at(bytes);
   const double copy = nominal_host_copy(bytes) * (doubt_of(copies) > 1 ? 1 : copies.factor);
-  return transfer_seconds({.upload_bytes = bytes}, false) + device_work < copy + host_work;
+  return transfer_seconds({.upload_bytes = bytes}, false) + device_running < copy + host_running;
 }
 
-Decision CostModel::decide(const Job& job, bool is_open) {
+Decision CostModel::decide(const Work& work, bool is_open) {
   forget_old_records();
-  Record& record = record_of(job.kind, job.program);
-  const Prediction host = predict(job, record, true);
-  const Prediction device = predict(job, record, false);
+  Record& record = record_of(work.kind, work.program);
+  const Prediction host = predict(work, record, true);
+  const Prediction device = predict(work, record, false);
   const DeviceSpeeds& speeds = knowledge_.device;
   const double opening = is_open ? 0 : speeds.open_seconds;
-  const double loading = record.is_loaded ? 0 : job.builds * speeds.load_seconds;
-  const double building = record.is_loaded || record.is_built ? 0 : job.builds * speeds.build_seconds;
-  Decision decision{.job = job,
-                    .host_seconds = host.work + host.transfer,
-                    .device_seconds = device.work + device.transfer,
+  const double loading = record.is_loaded ? 0 : work.builds * speeds.load_seconds;
+  const double building = record.is_loaded || record.is_built ? 0 : work.builds * speeds.build_seconds;
+  Decision decision{.work = work,
+                    .host_seconds = host.running + host.transfer,
+                    .device_seconds = device.running + device.transfer,
                     .setup_seconds = opening + loading + building};
 
-  if (job.only) {
-    decision.on_host = job.only == Side::host;
+  if (work.only) {
+    decision.on_host = work.only == Side::host;
     decision.reason = Reason::no_choice;
     return decision;
   }
 
-  if (const double fresh = job.upload_bytes + job.download_bytes;
-      job.uses == 0 && fresh >= least_direct_upload_bytes) {
-    uploads_pay_ = decision.setup_seconds == 0 && upload_pays(fresh, host.work, device.work);
+  if (const double fresh = work.upload_bytes + work.download_bytes;
+      work.uses == 0 && fresh >= least_direct_upload_bytes) {
+    uploads_pay_ = decision.setup_seconds == 0 && upload_pays(fresh, host.running, device.running);
   }
 
   const auto cost = [&](const Prediction& side, double doubt = 1) {
-    return side.work / doubt + side.transfer / (1 + job.uses);
+    return side.running / doubt + side.transfer / (1 + work.uses);
   };
   const double gain = cost(host) - cost(device);
   decision.on_host = gain <= 0;
@@ -163,11 +164,11 @@ Decision CostModel::decide(const Job& job, bool is_open) {
 
   const Prediction& used = decision.on_host ? host : device;
   const Prediction& unused = decision.on_host ? device : host;
-  const double least_gain = decision.setup_seconds > 0 ? 0 : retrial_share * trial_patience * used.work;
+  const double least_gain = decision.setup_seconds > 0 ? 0 : retrial_share * trial_patience * used.running;
   const double possible_gain = std::max(cost(used) - cost(unused, unused.doubt), least_gain);
   if (possible_gain <= 0) return decision;
   const double expected_loss =
-      std::max(unused.work + unused.transfer - used.work - used.transfer, used.work / 2);
+      std::max(unused.running + unused.transfer - used.running - used.transfer, used.running / 2);
   const bool is_due = record.doubt_seconds > trial_patience * expected_loss + decision.setup_seconds;
   record.doubt_seconds = is_due ? 0 : record.doubt_seconds + possible_gain;
   if (is_due) {
@@ -182,37 +183,37 @@ void CostModel::learn_transfer(Corrections& corrections, double bytes, double se
   corrections.learn(bytes, std::min(std::max(seconds, 1e-9) / nominal_transfer(bytes), most));
 }
 
-void CostModel::learn_setup(const Job& job, const Measurement& measurement, double seconds) {
+void CostModel::learn_setup(const Work& work, const Measurement& measurement, double seconds) {
   double& known =
       measurement.programs_built > 0 ? knowledge_.device.build_seconds : knowledge_.device.load_seconds;
-  const double measured = std::max(seconds / std::max(job.builds, 1.0), 1e-4);
+  const double measured = std::max(seconds / std::max(work.builds, 1.0), 1e-4);
   known = (known + std::clamp(measured, known / 4, known * 4)) / 2;
 }
 
 void CostModel::learn(const Decision& decision, const Measurement& measurement) {
-  const Job& job = decision.job;
+  const Work& work = decision.work;
   const bool on_host = decision.on_host;
-  const double moved = moved_bytes(job, on_host);
+  const double moved = moved_bytes(work, on_host);
   const double transfer = measurement.transfer_seconds.value_or(
-      std::min(transfer_seconds(job, on_host), 0.9 * measurement.seconds));
-  const double work = std::max(measurement.seconds - transfer, 1e-8);
-  Record& record = record_of(job.kind, job.program);
+      std::min(transfer_seconds(work, on_host), 0.9 * measurement.seconds));
+  const double running = std::max(measurement.seconds - transfer, 1e-8);
+  Record& record = record_of(work.kind, work.program);
   if (!on_host) {
     record.is_built = record.is_loaded = true;
     record.lost_seconds = 0;
   }
   if (measurement.programs_built + measurement.programs_loaded > 0) {
     // Drivers finish a build in the first launch, so the job's own time is unknown.
-    learn_setup(job, measurement, work - predict(job, record, on_host).work);
+    learn_setup(work, measurement, running - predict(work, record, on_host).running);
     return;
   }
   if (measurement.transfer_seconds && moved > 0) {
     learn_transfer(on_host ? knowledge_.downloads : knowledge_.uploads, moved, transfer);
   }
   const auto side = on_host ? &Record::host : &Record::device;
-  const double factor = work / nominal_work(job, on_host);
-  (record.*side).learn(size_of(job), factor);
-  (record_of(job.kind, std::nullopt).*side).learn(size_of(job), factor);
+  const double factor = running / nominal_running(work, on_host);
+  (record.*side).learn(size_of(work), factor);
+  (record_of(work.kind, std::nullopt).*side).learn(size_of(work), factor);
 }
 
 bool CostModel::prefers_upload(double bytes) const {

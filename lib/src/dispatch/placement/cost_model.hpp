@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "dispatch/placement/job.hpp"
 #include "dispatch/placement/speeds.hpp"
+#include "dispatch/placement/work.hpp"
 
 namespace clrecur::placement {
 
@@ -22,7 +22,7 @@ enum class Reason {
 };
 
 struct Decision {
-  Job job;
+  Work work;
   bool on_host = true;
   Reason reason = Reason::faster;
   double host_seconds = 0;    ///< with transfers
@@ -69,7 +69,7 @@ class CostModel {
 
   explicit CostModel(Knowledge knowledge = {});
 
-  Decision decide(const Job& job, bool is_open);
+  Decision decide(const Work& work, bool is_open);
   void learn(const Decision& decision, const Measurement& measurement);
 
   /// Whether new values of this size had better go straight to the device, as the last new ones had.
@@ -86,21 +86,21 @@ class CostModel {
 
  private:
   struct Prediction {
-    double work = 0;
+    double running = 0;
     double transfer = 0;  ///< of the inputs
-    double doubt = 1;     ///< `work` may be too long by this factor
+    double doubt = 1;     ///< `running` may be too long by this factor
   };
 
   Record& record_of(std::string_view kind, std::optional<std::uint64_t> program);
   void forget_old_records();
-  [[nodiscard]] double nominal_work(const Job& job, bool on_host) const;
+  [[nodiscard]] double nominal_running(const Work& work, bool on_host) const;
   [[nodiscard]] double nominal_transfer(double bytes) const;
-  [[nodiscard]] double moved_bytes(const Job& job, bool on_host) const;
-  [[nodiscard]] double transfer_seconds(const Job& job, bool on_host) const;
-  [[nodiscard]] bool upload_pays(double bytes, double host_work, double device_work) const;
-  Prediction predict(const Job& job, const Record& record, bool on_host);
+  [[nodiscard]] double moved_bytes(const Work& work, bool on_host) const;
+  [[nodiscard]] double transfer_seconds(const Work& work, bool on_host) const;
+  [[nodiscard]] bool upload_pays(double bytes, double host_running, double device_running) const;
+  Prediction predict(const Work& work, const Record& record, bool on_host);
   void learn_transfer(Corrections& corrections, double bytes, double seconds) const;
-  void learn_setup(const Job& job, const Measurement& measurement, double seconds);
+  void learn_setup(const Work& work, const Measurement& measurement, double seconds);
 
   Knowledge knowledge_;
   Corrections host_copies_;  // which depend on the state of this process's allocator

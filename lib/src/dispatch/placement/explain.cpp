@@ -29,7 +29,8 @@ std::string reason_text(const Decision& decision) {
 }  // namespace
 
 Placement explain(const Decision& decision, const DeviceInfo& side) {
-  Placement placement{.job = std::string(decision.job.kind), .device = side, .reason = reason_text(decision)};
+  Placement placement{
+      .job = std::string(decision.work.kind), .device = side, .reason = reason_text(decision)};
   if (decision.reason == Reason::no_device || decision.reason == Reason::no_choice) return placement;
   placement.host_seconds = decision.host_seconds;
   placement.device_seconds = decision.device_seconds;

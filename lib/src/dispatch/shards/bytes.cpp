@@ -26,7 +26,7 @@ Writer& Writer::number(std::uint64_t value) {
 }
 
 Writer& Writer::word(std::uint64_t value) {
-  for (int shift = 0; shift < 64; shift += 8) bytes.push_back(static_cast<char>(value >> shift));
+  for (int scope = 0; scope < 64; scope += 8) bytes.push_back(static_cast<char>(value >> scope));
   return *this;
 }
 
@@ -46,10 +46,10 @@ std::string_view Reader::take(std::uint64_t size) {
 
 std::uint64_t Reader::number() {
   std::uint64_t value = 0;
-  for (int shift = 0;; shift += 7) {
-    check_stored(shift < 64);
+  for (int scope = 0;; scope += 7) {
+    check_stored(scope < 64);
     const auto byte = static_cast<unsigned char>(take(1).front());
-    value |= std::uint64_t{byte & 0x7fU} << shift;
+    value |= std::uint64_t{byte & 0x7fU} << scope;
     if (byte < 0x80) return value;
   }
 }

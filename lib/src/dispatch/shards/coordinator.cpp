@@ -26,15 +26,15 @@ class Coordinator {
         stage_(stage),
         name_(name),
         books_(books),
-        cluster_(place.team.cluster.get()),
+        cluster_(place.resources.cluster.get()),
         first_seats_(cluster_ == nullptr ? 1 : cluster_->place().ranks),
         ledger_(stage, std::move(quota)),
-        planner_(stage, ledger_, place.team.policy, first_seats_.size() * place.crew.size()) {}
+        planner_(stage, ledger_, place.resources.policy, first_seats_.size() * place.threads.size()) {}
 
   std::vector<Piece> run() {
-    const Crew::Shift shift(place_.crew);
+    const WorkerThreads::StageScope scope(place_.threads);
     guarded([&] { books_.open(ledger_); });
-    enrol(0, place_.crew.members(stage_));
+    enrol(0, place_.threads.members(stage_));
     while (true) {
       give_orders();
       guarded([&] { report(); });
@@ -91,7 +91,7 @@ class Coordinator {
   void order(Seat& seat, Kind kind, const Assignment& assignment = {}) {
     seat.told_to_stop = kind == Kind::stop;
     const Message message{kind, seat.worker, assignment};
-    seat.rank == 0 ? place_.crew.obey(stage_, message) : cluster_->send(seat.rank, encode(message));
+    seat.rank == 0 ? place_.threads.obey(stage_, message) : cluster_->send(seat.rank, encode(message));
   }
 
   void give_orders() {
@@ -106,7 +106,7 @@ class Coordinator {
   }
 
   void report() {
-    place_.crew.pass_log(place_.stream);
+    place_.threads.pass_log(place_.stream);
     if (error_) return;
     has_news_ = has_news_ && !books_.keep(ledger_, false);
     const Piece* prefix = ledger_.prefix();
@@ -119,7 +119,7 @@ class Coordinator {
   }
 
   void listen() {
-    for (Message& answer : place_.crew.collect(cluster_ == nullptr ? long_nap : lead_nap)) {
+    for (Message& answer : place_.threads.collect(cluster_ == nullptr ? long_nap : lead_nap)) {
       guarded([&] { take(0, std::move(answer)); });
     }
     while (const std::optional<Cluster::Message> received = cluster_ ? cluster_->receive() : std::nullopt) {
@@ -199,17 +199,17 @@ std::vector<Piece> lead_stage(const Workplace& place, const Stage& stage, std::u
 }
 
 std::vector<Piece> follow_stage(const Workplace& place, const Stage& stage, std::uint64_t name) {
-  Cluster& cluster = *place.team.cluster;
-  const Crew::Shift shift(place.crew);
-  cluster.send(0, encode(Message{.bytes = encode(Greeting{name, place.crew.members(stage)})}));
+  Cluster& cluster = *place.resources.cluster;
+  const WorkerThreads::StageScope scope(place.threads);
+  cluster.send(0, encode(Message{.bytes = encode(Greeting{name, place.threads.members(stage)})}));
   std::size_t busy = 0;
   for (microseconds nap = short_nap;;) {
     // An idle device is mostly answered at once, but may also wait long for the others.
-    const std::vector<Message> answers = place.crew.collect(busy == place.crew.size() ? long_nap : nap);
+    const std::vector<Message> answers = place.threads.collect(busy == place.threads.size() ? long_nap : nap);
     nap = answers.empty() ? std::min(nap + nap / 16, long_nap) : short_nap;
     for (const Message& answer : answers) cluster.send(0, encode(answer));
     busy -= answers.size();
-    place.crew.pass_log(place.stream);
+    place.threads.pass_log(place.stream);
     while (const std::optional<Cluster::Message> received = cluster.receive()) {
       const Message message = decode_message(received->bytes);
       if (message.kind == Kind::error) std::rethrow_exception(message.error);
@@ -217,7 +217,7 @@ std::vector<Piece> follow_stage(const Workplace& place, const Stage& stage, std:
         Reader reader(message.bytes);
         return read_pieces(reader);
       }
-      place.crew.obey(stage, message);
+      place.threads.obey(stage, message);
       busy += message.kind == Kind::work ? 1 : 0;
     }
   }

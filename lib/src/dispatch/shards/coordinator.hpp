@@ -3,8 +3,8 @@
 #include <chrono>
 #include <functional>
 
-#include "dispatch/shards/crew.hpp"
-#include "dispatch/shards/team.hpp"
+#include "dispatch/shards/resources.hpp"
+#include "dispatch/shards/worker_threads.hpp"
 
 // The two roles in a stage. Rank 0 plans, joins and saves; the other ranks relay between it and their
 // devices.
@@ -12,8 +12,8 @@ namespace clrecur::shards {
 
 /// What stays the same through a run.
 struct Workplace {
-  const Team& team;
-  Crew& crew;
+  const Resources& resources;
+  WorkerThreads& threads;
   runtime::Stream& stream;  ///< the caller's
   std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
 };

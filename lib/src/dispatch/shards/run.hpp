@@ -16,11 +16,10 @@ bool is_spread(const Context& context);
 /// and callers need only get through with the pieces that they are given.
 bool is_partial(const Context& context);
 
-/// The first device, with the progress callback and nothing else.
-Context alone(const Context& context);
-
 /// A context whose calls give whole results even in a shard of a job array, for what later work depends on.
 Context whole(const Context& context);
+
+class SpreadRun;
 
 /// One job on all that a context has: its devices, the ranks of its cluster, its checkpoint. In a cluster
 /// every rank makes the same runs with the same stages, and gets the same results and errors.
@@ -47,8 +46,8 @@ class Run {
   Timings timings();
 
  private:
-  class State;
-  std::unique_ptr<State> state_;
+  runtime::Stream& stream_;
+  std::unique_ptr<SpreadRun> spread_;  // null unless the context is spread
 };
 
 }  // namespace clrecur::shards

@@ -35,8 +35,7 @@ struct Piece : Assignment {
 
 /// One device's part in a run. It stays the same through all stages, and serves one thread at a time.
 struct Worker {
-  std::size_t index = 0;   ///< below Run::workers(), for what the caller keeps on each device
-  const Context& context;  ///< of this device alone
+  std::size_t index = 0;  ///< below Run::workers(), for what the caller keeps on each device
   runtime::Stream& stream;
 };
 

@@ -17,7 +17,7 @@ Store::Store(std::filesystem::path checkpoint) : checkpoint_(std::move(checkpoin
     if (stored.label.count > 0) {
       throw CheckpointError(fmt::format("{} is a shard to merge, not a checkpoint", checkpoint_.string()));
     }
-    jobs_ = std::move(stored.jobs);
+    jobs_ = std::move(stored.runs);
     for (const auto& [fingerprint, job] : jobs_) unclaimed_.insert(fingerprint);
   }
   const OutputFile trial(checkpoint_);
@@ -46,7 +46,7 @@ void Store::claim(std::uint64_t job) {
 
 std::vector<Piece> Store::pieces(std::uint64_t job, std::uint64_t stage) const {
   const std::lock_guard lock(mutex_);
-  const StoredJob& stages = jobs_.at(job);
+  const StoredRun& stages = jobs_.at(job);
   return stages.contains(stage) ? stages.at(stage) : std::vector<Piece>();
 }
 

@@ -16,7 +16,7 @@ class Store {
   /// Reads the checkpoint if it exists. Throws if it cannot be used, or could not be written.
   explicit Store(std::filesystem::path checkpoint);
   /// Of merged shards: it takes no other job.
-  explicit Store(StoredJobs merged) : jobs_(std::move(merged)), is_closed_(true) {}
+  explicit Store(StoredRuns merged) : jobs_(std::move(merged)), is_closed_(true) {}
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store();
@@ -43,7 +43,7 @@ class Store {
 
   mutable std::mutex mutex_;
   std::filesystem::path checkpoint_;
-  StoredJobs jobs_;
+  StoredRuns jobs_;
   std::set<std::uint64_t> unclaimed_;
   std::set<std::uint64_t> terms_;
   bool is_closed_ = false;

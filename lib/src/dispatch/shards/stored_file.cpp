@@ -44,8 +44,8 @@ StoredFile parse_stored(Reader& reader) {
   StoredFile stored{{reader.number(), reader.number(), std::string(reader.text()), reader.number()}};
   check_stored(stored.label.number <= stored.label.count &&
                (stored.label.number > 0 || stored.label.count == 0));
-  for (std::size_t jobs = reader.count(); jobs > 0; --jobs) {
-    StoredJob& job = stored.jobs[reader.word()];
+  for (std::size_t runs = reader.count(); runs > 0; --runs) {
+    StoredRun& job = stored.runs[reader.word()];
     for (std::size_t stages = reader.count(); stages > 0; --stages) {
       const std::uint64_t key = reader.word();
       job[key] = read_pieces(reader);
@@ -57,11 +57,11 @@ StoredFile parse_stored(Reader& reader) {
 
 }  // namespace
 
-void write_stored(const std::filesystem::path& path, const ShardLabel& label, const StoredJobs& jobs) {
+void write_stored(const std::filesystem::path& path, const ShardLabel& label, const StoredRuns& runs) {
   Writer writer{Bytes(signature)};
   writer.word(stored_version).number(label.number).number(label.count).text(label.note).number(label.terms);
-  writer.number(jobs.size());
-  for (const auto& [fingerprint, job] : jobs) {
+  writer.number(runs.size());
+  for (const auto& [fingerprint, job] : runs) {
     writer.word(fingerprint).number(job.size());
     for (const auto& [key, pieces] : job) write_pieces(writer.word(key), pieces);
   }

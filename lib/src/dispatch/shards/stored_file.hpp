@@ -9,8 +9,8 @@
 namespace clrecur::shards {
 
 /// The finished pieces of each stage, by the fingerprints of its job and of its key.
-using StoredJob = std::map<std::uint64_t, std::vector<Piece>>;
-using StoredJobs = std::map<std::uint64_t, StoredJob>;
+using StoredRun = std::map<std::uint64_t, std::vector<Piece>>;
+using StoredRuns = std::map<std::uint64_t, StoredRun>;
 
 /// What tells a shard's file from a checkpoint, in which `count` is 0.
 struct ShardLabel {
@@ -22,11 +22,11 @@ struct ShardLabel {
 
 struct StoredFile {
   ShardLabel label;
-  StoredJobs jobs;
+  StoredRuns runs;
 };
 
 /// Replaces the file at one stroke, and only when the new one is on the disk.
-void write_stored(const std::filesystem::path& path, const ShardLabel& label, const StoredJobs& jobs);
+void write_stored(const std::filesystem::path& path, const ShardLabel& label, const StoredRuns& runs);
 
 /// Throws CheckpointError if the file is of another kind, damaged or too new.
 StoredFile read_stored(const std::filesystem::path& path);

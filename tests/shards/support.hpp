@@ -6,8 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "dispatch/several.hpp"
 #include "dispatch/shards/run.hpp"
-#include "dispatch/shards/team.hpp"
 #include "recurrence/harness.hpp"
 #include "support/scratch.hpp"
 
@@ -15,10 +15,10 @@ namespace clrecur::test {
 
 /// The context with shards of at most `most_units`, in which a CPU helps a GPU with any job.
 inline Context in_small_shards(const Context& context, std::uint64_t most_units) {
-  shards::Team team = shards::Team::copy_of(context);
-  team.policy.most_units = most_units;
-  team.policy.too_short_to_help = 0;
-  return team.context_like(context);
+  shards::Resources resources = dispatch::resources_of(context);
+  resources.policy.most_units = most_units;
+  resources.policy.too_short_to_help = 0;
+  return resources.context_like(context);
 }
 
 inline Context hosts(std::uint64_t most_units) {

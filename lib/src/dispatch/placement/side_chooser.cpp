@@ -1,4 +1,4 @@
-#include "dispatch/placement/placer.hpp"
+#include "dispatch/placement/side_chooser.hpp"
 
 #include <fmt/core.h>
 
@@ -25,7 +25,7 @@ constexpr double forked_patience_seconds = 10;
 
 }  // namespace
 
-Placer::Placer(ContextOptions options)
+SideChooser::SideChooser(ContextOptions options)
     : options_(std::move(options)), host_(std::make_shared<runtime::Device>(options_)) {
   if (const std::filesystem::path folder = runtime::cache_folder(options_); !folder.empty()) {
     path_ = model_path(folder);
@@ -35,14 +35,14 @@ Placer::Placer(ContextOptions options)
   if (const auto drivers = base::opencl_driver_files(); drivers && drivers->empty()) device();
 }
 
-Placer::~Placer() {
+SideChooser::~SideChooser() {
   try {
     if (unsaved_seconds_ >= worth_saving_seconds) save();
   } catch (...) {  // NOLINT(bugprone-empty-catch): the next process measures again
   }
 }
 
-const std::shared_ptr<runtime::Device>& Placer::device() {
+const std::shared_ptr<runtime::Device>& SideChooser::device() {
   if (is_open_) return device_;
   {
     const std::lock_guard lock(opening_mutex_);
@@ -56,7 +56,7 @@ const std::shared_ptr<runtime::Device>& Placer::device() {
   return device_;
 }
 
-void Placer::measure_device() {
+void SideChooser::measure_device() {
   const Context opened(device());
   {
     const std::lock_guard opening(opening_mutex_);
@@ -71,11 +71,11 @@ void Placer::measure_device() {
   }
 }
 
-Decision Placer::consult(const Job& job) {
+Decision SideChooser::consult(const Work& work) {
   const std::lock_guard lock(model_mutex_);
-  Decision decision = model_.decide(job, is_open_);
+  Decision decision = model_.decide(work, is_open_);
   const bool no_device = is_open_ && device_->is_host();
-  if (no_device || (!decision.on_host && !job.only && runtime::opencl_is_inherited() &&
+  if (no_device || (!decision.on_host && !work.only && runtime::opencl_is_inherited() &&
                     decision.host_seconds - decision.device_seconds < forked_patience_seconds)) {
     decision.on_host = true;
     decision.reason = no_device ? Reason::no_device : Reason::forked;
@@ -84,18 +84,18 @@ Decision Placer::consult(const Job& job) {
   return decision;
 }
 
-Decision Placer::decide(const Job& job) {
-  const Decision decision = consult(job);
+Decision SideChooser::decide(const Work& work) {
+  const Decision decision = consult(work);
   if (decision.on_host || is_measured_) return decision;
   const std::string expected = [&] {
     const std::lock_guard lock(model_mutex_);
     return model_.knowledge().device.name;
   }();
   measure_device();
-  return !device_->is_host() && identity_of(device_->info()) == expected ? decision : consult(job);
+  return !device_->is_host() && identity_of(device_->info()) == expected ? decision : consult(work);
 }
 
-void Placer::learn(const Decision& decision, const Measurement& measurement) {
+void SideChooser::learn(const Decision& decision, const Measurement& measurement) {
   {
     const std::lock_guard lock(model_mutex_);
     model_.learn(decision, measurement);
@@ -105,18 +105,18 @@ void Placer::learn(const Decision& decision, const Measurement& measurement) {
   save();
 }
 
-bool Placer::prefers_upload(std::size_t bytes) {
+bool SideChooser::prefers_upload(std::size_t bytes) {
   const std::lock_guard lock(model_mutex_);
   return model_.prefers_upload(static_cast<double>(bytes)) && !runtime::opencl_is_inherited() &&
          bytes <= device_->info().max_allocation_bytes;
 }
 
-void Placer::learn_arrival(std::size_t bytes, bool on_host, double seconds) {
+void SideChooser::learn_arrival(std::size_t bytes, bool on_host, double seconds) {
   const std::lock_guard lock(model_mutex_);
   model_.learn_arrival(static_cast<double>(bytes), on_host, seconds);
 }
 
-void Placer::save() {
+void SideChooser::save() {
   std::unique_lock lock(model_mutex_);
   unsaved_seconds_ = 0;
   if (path_.empty()) return;
@@ -125,11 +125,11 @@ void Placer::save() {
   write_model(path_, knowledge);
 }
 
-Placement Placer::describe(const Decision& decision) {
+Placement SideChooser::describe(const Decision& decision) {
   return explain(decision, (decision.on_host ? host_ : device())->info());
 }
 
-Placement Placer::describe_last() {
+Placement SideChooser::describe_last() {
   std::unique_lock lock(model_mutex_);
   const std::optional<Decision> last = last_;
   lock.unlock();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dispatch/placement/job.hpp"
+#include "dispatch/placement/work.hpp"
 #include "dispatch/shards/bytes.hpp"
 #include "ldpc/code.hpp"
 
@@ -13,8 +13,8 @@ inline void add_matrix(shards::Fingerprint& fingerprint, const Matrix& matrix) {
 }
 
 /// The cost of decoding `frames` through all iterations, for the choice between host and device.
-inline placement::Job decoding_job(std::string_view kind, const CodeData& code, const DecodeSpec& spec,
-                                   double frames) {
+inline placement::Work decoding_work(std::string_view kind, const CodeData& code, const DecodeSpec& spec,
+                                     double frames) {
   shards::Fingerprint program;
   add_matrix(program, code.matrix);
   program.number(spec.decoder == Decoder::sum_product ? 1 : 0).number(static_cast<unsigned>(spec.schedule));

@@ -20,7 +20,7 @@ struct Ensemble {
   std::uint64_t length;
 };
 
-struct Workshop {
+struct EnsembleWriter {
   runtime::Stream& stream;
   Ensemble ensemble;
   /// The samples are in one of these.
@@ -56,14 +56,14 @@ inline constexpr std::size_t sum_chunk = 256;
 /// stationary sample after k others. Empty if the process is not stationary.
 std::vector<double> predictors_of(std::span<const double> coefficients);
 
-void make_white(const Workshop& shop);
-void make_power_law(const Workshop& shop, double beta);
-void make_autoregressive(const Workshop& shop, std::span<const double> coefficients);
-void make_sines(const Workshop& shop, const SignalSpec& spec);
-void make_orbits(const Workshop& shop, const SignalSpec& spec);
-void add_noise(const Workshop& shop, double snr, std::size_t component);
+void make_white(const EnsembleWriter& writer);
+void make_power_law(const EnsembleWriter& writer, double beta);
+void make_autoregressive(const EnsembleWriter& writer, std::span<const double> coefficients);
+void make_sines(const EnsembleWriter& writer, const SignalSpec& spec);
+void make_orbits(const EnsembleWriter& writer, const SignalSpec& spec);
+void add_noise(const EnsembleWriter& writer, double snr, std::size_t component);
 
 /// All steps for a valid spec.
-void make_signal(const Workshop& shop, const SignalSpec& spec);
+void make_signal(const EnsembleWriter& writer, const SignalSpec& spec);
 
 }  // namespace clrecur::signals

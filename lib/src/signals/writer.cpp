@@ -1,4 +1,4 @@
-#include "signals/workshop.hpp"
+#include "signals/writer.hpp"
 
 #include <algorithm>
 
@@ -12,13 +12,13 @@ namespace {
 constexpr std::string_view stage_name = "generating";
 constexpr std::size_t most_items = std::size_t{1} << 30;
 
-runtime::Kernel signal_kernel(const Workshop& shop, const char* name) {
+runtime::Kernel signal_kernel(const EnsembleWriter& writer, const char* name) {
   runtime::Source source("signals");
   random::add_draws(source);
-  random::add_wide_draws(source, shop.fp64);
+  random::add_wide_draws(source, writer.fp64);
   source.define("SUM_CHUNK", sum_chunk).add("signals/common.cl");
   source.add("signals/noise.cl").add("signals/power_law.cl").add("signals/orbits.cl");
-  return shop.stream.kernel(source, name);
+  return writer.stream.kernel(source, name);
 }
 
 void launch_range(runtime::Stream& stream, const runtime::Kernel& kernel, std::size_t group,
@@ -30,8 +30,8 @@ void launch_range(runtime::Stream& stream, const runtime::Kernel& kernel, std::s
 
 }  // namespace
 
-void Workshop::launch(const char* kernel, std::size_t items, double work_each,
-                      std::initializer_list<runtime::Argument> arguments) const {
+void EnsembleWriter::launch(const char* kernel, std::size_t items, double work_each,
+                            std::initializer_list<runtime::Argument> arguments) const {
   const runtime::Kernel built = signal_kernel(*this, kernel);
   const double work = work_each * (fp64 ? 1 : 30);
   runtime::Pacer pacer(stream, stage_name, work * static_cast<double>(items));
@@ -43,8 +43,9 @@ void Workshop::launch(const char* kernel, std::size_t items, double work_each,
       most_items);
 }
 
-void Workshop::launch_in_time(const char* kernel, std::size_t times, double work_each, std::size_t loops_each,
-                              std::initializer_list<runtime::Argument> arguments) const {
+void EnsembleWriter::launch_in_time(const char* kernel, std::size_t times, double work_each,
+                                    std::size_t loops_each,
+                                    std::initializer_list<runtime::Argument> arguments) const {
   const runtime::Kernel built = signal_kernel(*this, kernel);
   const bool is_cpu = stream.device().kind == DeviceKind::cpu;
   // A launch lasts as long for a few members as for enough to fill the device.
@@ -65,8 +66,8 @@ void Workshop::launch_in_time(const char* kernel, std::size_t times, double work
       most_times);
 }
 
-void Workshop::for_each_run(std::size_t times,
-                            const std::function<void(std::size_t, std::size_t, std::size_t)>& visit) const {
+void EnsembleWriter::for_each_run(
+    std::size_t times, const std::function<void(std::size_t, std::size_t, std::size_t)>& visit) const {
   constexpr std::size_t run = 4 * sum_chunk;
   for (std::size_t member = 0; member < ensemble.count; ++member) {
     for (std::size_t begin = 0; begin < times; begin += run) {

@@ -4,20 +4,20 @@
 #include <string_view>
 
 #include "clrecur/hmm.hpp"
-#include "dispatch/placed.hpp"
+#include "dispatch/call.hpp"
 #include "hmm/engine.hpp"
 
 namespace clrecur::hmm {
 
-/// What every public function sets up: the side that computes, the checked observations there, and the
+/// What every public function sets up: the call, the checked observations on its side, and the
 /// engine.
-class Call {
+class Setup {
  public:
   /// `walks` is how often, at a guess, a model is walked along the observations.
-  Call(const Context& context, std::string_view kind, const Series& series, const Expectation& expected,
-       const Spec& spec, double walks);
+  Setup(const Context& context, std::string_view kind, const Series& series, const Expectation& expected,
+        const Spec& spec, double walks);
 
-  runtime::Stream& stream() { return stream_; }
+  runtime::Stream& stream() { return call_.stream(); }
   [[nodiscard]] const Reals& reals() const { return reals_; }
   [[nodiscard]] const Observations& data() const { return data_; }
   Engine& engine() { return *engine_; }
@@ -27,8 +27,7 @@ class Call {
 
  private:
   std::vector<std::size_t> lengths_;
-  placement::Placed placed_;
-  runtime::Stream stream_;
+  dispatch::Call call_;
   Reals reals_;
   Observations data_;
   std::unique_ptr<Engine> engine_;

@@ -10,7 +10,7 @@ enum class Side { host, device };
 
 /// What the cost model needs to know of a piece of work. Rough figures do: the model learns how far the
 /// measured times of each `kind` and `program` are from them, for each side and size.
-struct Job {
+struct Work {
   /// A static word or two that users read, such as "rqa", "elementwise" or "sort".
   std::string_view kind;
   /// A hash of what the device's kernels bake in. It must be equal from one process to the next.

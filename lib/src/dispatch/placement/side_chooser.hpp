@@ -13,18 +13,18 @@ namespace clrecur::placement {
 
 /// What the copies of an automatic Context share: the host, the device once it is needed, and the cost model.
 /// Thread-safe.
-class Placer {
+class SideChooser {
  public:
-  explicit Placer(ContextOptions options);
-  Placer(const Placer&) = delete;
-  Placer& operator=(const Placer&) = delete;
-  ~Placer();
+  explicit SideChooser(ContextOptions options);
+  SideChooser(const SideChooser&) = delete;
+  SideChooser& operator=(const SideChooser&) = delete;
+  ~SideChooser();
 
   [[nodiscard]] const std::shared_ptr<runtime::Device>& host() const { return host_; }
   /// Opens the driver on its first call. It is the host where there is no device.
   const std::shared_ptr<runtime::Device>& device();
 
-  Decision decide(const Job& job);
+  Decision decide(const Work& work);
   void learn(const Decision& decision, const Measurement& measurement);
   bool prefers_upload(std::size_t bytes);
   void learn_arrival(std::size_t bytes, bool on_host, double seconds);
@@ -33,7 +33,7 @@ class Placer {
   Placement describe_last();
 
  private:
-  Decision consult(const Job& job);
+  Decision consult(const Work& work);
   void measure_device();
   void save();
 

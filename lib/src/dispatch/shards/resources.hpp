@@ -12,7 +12,7 @@
 namespace clrecur::shards {
 
 /// What a context has beyond its first device.
-struct Team {
+struct Resources {
   struct ArrayPlace {
     std::uint64_t index = 0;  ///< from 0
     std::uint64_t count = 1;
@@ -27,24 +27,14 @@ struct Team {
   Policy policy;
 
   /// Null for a plain context.
-  static const Team* of(const Context& context) { return context.team_.get(); }
+  static const Resources* of(const Context& context) { return context.resources_.get(); }
 
-  /// The context's own, or else one of its device alone.
-  static Team copy_of(const Context& context);
-
-  static Context without_team(Context context);
-
-  /// A context with this team, and with the progress callback of `model`.
-  [[nodiscard]] Context context_like(const Context& model) const;
+  /// A context with these, and with the progress callback of `model`.
+  [[nodiscard]] Context context_like(const Context& model) const {
+    Context context = devices.front().with_progress(model.progress_);
+    context.resources_ = std::make_shared<const Resources>(*this);
+    return context;
+  }
 };
-
-/// Adds the devices and ranks of a context that has several.
-Placement with_team(Placement placement, const Context& context);
-
-/// Whether a selector is "all" or a list.
-bool names_several(std::string_view selector);
-
-/// The context of such a selector.
-Context open_several(std::string_view selector, const ContextOptions& options);
 
 }  // namespace clrecur::shards

@@ -12,14 +12,14 @@
 namespace clrecur::shards {
 
 /// The devices of this process, each with a stream and, while it has a shard, a thread.
-class Crew {
+class WorkerThreads {
  public:
-  explicit Crew(std::span<const Context> devices);
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
-  ~Crew();
+  explicit WorkerThreads(std::span<const Context> devices);
+  WorkerThreads(const WorkerThreads&) = delete;
+  WorkerThreads& operator=(const WorkerThreads&) = delete;
+  ~WorkerThreads();
 
-  [[nodiscard]] std::size_t size() const { return hands_.size(); }
+  [[nodiscard]] std::size_t size() const { return threads_.size(); }
   [[nodiscard]] std::vector<Member> members(const Stage& stage) const;
 
   /// Takes `work` and `stop`. Each `work` is answered by one message.
@@ -32,26 +32,26 @@ class Crew {
   void pass_log(const runtime::Stream& caller);
 
   /// While it lives, workers may use the stage. It stops them as it ends.
-  class Shift {
+  class StageScope {
    public:
-    explicit Shift(Crew& crew) : crew_(crew) {}
-    Shift(const Shift&) = delete;
-    Shift& operator=(const Shift&) = delete;
-    ~Shift();
+    explicit StageScope(WorkerThreads& owner) : owner_(owner) {}
+    StageScope(const StageScope&) = delete;
+    StageScope& operator=(const StageScope&) = delete;
+    ~StageScope();
 
    private:
-    Crew& crew_;
+    WorkerThreads& owner_;
   };
 
   /// Of the device that was busy longest. Sums over devices that work side by side would pass the clock's
-  /// time. Not during a shift.
+  /// time. Not during a stage.
   [[nodiscard]] Timings timings() const;
 
  private:
-  struct Hand;
+  struct Thread;
   void work(const Stage& stage, const Message& order);
 
-  std::vector<std::unique_ptr<Hand>> hands_;
+  std::vector<std::unique_ptr<Thread>> threads_;
   std::mutex mutex_;
   std::condition_variable answered_;
   std::vector<Message> answers_;

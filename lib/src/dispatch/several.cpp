@@ -1,4 +1,4 @@
-#include "dispatch/shards/team.hpp"
+#include "dispatch/several.hpp"
 
 #include <fmt/core.h>
 
@@ -6,13 +6,15 @@
 
 #include "base/system.hpp"
 #include "base/text.hpp"
-#include "dispatch/placed.hpp"
-#include "dispatch/shards/run.hpp"
+#include "dispatch/placement/explain.hpp"
+#include "dispatch/sides.hpp"
 #include "runtime/platforms.hpp"
 
 namespace clrecur {
-namespace shards {
+namespace dispatch {
 namespace {
+
+using shards::Resources;
 
 constexpr std::size_t max_listed_devices = 256;
 
@@ -87,60 +89,45 @@ Selectors devices_for_rank(const std::string& selector, const Cluster::Place& pl
   return own;
 }
 
-Team team_of(const Selectors& selectors, const ContextOptions& options, bool skip_broken) {
-  Team team;
+Resources resources_with(const Selectors& selectors, const ContextOptions& options, bool skip_broken) {
+  Resources resources;
   for (const std::string& selector : selectors) {
     try {
-      team.devices.push_back(placement::Placed::device_side(Context(selector, options)));
+      resources.devices.push_back(Sides::device(Context(selector, options)));
     } catch (const DeviceError& error) {
-      if (!skip_broken || (team.devices.empty() && &selector == &selectors.back())) throw;
+      if (!skip_broken || (resources.devices.empty() && &selector == &selectors.back())) throw;
       if (options.log) {
         options.log(LogLevel::warning, fmt::format("device {} is left out: {}", selector, error.what()));
       }
     }
   }
-  return team;
+  return resources;
 }
 
 }  // namespace
 
-Team Team::copy_of(const Context& context) {
-  if (context.team_) return *context.team_;
-  return {{placement::Placed::device_side(context).with_progress({})}};
+std::string selector_or_default(std::string_view selector) {
+  return selector.empty() ? base::environment("CLRECUR_DEVICE").value_or("auto") : std::string(selector);
 }
 
-Context Team::without_team(Context context) {
-  context.team_ = nullptr;
-  return context;
+Resources resources_of(const Context& context) {
+  if (const Resources* own = Resources::of(context)) return *own;
+  return {{Sides::device(context).with_progress({})}};
 }
 
-Context Team::context_like(const Context& model) const {
-  Context context = devices.front().with_progress(model.progress_);
-  context.team_ = std::make_shared<const Team>(*this);
-  return context;
-}
-
-Placement with_team(Placement placement, const Context& context) {
-  const Team* team = Team::of(context);
-  if (team == nullptr) return placement;
-  placement.devices = team->devices.size();
-  placement.ranks = team->cluster ? team->cluster->place().ranks : 1;
+Placement forced_placement(const Context& context, std::string_view kind) {
+  Placement placement = placement::explain_forced(kind, context.device());
+  const Resources* resources = Resources::of(context);
+  if (resources == nullptr) return placement;
+  placement.devices = resources->devices.size();
+  placement.ranks = resources->cluster ? resources->cluster->place().ranks : 1;
   if (placement.devices == 1 && placement.ranks == 1) return placement;
   placement.reason = "the job is shared by ";
-  for (const Context& device : team->devices) {
-    placement.reason += (&device == &team->devices.front() ? "" : ", ") + device.device().name;
+  for (const Context& device : resources->devices) {
+    placement.reason += (&device == &resources->devices.front() ? "" : ", ") + device.device().name;
   }
   if (placement.ranks > 1) placement.reason += fmt::format(" as one of {} ranks", placement.ranks);
   return placement;
-}
-
-Context alone(const Context& context) { return Team::without_team(context); }
-
-Context whole(const Context& context) {
-  if (!is_partial(context)) return context;
-  Team team = *Team::of(context);
-  team.shard->needs_all = true;
-  return team.context_like(context);
 }
 
 bool names_several(std::string_view selector) {
@@ -149,23 +136,26 @@ bool names_several(std::string_view selector) {
 }
 
 Context open_several(std::string_view selector, const ContextOptions& options) {
-  const Team team = team_of(listed_devices(selector), options, base::lower_case(selector) == "all");
-  return team.devices.size() == 1 ? team.devices.front() : team.context_like(team.devices.front());
+  const Resources resources =
+      resources_with(listed_devices(selector), options, base::lower_case(selector) == "all");
+  return resources.devices.size() == 1 ? resources.devices.front()
+                                       : resources.context_like(resources.devices.front());
 }
 
-}  // namespace shards
+}  // namespace dispatch
 
 std::vector<DeviceInfo> devices_of(const Context& context) {
   std::vector<DeviceInfo> devices;
-  for (const Context& device : shards::Team::copy_of(context).devices) devices.push_back(device.device());
+  for (const Context& device : dispatch::resources_of(context).devices) devices.push_back(device.device());
   return devices;
 }
 
 Context with_checkpoint(const Context& context, const std::filesystem::path& file) {
-  shards::Team team = shards::Team::copy_of(context);
-  if (team.shard) throw OptionError("a context gets its checkpoint before it becomes a shard's");
-  if (!team.cluster || team.cluster->place().rank == 0) team.store = std::make_shared<shards::Store>(file);
-  return team.context_like(context);
+  shards::Resources resources = dispatch::resources_of(context);
+  if (resources.shard) throw OptionError("a context gets its checkpoint before it becomes a shard's");
+  if (!resources.cluster || resources.cluster->place().rank == 0)
+    resources.store = std::make_shared<shards::Store>(file);
+  return resources.context_like(context);
 }
 
 Context cluster_context(std::shared_ptr<Cluster> cluster, std::string_view device,
@@ -175,11 +165,11 @@ Context cluster_context(std::shared_ptr<Cluster> cluster, std::string_view devic
   if (place.rank >= place.ranks || place.node_rank >= place.node_ranks) {
     throw OptionError("a rank must be below the number of ranks");
   }
-  const std::string selector =
-      device.empty() ? base::environment("CLRECUR_DEVICE").value_or("auto") : std::string(device);
-  shards::Team team = shards::team_of(shards::devices_for_rank(selector, place), options, false);
-  team.cluster = std::move(cluster);
-  return team.context_like(team.devices.front());
+  const std::string selector = dispatch::selector_or_default(device);
+  shards::Resources resources =
+      dispatch::resources_with(dispatch::devices_for_rank(selector, place), options, false);
+  resources.cluster = std::move(cluster);
+  return resources.context_like(resources.devices.front());
 }
 
 }  // namespace clrecur
