@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 from pathlib import Path
@@ -59,6 +60,31 @@ def test_the_table_of_rqa_windows_feeds_fit_as_it_is(neighbourhood, first):
     assert (
         run_json("hmm", "decode", "-", "--model", "model.json", stdin=saved_again)["path"] == decoded["path"]
     )
+
+
+def save_again(table, encoding, delimiter):
+    """Writes a CSV table as a spreadsheet might, with decimal commas where it has semicolons."""
+    with open("saved.csv", "w", encoding=encoding, newline="") as file:
+        for row in csv.reader(table.splitlines()):
+            cells = [cell.replace(".", ",") for cell in row] if delimiter == ";" else row
+            csv.writer(file, delimiter=delimiter).writerow(cells)
+    return "saved.csv"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_the_commands_own_tables_are_known_however_they_are_saved(encoding):
+    signal = np.random.default_rng(0).normal(size=400)
+    files = [save("Zürich; a|b.txt", signal), save("Genève; c|d.txt", signal[:300])]
+    windows = run("rqa", *files, "--threshold", 0.5, "--window", 100, "--csv").stdout
+    drawn = run("hmm", "sample", "--model", DATA / "model_format_1.json", "--lengths", "9,5", "--csv").stdout
+    fit = ["hmm", "fit", "--states", 2, "--iterations", 1]
+    for table, lengths in [(drawn, [9, 5]), (windows, [4, 3])]:
+        clean = run_json(*fit, "-", stdin=table)
+        for delimiter in ",;\t|":
+            found = run_json(*fit, save_again(table, encoding, delimiter))
+            assert (found["columns"], found["model"]) == (clean["columns"], clean["model"])
+            assert found["lengths"] == lengths
+    assert clean["columns"] == ["RR", "DET", "L", "ENTR", "LAM", "TT"]
 
 
 def test_windows_of_several_sets_of_options_are_refused():

@@ -25,12 +25,13 @@ inline std::string joined(const std::vector<double>& values) {
   return text;
 }
 
-/// The values that the bytes hold, or "error: " and the message.
+/// The values that the bytes hold, or "error: " and the message, with each option in angle brackets.
 inline std::string outcome(std::string_view bytes, const io::ReadOptions& options = {}) {
   try {
     return joined(io::parse_recording(bytes, options).values);
   } catch (const InputError& error) {
-    return fmt::format("error: {}", error.what());
+    return "error: " +
+           error.message().text([](const Mention& named) { return "<" + Message::plain(named) + ">"; });
   }
 }
 

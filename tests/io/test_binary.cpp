@@ -175,7 +175,7 @@ TEST_CASE("raw binary") {
   CHECK(io::parse_recording(bytes, options).time(2) == 0.2);
   options.raw_channels = 4;
   check_holds(outcome(bytes, options), "12 bytes do not divide");
-  check_holds(outcome(bytes), "--raw-type");
+  check_holds(outcome(bytes), "<raw_type>");
   CHECK_THROWS_AS(io::parse_recording(bytes, {.format = io::FileFormat::raw}), OptionError);
 }
 
@@ -217,7 +217,7 @@ TEST_CASE("MAT variables, with channels in rows or columns") {
   CHECK(outcome(wide, {.column = "2"}) == "1 9 3");
   const std::string both = wide + mat4_variable("tall", 3, 2, data);
   CHECK(outcome(both, {.column = "2", .variable = "tall"}) == "9 2 3");
-  check_holds(outcome(both), "--variable: wide (2 x 3), tall (3 x 2)");
+  check_holds(outcome(both), "<variable>: wide (2 x 3), tall (3 x 2)");
   check_holds(outcome(both, {.variable = "x"}), "no real array is named 'x'");
 
   const io::Recording recording = io::parse_recording(mat5_file());

@@ -50,7 +50,7 @@ TEST_CASE("numbers are read as people and programs spell them") {
                 {"1,5 2,5\n3,5 1,5\n", "2.5 1.5", {.column = "2"}},
                 {"\"1,5\",7\n\"2,25\",8\n", "1.5 2.25", {.column = "1"}},
                 {"\"1,234\"\n\"2,345\"\n", "1234 2345", {.decimal = "point"}}});
-  check_errors({{"\"1,234\"\n\"2,345\"\n", "--decimal"},
+  check_errors({{"\"1,234\"\n\"2,345\"\n", "<decimal point> or <decimal comma>"},
                 {"1.5\n2,5\n3.5\n", "line 2, column 1: '2,5'"},
                 {"1.5\n2,500\n3.5\n", "line 2, column 1: '2,500'"},
                 {"1\n12 345\n3\n4\n", "line 2"},
@@ -59,8 +59,8 @@ TEST_CASE("numbers are read as people and programs spell them") {
 }
 
 TEST_CASE("a comma between digits is settled by evidence, or else by the user") {
-  check_errors({{"1,5\n2,7\n1,3\n", "--delimiter comma or --decimal comma"},
-                {"1,5\n2,7\n1,3\n", "--decimal comma", {.column = "1"}}});
+  check_errors({{"1,5\n2,7\n1,3\n", "<delimiter comma> or <decimal comma>"},
+                {"1,5\n2,7\n1,3\n", "<decimal comma>", {.column = "1"}}});
   check_values({{"1,5\n2,7\n1,3\n", "1.5 2.7 1.3", {.decimal = "comma"}},
                 {"1,5\n2,7\n1,3\n", "1 2 1", {.column = "1", .delimiter = "comma"}},
                 {"1,5\n2,7\n1,3\n", "5 7 3", {.column = "2"}},
@@ -190,6 +190,7 @@ TEST_CASE("columns go by name, number and range") {
                                                                      {.samples = "7"},
                                                                      {.samples = "1:9:0"},
                                                                      {.sampling_rate = 0},
+                                                                     {.encoding = "klingon"},
                                                                      {.delimiter = "commas"},
                                                                      {.decimal = ";"},
                                                                      {.raw_channels = 0}}) {
@@ -223,6 +224,38 @@ TEST_CASE("labels become codes, which two files can share") {
       io::parse_recording("run\nwalk\nsit\n", {.categorical = true, .categories = first.categories});
   CHECK(joined(second.values) == "2 1 0");
   CHECK(second.categories == std::vector<std::string>{"sit", "walk", "run"});
+}
+
+TEST_CASE("an error carries the option at fault") {
+  const auto option = [](std::string_view text, const io::ReadOptions& options) -> std::string {
+    try {
+      io::parse_recording(text, options);
+    } catch (const Error& error) {
+      CHECK_MESSAGE(std::string(error.what()).find("--") == std::string::npos, error.what());
+      return std::string(error.option());
+    }
+    return "no error";
+  };
+  CHECK(option("a,b\n5,1\n3,9\n", {}) == "column");
+  CHECK(option("1\n2\n", {.column = "3"}) == "column");
+  CHECK(option("1\n2\n", {.samples = "2:1"}) == "samples");
+  CHECK(option("1\n2\n", {.samples = "1:3"}) == "samples");
+  CHECK(option("1\n2\n", {.sampling_rate = -1}) == "sampling_rate");
+  CHECK(option("1\nx\n2\n", {}) == "missing");
+  CHECK(option("1\ninf\n2\n", {}) == "missing");
+  CHECK(option("a\nb\n", {}) == "categorical");
+  CHECK(option("1 2\n3 4 5\n6 7\n8 9\n", {.column = "1"}) == "delimiter");
+  CHECK(option("abc", {.raw_type = io::RawType::int16}) == "raw_type");
+  CHECK(option("abc", {.raw_type = io::RawType::int8, .raw_offset = 3}) == "raw_offset");
+}
+
+TEST_CASE("the columns of a table are listed without reading its rows") {
+  const io::TextColumns columns = io::parse_columns("Title\nt;\"a;b\";c\n0;1,5;2\n1;x;3\n2;2,5;1\n");
+  CHECK(columns.names == std::vector<std::string>{"t", "a;b", "c"});
+  CHECK(columns.delimiter == ";");
+  CHECK(io::parse_columns("x\n1\n2\n").delimiter == "none");
+  CHECK(io::parse_columns("1 2\n3 5\n").names.empty());
+  CHECK(io::parse_columns("a,b\n1,2\n", {.raw_type = io::RawType::int8}).names.empty());
 }
 
 TEST_CASE("names and messages are valid UTF-8 with no control characters") {

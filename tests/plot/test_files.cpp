@@ -5,7 +5,7 @@
 
 #include "base/arithmetic.hpp"
 #include "drawn.hpp"
-#include "plot/printable.hpp"
+#include "plot/page.hpp"
 #include "support/scratch.hpp"
 
 namespace clrecur::test {
@@ -36,7 +36,7 @@ TEST_CASE("any bytes become one line of UTF-8") {
   CHECK(plot::printable("Rössler 時間 𝜏") == "Rössler 時間 𝜏");
   CHECK(plot::printable(std::string("a\n\0\x7f\xc2\x85z", 7)) == "a    z");
   CHECK(plot::printable("\xff|\xc0\xaf|\xed\xa0\x80|\xef\xbf\xbf|\xf4\x90\x80\x80|\xe2\x82") ==
-        "\uFFFD|\uFFFD\uFFFD|\uFFFD\uFFFD\uFFFD|\uFFFD\uFFFD\uFFFD|\uFFFD\uFFFD\uFFFD\uFFFD|\uFFFD\uFFFD");
+        "\uFFFD|\uFFFD|\uFFFD|\uFFFD|\uFFFD|\uFFFD");
   CHECK(plot::printable(std::string(1'000'000, 'x')) == std::string(300, 'x') + "…");
 }
 

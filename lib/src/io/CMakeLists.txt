@@ -5,6 +5,17 @@ target_sources(clrecur_io PRIVATE ${io_sources})
 target_include_directories(clrecur_io PRIVATE ..)
 target_link_libraries(clrecur_io PUBLIC clrecur PRIVATE fmt::fmt)
 
+# Text encodings. The files are named, so that an installed package needs no imported target.
+find_package(Iconv REQUIRED)
+find_path(CLRECUR_UCHARDET_INCLUDE_DIR uchardet.h PATH_SUFFIXES uchardet REQUIRED)
+find_library(CLRECUR_UCHARDET_LIBRARY uchardet REQUIRED)
+target_include_directories(clrecur_io SYSTEM PRIVATE
+  ${Iconv_INCLUDE_DIRS} ${CLRECUR_UCHARDET_INCLUDE_DIR} ${CLRECUR_UTFCPP_INCLUDE_DIR})
+target_link_libraries(clrecur_io PRIVATE ${CLRECUR_UCHARDET_LIBRARY})
+if(NOT Iconv_IS_BUILT_IN)
+  target_link_libraries(clrecur_io PRIVATE ${Iconv_LIBRARIES})
+endif()
+
 # Adds the option CLRECUR_WITH_<name>, on wherever the library is found, and with it the file that uses it.
 function(clrecur_io_library name purpose source header)
   find_path(CLRECUR_${name}_INCLUDE_DIR ${header})
@@ -33,7 +44,7 @@ clrecur_io_library(MATIO "Read MAT files, with matio" mat.cpp matio.h matio)
 clrecur_io_library(PNG "Write a matrix as PNG, with libpng" png.cpp png.h png png16 libpng16)
 
 if(CLRECUR_WITH_MATIO)
-  # matio depends on zlib itself. The files are named, so that an installed package needs no imported target.
+  # matio depends on zlib itself.
   find_package(ZLIB REQUIRED)
   target_include_directories(clrecur_io SYSTEM PRIVATE ${ZLIB_INCLUDE_DIRS})
   target_link_libraries(clrecur_io PRIVATE ${ZLIB_LIBRARIES})

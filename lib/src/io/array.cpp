@@ -96,7 +96,7 @@ void collect_frames(Collector& collector, const std::vector<std::size_t>& chosen
                     const ValueAt& value_at, bool flatten) {
   const auto add = [&](std::size_t frame, std::size_t channel) {
     if (collector.add(value_at(frame, channel))) return;
-    throw InputError(fmt::format("sample {}, column {}: {}", frame + 1, channel + 1, infinity_advice));
+    throw InputError(fmt::format("sample {}, column {}: ", frame + 1, channel + 1) + infinity_advice());
   };
   const SampleRange& range = collector.range();
   const std::size_t count = range.count_in(flatten ? frames * chosen.size() : frames);
@@ -154,17 +154,17 @@ Recording read_array(const Array& array, Layout layout, const ReadOptions& optio
 
 Recording read_raw(std::string_view bytes, RawType type, const ReadOptions& options) {
   if (options.raw_offset >= bytes.size()) {
-    throw InputError(fmt::format("--raw-offset {} leaves none of its {}", options.raw_offset,
-                                 counted(bytes.size(), "byte")));
+    throw InputError(mention("raw_offset") + fmt::format(" {} leaves none of its {}", options.raw_offset,
+                                                         counted(bytes.size(), "byte")));
   }
   bytes.remove_prefix(options.raw_offset);
   const std::size_t size = size_of(type);
   if (bytes.size() % size != 0 || bytes.size() / size % options.raw_channels != 0) {
-    throw InputError(fmt::format(
-        "{} do not divide into samples of {} of {}: the file is truncated, or --raw-type, --raw-channels or "
-        "--raw-offset is wrong",
-        counted(bytes.size(), "byte"), counted(options.raw_channels, "channel"),
-        value_names(type)[static_cast<std::size_t>(type)]));
+    throw InputError(fmt::format("{} do not divide into samples of {} of {}: the file is truncated, or ",
+                                 counted(bytes.size(), "byte"), counted(options.raw_channels, "channel"),
+                                 value_names(type)[static_cast<std::size_t>(type)]) +
+                     mention("raw_type") + ", " + mention("raw_channels") + " or " + mention("raw_offset") +
+                     " is wrong");
   }
   const std::size_t frames = bytes.size() / size / options.raw_channels;
   return read_array({bytes, type, options.big_endian, {frames, options.raw_channels}}, Layout::columns,

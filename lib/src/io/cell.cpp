@@ -1,7 +1,6 @@
 #include "io/cell.hpp"
 
 #include <charconv>
-#include <chrono>
 #include <cmath>
 #include <string>
 
@@ -30,7 +29,7 @@ bool take_sign(std::string_view& text) {
 bool take_group_separator(std::string_view& text, char decimal) {
   return consume(text, decimal == '.' ? "," : ".") || consume(text, "'") || consume(text, " ") ||
          consume(text, "\u00A0") || consume(text, "\u202F") || consume(text, "\u2009") ||
-         consume(text, "\u2019") || consume(text, "\xA0");
+         consume(text, "\u2019");
 }
 
 /// from_chars gives no value where it overflows or underflows.
@@ -107,7 +106,7 @@ std::optional<unsigned> take_field(std::string_view& text, std::size_t size) {
   return static_cast<unsigned>(*parse_count(digits));
 }
 
-std::optional<double> take_day(std::string_view& text) {
+std::optional<std::chrono::sys_days> take_day(std::string_view& text) {
   const auto year = take_field(text, 4);
   if (!year || !(consume(text, "-") || consume(text, "/"))) return std::nullopt;
   const auto month = take_field(text, 2);
@@ -116,19 +115,21 @@ std::optional<double> take_day(std::string_view& text) {
   const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(*year)),
                                          std::chrono::month(*month), std::chrono::day(*day)};
   if (!date.ok()) return std::nullopt;
-  return 86400.0 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
+  return date;
 }
 
-std::optional<double> take_clock(std::string_view& text) {
+std::optional<Seconds> take_clock(std::string_view& text) {
   const auto hours = parse_count(take_digits(text));
   if (!hours || !consume(text, ":")) return std::nullopt;
   const auto minutes = take_field(text, 2);
   const auto seconds = consume(text, ":") ? take_field(text, 2) : 0U;
   if (!minutes || !seconds) return std::nullopt;
-  double time = 3600.0 * static_cast<double>(*hours) + 60.0 * *minutes + *seconds;
+  // Hours may exceed a day's, since loggers write the time elapsed in this way.
+  Seconds time = std::chrono::duration<double, std::chrono::hours::period>(*hours) +
+                 std::chrono::minutes(*minutes) + std::chrono::seconds(*seconds);
   if (consume(text, ".") || consume(text, ",")) {
     const std::string_view fraction = take_digits(text).substr(0, 9);
-    time += static_cast<double>(parse_count(fraction).value_or(0)) / std::pow(10.0, fraction.size());
+    time += Seconds(parse_count(fraction).value_or(0)) / std::pow(10.0, fraction.size());
   }
   return time;
 }
@@ -191,13 +192,14 @@ bool is_date(std::string_view cell) {
   return month ? numbers >= 1 : (clock || year_and_month) ? numbers >= 2 : joined && numbers == 3;
 }
 
-std::optional<double> parse_instant(std::string_view cell) {
-  double time = 0;
+std::optional<Seconds> parse_instant(std::string_view cell) {
+  Seconds time{};
   if (cell.size() > 4 && (cell[4] == '-' || cell[4] == '/')) {
     const auto day = take_day(cell);
-    if (!day || cell.empty()) return day;
+    if (!day) return std::nullopt;
+    time = day->time_since_epoch();
+    if (cell.empty()) return time;
     if (!consume(cell, "T") && !consume(cell, " ")) return std::nullopt;
-    time = *day;
   }
   const auto clock = take_clock(cell);
   if (!clock) return std::nullopt;

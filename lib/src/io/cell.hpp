@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string_view>
 
@@ -27,8 +28,10 @@ bool is_missing_mark(std::string_view cell, bool among_labels = false);
 /// A date or a time of day in any common spelling.
 bool is_date(std::string_view cell);
 
-/// The seconds from a fixed origin to "2024-01-31", "2024-01-31T12:30:05.5+01:00" or "12:30:05". Other
+using Seconds = std::chrono::duration<double>;
+
+/// The time from a fixed origin to "2024-01-31", "2024-01-31T12:30:05.5+01:00" or "12:30:05". Other
 /// spellings do not tell the day from the month.
-std::optional<double> parse_instant(std::string_view cell);
+std::optional<Seconds> parse_instant(std::string_view cell);
 
 }  // namespace clrecur::io

@@ -76,9 +76,9 @@ void Collector::round_sentinels_to_float() {
 void Collector::reserve(std::size_t samples) {
   if (samples > most_values / recording_.channels) {
     throw InputError(
-        fmt::format("{} samples in {} are more than the {} values that are read at once: choose "
-                    "fewer with --samples or --column",
-                    samples, counted(recording_.channels, "channel"), most_values));
+        fmt::format("{} samples in {} are more than the {} values that are read at once: choose fewer with ",
+                    samples, counted(recording_.channels, "channel"), most_values) +
+        mention("samples") + " or " + mention("column"));
   }
   recording_.values.reserve(samples * recording_.channels);
 }
@@ -128,5 +128,11 @@ Recording Collector::finish() {
   if (options_.sampling_rate) set_sampling_rate(recording_, *options_.sampling_rate, range_);
   return std::move(recording_);
 }
+
+Message infinity_advice() {
+  return "an infinity cannot be analysed; " + mention("missing", "inf") + " reads it as a missing sample";
+}
+
+Message missing_advice() { return ". If it marks a missing sample, name it with " + mention("missing"); }
 
 }  // namespace clrecur::io

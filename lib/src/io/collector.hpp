@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clrecur/io/read.hpp"
+#include "clrecur/message.hpp"
 #include "io/selection.hpp"
 
 namespace clrecur::io {
@@ -47,8 +48,8 @@ class Collector {
   Recording recording_;
 };
 
-/// The end of an error about an infinity, after its place.
-inline constexpr std::string_view infinity_advice =
-    "an infinity cannot be analysed; --missing inf reads it as a missing sample";
+/// The ends of errors about an infinity, after its place, and about a word that is no number.
+Message infinity_advice();
+Message missing_advice();
 
 }  // namespace clrecur::io

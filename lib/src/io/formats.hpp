@@ -12,6 +12,7 @@ class Input;
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 Recording read_text(std::string_view bytes, const ReadOptions& options);
+TextColumns read_text_columns(std::string_view bytes, const ReadOptions& options);
 Recording read_npy(std::string_view bytes, const ReadOptions& options);
 Recording read_raw(std::string_view bytes, RawType type, const ReadOptions& options);
 

@@ -96,6 +96,11 @@ std::string_view Input::bytes() {
   return *bytes_;
 }
 
+std::string Input::take_bytes() && {
+  bytes();
+  return std::move(storage_);
+}
+
 std::string Input::path() {
   if (!path_.empty()) return path_.string();
   std::error_code error;

@@ -29,6 +29,8 @@ class Input {
   /// Up to `count` bytes; fewer at the end of the file.
   std::string read(std::uint64_t offset, std::size_t count);
   std::string_view bytes();
+  /// The bytes of an input that was opened by its path, without a copy.
+  std::string take_bytes() &&;
   /// For libraries that open files by name. What is not a regular file is copied to a temporary one.
   std::string path();
 

@@ -174,7 +174,7 @@ const MatEntry& choose_variable(const std::vector<MatEntry>& entries, const std:
     throw InputError(
         "the MAT file holds no array of real numbers; cells, tables and sparse arrays are not read");
   }
-  if (wanted.empty()) throw InputError(fmt::format("choose an array with --variable: {}", list));
+  if (wanted.empty()) throw InputError("choose an array with " + mention("variable") + ": " + list);
   throw InputError(fmt::format("no real array is named {}. The arrays are: {}", excerpt(wanted), list));
 }
 

@@ -23,6 +23,7 @@ std::string extension_of(const Input& input) {
 }
 
 FileFormat choose_format(Input& input, const ReadOptions& options) {
+  if (input.size() == 0) throw InputError("the file is empty");
   if (options.format != FileFormat::automatic) return options.format;
   if (options.raw_type) return FileFormat::raw;
   const std::string head = input.read(0, 4096);
@@ -30,20 +31,21 @@ FileFormat choose_format(Input& input, const ReadOptions& options) {
   const std::string extension = extension_of(input);
   if (is_one_of(extension, {"f32", "f64"})) return FileFormat::raw;
   if (is_one_of(extension, {"edf", "bdf"}) && head.find_first_of("\r\n") > 255) return FileFormat::edf;
-  if (looks_like_text(head)) return FileFormat::text;
+  if (looks_like_text(head) || !asks_for_detection(options.encoding)) return FileFormat::text;
   if (extension == "npy") return FileFormat::npy;
   if (extension == "wav") return FileFormat::wav;
   if (extension == "mat") return FileFormat::mat;
   throw InputError(
-      "the file is binary, but not NPY, WAV, EDF, BDF or MAT; if it holds bare numbers, give their type with "
-      "--raw-type");
+      "the file is binary, but not NPY, WAV, EDF, BDF or MAT; if it holds bare numbers, give their type "
+      "with " +
+      mention("raw_type"));
 }
 
 RawType choose_raw_type(const Input& input, const ReadOptions& options) {
   if (options.raw_type) return *options.raw_type;
   if (extension_of(input) == "f32") return RawType::float32;
   if (extension_of(input) == "f64") return RawType::float64;
-  throw OptionError("raw binary input needs --raw-type, such as int16 or float32");
+  throw OptionError("raw binary input needs " + mention("raw_type") + ", such as int16 or float32");
 }
 
 [[noreturn]] void lacks_library(std::string_view format, std::string_view library) {
@@ -52,7 +54,6 @@ RawType choose_raw_type(const Input& input, const ReadOptions& options) {
 }
 
 Recording read_format(Input& input, const ReadOptions& options) {
-  if (input.size() == 0) throw InputError("the file is empty");
   switch (choose_format(input, options)) {
     case FileFormat::npy: return read_npy(input.bytes(), options);
     case FileFormat::raw: {
@@ -75,12 +76,19 @@ Recording read_format(Input& input, const ReadOptions& options) {
   }
 }
 
-Recording read_input(Input& input, const ReadOptions& options) {
+/// Puts the file's name before the message of an InputError.
+template <class Read>
+auto read_naming(Input input, const ReadOptions& options, Read read) {
   try {
-    return read_format(input, options);
+    return read(input, options);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", printable(input.name()), error.what()));
+    throw InputError(printable(input.name()) + ": " + error.message());
   }
+}
+
+TextColumns read_columns_of(Input& input, const ReadOptions& options) {
+  if (choose_format(input, options) != FileFormat::text) return {};
+  return read_text_columns(input.bytes(), options);
 }
 
 }  // namespace
@@ -109,25 +117,31 @@ std::span<const std::string_view> value_names(RawType) {
 void validate(const ReadOptions& options) {
   if (!trim(options.column).empty()) split_column_list(options.column);
   SampleRange::parse(options.samples);
+  check_encoding(options.encoding);
   parse_delimiter(options.delimiter);
   parse_decimal(options.decimal);
   if (options.sampling_rate && !(std::isnormal(*options.sampling_rate) && *options.sampling_rate > 0)) {
-    throw OptionError(
-        fmt::format("--sampling-rate must be a positive number, not {}", *options.sampling_rate));
+    throw OptionError(mention("sampling_rate") +
+                      fmt::format(" must be a positive number, not {}", *options.sampling_rate));
   }
-  if (options.raw_channels == 0) throw OptionError("--raw-channels must be at least 1");
+  if (options.raw_channels == 0) throw OptionError(mention("raw_channels") + " must be at least 1");
 }
 
 Recording read_recording(const std::filesystem::path& path, const ReadOptions& options) {
   validate(options);
-  Input input(path);
-  return read_input(input, options);
+  return read_naming(Input(path), options, read_format);
 }
 
 Recording parse_recording(std::string_view bytes, const ReadOptions& options, const std::string& name) {
   validate(options);
-  Input input(bytes, name);
-  return read_input(input, options);
+  return read_naming(Input(bytes, name), options, read_format);
+}
+
+std::string read_bytes(const std::filesystem::path& path) { return Input(path).take_bytes(); }
+
+TextColumns parse_columns(std::string_view bytes, const ReadOptions& options, const std::string& name) {
+  validate(options);
+  return read_naming(Input(bytes, name), options, read_columns_of);
 }
 
 bool is_available(FileFormat format) {

@@ -21,6 +21,11 @@ std::vector<std::string_view> split_at(std::string_view text, char separator) {
   return parts;
 }
 
+/// Such as "column '2:1'".
+Message with_text(std::string_view option, std::string_view text) {
+  return mention(option) + " " + excerpt(text);
+}
+
 /// Unset unless `text` is "from:to" or "from:to:step" in digits.
 std::optional<SampleRange> parse_range(std::string_view text, std::string_view option) {
   const auto parts = split_at(text, ':');
@@ -29,9 +34,9 @@ std::optional<SampleRange> parse_range(std::string_view text, std::string_view o
   const auto to = parts[1].empty() ? SampleRange::open : parse_count(parts[1]);
   const auto step = parts.size() == 2 ? 1 : parse_count(parts[2]);
   if (!from || !to || !step) return std::nullopt;
-  if (*from == 0) throw OptionError(fmt::format("{} {}: counting starts at 1", option, excerpt(text)));
-  if (*to < *from) throw OptionError(fmt::format("{} {} ends before it starts", option, excerpt(text)));
-  if (*step == 0) throw OptionError(fmt::format("{} {}: the step must be at least 1", option, excerpt(text)));
+  if (*from == 0) throw OptionError(with_text(option, text) + ": counting starts at 1");
+  if (*to < *from) throw OptionError(with_text(option, text) + " ends before it starts");
+  if (*step == 0) throw OptionError(with_text(option, text) + ": the step must be at least 1");
   return SampleRange{*from - 1, *to, *step};
 }
 
@@ -73,7 +78,7 @@ std::optional<std::size_t> find_column(const std::vector<Column>& columns, std::
 SampleRange find_item(const std::vector<Column>& columns, std::string_view item, std::string_view no_names) {
   const auto number = parse_count(item);
   if (number && *number <= columns.size()) return {*number - 1, *number};
-  auto range = parse_range(item, "--column");
+  auto range = parse_range(item, "column");
   if (range && range->end == SampleRange::open) range->end = columns.size();
   if (range && range->first < range->end && range->end <= columns.size()) return *range;
   if (const auto named = find_column(columns, item)) return {*named, *named + 1};
@@ -83,8 +88,8 @@ SampleRange find_item(const std::vector<Column>& columns, std::string_view item,
     if (from && to && *from <= *to) return {*from, *to + 1};
   }
   if (number || range) {
-    throw InputError(fmt::format("--column {} is out of range: the file has {}", excerpt(item),
-                                 counted(columns.size(), "column")));
+    throw InputError(with_text("column", item) + " is out of range: the file has " +
+                     counted(columns.size(), "column"));
   }
   if (!no_names.empty()) {
     throw InputError(fmt::format("cannot choose {} by name, because {}: choose by number, from 1 to {}",
@@ -103,7 +108,7 @@ Indices listed_columns(const std::vector<Column>& columns, std::string_view list
     const SampleRange range = find_item(columns, item, no_names);
     for (std::size_t k = 0, count = range.count_in(columns.size()); k < count; ++k) {
       const std::size_t c = range.first + k * range.step;
-      if (taken[c]) throw InputError(fmt::format("--column names {} twice", describe_column(columns, c)));
+      if (taken[c]) throw InputError(mention("column") + " names " + describe_column(columns, c) + " twice");
       taken[c] = true;
       chosen.push_back(c);
     }
@@ -126,14 +131,14 @@ Indices signal_columns(const std::vector<Column>& columns, const ReadOptions& op
     }
   }
   if (chosen.empty()) {
-    throw InputError(
-        fmt::format("no column looks like a signal: choose one with --column. {}", list_columns(columns)));
+    throw InputError("no column looks like a signal: choose one with " + mention("column") + ". " +
+                     list_columns(columns));
   }
   if (chosen.size() > 1 && trim(options.column).empty() && !options.flatten) {
-    throw InputError(fmt::format(
-        "{} columns could be the signal: choose with --column (a name, a number, a list or 'all'), or read "
-        "them as one series with --flatten. {}",
-        chosen.size(), list_columns(columns)));
+    throw InputError(fmt::format("{} columns could be the signal: choose with ", chosen.size()) +
+                     mention("column") +
+                     " (a name, a number, a list or 'all'), or read them as one series with " +
+                     mention("flatten") + ". " + list_columns(columns));
   }
   if (!others.empty()) {
     notes.push_back(fmt::format(
@@ -153,9 +158,10 @@ std::string describe_column(const std::vector<Column>& columns, std::size_t inde
 std::vector<std::string_view> split_column_list(std::string_view list) {
   auto items = split_at(list, ',');
   for (const std::string_view item : items) {
-    if (item.empty()) throw OptionError(fmt::format("--column {} has an empty item", excerpt(list)));
-    if (parse_count(item) == std::size_t{0}) throw OptionError("--column 0: counting starts at 1");
-    parse_range(item, "--column");
+    if (item.empty()) throw OptionError(with_text("column", list) + " has an empty item");
+    if (parse_count(item) == std::size_t{0})
+      throw OptionError(mention("column") + " 0: counting starts at 1");
+    parse_range(item, "column");
   }
   return items;
 }
@@ -177,15 +183,16 @@ Indices choose_columns(const std::vector<Column>& columns, const ReadOptions& op
 
 SampleRange SampleRange::parse(std::string_view text) {
   if (trim(text).empty()) return {};
-  if (const auto range = parse_range(text, "--samples")) return *range;
-  throw OptionError(fmt::format("--samples {} is not a range such as 1:5000", excerpt(text)));
+  if (const auto range = parse_range(text, "samples")) return *range;
+  throw OptionError(with_text("samples", text) + " is not a range such as 1:5000");
 }
 
 void SampleRange::check(std::size_t length) const {
   if (length == 0) throw InputError("the file holds no samples");
   if (first >= length || (end != open && end > length)) {
-    throw InputError(fmt::format("--samples reaches sample {}, but the file has {}",
-                                 end != open ? end : first + 1, counted(length, "sample")));
+    throw InputError(mention("samples") + fmt::format(" reaches sample {}, but the file has {}",
+                                                      end != open ? end : first + 1,
+                                                      counted(length, "sample")));
   }
 }
 

@@ -34,12 +34,13 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
   return std::any_of(words.begin(), words.end(), [&](std::string_view w) { return same_word(word, w); });
 }
 
+/// Whether an option of text files is left to the reader.
+constexpr bool asks_for_detection(std::string_view option) { return option.empty() || option == "auto"; }
+
 /// Unset unless `text` is all digits and fits.
 std::optional<std::size_t> parse_count(std::string_view text);
 
-void append_utf8(std::string& text, char32_t code);
-
-/// Valid UTF-8 that is safe on a terminal: a stray byte is taken for Latin-1, and a control becomes a space.
+/// Valid UTF-8 that is safe on a terminal.
 std::string printable(std::string_view text);
 
 /// A file's text for a message: printable, shortened and in quotes.

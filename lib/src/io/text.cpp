@@ -123,19 +123,30 @@ void note_likely_header(Recording& recording) {
       "the first label, {}, occurs only once; if it names the column, pass --header yes", excerpt(label)));
 }
 
-}  // namespace
+/// A text's lines, and what a sample of them shows.
+struct Survey {
+  LineReader lines;
+  std::vector<std::string_view> sample;
+  TableShape shape;
+  bool running_words = false;
+};
 
-Recording read_text(std::string_view bytes, const ReadOptions& options) {
-  std::string storage;
-  LineReader lines = without_list_brackets(wanted_lines(decode_text(bytes, storage), options));
+Survey survey_text(std::string_view text, const ReadOptions& options, const Collector& collector) {
+  LineReader lines = without_list_brackets(wanted_lines(text, options));
   const std::optional<char> declared = take_declared_delimiter(lines);
   const std::optional<char> given = options.delimiter.empty() ? declared : parse_delimiter(options.delimiter);
-  const std::vector<std::string_view> sample = sample_lines(lines.rest());
-
-  Collector collector(options);
-  const TableShape shape =
+  std::vector<std::string_view> sample = sample_lines(lines.rest());
+  TableShape shape =
       detect_shape(sample, given ? *given : detect_delimiter(sample, options), options, collector);
-  if (!shape.lead && options.flatten && trim(options.column).empty() && options.header != Header::yes) {
+  const bool running_words =
+      !shape.lead && options.flatten && trim(options.column).empty() && options.header != Header::yes;
+  return {lines, std::move(sample), std::move(shape), running_words};
+}
+
+Recording read_decoded(std::string_view text, const ReadOptions& options) {
+  Collector collector(options);
+  auto [lines, sample, shape, running_words] = survey_text(text, options, collector);
+  if (running_words) {
     read_running_words(lines, shape, collector);
     return collector.finish();
   }
@@ -151,6 +162,32 @@ Recording read_text(std::string_view bytes, const ReadOptions& options) {
   if (!shape.lead && header.names.empty() && options.header == Header::automatic)
     note_likely_header(recording);
   return recording;
+}
+
+}  // namespace
+
+Recording read_text(std::string_view bytes, const ReadOptions& options) {
+  const DecodedText decoded(bytes, options.encoding);
+  if (decoded.guess().empty()) return read_decoded(decoded.text(), options);
+  const std::string doubt =
+      fmt::format("the text is read as {}; if its letters come out wrong, pass ", decoded.guess());
+  try {
+    Recording recording = read_decoded(decoded.text(), options);
+    recording.notes.push_back(doubt + "--encoding");
+    return recording;
+  } catch (const InputError& error) {
+    throw InputError(error.message() + " (" + doubt + mention("encoding") + ")");
+  }
+}
+
+TextColumns read_text_columns(std::string_view bytes, const ReadOptions& options) {
+  const DecodedText decoded(bytes, options.encoding);
+  Collector collector(options);
+  Survey survey = survey_text(decoded.text(), options, collector);
+  if (survey.running_words) return {};
+  const char delimiter = survey.shape.delimiter;
+  return {read_header(survey.lines, survey.shape, options, collector).names,
+          delimiter == no_delimiter ? "none" : std::string{delimiter}};
 }
 
 }  // namespace clrecur::io

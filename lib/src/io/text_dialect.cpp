@@ -1,7 +1,5 @@
 #include "io/text_dialect.hpp"
 
-#include <fmt/core.h>
-
 #include "clrecur/error.hpp"
 #include "io/cell.hpp"
 #include "io/strings.hpp"
@@ -98,9 +96,10 @@ char comma_or_none(const Sample& sample, const ReadOptions& options) {
   if (evidence.whole > 0 && !evidence.trailing_zero) return no_delimiter;
   if (evidence.several_commas || parse_decimal(options.decimal) == '.') return ',';
   if (!evidence.header.empty() && !contains(evidence.header, ' ')) return no_delimiter;
-  throw InputError(fmt::format("{} is either two columns or one number: pass --delimiter comma or {}",
-                               excerpt(evidence.example),
-                               contains(evidence.example, '.') ? "--delimiter none" : "--decimal comma"));
+  throw InputError(
+      excerpt(evidence.example) + " is either two columns or one number: pass " +
+      mention("delimiter", "comma") + " or " +
+      (contains(evidence.example, '.') ? mention("delimiter", "none") : mention("decimal", "comma")));
 }
 
 /// Labels such as "deep sleep" hold spaces, so spaces delimit only where every line has as many.
@@ -117,22 +116,22 @@ bool has_even_words(const Sample& sample) {
 }  // namespace
 
 std::optional<char> parse_delimiter(std::string_view word) {
-  if (word.empty() || word == "auto") return std::nullopt;
+  if (asks_for_detection(word)) return std::nullopt;
   if (word == "comma") return ',';
   if (word == "semicolon") return ';';
   if (word == "tab" || word == "\\t") return '\t';
   if (word == "space") return ' ';
   if (word == "none") return no_delimiter;
   if (word.size() == 1 && !is_digit(word[0]) && !contains("\"\r\n", word[0])) return word[0];
-  throw OptionError(fmt::format(
-      "unknown --delimiter {}: give comma, semicolon, tab, space, none or one character", excerpt(word)));
+  throw OptionError("unknown " + mention("delimiter") + " " + excerpt(word) +
+                    ": give comma, semicolon, tab, space, none or one character");
 }
 
 std::optional<char> parse_decimal(std::string_view word) {
-  if (word.empty() || word == "auto") return std::nullopt;
+  if (asks_for_detection(word)) return std::nullopt;
   if (word == "." || word == "point") return '.';
   if (word == "," || word == "comma") return ',';
-  throw OptionError(fmt::format("unknown --decimal {}: give point or comma", excerpt(word)));
+  throw OptionError("unknown " + mention("decimal") + " " + excerpt(word) + ": give point or comma");
 }
 
 bool is_value(std::string_view cell) { return is_number(cell) || is_date(cell); }

@@ -1,61 +1,89 @@
 #include "io/text_encoding.hpp"
 
 #include <fmt/core.h>
+#include <iconv.h>
+#include <uchardet.h>
+#include <utf8/core.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <memory>
 
 #include "clrecur/error.hpp"
-#include "io/array.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
 namespace {
 
-struct Encoding {
-  std::size_t unit_size = 1;
-  bool big_endian = false;
-};
+bool is_binary_byte(char c) { return static_cast<unsigned char>(c) < ' ' && !contains("\t\n\r\f\x1A", c); }
 
-bool is_text_control(std::uint64_t code) {
-  return code == '\t' || code == '\n' || code == '\r' || code == '\f';
-}
-
-/// Without a mark, UTF-16 shows only as lines of ASCII; small int16 samples have zero bytes too.
-bool is_ascii_in_utf16(std::string_view head, bool big_endian) {
-  bool has_line_end = false;
-  for (std::size_t k = 0; k + 1 < head.size(); k += 2) {
-    const std::uint64_t code = load_unsigned(head.data() + k, 2, big_endian);
-    if (code > 0xFF || (code < ' ' && !is_text_control(code))) return false;
-    has_line_end = has_line_end || code == '\n' || code == '\r';
+/// uchardet knows UTF-16 only by its mark. Without one it is lines of text with a zero as every other byte.
+bool is_unmarked_utf16(std::string_view head, std::size_t first_zero) {
+  for (std::size_t k = 0; k < head.size(); ++k) {
+    if (k % 2 == first_zero ? head[k] != 0 : is_binary_byte(head[k])) return false;
   }
-  return has_line_end;
+  return head.size() > 1 && head.find_first_of("\r\n") != std::string_view::npos;
 }
 
-/// Takes the byte-order mark, if there is one.
-Encoding take_encoding(std::string_view& bytes) {
-  if (consume(bytes, {"\xFF\xFE\0\0", 4})) return {4, false};
-  if (consume(bytes, {"\0\0\xFE\xFF", 4})) return {4, true};
-  if (consume(bytes, "\xFF\xFE")) return {2, false};
-  if (consume(bytes, "\xFE\xFF")) return {2, true};
-  for (const bool big_endian : {false, true}) {
-    if (is_ascii_in_utf16(bytes.substr(0, 4096), big_endian)) return {2, big_endian};
+/// How many bytes at the start are UTF-8. Passing over ASCII is several times as fast as validating it.
+std::size_t utf8_prefix(std::string_view bytes) {
+  const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+  auto next = bytes.begin();
+  for (auto run_end = next; next == run_end && next != bytes.end();) {
+    next = std::find_if_not(next, bytes.end(), is_ascii);
+    run_end = std::find_if(next, bytes.end(), is_ascii);
+    next = utf8::find_invalid(next, run_end);
   }
-  return {};
+  return static_cast<std::size_t>(next - bytes.begin());
 }
 
-std::string wide_to_utf8(std::string_view bytes, Encoding encoding) {
-  const std::size_t size = encoding.unit_size;
-  const auto unit = [&](std::size_t k) {
-    return static_cast<char32_t>(
-        k + size <= bytes.size() ? load_unsigned(&bytes[k], size, encoding.big_endian) : 0);
-  };
+/// Empty for UTF-8, which needs no decoding.
+std::string detect_encoding(std::string_view bytes) {
+  constexpr std::size_t head_size = 4096;
+  constexpr std::size_t judged_size = std::size_t{1} << 16U;
+  if (is_unmarked_utf16(bytes.substr(0, head_size), 1)) return "UTF-16LE";
+  if (is_unmarked_utf16(bytes.substr(0, head_size), 0)) return "UTF-16BE";
+  const std::size_t valid = utf8_prefix(bytes);
+  if (valid == bytes.size()) return {};
+
+  const std::string_view judged = bytes.substr(valid - std::min(valid, head_size), judged_size);
+  const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
+  uchardet_handle_data(detector.get(), judged.data(), judged.size());
+  uchardet_data_end(detector.get());
+  const std::string name = uchardet_get_charset(detector.get());
+  // Where it has no answer, Latin-1 takes any byte and leaves the numbers as they are.
+  return name.empty() ? "ISO-8859-1" : name;
+}
+
+using Converter = std::unique_ptr<std::remove_pointer_t<iconv_t>, decltype(&iconv_close)>;
+
+/// Null if iconv does not know the encoding.
+Converter converter_from(const std::string& encoding) {
+  iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+  return {reinterpret_cast<std::intptr_t>(opened) == -1 ? nullptr : opened, iconv_close};
+}
+
+std::size_t last_line_number(std::string_view text) {
+  return 1 + static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
+}
+
+std::string to_utf8(std::string_view bytes, const std::string& encoding) {
+  const Message cure = ": the file is damaged, or needs another " + mention("encoding");
+  const Converter converter = converter_from(encoding);
+  if (!converter) throw InputError(fmt::format("iconv cannot decode {}", encoding) + cure);
   std::string text;
-  text.reserve(bytes.size() / size);
-  for (std::size_t k = 0; k + size <= bytes.size(); k += size) {
-    char32_t code = unit(k);
-    if (code >> 10U == 0x36 && unit(k + size) >> 10U == 0x37) {
-      k += size;
-      code = 0x10000 + ((code & 0x3FFU) << 10U | (unit(k) & 0x3FFU));
-    }
-    append_utf8(text, code > 0x10FFFF || code >> 11U == 0x1B ? 0xFFFD : code);
+  text.reserve(bytes.size() + bytes.size() / 64);
+  char* in = const_cast<char*>(bytes.data());  // iconv does not write to it
+  for (std::size_t left = bytes.size(); left > 0;) {
+    char piece[1U << 14U];
+    char* out = piece;
+    std::size_t room = sizeof piece;
+    const int cause = iconv(converter.get(), &in, &left, &out, &room) == SIZE_MAX ? errno : 0;
+    text.append(piece, out);
+    if (cause == EINVAL)
+      throw InputError(fmt::format("the {} text ends in the middle of a character", encoding) + cure);
+    if (cause == EILSEQ)
+      throw InputError(fmt::format("line {} is not {} text", last_line_number(text), encoding) + cure);
   }
   return text;
 }
@@ -63,31 +91,30 @@ std::string wide_to_utf8(std::string_view bytes, Encoding encoding) {
 }  // namespace
 
 bool looks_like_text(std::string_view head) {
-  const Encoding encoding = take_encoding(head);
-  const std::string text = encoding.unit_size == 1 ? std::string(head) : wide_to_utf8(head, encoding);
-  const auto controls = std::count_if(text.begin(), text.end(), [](char c) {
-    return static_cast<unsigned char>(c) < ' ' && !is_text_control(c) && c != '\x1A';
-  });
-  return static_cast<std::size_t>(controls) * 100 <= text.size();
+  const auto binary = static_cast<std::size_t>(std::count_if(head.begin(), head.end(), is_binary_byte));
+  if (binary * 100 <= head.size()) return true;
+  const std::string encoding = detect_encoding(head);
+  return encoding.starts_with("UTF-16") || encoding.starts_with("UTF-32");
 }
 
-std::string_view decode_text(std::string_view bytes, std::string& storage) {
-  const Encoding encoding = take_encoding(bytes);
-  if (bytes.size() % encoding.unit_size != 0) {
+void check_encoding(const std::string& encoding) {
+  if (asks_for_detection(encoding) || converter_from(encoding)) return;
+  throw OptionError("unknown " + mention("encoding") + " " + excerpt(encoding) +
+                    ": give a name that iconv knows, such as utf-8, utf-16le, windows-1252 or latin1");
+}
+
+DecodedText::DecodedText(std::string_view bytes, const std::string& encoding) : text_(bytes) {
+  const std::string name = asks_for_detection(encoding) ? detect_encoding(bytes) : encoding;
+  if (!name.empty()) text_ = storage_ = to_utf8(bytes, name);
+  if (asks_for_detection(encoding) && !name.starts_with("UTF-")) guess_ = name;
+  consume(text_, "\uFEFF");
+  if (text_.ends_with('\x1A')) text_.remove_suffix(1);  // DOS's end-of-file mark
+  if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos) {
     throw InputError(
-        fmt::format("the UTF-{} text ends in the middle of a character", 8 * encoding.unit_size));
+        fmt::format("line {} holds a zero byte: the file is damaged, is not text, or needs another ",
+                    last_line_number(text_.substr(0, zero))) +
+        mention("encoding"));
   }
-  if (encoding.unit_size > 1) {
-    storage = wide_to_utf8(bytes, encoding);
-    bytes = storage;
-  }
-  consume(bytes, "\xEF\xBB\xBF");
-  if (bytes.ends_with('\x1A')) bytes.remove_suffix(1);  // DOS's end-of-file mark
-  if (const std::size_t zero = bytes.find('\0'); zero != std::string_view::npos) {
-    throw InputError(fmt::format("line {} holds a zero byte: the file is damaged, or is not text",
-                                 1 + std::count(bytes.begin(), bytes.begin() + zero, '\n')));
-  }
-  return bytes;
 }
 
 }  // namespace clrecur::io

@@ -25,7 +25,7 @@ bool is_ruler(std::string_view line) {
 
 bool is_unit(std::string_view cell) {
   return cell.starts_with('(') || cell.starts_with('[') || cell.starts_with("\u00B0") ||
-         cell.starts_with('\xB0') || cell.starts_with("\u00B5") ||
+         cell.starts_with("\u00B5") ||
          is_one_of(cell, {"-",   "s",    "ms",   "sec",  "min",   "mv",      "uv",   "hz",   "mm",
                           "cm",  "m/s",  "kg",   "%",    "pa",    "hpa",     "kpa",  "bpm",  "db",
                           "deg", "degc", "mmhg", "a.u.", "volts", "seconds", "unit", "units"});

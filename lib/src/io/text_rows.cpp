@@ -39,22 +39,21 @@ void SkippedLines::report(std::vector<std::string>& notes) const {
 void reject_line(const Line& line, const TableShape& shape) {
   Cells cells;
   split_cells(line.text, shape.delimiter, cells);
+  const Message skipping = mention("skip_lines") + " and " + mention("skip_footer");
   if (!shape.fits(cells)) {
-    throw InputError(
-        fmt::format("line {} has {} where most rows have {}: {}. Mend it, or see --delimiter, --skip-lines "
-                    "and --skip-footer",
-                    line.number, counted(cells.size(), "cell"), shape.width(), excerpt(line.text)));
+    throw InputError(fmt::format("line {} has {} where most rows have {}: {}. Mend it, or see ", line.number,
+                                 counted(cells.size(), "cell"), shape.width(), excerpt(line.text)) +
+                     mention("delimiter") + ", " + skipping);
   }
   const std::size_t c = shape.lead.value_or(0);
   if (is_missing_mark(cells[c])) {
     throw InputError(
         fmt::format("line {} has words in place of numbers: {}", line.number, excerpt(line.text)));
   }
-  throw InputError(fmt::format(
-      "line {}, column {}: {} is not a {}. If it marks a missing sample, name it with --missing; "
-      "--skip-lines "
-      "and --skip-footer leave lines out",
-      line.number, c + 1, excerpt(cells[c]), shape.columns[c].kind == CellKind::date ? "date" : "number"));
+  const std::string_view kind = shape.columns[c].kind == CellKind::date ? "date" : "number";
+  throw InputError(
+      fmt::format("line {}, column {}: {} is not a {}", line.number, c + 1, excerpt(cells[c]), kind) +
+      missing_advice() + "; " + skipping + " leave lines out");
 }
 
 bool all_empty(const Cells& cells) {

@@ -1,7 +1,5 @@
 #include "io/text_shape.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdint>
 #include <map>
 
@@ -108,9 +106,8 @@ TableShape detect_shape(const std::vector<std::string_view>& sample, char delimi
   if (sample.empty()) throw InputError("the file holds no samples");
   std::vector<Tally> tallies(usual_width(sample, delimiter, options.categorical));
   if (tallies.empty()) {
-    throw InputError(
-        fmt::format("found no numbers; the text starts with {}. For words or labels, pass --categorical",
-                    excerpt(sample.front())));
+    throw InputError("found no numbers; the text starts with " + excerpt(sample.front()) +
+                     ". For words or labels, pass " + mention("categorical"));
   }
   Tally all;
   Cells cells;
@@ -139,9 +136,8 @@ TableShape detect_shape(const std::vector<std::string_view>& sample, char delimi
     shape.columns.push_back(style);
   }
   if (!shape.lead && !options.categorical) {
-    throw InputError(
-        fmt::format("no column holds mostly numbers; a line reads {}. See --delimiter and --categorical",
-                    excerpt(sample[sample.size() / 2])));
+    throw InputError("no column holds mostly numbers; a line reads " + excerpt(sample[sample.size() / 2]) +
+                     ". See " + mention("delimiter") + " and " + mention("categorical"));
   }
   return shape;
 }

@@ -66,7 +66,7 @@ class TimeColumn {
   void add(const Cells& cells) {
     if (unreadable_) return;
     const std::string_view cell = index_ < cells.size() ? cells[index_] : "";
-    const auto time = style_.kind == CellKind::date ? parse_instant(cell) : style_.parse(cell);
+    const auto time = parse(cell);
     if (times_.empty()) first_cell_ = cell;
     unreadable_ = !time;
     times_.push_back(time.value_or(base::not_a_number));
@@ -77,13 +77,20 @@ class TimeColumn {
     if (style_.kind == CellKind::date) {
       const bool days = !contains(first_cell_, ':');
       const double origin = times_.front();
-      for (double& time : times_) time = (time - origin) / (days ? 86400 : 1);
+      const Seconds unit = days ? std::chrono::days(1) : Seconds(1);
+      for (double& time : times_) time = Seconds(time - origin) / unit;
       name_ = fmt::format("{} since {}", days ? "days" : "seconds", printable(first_cell_));
     }
     set_times(recording, std::move(times_), std::move(name_));
   }
 
  private:
+  [[nodiscard]] std::optional<double> parse(std::string_view cell) const {
+    if (style_.kind != CellKind::date) return style_.parse(cell);
+    const std::optional<Seconds> instant = parse_instant(cell);
+    return instant ? std::optional(instant->count()) : std::nullopt;
+  }
+
   std::size_t index_;
   CellStyle style_;
   std::string name_;
@@ -232,9 +239,9 @@ class TableReader {
 
 void read_table(const Table& table, const ReadOptions& options, Collector& collector) {
   if (table.shape.width() > most_columns) {
-    throw InputError(
-        fmt::format("{} columns are more than the limit of {}; if each row is a channel, pass --layout rows",
-                    table.shape.width(), most_columns));
+    throw InputError(fmt::format("{} columns are more than the limit of {}; if each row is a channel, pass ",
+                                 table.shape.width(), most_columns) +
+                     mention("layout", "rows"));
   }
   TableReader(table, options, collector).read();
 }
@@ -246,8 +253,8 @@ void add_cell(Collector& collector, std::string_view cell, const CellStyle& styl
   if (collector.is_missing_word(cell)) {
     collector.add_missing();
   } else if (value) {
-    throw InputError(
-        fmt::format("line {}, column {} is {}: {}", line, column + 1, excerpt(cell), infinity_advice));
+    throw InputError(fmt::format("line {}, column {} is {}: ", line, column + 1, excerpt(cell)) +
+                     infinity_advice());
   } else if (collector.takes_labels()) {
     collector.add_label(cell_text(cell));
   } else {
@@ -256,13 +263,14 @@ void add_cell(Collector& collector, std::string_view cell, const CellStyle& styl
 }
 
 void reject_cell(std::string_view cell, std::size_t line, std::size_t column) {
-  throw InputError(fmt::format(
-      "line {}, column {}: {} {}", line, column + 1, excerpt(cell),
-      is_number(cell) ? "leaves the decimal mark in doubt: pass --decimal point or --decimal comma"
-      : is_date(cell)
-          ? "is a date or a time of day, not a number"
-          : "is not a number. If it marks a missing sample, name it with --missing; for labels, pass "
-            "--categorical"));
+  const std::string place = fmt::format("line {}, column {}: {}", line, column + 1, excerpt(cell));
+  if (is_number(cell)) {
+    throw InputError(place + " leaves the decimal mark in doubt: pass " + mention("decimal", "point") +
+                     " or " + mention("decimal", "comma"));
+  }
+  if (is_date(cell)) throw InputError(place + " is a date or a time of day, not a number");
+  throw InputError(place + " is not a number" + missing_advice() + "; for labels, pass " +
+                   mention("categorical"));
 }
 
 void note_style(const CellStyle& style, std::vector<std::string>& notes) {

@@ -70,7 +70,7 @@ Axis axis_around(Extent extent, Scale scale, TickOptions options, std::string la
 
 void check_sampling_rate(std::optional<double> rate) {
   if (!rate || (*rate > 0 && std::isfinite(*rate))) return;
-  throw OptionError(fmt::format("the sampling rate must be positive and finite, not {}", *rate));
+  throw OptionError(mention("sampling_rate") + fmt::format(" must be positive and finite, not {}", *rate));
 }
 
 Axis sample_axis(const TimeAxis& time, std::size_t first, std::size_t count, std::size_t max_ticks) {

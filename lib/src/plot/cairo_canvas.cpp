@@ -9,7 +9,7 @@
 #include <cstring>
 #include <numbers>
 
-#include "plot/png_resolution.hpp"
+#include "base/png_writer.hpp"
 
 namespace clrecur::plot {
 namespace {
@@ -52,9 +52,18 @@ cairo_status_t append_bytes(void* bytes, const unsigned char* data, unsigned len
   }
 }
 
-std::string png_of(const Surface& surface) {
+/// cairo's own writer cannot state a resolution.
+std::string png_of(const Surface& image, std::optional<double> dpi = {}) {
+  cairo_surface_flush(image.get());
+  const auto width = static_cast<std::size_t>(cairo_image_surface_get_width(image.get()));
+  const auto height = static_cast<std::size_t>(cairo_image_surface_get_height(image.get()));
+  const auto stride = static_cast<std::size_t>(cairo_image_surface_get_stride(image.get()));
   std::string bytes;
-  check_cairo(cairo_surface_write_to_png_stream(surface.get(), append_bytes, &bytes));
+  base::PngWriter png([&](std::string_view piece) { bytes += piece; });
+  png.start_colours(width, height, dpi);
+  for (std::size_t row = 0; row < height; ++row)
+    png.write_row(cairo_image_surface_get_data(image.get()) + row * stride);
+  png.finish();
   return bytes;
 }
 
@@ -139,7 +148,7 @@ class CairoCanvas final : public Canvas {
 
   std::string finish() override {
     check_cairo(cairo_status(cr()));
-    if (!is_pdf_) return with_resolution(png_of(surface_), dpi_);
+    if (!is_pdf_) return png_of(surface_, dpi_);
     cairo_surface_finish(surface_.get());
     check_cairo(cairo_surface_status(surface_.get()));
     return pdf_;

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <string_view>
 #include <system_error>
 
 #include "base/text.hpp"
@@ -13,9 +12,9 @@ namespace clrecur::plot {
 namespace {
 
 template <class Number>
-void require_between(std::string_view option, Number value, Number least, Number most) {
+void require_between(const Message& option, Number value, Number least, Number most) {
   if (value >= least && value <= most) return;
-  throw OptionError(fmt::format("a figure's {} must be from {} to {}, not {}", option, least, most, value));
+  throw OptionError(option + fmt::format(" must be from {} to {}, not {}", least, most, value));
 }
 
 void require_place_for(const std::filesystem::path& path) {
@@ -55,10 +54,10 @@ void validate(const Figure& figure) {
         "-DCLRECUR_WITH_CAIRO=ON");
   }
   format_of(figure.path);
-  if (figure.width) require_between<std::size_t>("width in pixels", *figure.width, 300, 10'000);
-  if (figure.height) require_between<std::size_t>("height in pixels", *figure.height, 300, 10'000);
-  if (figure.dpi) require_between("dpi", *figure.dpi, 30.0, 2400.0);
-  require_between("font size", figure.font_size, 4.0, 24.0);
+  if (figure.width) require_between<std::size_t>("a figure's width in pixels", *figure.width, 300, 10'000);
+  if (figure.height) require_between<std::size_t>("a figure's height in pixels", *figure.height, 300, 10'000);
+  if (figure.dpi) require_between(mention("dpi"), *figure.dpi, 30.0, 2400.0);
+  require_between(mention("font_size"), figure.font_size, 4.0, 24.0);
   require_place_for(figure.path);
 }
 

@@ -19,8 +19,8 @@ constexpr double least_scale_top = 1e-300;
 void check_scale_max(const MatrixOptions& options) {
   if (!options.scale_max || (*options.scale_max >= least_scale_top && std::isfinite(*options.scale_max)))
     return;
-  throw OptionError(
-      fmt::format("the end of the colour scale must be positive and finite, not {}", *options.scale_max));
+  throw OptionError(mention("scale_max") +
+                    fmt::format(" must be positive and finite, not {}", *options.scale_max));
 }
 
 void check_picture(const Picture& picture) {

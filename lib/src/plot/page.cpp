@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
+#include "base/printable.hpp"
 #include "clrecur/output_file.hpp"
-#include "plot/printable.hpp"
 
 namespace clrecur::plot {
+
+std::string printable(std::string_view text, std::size_t most) { return base::printable(text, most, "…"); }
 
 double title_height(const Figure& figure) { return figure.title.empty() ? 0 : 2.2; }
 
@@ -52,15 +55,12 @@ double Page::width_of(std::string_view text, double size) const {
 
 std::string Page::shortened(const std::string& text, double size, double max_width) const {
   if (text_width(text, font_, size) <= max_width) return text;
-  std::vector<std::size_t> cuts;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (!continues_character(text[at])) cuts.push_back(at);
-  }
-  const auto cut_at = [&](std::size_t cut) { return text.substr(0, cut).append(ellipsis); };
+  std::vector<std::size_t> cuts(text.size());
+  std::iota(cuts.begin(), cuts.end(), 0);
   const auto too_wide = std::partition_point(cuts.begin(), cuts.end(), [&](std::size_t cut) {
-    return text_width(cut_at(cut), font_, size) <= max_width;
+    return text_width(printable(text, cut), font_, size) <= max_width;
   });
-  return too_wide == cuts.begin() ? "" : cut_at(*(too_wide - 1));
+  return too_wide == cuts.begin() ? "" : printable(text, *(too_wide - 1));
 }
 
 void Page::write(Point anchor, std::string_view text, TextStyle style, double max_width) {

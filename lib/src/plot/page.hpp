@@ -9,6 +9,9 @@
 
 namespace clrecur::plot {
 
+/// One line that cairo and XML accept, with an ellipsis for all past the first `most` characters.
+std::string printable(std::string_view text, std::size_t most = 300);
+
 inline constexpr double max_sheet_pixels = 10'000;
 
 /// What a layout asks for, in em, without the title.

@@ -41,7 +41,7 @@ void draw_states(const Figure& figure, std::span<const std::uint32_t> states, co
   constexpr double gap = 1.2;  // em
   if (states.empty()) throw InputError("there are no states to draw");
   if (options.window == 0 || options.step == 0)
-    throw OptionError("the window and its step must be at least 1");
+    throw OptionError(mention("window") + " and " + mention("step") + " must be at least 1");
   const std::size_t count = std::size_t{*std::max_element(states.begin(), states.end())} + 1;
   if (count > most_states)
     throw InputError(fmt::format("at most {} states can be drawn, not {}", most_states, count));

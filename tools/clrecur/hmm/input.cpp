@@ -4,81 +4,35 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
-#include <cerrno>
 #include <cmath>
-#include <cstdio>
-#include <memory>
 #include <optional>
-#include <system_error>
 
-#include "common/output.hpp"
+#include "clrecur/error.hpp"
 #include "hmm/tables.hpp"
 
 namespace clrecur::cli {
 namespace {
 
-// Whole and once, since the file may be a pipe.
-std::string file_bytes(const Source& source) {
-  const auto close = [](std::FILE* file) {
-    if (file != stdin) std::fclose(file);
-  };
-  const std::unique_ptr<std::FILE, decltype(close)> file(
-      source.file == standard_stream ? stdin : std::fopen(source.file.c_str(), "rb"), close);
-  std::string bytes;
-  std::vector<char> block(std::size_t{1} << 16);
-  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
-    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-  }
-  if (!file || std::ferror(file.get()) != 0) {
-    throw FileError(
-        fmt::format("cannot read {}: {}", source.file_label(), std::generic_category().message(errno)));
-  }
-  return bytes;
-}
-
-// The reader's advice for words ends with the option of the other commands.
-io::Recording parse_observations(std::string_view bytes, const io::ReadOptions& read,
-                                 const std::string& label) {
-  try {
-    return io::parse_recording(bytes, read, label);
-  } catch (const InputError& error) {
-    constexpr std::string_view theirs = "--categorical";
-    const std::string_view message = error.what();
-    if (!message.ends_with(theirs)) throw;
-    throw InputError(fmt::format("{}--labels", message.substr(0, message.size() - theirs.size())));
-  }
-}
-
 Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& input, Console& console) {
   Source source{file};
   const std::string label = source.file_label();
-  const std::string bytes = file_bytes(source);
-  const HmmTable table{bytes, read, label};
-  const bool has_windows = table.has_windows();
-  const std::string sampled = table.sampled_columns();
-  if (read.column.empty() && has_windows) {
-    read.column = table.usual_measures();
-    console.note(fmt::format("{}: using the measures {}; --column chooses others", label, read.column));
-  } else if (read.column.empty() && !sampled.empty()) {
-    read.column = sampled;
-  } else if (read.column.empty() && !read.categorical) {
-    read.column = "all";
+  const std::string bytes = io::read_bytes(file);
+  HmmTable table = find_hmm_table(bytes, read, label);
+  if (read.column.empty() && table.has_windows) {
+    console.note(fmt::format("{}: using the measures {}; --column chooses others", label, table.column));
   }
-  source.recording = parse_observations(bytes, read, label);
+  if (read.column.empty()) read.column = table.column;
+  if (read.column.empty() && !read.categorical) read.column = "all";
+  source.recording = io::parse_recording(bytes, read, label);
   for (const std::string& note : source.recording.notes) console.note(fmt::format("{}: {}", label, note));
   if (read.categorical && source.recording.categories.size() > read.categories.size()) {
     throw InputError(fmt::format("{} holds '{}', which is not among --labels", label,
                                  source.recording.categories[read.categories.size()]));
   }
-  std::vector<std::size_t> lengths{source.recording.length()};
-  if (has_windows && !read.flatten) {
-    const std::vector<double> starts = table.window_starts();
-    lengths = table.window_lengths(starts);
-    input.window_starts.insert(input.window_starts.end(), starts.begin(), starts.end());
-  } else if (!sampled.empty() && !read.flatten) {
-    lengths = table.sampled_lengths();
-  }
-  input.lengths.insert(input.lengths.end(), lengths.begin(), lengths.end());
+  if (table.lengths.empty() || read.flatten) table = {.lengths = {source.recording.length()}};
+  input.lengths.insert(input.lengths.end(), table.lengths.begin(), table.lengths.end());
+  input.window_starts.insert(input.window_starts.end(), table.window_starts.begin(),
+                             table.window_starts.end());
   return source;
 }
 
@@ -104,16 +58,16 @@ void compare_headers(std::optional<Source>& named, const Source& next, bool pick
 }  // namespace
 
 hmm::Model read_hmm_model(const std::string& file) {
-  const Source source{file};
   try {
-    return hmm::from_json(file_bytes(source));
+    return hmm::from_json(io::read_bytes(file));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", source.file_label(), error.what()));
+    throw InputError(Source{file}.file_label() + ": " + error.message());
   }
 }
 
 HmmInput read_hmm_input(const std::vector<std::string>& files, const io::ReadOptions& read,
                         Console& console) {
+  console.spellings["categorical"] = "--labels";
   HmmInput input;
   input.source = read_one_input(files.front(), read, input, console);
   io::Recording& all = input.source.recording;

@@ -4,130 +4,136 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <charconv>
 #include <cmath>
 #include <set>
-#include <tuple>
+#include <utility>
 
 #include "clrecur/error.hpp"
 
 namespace clrecur::cli {
 namespace {
 
-// The cells of the first line near the top that holds `name`, in lower case and without quotes, since a
-// spreadsheet may have saved the table in its own way.
-std::vector<std::string> header_with(std::string_view bytes, std::string_view name) {
-  const std::string top = "\n" + boost::to_lower_copy(std::string(bytes.substr(0, 4096)));
-  const std::size_t found = top.find(name);
-  if (found == std::string::npos) return {};
-  std::vector<std::string> cells(1);
-  for (std::size_t i = top.rfind('\n', found) + 1; i < top.size() && top[i] != '\n' && top[i] != '\r'; ++i) {
-    if (top[i] == ',' || top[i] == ';' || top[i] == '\t') {
-      cells.emplace_back();
-    } else if (top[i] != '"' && top[i] != ' ' && static_cast<unsigned char>(top[i]) < 0x80) {
-      cells.back() += top[i];
-    }
+using ColumnNames = std::vector<std::string>;
+
+bool has_name(const ColumnNames& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+/// What tells one row of a table of windows from another.
+struct WindowRow {
+  double start = 0;
+  /// The codes of its cells `file` and `column`.
+  std::pair<double, double> series;
+  bool has_fixed_rate = false;
+};
+
+/// The cells are read as labels, since some are words.
+std::vector<WindowRow> window_rows(std::string_view bytes, io::ReadOptions read, const ColumnNames& names,
+                                   const std::string& label) {
+  ColumnNames keys{"start"};
+  read.column = "start";
+  for (const char* key : {"file", "column", "rate", "neighbours"}) {
+    if (!has_name(names, key)) continue;
+    keys.emplace_back(key);
+    read.column += "," + keys.back();
   }
-  return cells;
-}
-
-// Another column of the rows that the user has chosen.
-std::vector<double> table_column(const HmmTable& table, std::string name, bool has_words = false) {
-  io::ReadOptions read = table.read;
-  read.column = std::move(name);
-  read.categorical = has_words;
-  read.missing.clear();
-  return io::parse_recording(table.bytes, read, table.label).values;
-}
-
-// A number for the word in each row; empty if the column is gone.
-std::vector<double> word_codes(const HmmTable& table, std::string name) {
-  try {
-    std::vector<double> codes = table_column(table, std::move(name), true);
-    std::ranges::replace_if(
-        codes, [](double code) { return std::isnan(code); }, -1);
-    return codes;
-  } catch (const InputError&) {
-    return {};
+  read.categorical = true;
+  const io::Recording cells = io::parse_recording(bytes, read, label);
+  std::vector<WindowRow> rows(cells.length());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto code = [&](std::string_view key) {
+      const auto place = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
+      const double value = place < keys.size() ? cells.values[i * keys.size() + place] : -1;
+      return std::isnan(value) ? -1 : value;
+    };
+    const auto number = [&](std::string_view key) {
+      double value = std::nan("");
+      const std::string text = code(key) < 0 ? "" : cells.categories[static_cast<std::size_t>(code(key))];
+      std::from_chars(text.data(), text.data() + text.size(), value);
+      return value;
+    };
+    rows[i] = {number("start"),
+               {code("file"), code("column")},
+               !std::isnan(number("rate")) || !std::isnan(number("neighbours"))};
   }
+  return rows;
 }
-
-}  // namespace
-
-bool HmmTable::has_windows() const {
-  return std::ranges::any_of(header_with(bytes, "invalid_vectors"),
-                             [](const std::string& cell) { return cell.find("start") != std::string::npos; });
-}
-
-// RR is left out where the neighbourhood has fixed it, since its rounding would then pass for regimes.
-std::string HmmTable::usual_measures() const {
-  for (const char* column : {"rate", "neighbours"}) {
-    try {
-      if (!std::isnan(io::parse_recording(bytes, {.column = column}, label).values.front()))
-        return "DET,L,ENTR,LAM,TT";
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the column holds no number
-    }
-  }
-  return "RR,DET,L,ENTR,LAM,TT";
-}
-
-std::vector<double> HmmTable::window_starts() const { return table_column(*this, "start"); }
 
 // A table holds one series after the other, and the windows of each start anew.
-std::vector<std::size_t> HmmTable::window_lengths(const std::vector<double>& starts) const {
-  const std::vector<double> files = word_codes(*this, "file");
-  const std::vector<double> columns = word_codes(*this, "column");
-  const bool names_series = files.size() == starts.size() && columns.size() == starts.size();
-  std::set<std::tuple<double, double, double>> seen;
-  std::vector<std::size_t> lengths;
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    if (std::isnan(starts[i]))
-      throw InputError(fmt::format("{}: row {} has no start of a window", label, i + 1));
-    if (names_series ? !seen.emplace(files[i], columns[i], starts[i]).second
-                     : i > 1 && starts[i] == starts[i - 1] && starts[i] != starts[0]) {
+HmmTable table_of_windows(const std::vector<WindowRow>& rows, bool names_series, const std::string& label) {
+  // RR is left out where the neighbourhood has fixed it, since its rounding would then pass for regimes.
+  HmmTable table{true, rows.front().has_fixed_rate ? "DET,L,ENTR,LAM,TT" : "RR,DET,L,ENTR,LAM,TT"};
+  std::set<std::pair<std::pair<double, double>, double>> seen;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const double start = rows[i].start;
+    if (std::isnan(start)) throw InputError(fmt::format("{}: row {} has no start of a window", label, i + 1));
+    if (names_series ? !seen.emplace(rows[i].series, start).second
+                     : i > 1 && start == rows[i - 1].start && start != rows[0].start) {
       throw InputError(fmt::format(
           "{} holds several results for the window at {} of one series, the second in row {}: run "
           "rqa with one set of options, or choose the rows of one set with --samples",
-          label, starts[i], i + 1));
+          label, start, i + 1));
     }
-    if (i == 0 || starts[i] <= starts[i - 1] ||
-        (names_series && (files[i] != files[i - 1] || columns[i] != columns[i - 1]))) {
-      lengths.push_back(0);
-    }
-    ++lengths.back();
+    if (i == 0 || start <= rows[i - 1].start || rows[i].series != rows[i - 1].series)
+      table.lengths.push_back(0);
+    ++table.lengths.back();
+    table.window_starts.push_back(start);
   }
-  return lengths;
+  return table;
 }
 
-std::string HmmTable::sampled_columns() const {
+/// The observations of a table of `hmm sample`; empty unless its columns are in the order that it writes.
+std::string sampled_columns(const ColumnNames& names) {
   constexpr std::string_view places[] = {"sequence", "step", "state"};
-  if (read.header == io::Header::no) return {};
-  const std::vector<std::string> cells = header_with(bytes, "sequence");
-  const auto found = std::ranges::search(cells, places);
-  const auto has = [&](std::string_view name) { return std::ranges::find(cells, name) != cells.end(); };
-  const bool is_in_order =
-      !found.empty() && (found.end() == cells.end() ? !has("x0") && !has("symbol")
-                                                    : *found.end() == "x0" || *found.end() == "symbol");
-  if (!is_in_order && read.column.empty() && std::ranges::all_of(places, has)) {
-    throw InputError(fmt::format(
-        "{} has the columns sequence, step and state, but is not laid out as hmm sample writes it: "
-        "choose the observations with --column, and the sequences with --lengths",
-        label));
-  }
-  if (!is_in_order) return {};
+  const auto found = std::ranges::search(names, places);
+  if (found.empty()) return {};
   // A model without emissions draws only states.
-  if (found.end() == cells.end()) return "state";
+  if (found.end() == names.end()) return has_name(names, "x0") || has_name(names, "symbol") ? "" : "state";
   if (*found.end() == "symbol") return "symbol";
-  return fmt::format("{}:", found.end() - cells.begin() + 1);
+  return *found.end() == "x0" ? fmt::format("{}:", found.end() - names.begin() + 1) : "";
 }
 
-std::vector<std::size_t> HmmTable::sampled_lengths() const {
-  const std::vector<double> places = table_column(*this, "sequence,step");
+std::vector<std::size_t> sampled_lengths(std::string_view bytes, io::ReadOptions read,
+                                         const std::string& label) {
+  read.column = "sequence,step";
+  const std::vector<double> places = io::parse_recording(bytes, read, label).values;
   std::vector<std::size_t> lengths;
   for (std::size_t i = 0; i < places.size(); i += 2) {
     if (i == 0 || places[i] != places[i - 2] || places[i + 1] <= places[i - 1]) lengths.push_back(0);
     ++lengths.back();
   }
   return lengths;
+}
+
+}  // namespace
+
+HmmTable find_hmm_table(std::string_view bytes, const io::ReadOptions& read, const std::string& label) {
+  auto [names, delimiter] = io::parse_columns(bytes, read, label);
+  for (std::string& name : names) boost::to_lower(name);
+  // The options for the columns that place the rows. Flattened values belong to no row, so one row will do.
+  io::ReadOptions keys = read;
+  keys.delimiter = delimiter;
+  keys.missing = keys.categories = {};
+  keys.categorical = keys.flatten = false;
+  if (read.flatten) keys.samples = "1:1";
+
+  const auto names_start = [](const std::string& name) { return name.find("start") != std::string::npos; };
+  if (has_name(names, "invalid_vectors") && std::ranges::any_of(names, names_start)) {
+    return table_of_windows(window_rows(bytes, keys, names, label),
+                            has_name(names, "file") && has_name(names, "column"), label);
+  }
+  if (const std::string column = sampled_columns(names); !column.empty()) {
+    return {.column = column, .lengths = sampled_lengths(bytes, keys, label)};
+  }
+  if (read.column.empty() && has_name(names, "sequence") && has_name(names, "step") &&
+      has_name(names, "state")) {
+    throw InputError(fmt::format(
+        "{} has the columns sequence, step and state, but is not laid out as hmm sample writes it: "
+        "choose the observations with --column, and the sequences with --lengths",
+        label));
+  }
+  return {};
 }
 
 }  // namespace clrecur::cli

@@ -9,24 +9,18 @@
 
 namespace clrecur::cli {
 
-/// A file that may be one of the command's own tables, which hold several sequences and more than
-/// observations. It refers to its arguments.
+/// The command's own tables hold several sequences, and more than observations. This is where they are.
 struct HmmTable {
-  std::string_view bytes;
-  const io::ReadOptions& read;
-  const std::string& label;
-
-  /// Whether it is a table of `rqa --window`.
-  [[nodiscard]] bool has_windows() const;
-  /// For --column.
-  [[nodiscard]] std::string usual_measures() const;
-  [[nodiscard]] std::vector<double> window_starts() const;
-  /// The windows of each series. Throws InputError if a window has several rows.
-  [[nodiscard]] std::vector<std::size_t> window_lengths(const std::vector<double>& starts) const;
-
-  /// For --column, the observations of a table of `hmm sample`; empty for any other file.
-  [[nodiscard]] std::string sampled_columns() const;
-  [[nodiscard]] std::vector<std::size_t> sampled_lengths() const;
+  bool has_windows = false;
+  /// The observations, as --column takes them.
+  std::string column;
+  /// Of the sequences in the chosen rows.
+  std::vector<std::size_t> lengths;
+  std::vector<double> window_starts;
 };
+
+/// Recognises a table of `rqa --window` or of `hmm sample`; for any other file the result is empty. Throws
+/// InputError if a window has several rows.
+HmmTable find_hmm_table(std::string_view bytes, const io::ReadOptions& read, const std::string& label);
 
 }  // namespace clrecur::cli

@@ -32,8 +32,8 @@ CLRECUR_API std::span<const std::string_view> value_names(Header);
 CLRECUR_API std::span<const std::string_view> value_names(Layout);
 CLRECUR_API std::span<const std::string_view> value_names(RawType);
 
-/// What to read, and how. Each field is the command's option of that name, which is how errors refer to it.
-/// docs/files.md defines them. A field that concerns another format is ignored.
+/// What to read, and how. Each field is the command's option of that name, and docs/files.md defines them.
+/// A field that concerns another format is ignored.
 struct ReadOptions {
   /// Names, numbers from 1 and ranges, separated by commas: "2", "Fz,Cz", "2:13", "2:", "1:9:2". "all" is
   /// every column of numbers but time and index columns. Empty: the only such column; several are an error.
@@ -57,6 +57,8 @@ struct ReadOptions {
   Layout layout = Layout::automatic;
 
   // Text. What is left empty is detected.
+  /// A name that iconv knows, such as "windows-1252" or "utf-16le".
+  std::string encoding;
   /// One character, or "comma", "semicolon", "tab", "space" (any run of blanks) or "none".
   std::string delimiter;
   /// "." or ",", also spelled "point" and "comma". The other one may then group thousands.
@@ -126,6 +128,22 @@ CLRECUR_API Recording read_recording(const std::filesystem::path& path, const Re
 
 /// The same for a file's bytes. `name` stands for the file in errors, and gives its extension.
 CLRECUR_API Recording parse_recording(std::string_view bytes, const ReadOptions& options = {},
+                                      const std::string& name = "input");
+
+/// All the bytes of a file, or of standard input if `path` is "-", for a caller that parses them more than
+/// once. Throws FileError.
+CLRECUR_API std::string read_bytes(const std::filesystem::path& path);
+
+/// The columns of a text table.
+struct TextColumns {
+  /// One for each column, chosen or not. Empty if the table has no header, or the file is not text.
+  std::vector<std::string> names;
+  /// As ReadOptions::delimiter takes it.
+  std::string delimiter;
+};
+
+/// Finds the header as parse_recording() does, without parsing the rows.
+CLRECUR_API TextColumns parse_columns(std::string_view bytes, const ReadOptions& options = {},
                                       const std::string& name = "input");
 
 /// Whether this build has the library that the format needs.
