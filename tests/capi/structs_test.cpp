@@ -3,9 +3,8 @@
 #include <cstring>
 
 #include "capi/specs.hpp"
-#include "clrecur/names.hpp"
+#include "clrecur/schema/rqa.hpp"
 #include "job.hpp"
-#include "recurrence/spec_fields.hpp"
 
 namespace clrecur::test {
 namespace {
@@ -32,7 +31,7 @@ void change(std::optional<Value>& value) {
 
 TEST_CASE("each option of an analysis has a member of its own in C") {
   RqaSpec spec;
-  recurrence::for_each_field(spec, [&](std::string_view name, auto& option) {
+  schema::rqa_options(spec, [&](auto& option, const schema::Option& described) {
     const auto before = option;
     change(option);
     const clrecur_rqa_spec c = [&] {
@@ -43,7 +42,7 @@ TEST_CASE("each option of an analysis has a member of its own in C") {
     RqaSpec back = capi::from_c(&c);
     const std::ptrdiff_t offset = reinterpret_cast<char*>(&option) - reinterpret_cast<char*>(&spec);
     CHECK_MESSAGE((*reinterpret_cast<decltype(&option)>(reinterpret_cast<char*>(&back) + offset) == option),
-                  std::string(name));
+                  std::string(described.name));
     option = before;
   });
 }

@@ -35,7 +35,7 @@ def test_every_parameter_is_an_option(probe):
         ("--dim 99999999999999999999999", "--dim expects a smaller number"),
         ("--dim 0", "--dim must"),
         ("--min-threshold 1", "--min-threshold needs"),
-        ("--joint y --joint-dim 0", "--joint options, dim"),
+        ("--joint y --joint-dim 0", "--joint-dim must be at least 1"),
         ("--dim 2,0", "--dim must"),
         ("--dim 2 --dim 3", "--dim is given more than once"),
         ("--dim", "--dim needs a value"),

@@ -121,7 +121,7 @@ def test_results_of_format_1_still_load():
     [
         (clrecur.surrogates, {"count": 0}, ValueError, "count must be at least 1"),
         (clrecur.surrogates, {"seed": -1}, ValueError, "seed is negative"),
-        (clrecur.surrogates, {"dim": 2}, ValueError, "dim needs the method twin"),
+        (clrecur.surrogates, {"dim": 2}, ValueError, 'dim needs method="twin"'),
         (clrecur.surrogates, {"method": "aaft", "iterations": 2}, ValueError, "iterations needs"),
         (clrecur.surrogates, {"metod": "aaft"}, TypeError, "Did you mean 'method'"),
         (clrecur.significance, {"rate": [0.1, 0.2]}, TypeError, "one rate"),

@@ -199,7 +199,7 @@ TEST_CASE("bad options are named") {
   CHECK_EQ(option_error({.dim = 0}), "dim must be at least 1, not 0");
   CHECK_EQ(option_error({.rate = 5}), "rate must be above 0 and at most 1 (5% is 0.05), not 5");
   CHECK_EQ(option_error({.threshold = -1}), "threshold must be a finite number that is not negative, not -1");
-  CHECK_EQ(option_error({.threshold = 1, .rate = 0.1}), "give only one of threshold, rate and neighbours");
+  CHECK_EQ(option_error({.threshold = 1, .rate = 0.1}), "threshold and rate exclude each other");
   CHECK_EQ(option_error({.threshold = 1, .min_threshold = 2}), "min_threshold 2 is above threshold 1");
   CHECK_EQ(option_error({.match = Match::order_pattern}), "dim for order patterns must be at least 2, not 1");
   CHECK_EQ(message_of<OptionError>([] { from_name<Metric>("cosine", "metric"); }),

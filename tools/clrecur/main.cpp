@@ -20,19 +20,26 @@ namespace {
 struct Command {
   std::string_view name;
   std::string_view summary;
-  int (*run)(Words, Console&);
-  bool is_shared = false;  // whether ranks and shards share its job
+  // It has one of these two.
+  int (*run_alone)(Words, Console&);
+  std::unique_ptr<SharedCommand> (*shared)(Console&) = nullptr;
+
+  int run(Words words, Console& console) const {
+    if (shared == nullptr) return run_alone(words, console);
+    const std::unique_ptr<SharedCommand> command = shared(console);
+    return command->options.parse(words) ? command->run(console) : exit_success;
+  }
 };
 
 constexpr Command commands[] = {
-    {"rqa", "measure the recurrences of one or many series", run_rqa, true},
+    {"rqa", "measure the recurrences of one or many series", nullptr, rqa_command},
     {"plot", "draw a recurrence or distance plot, or export its matrix", run_plot},
     {"embed", "choose the delay and the embedding dimension", run_embed},
-    {"significance", "test the measures against those of surrogates", run_significance, true},
+    {"significance", "test the measures against those of surrogates", nullptr, significance_command},
     {"surrogate", "write surrogates of a series", run_surrogate},
     {"generate", "write a test signal", run_generate},
     {"hmm", "train and use hidden Markov models, and find regimes", run_hmm},
-    {"ldpc", "measure the error rates of an LDPC code", run_ldpc, true},
+    {"ldpc", "measure the error rates of an LDPC code", nullptr, ldpc_command},
     {"merge", "add up the shards of a job array", run_merge},
     {"devices", "list the OpenCL devices", run_devices},
     {"tune", "find and store the fastest kernels for a device", run_tune},
@@ -109,7 +116,7 @@ Outcome outcome_of(Words words, const Console& console, const std::function<int(
 
 bool is_shared(Words words) {
   const Command* command = words.empty() ? nullptr : find_command(words.front());
-  return command != nullptr && command->is_shared;
+  return command != nullptr && command->shared != nullptr;
 }
 
 // Of several ranks, the first alone speaks, gives the exit status, and runs the commands that are not shared.
@@ -134,6 +141,12 @@ int run(Words words, Console& console) {
 }
 
 }  // namespace
+
+void accept_shared_options(OptionSet& options, Console& console) {
+  for (const Command& command : commands) {
+    if (command.shared != nullptr) options.accept(command.shared(console)->options);
+  }
+}
 
 int run_shared_command(Words words, Console& console) {
   if (!is_shared(words))

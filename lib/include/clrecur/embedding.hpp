@@ -12,26 +12,15 @@
 #include "clrecur/context.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/export.h"
+#include "clrecur/names.hpp"
 #include "clrecur/rqa_spec.hpp"
 #include "clrecur/series.hpp"
 
 namespace clrecur {
 
-/// The delay is the first minimum of mutual information, or the first lag at which the autocorrelation has
-/// fallen to 1/e, or to zero.
-enum class DelayMethod { mutual_information, autocorrelation, zero_crossing };
-
-/// The dimension is where the correlation dimension stops changing, where false nearest neighbours vanish, or
-/// where Cao's E1 levels off.
-enum class DimMethod { correlation, false_neighbours, cao };
-
-/// For to_name and from_name of names.hpp.
-CLRECUR_API std::span<const std::string_view> value_names(DelayMethod);
-CLRECUR_API std::span<const std::string_view> value_names(DimMethod);
-
 /// The options of the search for delay and dimension. docs/embedding.md defines each.
 struct EmbedSpec {
-  /// Unset: chosen by `delay_method`.
+  /// Unset or `auto_value`: chosen by `delay_method`.
   std::optional<std::size_t> delay;
   DelayMethod delay_method = DelayMethod::mutual_information;
   /// The last lag of the delay curves. Unset: as far as the signal's time scale asks.
@@ -48,6 +37,9 @@ struct EmbedSpec {
 
 /// Throws OptionError if an option is out of range. Both searches call this first.
 CLRECUR_API void validate(const EmbedSpec& spec);
+
+/// The search that settles an `auto_value` dim or delay of an analysis.
+CLRECUR_API EmbedSpec search_spec(const RqaSpec& spec);
 
 /// One method's answer.
 struct Estimate {
@@ -70,6 +62,7 @@ struct DelayResult {
   std::vector<double> mutual_information;  ///< in nats
   std::vector<double> autocorrelation;
 
+  std::vector<Caution> cautions;
   Timings seconds;
   /// Where the call ran, and why.
   std::shared_ptr<const Placement> placement;

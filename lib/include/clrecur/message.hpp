@@ -16,6 +16,7 @@ namespace clrecur {
 struct Mention {
   std::string option;                 ///< the member of the spec, such as "max_dim"
   std::string value;                  ///< a value of the option, or empty
+  bool of_joint = false;              ///< whether the option is that of a further series of a joint plot
   std::optional<std::size_t> series;  ///< instead of an option: a place in the batch, from 0
 };
 
@@ -30,6 +31,7 @@ class CLRECUR_API Message {
   Message() = default;
   Message(std::string text) : parts_{std::move(text)} {}
   Message(const char* text) : Message(std::string(text)) {}
+  Message(std::string_view text) : Message(std::string(text)) {}
   explicit Message(Mention mention) : parts_{std::move(mention)} {}
 
   /// Such as "max_dim", "dim auto" or "series 3".
@@ -38,6 +40,9 @@ class CLRECUR_API Message {
   [[nodiscard]] std::string text(const Spelling& spell = plain) const;
   /// The first option that is mentioned, which is the one at fault; or empty.
   [[nodiscard]] std::string_view option() const;
+
+  /// The same about the options of a further series of a joint plot.
+  [[nodiscard]] Message of_joint() const;
 
   friend Message operator+(Message first, const Message& second) {
     first.parts_.insert(first.parts_.end(), second.parts_.begin(), second.parts_.end());

@@ -6,6 +6,7 @@
 
 #include "clrecur/context.hpp"
 #include "clrecur/export.h"
+#include "clrecur/message.hpp"
 #include "clrecur/rqa_spec.hpp"
 
 namespace clrecur {
@@ -24,11 +25,13 @@ CLRECUR_API std::span<const std::string_view> value_names(Rounding);
 CLRECUR_API std::span<const std::string_view> value_names(BorderLines);
 CLRECUR_API std::span<const std::string_view> value_names(RecurrenceTime);
 CLRECUR_API std::span<const std::string_view> value_names(Convention);
+CLRECUR_API std::span<const std::string_view> value_names(DelayMethod);
+CLRECUR_API std::span<const std::string_view> value_names(DimMethod);
 
 /// The place of `word` among `names`; case is ignored and "_" equals "-". Otherwise throws OptionError, which
 /// names `option` and lists the choices.
 CLRECUR_API std::size_t find_name(std::span<const std::string_view> names, std::string_view word,
-                                  std::string_view option);
+                                  const Message& option);
 
 template <class Enum>
 std::string_view to_name(Enum value) {
@@ -36,7 +39,7 @@ std::string_view to_name(Enum value) {
 }
 
 template <class Enum>
-Enum from_name(std::string_view word, std::string_view option) {
+Enum from_name(std::string_view word, const Message& option) {
   return static_cast<Enum>(find_name(value_names(Enum{}), word, option));
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct JointSeries {
   /// Its embedding, metric, neighbourhood, match and normalisation; the rest is not read. Unset: as the
   /// first.
   std::optional<RqaSpec> spec;
+  /// If it names options, only those of `spec` count, and the rest follow the first series as joint_spec()
+  /// tells.
+  std::vector<std::string> own;
 };
 
 /// The series that make one plot. A Series, a std::vector<double> or a std::span converts to it.
@@ -43,29 +47,25 @@ inline RqaInput cross(const Series& first, const Series& second) {
 
 /// The plot of the cells that recur in both series.
 inline RqaInput joint(const Series& first, const Series& second,
-                      const std::optional<RqaSpec>& second_spec = std::nullopt) {
+                      const std::optional<RqaSpec>& second_spec = std::nullopt,
+                      std::vector<std::string> own = {}) {
   RqaInput input(first);
-  input.joint.push_back({second, second_spec});
+  input.joint.push_back({second, second_spec, std::move(own)});
   return input;
 }
 
-/// Sliding windows, in samples. A last window that is not whole is left out.
-struct Windows {
-  std::size_t width = 0;
-  /// Unset: the width.
-  std::optional<std::size_t> step;
+/// A plot with no option left open.
+struct SettledPlot {
+  RqaInput input;  ///< each joint spec is whole or unset
+  RqaSpec spec;
+  std::vector<Message> choices;  ///< what was chosen for each `auto_value`, and why
 };
 
-/// Lists of values that replace the spec's. An empty list leaves the spec's value.
-struct Sweep {
-  std::vector<std::size_t> dim;
-  std::vector<std::size_t> delay;
-  std::vector<double> threshold;
-  std::vector<double> rate;
-  std::vector<std::size_t> lmin;
-  std::vector<std::size_t> vmin;
-  std::optional<Windows> windows;
-};
+/// Validates the options, chooses each `auto_value` on the whole of its series, and completes the specs of
+/// joint series. Every analysis begins with this; call it yourself to learn the choices before the work
+/// starts. Throws InputError if no dimension is found, as for noise.
+CLRECUR_API SettledPlot settle(const Context& context, const RqaInput& input, const RqaSpec& spec,
+                               const Sweep& sweep = {});
 
 /// Analyses one recurrence plot, in memory that is linear in the samples.
 CLRECUR_API RqaResult rqa(const Context& context, const RqaInput& input, const RqaSpec& spec = {});

@@ -9,6 +9,7 @@
 
 #include "clrecur/context.hpp"
 #include "clrecur/export.h"
+#include "clrecur/message.hpp"
 #include "clrecur/rqa_spec.hpp"
 
 namespace clrecur {
@@ -60,8 +61,8 @@ struct Measure {
 
 /// The counts of one analysis. The measures are computed from them, and are NaN where undefined.
 struct CLRECUR_API RqaResult {
-  /// The options as they were given, with the defaults of `theiler` and `rate` filled in.
-  /// Changing `lmin`, `vmin` or `wmin` here changes the measures with no new analysis.
+  /// The options as they were given, with `auto_value` settled and the defaults of `theiler` and `rate`
+  /// filled in. Changing `lmin`, `vmin` or `wmin` here changes the measures with no new analysis.
   RqaSpec spec;
   /// The distance that decided, after `rate` or `threshold_unit`. Unset for neighbours and for symbols.
   std::optional<double> threshold;
@@ -88,6 +89,10 @@ struct CLRECUR_API RqaResult {
   /// With `spec.profile`: the diagonals outside the Theiler window, by rising lag.
   std::vector<DiagonalCount> profile;
   std::optional<Network> network;
+
+  /// The options of each further series of a joint plot.
+  std::vector<RqaSpec> joint_specs;
+  std::vector<Caution> cautions;
 
   /// Of the whole call, which may have produced several results.
   Timings seconds;

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "clrecur/export.h"
 
@@ -36,6 +40,17 @@ enum class BorderLines { keep, discard, keep_longest, extend };
 /// A recurrence time is the gap between two runs of recurrent cells, that plus 1, or that plus half of each
 /// run.
 enum class RecurrenceTime { gap, gap_plus_one, centre };
+
+/// The delay is the first minimum of mutual information, or the first lag at which the autocorrelation has
+/// fallen to 1/e, or to zero.
+enum class DelayMethod { mutual_information, autocorrelation, zero_crossing };
+
+/// The dimension is where the correlation dimension stops changing, where false nearest neighbours vanish, or
+/// where Cao's E1 levels off.
+enum class DimMethod { correlation, false_neighbours, cao };
+
+/// As `dim` or `delay`, it has that chosen from the series, as embed() does. No count can be this large.
+inline constexpr std::size_t auto_value = SIZE_MAX / 3;
 
 /// The options of a recurrence analysis. docs/recurrence.md defines each.
 struct RqaSpec {
@@ -82,12 +97,47 @@ struct RqaSpec {
 
   Precision precision = Precision::exact;
   Rounding rounding = Rounding::none;
+
+  // The search for an `auto_value` delay or dim, as in EmbedSpec.
+  DelayMethod delay_method = DelayMethod::mutual_information;
+  std::optional<std::size_t> max_delay;
+  DimMethod dim_method = DimMethod::correlation;
+  std::size_t max_dim = 10;
+
+  bool operator==(const RqaSpec&) const = default;
 };
 
 inline constexpr double default_rate = 0.05;
 
+/// Sliding windows, in samples. A last window that is not whole is left out.
+struct Windows {
+  std::size_t width = 0;
+  /// Unset: the width.
+  std::optional<std::size_t> step;
+};
+
+/// Lists of values that replace the spec's. An empty list leaves the spec's value.
+struct Sweep {
+  std::vector<std::size_t> dim;
+  std::vector<std::size_t> delay;
+  std::vector<double> threshold;
+  std::vector<double> rate;
+  std::vector<std::size_t> lmin;
+  std::vector<std::size_t> vmin;
+  std::optional<Windows> windows;
+};
+
 /// Throws OptionError if an option is out of range or contradicts another. Every analysis calls this first.
 CLRECUR_API void validate(const RqaSpec& spec);
+/// The same with each value of the lists.
+CLRECUR_API void validate(const RqaSpec& spec, const Sweep& sweep);
+
+/// The options of a further series of a joint plot: those that `own` names, such as "dim", from `given`, and
+/// the rest from `first`. With its own threshold, rate, neighbours or match it takes none of these from
+/// `first`, nor min_threshold. Its own threshold is in the first's threshold_unit unless it names that too.
+/// Throws OptionError if the result is not valid, or would have to follow one of the sweep's lists.
+CLRECUR_API RqaSpec joint_spec(const RqaSpec& first, const RqaSpec& given, std::span<const std::string> own,
+                               const Sweep& sweep = {});
 
 enum class Convention { clrecur, pyrqa, pyunicorn, accrqa, recurrenceanalysis_jl, crp_toolbox, crqa };
 

@@ -78,6 +78,9 @@ class CLRECUR_API Shard {
   Context context_;
 };
 
+/// Whether the file begins as a shard or a checkpoint does.
+CLRECUR_API bool is_shard_file(const std::filesystem::path& path);
+
 /// The files of all shards of a job.
 class CLRECUR_API MergedShards {
  public:

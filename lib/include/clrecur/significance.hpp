@@ -45,7 +45,7 @@ struct MeasureTest : Measure {
 struct CLRECUR_API SignificanceResult {
   /// As it was given, with the defaults of `block` and `twins` filled in.
   SignificanceSpec spec;
-  /// The signal's own analysis. Its `seconds` and `placement` are those of the whole call.
+  /// The signal's own analysis. Its `cautions`, `seconds` and `placement` are those of the whole call.
   RqaResult observed;
   /// In the order of RqaResult::measures.
   std::vector<MeasureTest> measures;

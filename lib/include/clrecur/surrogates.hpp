@@ -5,10 +5,12 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "clrecur/array.hpp"
 #include "clrecur/context.hpp"
 #include "clrecur/export.h"
+#include "clrecur/message.hpp"
 #include "clrecur/rqa_spec.hpp"
 #include "clrecur/series.hpp"
 
@@ -32,6 +34,13 @@ struct SurrogateSpec {
 
 /// Throws OptionError if an option is out of range, or belongs to another method.
 CLRECUR_API void validate(const SurrogateSpec& spec);
+
+/// `spec` with `plot` as its `twins`. Another method than `twin` has no use for a plot, and validate() then
+/// refuses one that says more than that the samples are categories.
+CLRECUR_API SurrogateSpec with_plot(SurrogateSpec spec, const RqaSpec& plot);
+
+/// About surrogates of a series that is matched so. Throws OptionError if the method cannot make them.
+CLRECUR_API std::vector<Caution> cautions_for(SurrogateMethod method, Match match);
 
 /// The surrogates from number `first` on, as float64, left where they were made. The shape is (count,
 /// length), or (count, length, channels) for several channels.

@@ -19,8 +19,9 @@ from ._array_base import float_float
 from ._context import Context, Device, Placement, devices, last_placement
 from ._embed import EmbedResult, embed
 from ._files import Recording, read, roessler
-from ._inputs import Joint
+from ._log import CautionWarning
 from ._matrix import RecurrencePlot
+from ._options import Joint
 from ._primitives import convolve, convolve2d, correlate, histogram, logsumexp, scan
 from ._random import Random
 from ._results import RqaResult, RqaResults
@@ -32,6 +33,7 @@ from ._surrogates import significance, surrogates
 __version__: str = _core.version
 __all__ = [
     "Array",
+    "CautionWarning",
     "Context",
     "Device",
     "DeviceSamples",

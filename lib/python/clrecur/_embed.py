@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from . import _core
-from ._context import DeviceLike, context_for, where_it_ran
-from ._options import DelayMethod, DimMethod, Normalize, Progress
+from . import _core, _log
+from ._context import context_for
+from ._keywords import RUNNING, keywords
+from ._options import EmbedOptions
 from ._samples import Samples, SeriesLike
-from ._stored import FORMAT_VERSION, Stored, as_json, optional_module, show, table
+from ._stored import Stored, as_json, optional_module, show, table
 
 if TYPE_CHECKING:
     import pandas
     from matplotlib.figure import Figure
+    from typing_extensions import Unpack
 
 _BY_DIM = ("dim", "correlation_dimension", "false_neighbours", "cao_e1", "cao_e2")
 
@@ -43,13 +45,17 @@ class EmbedResult(Stored):
     samples: int
     vectors: int
     pairs: int
+    cautions: list[dict[str, str]]
     device: dict[str, Any]
     placement: dict[str, Any] | None = None
     seconds: dict[str, float]
 
+    def _from_state(self, state: dict[str, Any]) -> None:
+        vars(self).update({"cautions": []} | state)
+
     def to_dict(self) -> dict[str, Any]:
         """What `clrecur embed --json` writes, with None for an undefined value."""
-        return dict(as_json(vars(self)), version=_core.version, format_version=FORMAT_VERSION)
+        return dict(as_json(vars(self)), **_core.versions)
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each dimension: its correlation dimension, false neighbours and Cao's E1 and E2."""
@@ -60,7 +66,7 @@ class EmbedResult(Stored):
         """Draws the curves with Matplotlib, and marks the choices."""
         from . import _figures
 
-        return _figures.embedding(self)
+        return _figures.embedding(vars(self))
 
     def __repr__(self) -> str:
         rows = [[curves[name] for name in _BY_DIM] for curves in self.curves]
@@ -71,43 +77,19 @@ class EmbedResult(Stored):
         )
 
 
-def embed(
-    series: SeriesLike,
-    *,
-    delay: int | None = None,
-    delay_method: DelayMethod = "mutual-information",
-    max_delay: int | None = None,
-    max_dim: int = 10,
-    dim_method: DimMethod = "correlation",
-    theiler: int | None = None,
-    normalize: Normalize = "none",
-    device: DeviceLike = None,
-    progress: Progress | None = None,
-) -> EmbedResult:
+@keywords(_core.embed_options + RUNNING)
+def embed(series: SeriesLike, **options: Unpack[EmbedOptions]) -> EmbedResult:
     """Chooses the delay and then the dimension of an embedding. Time is quadratic in the samples.
 
-    Args:
-        delay: Takes this delay instead of choosing one.
-        delay_method: The first minimum of "mutual-information", or the lag at which the autocorrelation has
-            fallen to 1/e ("autocorrelation") or to 0 ("zero-crossing").
-        max_delay: The last lag that is tried; by default as far as the signal's time scale asks.
-        dim_method: Where the "correlation" dimension stops changing, where "false-neighbours" vanish, or
-            where the E1 of "cao" levels off. All three are computed; this one decides.
-        theiler: Vectors closer in time than this are never compared; by default the signal's time scale.
-        normalize, device, progress: As for rqa().
+    The delay is the first minimum of "mutual-information", or the lag at which the autocorrelation has fallen
+    to 1/e ("autocorrelation") or to 0 ("zero-crossing"). The dimension is where the "correlation" dimension
+    stops changing, where "false-neighbours" vanish, or where the E1 of "cao" levels off. All three are
+    computed, and dim_method decides.
     """
-    options = {
-        "delay": None if isinstance(delay, str) and delay == "auto" else delay,
-        "delay_method": delay_method,
-        "max_delay": max_delay,
-        "max_dim": max_dim,
-        "dim_method": dim_method,
-        "theiler": theiler,
-        "normalize": normalize,
-    }
-    context = context_for(device, series)
+    context = context_for(options.get("device"), series)
     samples = Samples(series, context=context)
+    record = _core.embed(context._native, samples.native, options, options.get("progress"))
     result = EmbedResult()
-    found = _core.embed(context._native, samples.native, options, True, progress)
-    vars(result).update(found, **where_it_ran(found["placement"]))
+    vars(result).update({name: value for name, value in record.items() if name not in _core.versions})
+    _log.caution(result.cautions)
     return result

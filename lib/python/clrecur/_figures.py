@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from ._embed import EmbedResult
     from ._inputs import Inputs
     from ._samples import Samples
 
@@ -86,7 +85,7 @@ def recurrence(
     top.tick_params(labelbottom=False)
     top.set_ylabel(_signal_label(along))
     # A joint plot is symmetric, so its side is free to show the second series.
-    second = inputs.joint[0][0] if inputs.joint and inputs.cross is None else beside
+    second = inputs.joint[0] if inputs.joint and inputs.cross is None else beside
     right = axes.inset_axes((1 + 0.03 * shape**0.5, 0, 0.17 * shape**0.5, 1), sharey=axes)
     if (second_values := second.on_host()) is not None:
         right.plot(second_values[first_column : first_column + columns], y, linewidth=0.7)
@@ -172,27 +171,27 @@ def measures(
     return figure
 
 
-def embedding(result: EmbedResult) -> Figure:
+def embedding(result: Mapping[str, Any]) -> Figure:
     figure: Figure = pyplot.figure(figsize=(11, 6.4), layout="constrained")
     (information, correlation, sums), (dimension, neighbours, cao) = figure.subplots(2, 3)
-    dim = "no dimension found" if result.dim is None else f"dim {result.dim}"
-    figure.suptitle(f"delay {result.delay}, {dim}")
+    dim = "no dimension found" if result["dim"] is None else f"dim {result['dim']}"
+    figure.suptitle(f"delay {result['delay']}, {dim}")
 
     for panel, curve, label in (
-        (information, result.mutual_information, "mutual information (nats)"),
-        (correlation, result.autocorrelation, "autocorrelation"),
+        (information, result["mutual_information"], "mutual information (nats)"),
+        (correlation, result["autocorrelation"], "autocorrelation"),
     ):
         panel.plot(curve)
-        panel.axvline(result.delay, **_CHOICE)
+        panel.axvline(result["delay"], **_CHOICE)
         panel.set(xlabel="lag", ylabel=label)
 
-    dims = [curves["dim"] for curves in result.curves]
-    for curves in result.curves:
+    dims = [curves["dim"] for curves in result["curves"]]
+    for curves in result["curves"]:
         shares = np.array(curves["correlation_sum"])
         colour = pyplot.get_cmap("viridis")(0.9 * (curves["dim"] - 1) / len(dims))
         label = f"dim {curves['dim']}" if curves["dim"] in (dims[0], dims[-1]) else ""
         sums.loglog(
-            result.radii, np.where(shares > 0, shares, np.nan), color=colour, linewidth=1, label=label
+            result["radii"], np.where(shares > 0, shares, np.nan), color=colour, linewidth=1, label=label
         )
     sums.set(xlabel="radius", ylabel="correlation sum")
     sums.legend()
@@ -204,10 +203,10 @@ def embedding(result: EmbedResult) -> Figure:
     ):
         for key in keys:
             panel.plot(
-                dims, np.array([each[key] for each in result.curves], float), "o-", label=key[-2:].upper()
+                dims, np.array([each[key] for each in result["curves"]], float), "o-", label=key[-2:].upper()
             )
-        if result.dim is not None:
-            panel.axvline(result.dim, **_CHOICE)
+        if result["dim"] is not None:
+            panel.axvline(result["dim"], **_CHOICE)
         panel.set(xlabel="dim", ylabel=label, xlim=(0.5, len(dims) + 0.5))
         panel.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
     cao.legend()

@@ -5,17 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._context import FilePath
+from ._keywords import keywords, own
 from ._stored import Stored, optional_module
 
 if TYPE_CHECKING:
     import pandas
+    from typing_extensions import Unpack
 
 
 @dataclass(eq=False, repr=False)
@@ -65,51 +67,43 @@ class Recording(Stored):
         return "\n  ".join([f"Recording of {len(self)} samples: {', '.join(self.names)}{rate}", *self.notes])
 
 
-def read(
-    path: FilePath,
-    *,
-    column: str | int | Sequence[str | int] | None = None,
-    samples: str | None = None,
-    flatten: bool = False,
-    missing: str | float | Sequence[str | float] = (),
-    categorical: bool = False,
-    sampling_rate: float | None = None,
-    format: Literal["auto", "text", "npy", "wav", "edf", "mat", "raw"] = "auto",
-    delimiter: str | None = None,
-    decimal: str | None = None,
-    header: bool | Literal["auto", "yes", "no"] = "auto",
-    skip_lines: int = 0,
-    skip_footer: int = 0,
-    variable: str | None = None,
-    layout: Literal["auto", "columns", "rows"] = "auto",
-    raw_type: str | None = None,
-    raw_channels: int = 1,
-    raw_offset: int = 0,
-    big_endian: bool = False,
-) -> Recording:
+class ReadOptions(TypedDict, total=False):
+    column: str | int | Sequence[str | int] | None
+    samples: str | None
+    flatten: bool | None
+    missing: str | float | Sequence[str | float] | None
+    categorical: bool | None
+    sampling_rate: float | None
+    format: Literal["auto", "text", "npy", "wav", "edf", "mat", "raw"] | None
+    delimiter: str | None
+    decimal: str | None
+    header: bool | Literal["auto", "yes", "no"] | None
+    skip_lines: int | None
+    skip_footer: int | None
+    variable: str | None
+    layout: Literal["auto", "columns", "rows"] | None
+    raw_type: str | None
+    raw_channels: int | None
+    raw_offset: int | None
+    big_endian: bool | None
+
+
+@keywords(_core.read_options + own(categorical='read words, for match="category"'))
+def read(path: FilePath, **given: Unpack[ReadOptions]) -> Recording:
     """Reads a text, NPY, WAV, EDF, BDF, MAT or raw file as the clrecur command does.
 
-    Args:
-        column: Names, numbers from 1, ranges such as "2:13", or "all". By default the only column of
-            numbers that is not a time or an index.
-        samples: "from:to" or "from:to:step", inclusive and from 1.
-        flatten: Makes one channel of the chosen columns, row by row.
-        missing: Numbers or words that mark a missing sample.
-        categorical: Reads words, for match="category".
-        sampling_rate: Gives the samples a time axis.
-        delimiter, decimal, header, skip_lines, skip_footer: For text, where detection goes wrong.
-        variable, layout: The MAT variable; and whether an array's channels are its columns or its rows.
-        raw_type, raw_channels, raw_offset, big_endian: The values of a raw file, such as "int16".
+    By default it takes the only column of numbers that is not a time or an index. `column` and `missing` may
+    be lists, and `header` True or False.
 
     Raises:
         OSError: The file cannot be read.
         ValueError: It is damaged, or does not hold what was asked for.
     """
-    options = dict(locals())
-    options["column"] = None if column is None else ",".join(_words(column))
-    options["missing"] = _words(missing)
-    if isinstance(header, bool):
-        options["header"] = "yes" if header else "no"
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    options["column"] = ",".join(_words(options.get("column", ())))
+    options["missing"] = _words(options.get("missing", ()))
+    if isinstance(options.get("header"), bool):
+        options["header"] = "yes" if options["header"] else "no"
     file = os.fsencode(path)
     if b"\0" in file:
         raise ValueError("the path holds a null character")

@@ -4,10 +4,15 @@ import logging
 import os
 import sys
 import warnings
+from collections.abc import Iterable, Mapping
 
 _WARNING = 2
 _PACKAGE = os.path.dirname(__file__) + os.sep
 _warned: set[str] = set()
+
+
+class CautionWarning(RuntimeWarning):
+    """A doubt about a result, which also stands in its `cautions`."""
 
 
 def receive(level: int, message: str) -> None:
@@ -19,9 +24,15 @@ def receive(level: int, message: str) -> None:
         warn(message)
 
 
-def warn(message: str) -> None:
+def caution(cautions: Iterable[Mapping[str, str]]) -> None:
+    """Warns once of each distinct one."""
+    for message in dict.fromkeys(each["message"] for each in cautions):
+        warn(message, CautionWarning)
+
+
+def warn(message: str, category: type[Warning] = RuntimeWarning) -> None:
     """Warns at the line of the user's code that called into the package."""
     frame, level = sys._getframe(), 1
     while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, RuntimeWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)

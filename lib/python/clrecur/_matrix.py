@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from . import _core
 from ._context import FilePath
 from ._inputs import Inputs
-from ._options import PlotOptions, check_names, keywords
+from ._keywords import PLOT, keywords
+from ._options import PlotOptions
 from ._samples import SeriesLike
 from ._stored import optional_module
 
@@ -41,12 +42,11 @@ class RecurrencePlot:
 
     _start = 0  # of a window, for the axes of its figure
 
-    @keywords(PlotOptions)
+    @keywords(PLOT)
     def __init__(self, series: SeriesLike, **options: Unpack[PlotOptions]) -> None:
-        check_names("RecurrencePlot", options, PlotOptions)
         self._inputs = inputs = Inputs(series, options)
         inputs.refuse_lists("RecurrencePlot")
-        self._native = _core.Plot.open(inputs.context._native, inputs.native, inputs.spec, inputs.progress)
+        self._native = _core.Plot.open(inputs.context._native, inputs.native, inputs.request, inputs.progress)
         self._lock = threading.Lock()  # the library's plot serves one thread at a time
         self.shape: tuple[int, int] = self._native.shape()
 

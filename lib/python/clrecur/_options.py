@@ -1,22 +1,18 @@
-"""The keywords of the analyses, listed once for type checkers, for help() and for the check at run time."""
+"""The types of the analyses' keywords, for type checkers. A test holds them against the library's tables."""
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
-from . import _core
 from ._context import DeviceLike
+from ._keywords import PER_SERIES, Progress, keywords
+from ._samples import SeriesLike
 
 if TYPE_CHECKING:
-    from ._inputs import Joint
-    from ._samples import SeriesLike
+    from typing_extensions import Unpack
 
-Progress: TypeAlias = Callable[[str, float], object]
 Normalize: TypeAlias = Literal["none", "zscore", "minmax"]
-DelayMethod: TypeAlias = Literal["mutual-information", "autocorrelation", "zero-crossing"]
-DimMethod: TypeAlias = Literal["correlation", "false-neighbours", "cao"]
 Convention: TypeAlias = Literal[
     "clrecur", "pyrqa", "pyunicorn", "accrqa", "recurrenceanalysis.jl", "crp-toolbox", "crqa"
 ]
@@ -39,7 +35,40 @@ class JointOptions(_PerSeries, total=False):
     rate: float | None
 
 
-class _PerCall(TypedDict, total=False):
+class Joint:
+    """A further series of a joint plot, with the options in which it differs from the first.
+
+    rqa(x, threshold=1.2, joint=Joint(y, dim=2, rate=0.05))
+
+    With its own threshold, rate, neighbours or match, it takes none of these from the first series, nor
+    min_threshold. Its own threshold is in the first's threshold_unit unless it names that too.
+    """
+
+    @keywords(PER_SERIES, defaults=False)
+    def __init__(self, series: SeriesLike, **options: Unpack[JointOptions]) -> None:
+        self.series = series
+        self.options: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+
+
+class _Running(TypedDict, total=False):
+    device: DeviceLike
+    progress: Progress | None
+
+
+class _Search(_Running, total=False):
+    delay_method: Literal["mutual-information", "autocorrelation", "zero-crossing"] | None
+    max_delay: int | None
+    dim_method: Literal["correlation", "false-neighbours", "cao"] | None
+    max_dim: int | None
+
+
+class EmbedOptions(_Search, total=False):
+    delay: int | Literal["auto"] | None
+    theiler: int | None
+    normalize: Normalize | None
+
+
+class _PerCall(_Search, total=False):
     convention: Convention | None
     theiler: int | None
     theiler_scope: Literal["diagonals", "all", "lines"] | None
@@ -55,12 +84,6 @@ class _PerCall(TypedDict, total=False):
     network: bool | None
     precision: Literal["exact", "single"] | None
     rounding: Literal["none", "input", "all"] | None
-    delay_method: DelayMethod | None
-    max_delay: int | None
-    dim_method: DimMethod | None
-    max_dim: int | None
-    device: DeviceLike
-    progress: Progress | None
 
 
 class _Partners(TypedDict, total=False):
@@ -75,6 +98,9 @@ class _Lists(TypedDict, total=False):
     rate: float | Iterable[float] | None
     lmin: int | Iterable[int] | None
     vmin: int | Iterable[int] | None
+
+
+class _Windows(TypedDict, total=False):
     window: int | None
     step: int | None
 
@@ -84,7 +110,7 @@ class PlotOptions(JointOptions, _Partners, _PerCall, total=False):
     vmin: int | None
 
 
-class BatchOptions(_Lists, _PerSeries, _PerCall):
+class BatchOptions(_Lists, _Windows, _PerSeries, _PerCall):
     pass
 
 
@@ -92,32 +118,26 @@ class SweepOptions(BatchOptions, _Partners):
     pass
 
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-_DEFAULTS = _core.Spec.read({}, False).describe()
+class _MethodOptions(TypedDict, total=False):
+    method: Literal["shuffle", "block-shuffle", "fourier", "aaft", "iaaft", "twin"] | None
+    count: int | None
+    seed: int | None
+    block: int | None
+    iterations: int | None
 
 
-def keywords(options: type, defaults: Mapping[str, object] = _DEFAULTS) -> Callable[[_Function], _Function]:
-    """Shows a function's `**options` as the keywords that a TypedDict lists."""
-
-    def decorate(function: _Function) -> _Function:
-        signature = inspect.signature(function)
-        plain = [p.replace(annotation=p.empty) for p in signature.parameters.values()][:-1]
-        named = [
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=defaults.get(name))
-            for name in options.__annotations__
-        ]
-        function.__signature__ = signature.replace(parameters=plain + named)  # type: ignore[attr-defined]
-        return function
-
-    return decorate
+class SurrogateOptions(_MethodOptions, JointOptions, _Running, total=False):
+    first: int | None
 
 
-def check_names(function: str, given: Mapping[str, object], options: type) -> None:
-    known = options.__annotations__
-    for name in given:
-        if name not in known:
-            import difflib
+class _TestOptions(_MethodOptions, total=False):
+    alternative: Literal["two-sided", "greater", "less"] | None
+    alpha: float | None
 
-            close = difflib.get_close_matches(name, known, n=1)
-            hint = f". Did you mean '{close[0]}'?" if close else ""
-            raise TypeError(f"{function}() got an unexpected keyword argument '{name}'{hint}")
+
+class SignificanceOptions(_TestOptions, PlotOptions):
+    pass
+
+
+class WindowedSignificanceOptions(SignificanceOptions, _Windows):
+    pass

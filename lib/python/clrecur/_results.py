@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._context import where_it_ran
+from . import _core, _log
 from ._inputs import Inputs
+from ._keywords import SWEEPABLE
 from ._matrix import RecurrencePlot
-from ._stored import FORMAT_VERSION, Stored, as_json, optional_module, show, table
+from ._stored import Stored, as_json, optional_module, show, table
 
 if TYPE_CHECKING:
     import pandas
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 _SIZES = ("samples", "vectors", "column_vectors", "invalid_vectors", "recurrent_cells", "counted_cells")
 _LABELS = ("series", "start", "time")
-_SWEPT = ("dim", "delay", "threshold", "rate", "lmin", "vmin")
-_JOINT = ("dim", "delay", "metric", "threshold", "rate", "neighbours", "match")
 _THRESHOLDS = ("threshold", "min_threshold", "joint_thresholds")
 _STORED = (*_SIZES, *_LABELS, *_THRESHOLDS, "measures", "undefined", "device", "seconds")
 
@@ -38,6 +36,7 @@ class RqaResult(Stored):
         vectors, column_vectors: The sides of the plot, which differ only in a cross plot.
         start: A window's first sample, from 0. `time` is its time if the series has a time axis.
         series: In a batch, the place or key of the series.
+        cautions: Doubts about the result, each with its "kind" and "message". They are warned of too.
         device, placement: Where the call ran; and the "reason", with the seconds that "auto" estimated.
         seconds: Where the time of the whole call went.
     """
@@ -56,6 +55,7 @@ class RqaResult(Stored):
     start: int | None
     time: Any = None
     series: Hashable = None
+    cautions: list[dict[str, str]]
     device: dict[str, Any]
     placement: dict[str, Any] | None = None
     seconds: dict[str, float]
@@ -64,70 +64,39 @@ class RqaResult(Stored):
     _tables: dict[str, bytes]  # rows of int64
     _inputs: Inputs | None = None
 
-    def _table(self, name: str, columns: int = 1) -> NDArray[np.int64]:
-        return np.frombuffer(self._tables[name], np.int64).reshape(-1, columns)
+    def _record(self, *, histograms: bool = False, arrays: bool = False) -> dict[str, Any]:
+        return _core.rqa_record(vars(self), histograms, arrays)
 
     @property
     def parameters(self) -> dict[str, Any]:
         """Every option as it took effect: `threshold` is a distance, and `threshold_share` what was given."""
-        spec = self._spec
-        is_share = spec["threshold_unit"] != "absolute"
-        return {
-            **spec,
-            "threshold": self.threshold,
-            "min_threshold": self.min_threshold,
-            "inclusive": spec["inclusive"] or spec["rate"] is not None,
-            "threshold_share": spec["threshold"] if is_share else None,
-            "min_threshold_share": spec["min_threshold"] if is_share else None,
-            **{name: self._call[name] for name in ("convention", "window", "step")},
-        }
+        return dict(self._record()["parameters"])
 
     @cached_property
     def histograms(self) -> dict[str, dict[int, int]]:
         """The number of lines of each length: "diagonal", "vertical" and maybe "recurrence_times"."""
-        kinds = [kind for kind in ("diagonal", "vertical", "recurrence_times") if kind in self._tables]
-        return {kind: dict(self._table(kind, 2).tolist()) for kind in kinds}
+        found = self._record(histograms=True)["histograms"]
+        return {
+            kind: {int(length): count for length, count in lines.items()} for kind, lines in found.items()
+        }
 
     @cached_property
     def profile(self) -> dict[str, NDArray[Any]] | None:
         """With profile=True, the arrays "lag" and "RR". At a positive lag the first series leads."""
-        if "profile" not in self._tables:
-            return None
-        lag, recurrent, counted = self._table("profile", 3).T
-        rate = np.divide(recurrent, counted, out=np.full(len(lag), np.nan), where=counted > 0)
-        return {"lag": lag, "RR": rate, "recurrent_cells": recurrent, "counted_cells": counted}
+        return self._record(arrays=True).get("profile")
 
     @cached_property
     def per_vector(self) -> dict[str, NDArray[Any]] | None:
         """With network=True, the arrays "degree" and "clustering", by vector."""
-        if "degree" not in self._tables:
-            return None
-        degree, triangles = self._table("degree")[:, 0], self._table("triangles")[:, 0]
-        clustering = np.divide(
-            2 * triangles, degree * (degree - 1), out=np.zeros(len(degree)), where=degree > 1
-        )
-        return {"degree": degree, "clustering": clustering}
+        return self._record(arrays=True).get("per_vector")
 
     def to_dict(self, *, histograms: bool = False) -> dict[str, Any]:
         """What `clrecur rqa --json` writes, with None for an undefined value."""
-        record = {name: getattr(self, name) for name in _LABELS if getattr(self, name) is not None}
-        record.update({name: getattr(self, name) for name in ("samples", "vectors", "invalid_vectors")})
-        joint = [
-            {name: (own or self._spec)[name] for name in _JOINT} | {"threshold": threshold}
-            for own, threshold in zip(self._call["joint"], self.joint_thresholds, strict=True)
-        ]
-        extras = {
-            "cross": self._call["cross"] and {"vectors": self.column_vectors},
-            "joint": joint,
-            "parameters": self.parameters,
-            "measures": self.measures,
-            "histograms": histograms and self.histograms,
-            "profile": self.profile,
-            "per_vector": self.per_vector,
+        labels = {name: getattr(self, name) for name in _LABELS if getattr(self, name) is not None}
+        held = {
+            name: getattr(self, name) for name in ("measures", "cautions", "device", "placement", "seconds")
         }
-        record.update({name: value for name, value in extras.items() if value})
-        record.update(device=self.device, placement=self.placement, seconds=self.seconds)
-        return dict(as_json(record), version=_core.version, format_version=FORMAT_VERSION)
+        return dict(as_json(labels | self._record(histograms=bool(histograms), arrays=True) | held))
 
     def to_frame(self) -> pandas.DataFrame:
         """One row of parameters and measures."""
@@ -135,8 +104,8 @@ class RqaResult(Stored):
 
     def recurrence_plot(self) -> RecurrencePlot:
         """The plot that was analysed, for its matrix or picture. A pickled result has no samples for it."""
-        series, options = self._source().again(self._spec, self.start, self.samples)
-        plot = RecurrencePlot(series, **options)
+        series, options = self._source().again(self._call["joint"], self.start, self.samples)
+        plot = RecurrencePlot(series, **self._spec, **options)
         plot._start = self.start or 0
         return plot
 
@@ -183,11 +152,12 @@ class RqaResult(Stored):
         return "\n".join(lines)
 
     def _to_state(self) -> dict[str, Any]:
-        tables = {name: self._table(name)[:, 0].tolist() for name in self._tables}
+        tables = {name: np.frombuffer(rows, np.int64).tolist() for name, rows in self._tables.items()}
         fields = {name: getattr(self, name) for name in _STORED}
         return {
             **fields,
             "placement": self.placement,
+            "cautions": self.cautions,
             "spec": self._spec,
             "call": self._call,
             "tables": tables,
@@ -195,24 +165,19 @@ class RqaResult(Stored):
 
     def _from_state(self, state: dict[str, Any]) -> None:
         vars(self).update({name: state[name] for name in _STORED})
-        self.placement = state.get("placement")
+        self.placement, self.cautions = state.get("placement"), state.get("cautions", [])
         self._spec, self._call = state["spec"], state["call"]
         self._tables = {name: np.array(rows, np.int64).tobytes() for name, rows in state["tables"].items()}
 
 
 def make_results(records: list[dict[str, Any]], inputs: Inputs, label: Hashable) -> list[RqaResult]:
-    shared = {
-        "_inputs": inputs,
-        "_call": inputs.describe(),
-        **where_it_ran(records[0]["placement"]),
-        "series": label,
-    }
     results = []
     for record in records:
         result = RqaResult()
-        record.update(shared)
+        record.update(_inputs=inputs, series=label)
         result.__dict__ = record
         results.append(result)
+    _log.caution(caution for result in results for caution in result.cautions)
     if "window" in inputs.lists and (axis := inputs.first.time_axis()[0]) is not None:
         times = axis[[result.start for result in results]]
         plain = times.to_pydatetime() if hasattr(times, "to_pydatetime") else times
@@ -249,7 +214,7 @@ class RqaResults(Stored, Sequence[RqaResult]):
     def _labels(self) -> dict[str, list[Any]]:
         """The columns that tell the results apart, as they were asked for."""
         columns = {name: [getattr(result, name) for result in self] for name in _LABELS}
-        columns.update({name: [result._spec[name] for result in self] for name in _SWEPT})
+        columns.update({name: [result._spec[name] for result in self] for name in SWEEPABLE})
         return {name: values for name, values in columns.items() if any(v is not None for v in values)}
 
     def _columns(self) -> dict[str, Any]:
@@ -268,7 +233,7 @@ class RqaResults(Stored, Sequence[RqaResult]):
     def to_dict(self, *, histograms: bool = False) -> dict[str, Any]:
         """What `clrecur rqa --json` writes: {"results": [...]}."""
         results = [result.to_dict(histograms=histograms) for result in self]
-        return {"results": results, "version": _core.version, "format_version": FORMAT_VERSION}
+        return {"results": results, **_core.versions}
 
     def plot(self, measures: str | Sequence[str] = ("RR", "DET", "LAM")) -> Figure:
         """Draws measures with Matplotlib: over the windows under the signal, or else over a listed option."""
@@ -292,7 +257,7 @@ class RqaResults(Stored, Sequence[RqaResult]):
         columns = self._columns()
         del columns["vectors"], columns["DIV"]
         # An option that is the same throughout is told once, above the table.
-        fixed = [name for name in (*_SWEPT, "samples") if len(set(columns.get(name, ()))) == 1]
+        fixed = [name for name in (*SWEEPABLE, "samples") if len(set(columns.get(name, ()))) == 1]
         title = ", ".join(f"{name} {show(columns.pop(name)[0])}" for name in fixed)
         places = range(len(self)) if len(self) <= 12 else [*range(5), None, *range(-5, 0)]
         rows = [["..." if i is None else column[i] for column in columns.values()] for i in places]

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from . import _core
 from ._array import Array
 from ._context import DeviceLike, context_for
-from ._options import Progress
+from ._keywords import Progress
 
 SignalKind: TypeAlias = Literal[
     "white", "pink", "brown", "power-law", "ar", "sine", "logistic", "henon", "lorenz", "roessler"

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._results import RqaResult, RqaResults
-from ._stored import FORMAT_VERSION, Stored, as_json, optional_module, table
+from ._stored import Stored, as_json, optional_module, table
 
 if TYPE_CHECKING:
     import pandas
@@ -55,6 +55,11 @@ class SignificanceResult(Stored):
         return int(self._options["seed"])
 
     @property
+    def cautions(self) -> list[dict[str, str]]:
+        """Doubts about the test or the analysis, each with its "kind" and "message"."""
+        return self.observed.cautions
+
+    @property
     def parameters(self) -> dict[str, Any]:
         """Every option of the plot and of the test, as it took effect."""
         return self.observed.parameters | self._options
@@ -80,7 +85,9 @@ class SignificanceResult(Stored):
         """Draws the null distribution of each measure with Matplotlib, and marks the signal's value."""
         from . import _significance_figures
 
-        return _significance_figures.null_distributions(self, _names_to_draw(measures, self.measures))
+        return _significance_figures.null_distributions(
+            self._title(), self.measures, self.null_values, _names_to_draw(measures, self.measures)
+        )
 
     def _title(self) -> str:
         return "{count} {method} surrogates, seed {seed}, {alternative}".format(**self._options)
@@ -143,7 +150,7 @@ class SignificanceResults(Stored, Sequence[SignificanceResult]):
         """What `clrecur significance --json` writes: {"results": [...]}."""
         results = [result.to_dict(null_values=null_values) for result in self]
         call = {name: results[0][name] for name in ("seed", "seconds") if results}
-        return {"results": results, **call, "version": _core.version, "format_version": FORMAT_VERSION}
+        return {"results": results, **call, **_core.versions}
 
     def plot(self, measures: str | Sequence[str] = _USUAL_MEASURES) -> Figure:
         """Draws measures over the windows with Matplotlib, each in the band of its surrogates."""
@@ -151,7 +158,9 @@ class SignificanceResults(Stored, Sequence[SignificanceResult]):
 
         names = _names_to_draw(measures, self.measures)
         figure = RqaResults(result.observed for result in self).plot(names)
-        return _significance_figures.add_bands(figure, self, names)
+        return _significance_figures.add_bands(
+            figure, self[0]._title(), self[0]._options["alpha"], self.measures, names
+        )
 
     def __repr__(self) -> str:
         return f"SignificanceResults of {len(self)} windows" + (f": {self[0]._title()}" if self else "")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,17 +11,17 @@ from ._figures import _CHOICE, pyplot, ticker
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from ._significance import SignificanceResult, SignificanceResults
 
-
-def null_distributions(result: SignificanceResult, names: list[str]) -> Figure:
+def null_distributions(
+    title: str, tests: dict[str, Any], null_values: dict[str, Any], names: list[str]
+) -> Figure:
     columns = min(len(names), 2)
     rows = -(-len(names) // columns)
     figure: Figure = pyplot.figure(figsize=(1.5 + 3.3 * columns, 0.6 + 2.4 * rows), layout="constrained")
-    figure.suptitle(result._title())
+    figure.suptitle(title)
     for place, name in enumerate(names, 1):
         panel = figure.add_subplot(rows, columns, place)
-        test, values = result.measures[name], result.null_values[name]
+        test, values = tests[name], null_values[name]
         values = values[np.isfinite(values)]
         if len(values) > 0 and values.min() == values.max():
             panel.vlines(values[0], 0, len(values), linewidth=3, label="surrogates")
@@ -36,11 +36,11 @@ def null_distributions(result: SignificanceResult, names: list[str]) -> Figure:
     return figure
 
 
-def add_bands(figure: Figure, results: SignificanceResults, names: list[str]) -> Figure:
+def add_bands(figure: Figure, title: str, alpha: float, tests: dict[str, Any], names: list[str]) -> Figure:
     """The figure's last panels hold a curve of each measure."""
-    label = f"{100 * (1 - results[0].parameters['alpha']):.6g}% band of surrogates"
+    label = f"{100 * (1 - alpha):.6g}% band of surrogates"
     for panel, name in zip(figure.axes[-len(names) :], names, strict=True):
-        x, test = panel.lines[0].get_xdata(), results.measures[name]
+        x, test = panel.lines[0].get_xdata(), tests[name]
         edges = np.array([test["low"], test["high"]])
         finite = np.concatenate([edges[np.isfinite(edges)], panel.get_ylim()])
         margin = 0.05 * np.ptp(finite)
@@ -48,5 +48,5 @@ def add_bands(figure: Figure, results: SignificanceResults, names: list[str]) ->
         low, high = edges.clip(bottom, top)
         band = panel.fill_between(x, low, high, alpha=0.25, linewidth=0)
         panel.set_ylim(bottom, top)
-    figure.legend([band], [label], title=results[0]._title(), loc="outside upper center", frameon=False)
+    figure.legend([band], [label], title=title, loc="outside upper center", frameon=False)
     return figure

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._context import Context, DeviceLike, context_for, where_it_ran
+from ._keywords import Progress
 from ._ldpc_code import Code
-from ._options import Progress
 from ._samples import DeviceSamples, Samples, SeriesLike
 from ._stored import FORMAT_VERSION, Stored, as_json, optional_module, table
 

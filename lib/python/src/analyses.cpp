@@ -1,158 +1,101 @@
-#include <cmath>
-#include <tuple>
-
 #include "bindings.hpp"
 #include "call.hpp"
-#include "clrecur/rqa.hpp"
-#include "recurrence/spec_fields.hpp"
-#include "values.hpp"
+#include "clrecur/schema/rqa.hpp"
+#include "request.hpp"
+#include "tables.hpp"
 
 namespace clrecur::python {
 namespace {
 
-RqaSpec read_spec(const nb::dict& options, bool cross) {
+// The values, if the keyword holds several. An array of no axes has one.
+std::optional<nb::list> as_list(nb::handle value) {
+  if (!value || nb::isinstance<nb::str>(value) || PyLong_Check(value.ptr()) || PyFloat_Check(value.ptr()))
+    return std::nullopt;
+  const nb::object items = nb::steal(PyObject_GetIter(value.ptr()));
+  if (items.is_valid()) return nb::list(items);
+  PyErr_Clear();
+  return std::nullopt;
+}
+
+// Takes the lists out of `options`, and returns the names of all that makes the call several analyses.
+nb::tuple read_request(nb::dict options, bool cross) {
+  Request request;
   const FromDict take{options};
-  auto convention = Convention::clrecur;
-  take("convention", convention);
-  RqaSpec spec = convention_spec(convention, cross);
-  recurrence::for_each_field(spec, take);
-  return spec;
+  take("convention", request.convention);
+  nb::list listed;
+  schema::for_each_list(request.spec, request.sweep,
+                        [&](auto& /*member*/, const schema::Option& option, auto& list) {
+                          const char* name = option.name.data();
+                          const std::optional<nb::list> values = as_list(take.find(name));
+                          if (!values) return;
+                          assign(list, *values, name);
+                          if (list.empty()) throw OptionError(mention(name) + " is an empty list");
+                          options[name] = nb::none();
+                          listed.append(name);
+                        });
+  request.spec = read(schema::rqa_options, options,
+                      convention_spec(request.convention.value_or(Convention::clrecur), cross));
+  request.sweep.windows = read(schema::window_options, options, schema::WindowOptions{}).windows();
+  if (request.sweep.windows) listed.append("window");
+  return nb::make_tuple(request, listed);
 }
 
-nb::dict describe_spec(const RqaSpec& spec) {
-  ToDict put;
-  recurrence::for_each_field(spec, put);
-  return put.dict;
+// Every key of `options` has a value.
+JointSeries joint_series(const Series& series, const nb::dict& options) {
+  JointSeries further{series};
+  assign(further.own, options, "an option");
+  if (!further.own.empty()) further.spec = read(schema::rqa_options, options, RqaSpec{});
+  return further;
 }
 
-Sweep read_sweep(const nb::dict& lists) {
-  Sweep sweep;
-  const FromDict take{lists};
-  take("dim", sweep.dim);
-  take("delay", sweep.delay);
-  take("threshold", sweep.threshold);
-  take("rate", sweep.rate);
-  take("lmin", sweep.lmin);
-  take("vmin", sweep.vmin);
-  if (lists.contains("window")) {
-    take("window", sweep.windows.emplace().width);
-    take("step", sweep.windows->step);
-  }
-  return sweep;
+// Whether the first series, or a joint one with these options, is of categories.
+bool has_labels(const Request& request, const nb::dict& options) {
+  const JointSeries further = joint_series(std::span<const double>(), options);
+  const RqaSpec spec =
+      further.spec ? joint_spec(request.spec, *further.spec, further.own, request.sweep) : request.spec;
+  return spec.match == Match::category;
 }
 
-// All that can differ between the specs of one call's results.
-auto swept_options(const RqaSpec& spec) {
-  return std::tie(spec.dim, spec.delay, spec.threshold, spec.rate, spec.lmin, spec.vmin);
-}
-
-// Rows of 64-bit integers. Bytes cost far less to make than an array, and most are never looked at.
-template <class Row>
-nb::bytes packed(const std::vector<Row>& rows) {
-  static_assert(std::has_unique_object_representations_v<Row> && sizeof(Row) % 8 == 0);
-  return nb::bytes(static_cast<const void*>(rows.data()), rows.size() * sizeof(Row));
-}
-
-void put_measures(ToDict& put, const RqaResult& result) {
-  ToDict values;
-  ToDict reasons;
-  for (const Measure& measure : result.measures()) {
-    const bool defined = !std::isnan(measure.value);
-    if (measure.is_count && defined) {
-      values(measure.name.data(), static_cast<std::uint64_t>(measure.value));
-    } else {
-      values(measure.name.data(), measure.value);
-    }
-    if (!defined) reasons(measure.name.data(), measure.undefined_reason);
-  }
-  put("measures", values.dict);
-  put("undefined", reasons.dict);
-}
-
-nb::dict describe_result(const RqaResult& result, const nb::dict& spec, const nb::object& seconds) {
-  ToDict put;
-  put_measures(put, result);
-  put("threshold", result.threshold);
-  put("min_threshold", result.min_threshold);
-  put("joint_thresholds", result.joint_thresholds);
-  put("start", result.start);
-  put("samples", result.samples);
-  put("vectors", result.vectors);
-  put("column_vectors", result.column_vectors);
-  put("invalid_vectors", result.invalid_vectors);
-  put("recurrent_cells", result.recurrent_cells);
-  put("counted_cells", result.counted_cells);
-  put("seconds", seconds);
-  put("_spec", spec);
-
-  ToDict tables;
-  tables("diagonal", packed(result.diagonal));
-  tables("vertical", packed(result.vertical));
-  if (result.spec.recurrence_times) tables("recurrence_times", packed(result.recurrence_times));
-  if (result.spec.profile) tables("profile", packed(result.profile));
-  if (result.network) {
-    tables("degree", packed(result.network->degree));
-    tables("triangles", packed(result.network->triangles));
-  }
-  put("_tables", tables.dict);
-  return put.dict;
-}
-
-nb::list analyse(const Context& context, const RqaInput& input, const RqaSpec& spec, const nb::dict& lists,
-                 nb::handle progress) {
-  const bool single = nb::len(lists) == 0;
-  const Sweep sweep = single ? Sweep{} : read_sweep(lists);
+nb::list analyse(const Context& context, const RqaInput& input, const Request& request, nb::handle progress) {
   std::vector<RqaResult> results;
-  without_gil(progress, [&] {
-    if (single) {
-      results.push_back(rqa(context, input, spec));
-    } else {
-      results = rqa_sweep(context, input, spec, sweep);
-    }
-  });
-  return describe_results(std::move(results));
+  without_gil(progress, [&] { results = rqa_sweep(context, input, request.spec, request.sweep); });
+  return describe_results(std::move(results), request, input);
 }
 
-nb::list analyse_batch(const Context& context, const nb::list& series, const RqaSpec& spec,
-                       nb::handle progress) {
+// `names` stand for the series in errors.
+nb::list analyse_batch(const Context& context, const nb::list& series, const nb::list& names,
+                       const Request& request, nb::handle progress) {
   std::vector<Series> batch;
   for (const nb::handle each : series) batch.push_back(nb::cast<const Series&>(each));
   std::vector<RqaResult> results;
-  without_gil(progress, [&] { results = rqa_batch(context, batch, spec); });
-  return describe_results(std::move(results));
+  try {
+    without_gil(progress, [&] { results = rqa_batch(context, batch, request.spec); });
+  } catch (const InputError& error) {
+    set_error(PyExc_ValueError, error, [&](const Mention& named) -> std::string {
+      return named.series ? nb::str(names[*named.series]).c_str() : spell(named);
+    });
+    throw nb::python_error();
+  }
+  return describe_results(std::move(results), request, batch.front());
 }
 
-nb::object rates(const Context& context, const RqaInput& input, const RqaSpec& spec, const nb::list& given,
+nb::object rates(const Context& context, const RqaInput& input, const Request& request, const nb::list& given,
                  nb::handle progress) {
   std::vector<double> thresholds;
   assign(thresholds, given, "each threshold");
   std::vector<double> result;
-  without_gil(progress, [&] { result = recurrence_rates(context, input, spec, thresholds); });
+  without_gil(progress, [&] { result = recurrence_rates(context, input, request.spec, thresholds); });
   return to_array(std::move(result));
 }
 
 }  // namespace
 
-nb::list describe_results(std::vector<RqaResult> results) {
-  nb::list records;
-  nb::dict spec;
-  const nb::object seconds = to_python(results.empty() ? Timings{} : results.back().seconds);
-  const nb::object placement = results.empty() ? nb::none() : to_python(*results.back().placement);
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    if (i == 0 || swept_options(results[i].spec) != swept_options(results[i - 1].spec)) {
-      spec = describe_spec(results[i].spec);
-    }
-    const nb::dict record = describe_result(results[i], spec, seconds);
-    record[interned("placement")] = placement;
-    records.append(record);
-    // The next record takes over this memory.
-    results[i] = {.spec = results[i].spec};
-  }
-  return records;
-}
-
 void bind_analyses(nb::module_& module) {
-  nb::class_<RqaSpec>(module, "Spec").def_static("read", read_spec).def("describe", describe_spec);
+  nb::list options = describe_table(schema::rqa_options, RqaSpec{});
+  options.append(describe(std::optional<Convention>(), schema::convention_option));
+  module.attr("rqa_options") = options;
+  module.attr("window_options") = describe_table(schema::window_options, schema::WindowOptions{});
+  nb::class_<Request>(module, "Request").def_static("read", read_request).def("has_labels", has_labels);
   nb::class_<RqaInput>(module, "Input")
       .def(nb::init<const Series&>(), nb::keep_alive<1, 2>())
       .def(
@@ -160,12 +103,12 @@ void bind_analyses(nb::module_& module) {
           nb::keep_alive<1, 2>())
       .def(
           "join",
-          [](RqaInput& input, const Series& series, const RqaSpec* spec) {
-            input.joint.push_back({series, spec != nullptr ? std::optional(*spec) : std::nullopt});
+          [](RqaInput& input, const Series& series, const nb::dict& own) {
+            input.joint.push_back(joint_series(series, own));
           },
-          nb::arg(), nb::arg().none(), nb::keep_alive<1, 2>());
-  module.def("analyse", analyse, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
-  module.def("analyse_batch", analyse_batch, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+          nb::keep_alive<1, 2>());
+  module.def("analyse", analyse, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("analyse_batch", analyse_batch, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("recurrence_rates", rates, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 

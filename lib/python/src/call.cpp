@@ -32,53 +32,56 @@ void wait_for_calls() {
   while (running_calls > 0) std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
-struct Call {
-  explicit Call(nb::handle callback) : progress(callback), outer(std::exchange(current, this)) {
+struct RunningCall {
+  explicit RunningCall(nb::handle callback) : progress(callback), outer(std::exchange(current, this)) {
     ++running_calls;
   }
-  Call(const Call&) = delete;
-  Call& operator=(const Call&) = delete;
-  ~Call() {
+  RunningCall(const RunningCall&) = delete;
+  RunningCall& operator=(const RunningCall&) = delete;
+  ~RunningCall() {
     current = outer;
     --running_calls;
   }
 
-  static inline thread_local Call* current = nullptr;
+  static inline thread_local RunningCall* current = nullptr;
 
   nb::handle progress;
-  Call* outer;
+  RunningCall* outer;
   std::optional<nb::python_error> raised;
   std::vector<std::pair<LogLevel, std::string>> log;
 };
 
-void pass_log_on(const Call& call) {
+void pass_log_on(const RunningCall& call) {
   if (call.log.empty()) return;
   const nb::object receive = nb::module_::import_("clrecur._log").attr("receive");
   for (const auto& [level, message] : call.log) receive(static_cast<int>(level), to_python(message));
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
-  const auto raise = [](PyObject* type, const Error& error) {
-    PyErr_SetObject(type, to_python(error.what()).ptr());
-  };
   try {
     std::rethrow_exception(thrown);
   } catch (const OptionError& error) {
-    raise(PyExc_ValueError, error);
+    set_error(PyExc_ValueError, error);
   } catch (const InputError& error) {
-    raise(PyExc_ValueError, error);
+    set_error(PyExc_ValueError, error);
   } catch (const FileError& error) {
-    raise(PyExc_OSError, error);
+    set_error(PyExc_OSError, error);
   } catch (const Error& error) {
-    raise(PyExc_RuntimeError, error);
+    set_error(PyExc_RuntimeError, error);
   }
 }
 
 }  // namespace
 
+void set_error(nb::handle type, const Error& error, const Message::Spelling& spelling) {
+  const nb::object raised = type(to_python(error.message().text(spelling)));
+  raised.attr("option") = error.option().empty() ? nb::none() : to_python(error.option());
+  PyErr_SetObject(type.ptr(), raised.ptr());
+}
+
 void without_gil(nb::handle progress, const std::function<void()>& work) {
   if (must_stop()) end_thread();
-  Call call(progress);
+  RunningCall call(progress);
   try {
     const nb::gil_scoped_release release;
     work();
@@ -90,7 +93,7 @@ void without_gil(nb::handle progress, const std::function<void()>& work) {
 }
 
 bool report_progress(const Progress& progress) {
-  Call* call = Call::current;
+  RunningCall* call = RunningCall::current;
   if (call == nullptr) return true;
   if (call->raised || must_stop()) return false;
   const nb::gil_scoped_acquire acquire;
@@ -104,7 +107,7 @@ bool report_progress(const Progress& progress) {
 }
 
 void report_log(LogLevel level, std::string_view message) {
-  if (Call::current != nullptr) Call::current->log.emplace_back(level, message);
+  if (RunningCall::current != nullptr) RunningCall::current->log.emplace_back(level, message);
 }
 
 void bind_calls(nb::module_& module) {

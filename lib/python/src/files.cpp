@@ -1,38 +1,15 @@
 #include "bindings.hpp"
 #include "call.hpp"
-#include "clrecur/io/read.hpp"
-#include "values.hpp"
+#include "clrecur/schema/read.hpp"
+#include "tables.hpp"
 
 namespace clrecur::python {
 namespace {
 
-io::ReadOptions read_options(const nb::dict& given) {
-  io::ReadOptions options;
-  const FromDict take{given};
-  take("column", options.column);
-  take("samples", options.samples);
-  take("flatten", options.flatten);
-  take("missing", options.missing);
-  take("categorical", options.categorical);
-  take("sampling_rate", options.sampling_rate);
-  take("format", options.format);
-  take("delimiter", options.delimiter);
-  take("decimal", options.decimal);
-  take("header", options.header);
-  take("skip_lines", options.skip_lines);
-  take("skip_footer", options.skip_footer);
-  take("variable", options.variable);
-  take("layout", options.layout);
-  take("raw_type", options.raw_type);
-  take("raw_channels", options.raw_channels);
-  take("raw_offset", options.raw_offset);
-  take("big_endian", options.big_endian);
-  return options;
-}
-
 nb::dict read_file(const nb::bytes& file, const nb::dict& given) {
   const std::filesystem::path path = to_path(file);
-  const io::ReadOptions options = read_options(given);
+  io::ReadOptions options = read(schema::read_options, given, io::ReadOptions{});
+  FromDict{given}("categorical", options.categorical);
   io::Recording recording;
   without_gil(nb::none(), [&] { recording = io::read_recording(path, options); });
 
@@ -52,6 +29,9 @@ nb::dict read_file(const nb::bytes& file, const nb::dict& given) {
 
 }  // namespace
 
-void bind_files(nb::module_& module) { module.def("read", read_file); }
+void bind_files(nb::module_& module) {
+  module.attr("read_options") = describe_table(schema::read_options, io::ReadOptions{});
+  module.def("read", read_file);
+}
 
 }  // namespace clrecur::python

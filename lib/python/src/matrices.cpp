@@ -5,7 +5,7 @@
 #include "call.hpp"
 #include "clrecur/io/write.hpp"
 #include "clrecur/recurrence_plot.hpp"
-#include "values.hpp"
+#include "request.hpp"
 
 namespace clrecur::python {
 namespace {
@@ -18,10 +18,10 @@ Region read_region(const nb::tuple& sides) {
   return {side(0), side(1), side(2), side(3)};
 }
 
-RecurrencePlot open_plot(const Context& context, const RqaInput& input, const RqaSpec& spec,
+RecurrencePlot open_plot(const Context& context, const RqaInput& input, const Request& request,
                          nb::handle progress) {
   std::optional<RecurrencePlot> plot;
-  without_gil(progress, [&] { plot.emplace(context, input, spec); });
+  without_gil(progress, [&] { plot.emplace(context, input, request.spec); });
   return std::move(*plot);
 }
 

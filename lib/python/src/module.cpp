@@ -77,6 +77,7 @@ Series device_series(const nb::dict& given) {
 }
 
 void bind_runtime(nb::module_& module) {
+  module.attr("versions") = from_record(schema::version_record());
   module.attr("version") = version();
   module.def("list_devices", list_devices);
   nb::class_<Context>(module, "Context")
@@ -107,6 +108,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   clrecur::python::bind_array_algorithms(module);
   clrecur::python::bind_random(module);
   clrecur::python::bind_analyses(module);
+  clrecur::python::bind_results(module);
   clrecur::python::bind_matrices(module);
   clrecur::python::bind_embedding(module);
   clrecur::python::bind_ldpc(module);

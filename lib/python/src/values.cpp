@@ -1,5 +1,6 @@
 #include "values.hpp"
 
+#include <cctype>
 #include <unordered_map>
 
 namespace clrecur::python {
@@ -31,7 +32,7 @@ void assign(std::size_t& target, nb::handle value, const char* option) {
   target = PyLong_AsSize_t(whole.ptr());
   if (PyErr_Occurred() != nullptr) {
     PyErr_Clear();
-    throw OptionError(fmt::format("{} is {}", option, whole < nb::int_(0) ? "negative" : "too large"));
+    throw OptionError(mention(option) + (whole < nb::int_(0) ? " is negative" : " is too large"));
   }
 }
 
@@ -64,52 +65,64 @@ nb::object to_python(std::string_view text) {
   return nb::steal(decoded);
 }
 
-nb::object to_python(const Timings& seconds) {
-  ToDict put;
-  put("compile", seconds.compile);
-  put("transfer", seconds.transfer);
-  put("kernel", seconds.kernel);
-  put("compute", seconds.compute);
-  return put.dict;
+std::string spell(const Mention& named) {
+  if (named.series) return Message::plain(named);
+  const bool is_word = !named.value.empty() && std::isalpha(static_cast<unsigned char>(named.value[0])) != 0;
+  const std::string value = is_word ? '"' + named.value + '"' : named.value;
+  if (named.of_joint) return fmt::format("Joint({}={})", named.option, value.empty() ? "..." : value);
+  return value.empty() ? named.option : named.option + '=' + value;
 }
 
+nb::object from_value(const schema::Value& value, bool arrays) {
+  return std::visit(
+      [&]<class Held>(const Held& held) -> nb::object {
+        if constexpr (std::is_same_v<Held, std::monostate>) {
+          return nb::none();
+        } else if constexpr (std::is_same_v<Held, schema::Record>) {
+          return from_record(held, arrays);
+        } else if constexpr (std::is_same_v<Held, schema::List>) {
+          nb::list list;
+          for (const schema::Value& item : held) list.append(from_value(item, arrays));
+          return list;
+        } else if constexpr (std::is_same_v<Held, schema::Reals> || std::is_same_v<Held, schema::Wholes>) {
+          return arrays ? to_array(held) : to_python(held);
+        } else {
+          return to_python(held);
+        }
+      },
+      value.held);
+}
+
+nb::dict from_record(const schema::Record& record, bool arrays) {
+  nb::dict dict;
+  for (const auto& [name, value] : record) {
+    // Thousands of results then share their keys.
+    PyObject* key = to_python(name).release().ptr();
+    PyUnicode_InternInPlace(&key);
+    dict[nb::steal(key)] = from_value(value, arrays);
+  }
+  return dict;
+}
+
+nb::dict call_attributes(std::span<const Caution> cautions, const Placement& placement,
+                         const Timings& seconds) {
+  schema::Record record = schema::call_record(cautions, &placement, seconds, spell);
+  record.resize(record.size() - schema::version_record().size());
+  return from_record(record);
+}
+
+nb::object to_python(const Timings& seconds) { return from_record(schema::record_of(seconds)); }
+
 nb::object to_python(const DeviceInfo& info) {
-  ToDict put;
-  put("index", info.index);
-  put("name", info.name);
-  put("kind", info.kind);
-  put("vendor", info.vendor);
-  put("platform", info.platform);
-  put("opencl_version", info.opencl_version);
-  put("driver_version", info.driver_version);
-  put("compute_units", info.compute_units);
-  put("clock_mhz", info.clock_mhz);
-  put("global_memory_bytes", info.global_memory_bytes);
-  put("max_allocation_bytes", info.max_allocation_bytes);
-  put("local_memory_bytes", info.local_memory_bytes);
-  put("constant_memory_bytes", info.constant_memory_bytes);
-  put("max_work_group_size", info.max_work_group_size);
-  put("shares_host_memory", info.shares_host_memory);
-  put("images", info.images);
-  put("max_image_texels", info.max_image_texels);
-  put("max_image_width", info.max_image_width);
-  put("max_image_height", info.max_image_height);
-  put("fp64", info.fp64);
-  put("atomics64", info.atomics64);
-  put("unusable_reason", info.unusable_reason);
-  put("is_default", info.is_default);
-  return put.dict;
+  nb::dict fields = from_record(schema::record_of(info));
+  fields["unusable_reason"] = to_python(info.unusable_reason);
+  return fields;
 }
 
 nb::object to_python(const Placement& placement) {
-  ToDict put;
-  put("job", placement.job);
-  put("device", placement.device);
-  put("reason", placement.reason);
-  put("host_seconds", placement.host_seconds);
-  put("device_seconds", placement.device_seconds);
-  put("setup_seconds", placement.setup_seconds);
-  return put.dict;
+  nb::dict fields = from_record(schema::Record{{"job", placement.job}} + schema::record_of(placement));
+  fields["device"] = to_python(placement.device);
+  return fields;
 }
 
 }  // namespace clrecur::python

@@ -7,15 +7,17 @@
 #include <concepts>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "clrecur/context.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
-#include "clrecur/rqa_result.hpp"
+#include "clrecur/schema/record.hpp"
 
 // Options from Python to C++, with errors that name the option, and plain values back.
 namespace clrecur::python {
@@ -30,16 +32,25 @@ void assign(std::size_t& target, nb::handle value, const char* option);
 void assign(double& target, nb::handle value, const char* option);
 void assign(std::string& target, nb::handle value, const char* option);
 
+/// For std::uint64_t where that is not std::size_t, and for narrower counts.
+template <std::unsigned_integral Count>
+void assign(Count& target, nb::handle value, const char* option) {
+  std::size_t whole = 0;
+  assign(whole, value, option);
+  if (!std::in_range<Count>(whole)) throw OptionError(mention(option) + " is too large");
+  target = static_cast<Count>(whole);
+}
+
 template <Enumeration Enum>
 void assign(Enum& target, nb::handle value, const char* option) {
   std::string word;
   assign(word, value, option);
-  target = from_name<Enum>(word, option);
+  target = from_name<Enum>(word, mention(option));
 }
 
 template <class T>
 void assign(std::optional<T>& target, nb::handle value, const char* option) {
-  assign(target.emplace(), value, option);
+  if (!value.is_none()) assign(target.emplace(), value, option);
 }
 
 template <class T>
@@ -54,15 +65,28 @@ nb::handle interned(const char* name);
 struct FromDict {
   const nb::dict& options;
 
+  /// Null if it is absent.
+  [[nodiscard]] nb::handle find(const char* option) const {
+    PyObject* value = PyDict_GetItem(options.ptr(), interned(option).ptr());
+    return value == Py_None ? nullptr : value;
+  }
+
   template <class T>
   void operator()(const char* option, T& member) const {
-    PyObject* value = PyDict_GetItem(options.ptr(), interned(option).ptr());
-    if (value != nullptr && value != Py_None) assign(member, value, option);
+    if (const nb::handle value = find(option)) assign(member, value, option);
   }
 };
 
 /// Invalid UTF-8, as in some file names, is replaced.
 nb::object to_python(std::string_view text);
+/// With options as keywords are written.
+std::string spell(const Mention& named);
+/// A list of numbers becomes a list, or with `arrays` a NumPy array.
+nb::object from_value(const schema::Value& value, bool arrays = false);
+nb::dict from_record(const schema::Record& record, bool arrays = false);
+/// A result's attributes "cautions", "seconds", "device" and "placement".
+nb::dict call_attributes(std::span<const Caution> cautions, const Placement& placement,
+                         const Timings& seconds);
 nb::object to_python(const Timings& seconds);
 nb::object to_python(const DeviceInfo& info);
 nb::object to_python(const Placement& placement);
@@ -97,9 +121,6 @@ struct ToDict {
     dict[interned(name)] = to_python(value);
   }
 };
-
-/// The records that _results.py makes its results of.
-nb::list describe_results(std::vector<RqaResult> results);
 
 /// A NumPy array that takes the vector over.
 template <class T>

@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <string_view>
+#include <type_traits>
 
 #include "clrecur/error.hpp"
+#include "clrecur/names.hpp"
 
 namespace clrecur::base {
 
@@ -14,6 +16,15 @@ inline void check_range(std::string_view name, std::size_t value, std::size_t le
   if (value >= least && value <= most) return;
   throw OptionError(mention(name) + fmt::format(" must be at {} {}, not {}", value < least ? "least" : "most",
                                                 value < least ? least : most, value));
+}
+
+/// Throws OptionError if an enumeration among the options of a table has none of its values.
+template <class Table, class Spec>
+void check_choices(Table table, const Spec& spec) {
+  table(spec, []<class Member>(const Member& member, const auto& option) {
+    if constexpr (std::is_enum_v<Member>)
+      check_range(option.name, static_cast<std::size_t>(member), 0, value_names(member).size() - 1);
+  });
 }
 
 }  // namespace clrecur::base

@@ -6,7 +6,8 @@ namespace clrecur {
 
 std::string Message::plain(const Mention& mention) {
   if (mention.series) return "series " + std::to_string(*mention.series);
-  return mention.value.empty() ? mention.option : mention.option + ' ' + mention.value;
+  const std::string name = mention.of_joint ? "joint " + mention.option : mention.option;
+  return mention.value.empty() ? name : name + ' ' + mention.value;
 }
 
 std::string Message::text(const Spelling& spell) const {
@@ -24,6 +25,14 @@ std::string_view Message::option() const {
     if (named != nullptr && !named->series) return named->option;
   }
   return {};
+}
+
+Message Message::of_joint() const {
+  Message marked = *this;
+  for (auto& part : marked.parts_) {
+    if (Mention* named = std::get_if<Mention>(&part)) named->of_joint = true;
+  }
+  return marked;
 }
 
 Message mention(std::string_view option, std::string_view value) {

@@ -26,6 +26,8 @@ constexpr std::string_view border_lines[] = {"keep", "discard", "keep-longest", 
 constexpr std::string_view recurrence_times[] = {"gap", "gap-plus-one", "centre"};
 constexpr std::string_view conventions[] = {
     "clrecur", "pyrqa", "pyunicorn", "accrqa", "recurrenceanalysis.jl", "crp-toolbox", "crqa"};
+constexpr std::string_view delay_methods[] = {"mutual-information", "autocorrelation", "zero-crossing"};
+constexpr std::string_view dim_methods[] = {"correlation", "false-neighbours", "cao"};
 
 }  // namespace
 
@@ -41,8 +43,10 @@ Names value_names(Rounding) { return roundings; }
 Names value_names(BorderLines) { return border_lines; }
 Names value_names(RecurrenceTime) { return recurrence_times; }
 Names value_names(Convention) { return conventions; }
+Names value_names(DelayMethod) { return delay_methods; }
+Names value_names(DimMethod) { return dim_methods; }
 
-std::size_t find_name(Names names, std::string_view word, std::string_view option) {
+std::size_t find_name(Names names, std::string_view word, const Message& option) {
   std::string wanted = base::lower_case(word);
   std::replace(wanted.begin(), wanted.end(), '_', '-');
   const auto found = std::find(names.begin(), names.end(), wanted);
@@ -50,7 +54,7 @@ std::size_t find_name(Names names, std::string_view word, std::string_view optio
 
   std::string choices;
   for (const std::string_view name : names) choices.append(choices.empty() ? "" : ", ").append(name);
-  throw OptionError(fmt::format("unknown {} '{}': choose one of {}", option, word, choices));
+  throw OptionError("unknown " + option + fmt::format(" '{}': choose one of {}", word, choices));
 }
 
 }  // namespace clrecur

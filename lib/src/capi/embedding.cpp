@@ -3,19 +3,27 @@
 #include "capi/handles.hpp"
 #include "capi/specs.hpp"
 #include "capi/structs.hpp"
+#include "clrecur/c/embedding.h"
+#include "clrecur/schema/embedding.hpp"
 
 struct clrecur_embedding {
   clrecur::EmbedResult result;
+  clrecur::capi::Cautions cautions{result.cautions};
 };
 
 namespace clrecur::capi {
 namespace {
 
+EmbedSpec embed_spec_from_c(const clrecur_embed_spec* spec) {
+  return converted<EmbedSpec>(schema::embed_options, read_spec<EmbedSpec>(schema::embed_options, spec));
+}
+
 clrecur_estimate estimate_to_c(const Estimate& estimate) {
   return {or_unset(estimate.value), estimate.reason.c_str()};
 }
 
-clrecur_embed_result embedding_to_c(const EmbedResult& result) {
+clrecur_embed_result embedding_to_c(const clrecur_embedding& embedding) {
+  const auto& [result, cautions] = embedding;
   return {.delay = {result.delay, result.delay_reason.c_str()},
           .delay_by_mutual_information = estimate_to_c(result.delay_by_mutual_information),
           .delay_by_autocorrelation = estimate_to_c(result.delay_by_autocorrelation),
@@ -35,7 +43,9 @@ clrecur_embed_result embedding_to_c(const EmbedResult& result) {
           .pairs = result.pairs,
           .radii = result.radii.data(),
           .radius_count = result.radii.size(),
-          .seconds = to_c(result.seconds)};
+          .seconds = to_c(result.seconds),
+          .cautions = cautions.data(),
+          .caution_count = cautions.size()};
 }
 
 clrecur_dim_curves curves_to_c(const DimCurves& curves) {
@@ -57,12 +67,16 @@ clrecur_dim_curves curves_to_c(const DimCurves& curves) {
 
 extern "C" {
 
+CLRECUR_API clrecur_status clrecur_embed_spec_init(clrecur_embed_spec* spec, size_t struct_size) {
+  return init_spec(schema::embed_options, spec, struct_size, EmbedSpec{});
+}
+
 CLRECUR_API clrecur_status clrecur_choose_delay(const clrecur_context* context, const clrecur_series* series,
                                                 const clrecur_embed_spec* spec,
                                                 clrecur_embedding** embedding) {
   return create(embedding, [&] {
     const Series samples = from_c(series);
-    EmbedResult result{choose_delay(from_c(context), samples, from_c(spec))};
+    EmbedResult result{choose_delay(from_c(context), samples, embed_spec_from_c(spec))};
     result.samples = samples.length();
     return result;
   });
@@ -70,13 +84,13 @@ CLRECUR_API clrecur_status clrecur_choose_delay(const clrecur_context* context, 
 
 CLRECUR_API clrecur_status clrecur_embed(const clrecur_context* context, const clrecur_series* series,
                                          const clrecur_embed_spec* spec, clrecur_embedding** embedding) {
-  return create(embedding, [&] { return embed(from_c(context), from_c(series), from_c(spec)); });
+  return create(embedding, [&] { return embed(from_c(context), from_c(series), embed_spec_from_c(spec)); });
 }
 
 CLRECUR_API clrecur_status clrecur_embedding_get(const clrecur_embedding* embedding,
                                                  clrecur_embed_result* result) {
   return translated(
-      [&] { write_struct(result, embedding_to_c(required(embedding, "embedding").result), "result"); });
+      [&] { write_struct(result, embedding_to_c(required(embedding, "embedding")), "result"); });
 }
 
 CLRECUR_API clrecur_status clrecur_embedding_curves(const clrecur_embedding* embedding, size_t dim,

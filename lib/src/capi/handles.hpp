@@ -2,11 +2,35 @@
 
 // The handles that more than one file uses, and the series that calls take.
 
+#include <span>
+#include <string>
 #include <vector>
 
 #include "capi/translate.hpp"
 #include "clrecur/c/rqa.h"
 #include "clrecur/rqa.hpp"
+
+namespace clrecur::capi {
+
+/// Cautions as C reads them.
+class Cautions {
+ public:
+  explicit Cautions(std::span<const Caution> cautions) {
+    texts_.reserve(2 * cautions.size());
+    for (const auto& [kind, message] : cautions)
+      list_.push_back({texts_.emplace_back(kind).c_str(), texts_.emplace_back(message.text()).c_str()});
+  }
+  Cautions(Cautions&&) noexcept = default;
+
+  [[nodiscard]] const clrecur_caution* data() const { return list_.data(); }
+  [[nodiscard]] std::size_t size() const { return list_.size(); }
+
+ private:
+  std::vector<std::string> texts_;
+  std::vector<clrecur_caution> list_;
+};
+
+}  // namespace clrecur::capi
 
 struct clrecur_context {
   clrecur::Context context;
@@ -19,6 +43,7 @@ struct clrecur_results {
   std::vector<clrecur::RqaResult> results;
   /// For each result, since C cannot read a std::optional.
   std::vector<std::vector<double>> joint_thresholds;
+  std::vector<clrecur::capi::Cautions> cautions;
 };
 
 namespace clrecur::capi {

@@ -21,7 +21,8 @@ clrecur_line_histogram histogram_to_c(const LineHistogram& histogram) {
   return {reinterpret_cast<const clrecur_line_count*>(histogram.data()), histogram.size()};
 }
 
-clrecur_rqa_result result_to_c(const RqaResult& result, const std::vector<double>& joint_thresholds) {
+clrecur_rqa_result result_to_c(const RqaResult& result, const std::vector<double>& joint_thresholds,
+                               const Cautions& cautions) {
   const std::optional<Network>& network = result.network;
   return {.threshold = or_unset(result.threshold),
           .min_threshold = or_unset(result.min_threshold),
@@ -43,7 +44,9 @@ clrecur_rqa_result result_to_c(const RqaResult& result, const std::vector<double
           .triangles = network ? network->triangles.data() : nullptr,
           .nodes = network ? network->nodes : 0,
           .seconds = to_c(result.seconds),
-          .measure_count = result.measures().size()};
+          .measure_count = result.measures().size(),
+          .cautions = cautions.data(),
+          .caution_count = cautions.size()};
 }
 
 const RqaResult& result_at(const clrecur_results* results, std::size_t index) {
@@ -80,13 +83,23 @@ CLRECUR_API clrecur_status clrecur_results_get(const clrecur_results* results, s
                                                clrecur_rqa_result* result) {
   return translated([&] {
     const RqaResult& found = result_at(results, index);
-    write_struct(result, result_to_c(found, results->joint_thresholds[index]), "result");
+    write_struct(result, result_to_c(found, results->joint_thresholds[index], results->cautions[index]),
+                 "result");
   });
 }
 
 CLRECUR_API clrecur_status clrecur_results_spec(const clrecur_results* results, size_t index,
                                                 clrecur_rqa_spec* spec) {
   return translated([&] { write_struct(spec, to_c(result_at(results, index).spec), "spec"); });
+}
+
+CLRECUR_API clrecur_status clrecur_results_joint_spec(const clrecur_results* results, size_t index,
+                                                      size_t place, clrecur_rqa_spec* spec) {
+  return translated([&] {
+    const std::vector<RqaSpec>& specs = result_at(results, index).joint_specs;
+    check_index(place, specs.size(), "further series");
+    write_struct(spec, to_c(specs[place]), "spec");
+  });
 }
 
 CLRECUR_API clrecur_status clrecur_results_measure(const clrecur_results* results, size_t index,
@@ -118,6 +131,7 @@ CLRECUR_API void clrecur_results_destroy(clrecur_results* results) { delete resu
 
 clrecur_results::clrecur_results(std::vector<clrecur::RqaResult> all) : results(std::move(all)) {
   for (const clrecur::RqaResult& result : results) {
+    cautions.emplace_back(result.cautions);
     std::vector<double>& thresholds = joint_thresholds.emplace_back();
     for (const auto& threshold : result.joint_thresholds)
       thresholds.push_back(clrecur::capi::or_unset(threshold));

@@ -7,20 +7,15 @@
 namespace clrecur::capi {
 namespace {
 
-Windows windows_from_c(std::size_t width, std::size_t step) {
-  return {width, step == 0 ? std::nullopt : std::optional(step)};
-}
-
 Sweep sweep_from_c(const clrecur_sweep* theirs) {
   const clrecur_sweep given = read_struct(theirs, "sweep");
-  Sweep sweep{.dim = copy_of(given.dim, given.dim_count, "dim"),
-              .delay = copy_of(given.delay, given.delay_count, "delay"),
-              .threshold = copy_of(given.threshold, given.threshold_count, "threshold"),
-              .rate = copy_of(given.rate, given.rate_count, "rate"),
-              .lmin = copy_of(given.lmin, given.lmin_count, "lmin"),
-              .vmin = copy_of(given.vmin, given.vmin_count, "vmin")};
-  if (given.window != 0 || given.step != 0) sweep.windows = windows_from_c(given.window, given.step);
-  return sweep;
+  return {.dim = copy_of(given.dim, given.dim_count, "dim"),
+          .delay = copy_of(given.delay, given.delay_count, "delay"),
+          .threshold = copy_of(given.threshold, given.threshold_count, "threshold"),
+          .rate = copy_of(given.rate, given.rate_count, "rate"),
+          .lmin = copy_of(given.lmin, given.lmin_count, "lmin"),
+          .vmin = copy_of(given.vmin, given.vmin_count, "vmin"),
+          .windows = windows_from_c(given.window, given.step)};
 }
 
 }  // namespace
@@ -36,7 +31,8 @@ CLRECUR_API clrecur_status clrecur_rqa_windows(const clrecur_context* context, c
                                                const clrecur_rqa_spec* spec, size_t width, size_t step,
                                                clrecur_results** results) {
   return create(results, [&] {
-    return rqa_windows(from_c(context), from_c(input), from_c(spec), windows_from_c(width, step));
+    return rqa_windows(from_c(context), from_c(input), from_c(spec),
+                       windows_from_c(width, step).value_or(Windows{}));
   });
 }
 

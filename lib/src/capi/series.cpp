@@ -34,6 +34,8 @@ RqaInput from_c(const clrecur_rqa_input* theirs) {
     const clrecur_joint_series further = read_struct(element, "joint");
     input.joint.push_back({from_c(further.series), std::nullopt});
     if (further.spec != nullptr) input.joint.back().spec = from_c(further.spec);
+    for (const char* name : array_of(further.own, further.own_count, "own"))
+      input.joint.back().own.emplace_back(&required(name, "a name in own"));
   }
   return input;
 }

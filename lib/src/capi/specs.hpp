@@ -1,16 +1,84 @@
 #pragma once
 
-#include "clrecur/c/embedding.h"
+// Specs cross the C boundary by their tables. A C struct that lacks an option does not compile.
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include "capi/structs.hpp"
 #include "clrecur/c/rqa_spec.h"
-#include "clrecur/embedding.hpp"
-#include "clrecur/rqa_spec.hpp"
+#include "clrecur/schema/option.hpp"
 
 namespace clrecur::capi {
 
-/// Null gives the defaults.
-RqaSpec from_c(const clrecur_rqa_spec* spec);
-EmbedSpec from_c(const clrecur_embed_spec* spec);
+/// An option as C holds it. A C struct with a member of another type fails in its _init function.
+using CValue = std::variant<std::int32_t, std::uint64_t, double>;
 
+template <class Member>
+using CType =
+    std::conditional_t<std::is_floating_point_v<Member>, double,
+                       std::conditional_t<std::is_unsigned_v<Member> && !std::is_same_v<Member, bool>,
+                                          std::uint64_t, std::int32_t>>;
+
+template <class Member>
+CValue to_c_value(const Member& member) {
+  return static_cast<CType<Member>>(member);
+}
+
+template <class Inner>
+CValue to_c_value(const std::optional<Inner>& member) {
+  return to_c_value(or_unset(member));
+}
+
+template <class Member>
+void from_c_value(Member& member, const CValue& value, std::string_view name) {
+  if constexpr (std::is_enum_v<Member>) {
+    member = to_enum<Member>(std::get<std::int32_t>(value), name);
+  } else {
+    member = static_cast<Member>(std::get<CType<Member>>(value));
+  }
+}
+
+template <class Inner>
+void from_c_value(std::optional<Inner>& member, const CValue& value, std::string_view name) {
+  from_c_value(member.emplace(), value, name);
+  if (std::is_floating_point_v<Inner> ? std::isnan(*member) : *member == static_cast<Inner>(CLRECUR_UNSET))
+    member.reset();
+}
+
+/// Copies the options of a table from a spec to its C struct, or back.
+template <class To, class Table, class From>
+To converted(Table table, const From& from) {
+  std::vector<CValue> values;
+  table(from,
+        [&](const auto& member, const schema::Option& /*option*/) { values.push_back(to_c_value(member)); });
+  To to{};
+  auto value = values.begin();
+  table(to, [&](auto& member, const schema::Option& option) { from_c_value(member, *value++, option.name); });
+  return to;
+}
+
+/// The caller's struct, completed with the defaults of `Spec`. Null gives the defaults.
+template <class Spec, class Table, class CSpec>
+CSpec read_spec(Table table, const CSpec* theirs) {
+  const auto defaults = converted<CSpec>(table, Spec{});
+  return theirs != nullptr ? read_struct(theirs, "spec", defaults) : defaults;
+}
+
+/// The body of an _init function.
+template <class Table, class CSpec, class Spec>
+clrecur_status init_spec(Table table, CSpec* theirs, std::size_t struct_size, const Spec& spec) noexcept {
+  return translated([&] { init_struct(theirs, struct_size, converted<CSpec>(table, spec)); });
+}
+
+RqaSpec from_c(const clrecur_rqa_spec* spec);
 clrecur_rqa_spec to_c(const RqaSpec& spec);
+
+/// A `width` and a `step` of 0 are none.
+std::optional<Windows> windows_from_c(std::size_t width, std::size_t step);
 
 }  // namespace clrecur::capi

@@ -50,9 +50,9 @@ void write_members(void* theirs, const void* ours, std::size_t size, std::string
   std::memset(static_cast<char*>(theirs) + shared, 0, their_size - shared);
 }
 
-void check_enum_value(std::int32_t value, std::size_t count, std::string_view name) {
+void check_enum_value(std::int32_t value, std::size_t count, const Message& name) {
   if (value < 0 || static_cast<std::size_t>(value) >= count) {
-    throw OptionError(fmt::format("{} is {}, but its values are 0 to {}", name, value, count - 1));
+    throw OptionError(name + fmt::format(" is {}, but its values are 0 to {}", value, count - 1));
   }
 }
 

@@ -69,12 +69,12 @@ std::vector<const Struct*> elements_of(const Struct* first, std::size_t count, s
   return elements;
 }
 
-void check_enum_value(std::int32_t value, std::size_t count, std::string_view name);
+void check_enum_value(std::int32_t value, std::size_t count, const Message& name);
 
 /// The C enumerations list their values in the order of the C++ ones.
 template <class Enum>
 Enum to_enum(std::int32_t value, std::string_view name) {
-  check_enum_value(value, value_names(Enum{}).size(), name);
+  check_enum_value(value, value_names(Enum{}).size(), mention(name));
   return static_cast<Enum>(value);
 }
 

@@ -5,7 +5,7 @@
 #include "capi/handles.hpp"
 #include "capi/specs.hpp"
 #include "capi/structs.hpp"
-#include "clrecur/significance.hpp"
+#include "clrecur/schema/surrogates.hpp"
 
 struct clrecur_tests {
   clrecur_tests(std::vector<clrecur::SignificanceResult> all)
@@ -25,42 +25,21 @@ struct clrecur_tests {
 namespace clrecur::capi {
 namespace {
 
-clrecur_surrogate_spec default_surrogate_spec() {
-  const SurrogateSpec spec;
-  return {.method = static_cast<std::int32_t>(spec.method),
-          .seed = spec.seed,
-          .block = or_unset(spec.block),
-          .iterations = spec.iterations};
-}
-
-clrecur_significance_spec default_significance_spec() {
-  const SignificanceSpec spec;
-  return {
-      .count = spec.count, .alternative = static_cast<std::int32_t>(spec.alternative), .alpha = spec.alpha};
-}
-
 SurrogateSpec surrogate_spec_from_c(const clrecur_surrogate_spec* theirs) {
-  if (theirs == nullptr) return {};
-  const clrecur_surrogate_spec given =
-      read_struct(theirs, "the spec of surrogates", default_surrogate_spec());
-  SurrogateSpec spec{.method = to_enum<SurrogateMethod>(given.method, "method"),
-                     .seed = given.seed,
-                     .iterations = given.iterations};
-  if (given.block != CLRECUR_UNSET) spec.block = given.block;
+  const auto given = read_spec<SurrogateSpec>(schema::surrogate_options, theirs);
+  auto spec = converted<SurrogateSpec>(schema::surrogate_options, given);
   if (given.twins != nullptr) spec.twins = from_c(given.twins);
   return spec;
 }
 
 std::vector<SignificanceResult> run_tests(const Context& context, const RqaInput& input, const RqaSpec& plot,
                                           const clrecur_significance_spec* theirs) {
-  const clrecur_significance_spec defaults = default_significance_spec();
-  const clrecur_significance_spec given =
-      theirs != nullptr ? read_struct(theirs, "spec", defaults) : defaults;
-  const SignificanceSpec spec{surrogate_spec_from_c(given.surrogates), given.count,
-                              to_enum<Alternative>(given.alternative, "alternative"), given.alpha};
-  if (given.window == 0 && given.step == 0) return {significance(context, input, plot, spec)};
-  const Windows windows{given.window, given.step == 0 ? std::nullopt : std::optional(given.step)};
-  return significance_windows(context, input, plot, windows, spec);
+  const auto given = read_spec<SignificanceSpec>(schema::test_options, theirs);
+  auto spec = converted<SignificanceSpec>(schema::test_options, given);
+  spec.surrogates = surrogate_spec_from_c(given.surrogates);
+  const std::optional<Windows> windows = windows_from_c(given.window, given.step);
+  if (!windows) return {significance(context, input, plot, spec)};
+  return significance_windows(context, input, plot, *windows, spec);
 }
 
 }  // namespace
@@ -68,12 +47,12 @@ std::vector<SignificanceResult> run_tests(const Context& context, const RqaInput
 extern "C" {
 
 CLRECUR_API clrecur_status clrecur_surrogate_spec_init(clrecur_surrogate_spec* spec, size_t struct_size) {
-  return translated([&] { init_struct(spec, struct_size, default_surrogate_spec()); });
+  return init_spec(schema::surrogate_options, spec, struct_size, SurrogateSpec{});
 }
 
 CLRECUR_API clrecur_status clrecur_significance_spec_init(clrecur_significance_spec* spec,
                                                           size_t struct_size) {
-  return translated([&] { init_struct(spec, struct_size, default_significance_spec()); });
+  return init_spec(schema::test_options, spec, struct_size, SignificanceSpec{});
 }
 
 CLRECUR_API clrecur_status clrecur_surrogates(const clrecur_context* context, const clrecur_series* series,

@@ -15,11 +15,15 @@ constexpr const char* out_of_memory = "out of memory";
 
 thread_local const char* last_error = "";
 
-clrecur_status remember(clrecur_status status, const char* message) noexcept {
+thread_local std::string last_option;
+
+clrecur_status remember(clrecur_status status, const char* message, std::string_view option = {}) noexcept {
   thread_local std::string storage;
+  last_option.clear();
   try {
     storage = message;
     last_error = storage.c_str();
+    last_option = option;
   } catch (const std::bad_alloc&) {
     last_error = out_of_memory;
   }
@@ -32,13 +36,13 @@ clrecur_status current_exception_status() noexcept {
   try {
     throw;
   } catch (const OptionError& error) {
-    return remember(CLRECUR_OPTION_ERROR, error.what());
+    return remember(CLRECUR_OPTION_ERROR, error.what(), error.option());
   } catch (const InputError& error) {
-    return remember(CLRECUR_INPUT_ERROR, error.what());
+    return remember(CLRECUR_INPUT_ERROR, error.what(), error.option());
   } catch (const FileError& error) {
-    return remember(CLRECUR_FILE_ERROR, error.what());
+    return remember(CLRECUR_FILE_ERROR, error.what(), error.option());
   } catch (const DeviceError& error) {
-    return remember(CLRECUR_DEVICE_ERROR, error.what());
+    return remember(CLRECUR_DEVICE_ERROR, error.what(), error.option());
   } catch (const Cancelled& error) {
     return remember(CLRECUR_CANCELLED, error.what());
   } catch (const std::bad_alloc&) {
@@ -59,5 +63,7 @@ void check_index(std::size_t index, std::size_t count, std::string_view things) 
 }  // namespace clrecur::capi
 
 const char* clrecur_last_error() { return clrecur::capi::last_error; }
+
+const char* clrecur_last_error_option() { return clrecur::capi::last_option.c_str(); }
 
 const char* clrecur_version() { return clrecur::version(); }

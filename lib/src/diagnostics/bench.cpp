@@ -78,9 +78,10 @@ BenchCase time_workload(runtime::Stream& stream, const Workload& workload, const
 BenchResult bench(const Context& context, const BenchSpec& spec) {
   using namespace diagnostics;
   if (spec.samples && (*spec.samples < least_bench_samples || *spec.samples > most_bench_samples))
-    throw OptionError(fmt::format("samples must be from {} to {}", least_bench_samples, most_bench_samples));
+    throw OptionError(mention("samples") +
+                      fmt::format(" must be from {} to {}", least_bench_samples, most_bench_samples));
   if (spec.repeats < 1 || spec.repeats > max_repeats)
-    throw OptionError(fmt::format("repeats must be from 1 to {}", max_repeats));
+    throw OptionError(mention("repeats") + fmt::format(" must be from 1 to {}", max_repeats));
   runtime::Stream stream(context);
   BenchResult result;
   recurrence::Tuning tuning;

@@ -100,7 +100,7 @@ class Trials {
 TuneResult tune(const Context& context, const TuneSpec& spec) {
   using namespace diagnostics;
   if (!(spec.seconds > 0 && spec.seconds <= max_tune_seconds))
-    throw OptionError(fmt::format("seconds must be above 0 and at most {}", max_tune_seconds));
+    throw OptionError(mention("seconds") + fmt::format(" must be above 0 and at most {}", max_tune_seconds));
   runtime::Stream own(context);
   if (own.is_host()) throw OptionError("the host has no kernels to tune: choose an OpenCL device");
   if (spec.store) recurrence::check_tuning_can_be_stored(own);

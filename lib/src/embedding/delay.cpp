@@ -134,7 +134,7 @@ Estimate by_autocorrelation(const std::vector<double>& autocorrelation, double l
 }
 
 Estimate decide_delay(const DelayResult& result, const EmbedSpec& spec) {
-  if (spec.delay) return {spec.delay, "given"};
+  if (spec.delay.value_or(auto_value) != auto_value) return {spec.delay, "given"};
   const Estimate& fallback = result.delay_by_autocorrelation;
   const Estimate& asked = spec.delay_method == DelayMethod::mutual_information
                               ? result.delay_by_mutual_information

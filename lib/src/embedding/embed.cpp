@@ -22,8 +22,9 @@ void check_dim_limits(const Series& series, const EmbedSpec& spec) {
                                  most_dim_samples, series.length()));
   }
   if (series.channels() > most_components / spec.max_dim) {
-    throw InputError(fmt::format("{} channels times max_dim {} exceed the limit of {}: lower one of them",
-                                 series.channels(), spec.max_dim, most_components));
+    throw InputError(fmt::format("{} channels times ", series.channels()) +
+                     mention("max_dim", std::to_string(spec.max_dim)) +
+                     fmt::format(" exceed the limit of {}: lower one of them", most_components));
   }
 }
 

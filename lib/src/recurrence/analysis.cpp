@@ -50,12 +50,12 @@ Analysis::Analysis(runtime::Stream& stream, std::span<const RqaInput> inputs, co
       engine_(sharing.run != nullptr ? make_shared_engine(stream, prepared_.job(), sharing)
                                      : make_engine(stream, prepared_.job(), tuning)) {}
 
-void Analysis::check_not_empty(const Task& task, std::string_view name) const {
+void Analysis::check_not_empty(const Task& task, const Message& name) const {
   const Validity& validity = engine_->validity();
   const bool no_rows = validity.rows.count(task.first_row, task.rows) == 0;
   if (no_rows || validity.columns.count(task.first_column, task.columns) == 0) {
-    throw InputError(fmt::format("too few samples: every vector of {} holds a missing sample",
-                                 no_rows ? name : "the cross series"));
+    throw InputError("too few samples: every vector of " + (no_rows ? name : "the cross series") +
+                     " holds a missing sample");
   }
 }
 

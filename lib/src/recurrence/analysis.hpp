@@ -44,7 +44,7 @@ class Analysis {
   Engine& engine() { return *engine_; }
 
   /// Throws InputError if every vector of one of the task's series is invalid.
-  void check_not_empty(const Task& task, std::string_view name = "the series") const;
+  void check_not_empty(const Task& task, const Message& name = "the series") const;
 
   /// Throws InputError if a task is too large for a network, or too small for its neighbours.
   void check_sizes(Tasks tasks, const RqaSpec& spec) const;

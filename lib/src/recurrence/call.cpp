@@ -27,14 +27,14 @@ Call::Call(const Context& context, const placement::Work& work, std::vector<RqaI
            const Describe& describe)
     : placed_(context, work), stream_(placed_.stream()), inputs_(std::move(inputs)) {
   if (!shards::is_spread(context)) return;
-  const auto download = [&](Series& series, std::string_view name) {
+  const auto download = [&](Series& series, const Message& name) {
     if (!series.device_samples()) return;
     series = Series(stream_.host_values(series, downloads_.emplace_back()), series.channels());
     series::check_finite(series.values(), series.channels(), name);
   };
   for (std::size_t place = 0; place < inputs_.size(); ++place) {
     RqaInput& input = inputs_[place];
-    download(input.series, inputs_.size() > 1 ? batch_name(place) : "the series");
+    download(input.series, inputs_.size() > 1 ? mention_series(place) : "the series");
     if (input.cross) download(*input.cross, "the cross series");
     for (JointSeries& joint : input.joint) download(joint.series, "the joint series");
   }
@@ -93,7 +93,13 @@ void Call::analyse_whole(const PlotList& plots, std::span<const std::size_t> pla
   }
 }
 
-void Call::stamp(std::span<RqaResult> results) { placed_.stamp(results); }
+void Call::stamp(std::span<RqaResult> results) {
+  placed_.stamp(results);
+  for (RqaResult& result : results) {
+    result.joint_specs = specs_of(inputs_.front(), result.spec);
+    result.joint_specs.erase(result.joint_specs.begin());
+  }
+}
 
 Call::Describe describe_sweep(const RqaSpec& spec, const Sweep& sweep) {
   return [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {

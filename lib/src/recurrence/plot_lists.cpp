@@ -167,7 +167,7 @@ struct BatchList final : PlotList {
   void check_each(Stream& stream, shards::Run& run) const override {
     for (std::size_t place = 0; place < inputs.size(); ++place) {
       const Analysis analysis(stream, {&inputs[place], 1}, spec, std::nullopt, {&run});
-      analysis.check_not_empty(analysis.tasks().front(), batch_name(place));
+      analysis.check_not_empty(analysis.tasks().front(), mention_series(place));
       analysis.check_sizes(analysis.tasks(), spec);
     }
   }
@@ -186,7 +186,7 @@ class BatchAnalyser final : public PlotList::Analyser {
     const auto analyse_chunk = [&](std::size_t start, std::size_t count) {
       Analysis analysis = analysis_of(start, count, spec);
       for (std::size_t place = 0; place < count; ++place) {
-        analysis.check_not_empty(analysis.tasks()[place], batch_name(start + place));
+        analysis.check_not_empty(analysis.tasks()[place], mention_series(start + place));
       }
       Results results = analysis.results(analysis.resolve(analysis.tasks(), spec));
       for (RqaResult& result : results) result.spec.precision = list_.spec.precision;
@@ -205,7 +205,7 @@ class BatchAnalyser final : public PlotList::Analyser {
       return {stream_, std::span(list_.inputs).subspan(start, count), spec, std::nullopt, {run_, start}};
     } catch (const InputError&) {
       for (std::size_t place = start; place < start + count; ++place)
-        check_device_samples(stream_, list_.inputs[place], batch_name(place));
+        check_device_samples(stream_, list_.inputs[place], mention_series(place));
       throw;
     }
   }
@@ -225,10 +225,9 @@ WindowLayout lay_out(const RqaInput& input, const RqaSpec& spec, const Windows& 
   const std::size_t step = windows.step.value_or(windows.width);
   const std::size_t needed = longest_reach(specs_of(input, spec)) + 1;
   if (windows.width < needed) {
-    throw OptionError(fmt::format("a window of {} samples is too short: the embedding needs at least {}",
-                                  windows.width, needed));
+    throw OptionError(mention("window", std::to_string(windows.width)) +
+                      fmt::format(" is too short: the embedding needs at least {} samples", needed));
   }
-  if (step == 0) throw OptionError("step must be at least 1, not 0");
   const std::size_t length = std::min(input.series.length(), input.cross.value_or(input.series).length());
   if (windows.width > length) {
     throw InputError(
@@ -245,7 +244,5 @@ std::unique_ptr<PlotList> sweep_list(const RqaInput& input, std::vector<RqaSpec>
 std::unique_ptr<PlotList> batch_list(std::vector<RqaInput> batch, const RqaSpec& spec) {
   return std::make_unique<BatchList>(std::move(batch), spec);
 }
-
-std::string batch_name(std::size_t place) { return fmt::format("series {}", place); }
 
 }  // namespace clrecur::recurrence

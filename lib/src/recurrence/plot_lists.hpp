@@ -53,7 +53,4 @@ std::unique_ptr<PlotList> sweep_list(const RqaInput& input, std::vector<RqaSpec>
 
 std::unique_ptr<PlotList> batch_list(std::vector<RqaInput> batch, const RqaSpec& spec);
 
-/// How errors name a series of a batch.
-std::string batch_name(std::size_t place);
-
 }  // namespace clrecur::recurrence

@@ -27,15 +27,17 @@ Series part_of(const Series& series, std::size_t first, std::size_t length) {
   return samples;
 }
 
-void check_series(const Series& series, const RqaSpec& spec, const std::string& name) {
+void check_series(const Series& series, const RqaSpec& spec, const Message& name) {
   const std::size_t needed = (spec.dim - 1) * spec.delay + 1;
   if (series.length() < needed) {
-    throw InputError(fmt::format("too few samples: {} has {}, but dim {} with delay {} needs at least {}",
-                                 name, series.length(), spec.dim, spec.delay, needed));
+    throw InputError("too few samples: " + name +
+                     fmt::format(" has {}, but dim {} with delay {} needs at least {}", series.length(),
+                                 spec.dim, spec.delay, needed));
   }
   if (series.channels() > max_components / spec.dim) {
-    throw InputError(fmt::format("{} has {} channels: with dim {}, that is past the limit of {} components",
-                                 name, series.channels(), spec.dim, max_components));
+    throw InputError(name +
+                     fmt::format(" has {} channels: with dim {}, that is past the limit of {} components",
+                                 series.channels(), spec.dim, max_components));
   }
   series::check_finite(series.values(), series.channels(), name);
 }
@@ -82,10 +84,11 @@ std::size_t longest_reach(std::span<const RqaSpec> specs) {
   return reach;
 }
 
-void check_input(const RqaInput& input, const RqaSpec& spec, const std::string& name) {
+void check_input(const RqaInput& input, const RqaSpec& spec, const Message& name) {
   const std::vector<RqaSpec> specs = specs_of(input, spec);
   for (const RqaSpec& own : specs) validate(own);
-  if (input.cross && !input.joint.empty()) throw OptionError("a plot cannot be both cross and joint");
+  if (input.cross && !input.joint.empty())
+    throw OptionError(mention("cross") + " and " + mention("joint") + " exclude each other");
   if (specs.size() > max_joint_series) {
     throw OptionError(
         fmt::format("a joint plot takes at most {} series, not {}", max_joint_series, specs.size()));
@@ -93,29 +96,30 @@ void check_input(const RqaInput& input, const RqaSpec& spec, const std::string& 
   if (spec.network && (input.cross || std::any_of(specs.begin(), specs.end(), [](const RqaSpec& own) {
                          return own.neighbours.has_value();
                        }))) {
-    throw OptionError("a recurrence network needs a symmetric plot: neither a cross plot nor neighbours");
+    throw OptionError(mention("network") + " needs a symmetric plot: neither a cross plot nor neighbours");
   }
   check_size(input);
   check_series(input.series, spec, name);
   if (input.cross) {
     check_series(*input.cross, spec, "the cross series");
     if (input.cross->channels() != input.series.channels()) {
-      throw InputError(fmt::format("the cross series has {} channels, but {} has {}", input.cross->channels(),
-                                   name, input.series.channels()));
+      throw InputError(fmt::format("the cross series has {} channels, but ", input.cross->channels()) + name +
+                       fmt::format(" has {}", input.series.channels()));
     }
   }
   for (std::size_t place = 1; place < specs.size(); ++place) {
     const std::string other = specs.size() == 2 ? "the joint series" : fmt::format("joint series {}", place);
     if (series_of(input, place).length() != input.series.length()) {
-      throw InputError(fmt::format("{} has {} samples, but {} has {}: a joint plot needs equal lengths",
-                                   other, series_of(input, place).length(), name, input.series.length()));
+      throw InputError(fmt::format("{} has {} samples, but ", other, series_of(input, place).length()) +
+                       name +
+                       fmt::format(" has {}: a joint plot needs equal lengths", input.series.length()));
     }
     check_series(series_of(input, place), specs[place], other);
   }
 }
 
-void check_device_samples(runtime::Stream& stream, const RqaInput& input, std::string_view name) {
-  const auto check = [&](const Series& series, std::string_view own_name) {
+void check_device_samples(runtime::Stream& stream, const RqaInput& input, const Message& name) {
+  const auto check = [&](const Series& series, const Message& own_name) {
     if (!series.device_samples()) return;
     for (const series::Summary& summary :
          series::summarise(stream, series::channels_of(series), series::Depth::range))

@@ -20,11 +20,10 @@ std::size_t longest_reach(std::span<const RqaSpec> specs);
 
 /// Throws unless the options are valid and the series suit them and each other. `name` stands for the first
 /// series.
-void check_input(const RqaInput& input, const RqaSpec& spec, const std::string& name = "the series");
+void check_input(const RqaInput& input, const RqaSpec& spec, const Message& name = "the series");
 
 /// Throws InputError at the first infinity of a series in device memory, which check_input cannot see.
-void check_device_samples(runtime::Stream& stream, const RqaInput& input,
-                          std::string_view name = "the series");
+void check_device_samples(runtime::Stream& stream, const RqaInput& input, const Message& name = "the series");
 
 /// The samples from `first` on of each series, where they are.
 RqaInput window_of(RqaInput input, std::size_t first, std::size_t width);

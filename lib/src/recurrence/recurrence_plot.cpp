@@ -63,7 +63,8 @@ struct RecurrencePlot::State {
   std::optional<recurrence::ResolvedPlots> found;
 };
 
-RecurrencePlot::RecurrencePlot(const Context& context, const RqaInput& input, const RqaSpec& spec) {
+RecurrencePlot::RecurrencePlot(const Context& context, const RqaInput& given, const RqaSpec& options) {
+  const auto [input, spec, choices] = settle(context, given, options);
   recurrence::check_input(input, spec);
   state_ = std::make_unique<State>(context, input, spec);
 }

@@ -84,12 +84,29 @@ void check_batch(std::span<const Series> batch, const RqaSpec& spec) {
   validate(spec);
   check_result_count(static_cast<double>(batch.size()));
   for (std::size_t place = 0; place < batch.size(); ++place) {
-    check_input(batch[place], spec, batch_name(place));
+    check_input(batch[place], spec, mention_series(place));
     if (batch[place].channels() != batch.front().channels()) {
-      throw InputError(fmt::format("series {} has {} channels, but series 0 has {}", place,
-                                   batch[place].channels(), batch.front().channels()));
+      throw InputError(mention_series(place) +
+                       fmt::format(" has {} channels, but ", batch[place].channels()) + mention_series(0) +
+                       fmt::format(" has {}", batch.front().channels()));
     }
   }
+}
+
+// Each series gets an embedding of its own.
+Results one_by_one(const Context& context, std::span<const Series> batch, const RqaSpec& spec) {
+  validate(spec);
+  Results results;
+  for (const Series& series : batch) {
+    try {
+      results.push_back(rqa(context, series, spec));
+    } catch (const CheckpointError&) {
+      throw;
+    } catch (const InputError& error) {
+      throw InputError(mention_series(results.size()) + ": " + error.message());
+    }
+  }
+  return results;
 }
 
 Results finished(Call& call, Results results) {
@@ -110,9 +127,10 @@ std::vector<RqaResult> rqa_windows(const Context& context, const RqaInput& input
   return rqa_sweep(context, input, spec, {.windows = windows});
 }
 
-std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& input, const RqaSpec& spec,
+std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& given, const RqaSpec& options,
                                  const Sweep& sweep) {
   using namespace recurrence;
+  const auto [input, spec, choices] = settle(context, given, options, sweep);
   std::vector<RqaSpec> specs;
   for (const RqaSpec& embedding : checked_embeddings(input, spec, sweep)) {
     for (const RqaSpec& own : neighbourhoods_of(embedding, sweep)) specs.push_back(own);
@@ -127,6 +145,7 @@ std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& input, 
 
 std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series> batch, const RqaSpec& spec) {
   using namespace recurrence;
+  if (spec.dim == auto_value || spec.delay == auto_value) return one_by_one(context, batch, spec);
   check_batch(batch, spec);
   Call call(context, work_of(batch, spec), {batch.begin(), batch.end()},
             [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
@@ -136,17 +155,17 @@ std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series>
   return finished(call, call.analyse(*batch_list(call.inputs(), spec)));
 }
 
-std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, const RqaSpec& spec,
+std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, const RqaSpec& options,
                                  std::span<const double> thresholds) {
-  if (spec.threshold || spec.rate || spec.neighbours || spec.min_threshold || !input.joint.empty()) {
+  if (options.threshold || options.rate || options.neighbours || options.min_threshold ||
+      !input.joint.empty()) {
     throw OptionError("rates over a list of thresholds take no other neighbourhood and no joint series");
   }
-  RqaSpec each = spec;
-  for (const double threshold : thresholds) {
-    each.threshold = threshold;
-    validate(each);
-  }
   if (thresholds.empty()) return {};
+  const RqaSpec spec =
+      settle(context, input, options, {.threshold = {thresholds.begin(), thresholds.end()}}).spec;
+  RqaSpec each = spec;
+  each.threshold = thresholds.back();
   recurrence::check_input(input, each);
   recurrence::Call call(context, recurrence::rates_work_of(input, each), {input},
                         [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {

@@ -1,20 +1,18 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <type_traits>
 
 #include "base/checks.hpp"
-#include "clrecur/error.hpp"
-#include "clrecur/names.hpp"
-#include "clrecur/rqa_spec.hpp"
+#include "clrecur/schema/rqa.hpp"
 #include "recurrence/limits.hpp"
-#include "recurrence/spec_fields.hpp"
 
 namespace clrecur {
 namespace {
 
-void require_option(bool condition, std::string_view message) {
-  if (!condition) throw OptionError(std::string(message));
+void require_option(bool condition, std::string_view option, std::string_view other) {
+  if (!condition) throw OptionError(mention(option) + " needs " + mention(other));
 }
 
 void check_count(std::string_view name, std::size_t value, std::size_t least,
@@ -24,18 +22,15 @@ void check_count(std::string_view name, std::size_t value, std::size_t least,
 
 void check_distance(std::string_view name, const std::optional<double>& value) {
   if (value && !(std::isfinite(*value) && *value >= 0)) {
-    throw OptionError(fmt::format("{} must be a finite number that is not negative, not {}", name, *value));
+    throw OptionError(mention(name) +
+                      fmt::format(" must be a finite number that is not negative, not {}", *value));
   }
 }
 
 void check_ranges(const RqaSpec& spec) {
-  recurrence::for_each_field(spec, []<class Field>(std::string_view name, const Field& field) {
-    if constexpr (std::is_enum_v<Field>) {
-      check_count(name, static_cast<std::size_t>(field), 0, value_names(field).size() - 1);
-    }
-  });
-  check_count("dim", spec.dim, 1, recurrence::max_components);
-  check_count("delay", spec.delay, 1);
+  base::check_choices(schema::rqa_options, spec);
+  if (spec.dim != auto_value) check_count("dim", spec.dim, 1, recurrence::max_components);
+  if (spec.delay != auto_value) check_count("delay", spec.delay, 1);
   check_count("lmin", spec.lmin, 1);
   check_count("vmin", spec.vmin, 1);
   check_count("wmin", spec.wmin, 1);
@@ -45,30 +40,46 @@ void check_ranges(const RqaSpec& spec) {
   check_distance("threshold", spec.threshold);
   check_distance("min_threshold", spec.min_threshold);
   if (spec.rate && !(*spec.rate > 0 && *spec.rate <= 1)) {
-    throw OptionError(fmt::format("rate must be above 0 and at most 1 (5% is 0.05), not {}", *spec.rate));
+    throw OptionError(mention("rate") +
+                      fmt::format(" must be above 0 and at most 1 (5% is 0.05), not {}", *spec.rate));
   }
 }
 
 void check_neighbourhood(const RqaSpec& spec) {
-  const int given = (spec.threshold ? 1 : 0) + (spec.rate ? 1 : 0) + (spec.neighbours ? 1 : 0);
-  require_option(given <= 1, "give only one of threshold, rate and neighbours");
-  require_option(spec.threshold || !spec.min_threshold, "min_threshold needs a threshold");
-  require_option(spec.threshold || spec.threshold_unit == ThresholdUnit::absolute,
-                 "threshold_unit needs a threshold");
+  std::vector<Message> given;
+  if (spec.threshold) given.push_back(mention("threshold"));
+  if (spec.rate) given.push_back(mention("rate"));
+  if (spec.neighbours) given.push_back(mention("neighbours"));
+  if (spec.match != Match::distance) given.push_back(mention("match", to_name(spec.match)));
+  if (given.size() > 1) throw OptionError(given[0] + " and " + given[1] + " exclude each other");
+
+  require_option(spec.threshold || !spec.min_threshold, "min_threshold", "threshold");
+  require_option(spec.threshold || spec.threshold_unit == ThresholdUnit::absolute, "threshold_unit",
+                 "threshold");
   if (spec.min_threshold && *spec.min_threshold > *spec.threshold) {
-    throw OptionError(
-        fmt::format("min_threshold {} is above threshold {}", *spec.min_threshold, *spec.threshold));
+    throw OptionError(mention("min_threshold") + fmt::format(" {} is above ", *spec.min_threshold) +
+                      mention("threshold") + fmt::format(" {}", *spec.threshold));
   }
-  if (spec.match != Match::distance && given > 0) {
-    throw OptionError(fmt::format("match '{}' takes no threshold, rate or neighbours", to_name(spec.match)));
+  if (spec.network && spec.neighbours) {
+    throw OptionError(mention("network") + " needs a symmetric plot, which " + mention("neighbours") +
+                      " does not give");
   }
-  if (spec.match == Match::order_pattern) {
-    check_count("dim for order patterns", spec.dim, 2, recurrence::max_pattern_dim);
+}
+
+void check_symbols(const RqaSpec& spec) {
+  const bool is_searched = spec.dim == auto_value;
+  if (spec.match == Match::order_pattern && !is_searched &&
+      (spec.dim < 2 || spec.dim > recurrence::max_pattern_dim)) {
+    throw OptionError(mention("dim") + fmt::format(" must be from 2 to {} for order patterns, not {}",
+                                                   recurrence::max_pattern_dim, spec.dim));
   }
-  require_option(spec.match != Match::category || spec.normalize == Normalize::none,
-                 "categories cannot be normalised");
-  require_option(!spec.network || !spec.neighbours,
-                 "a recurrence network needs a symmetric plot, which neighbours does not give");
+  const auto refuse_labels = [&](bool is_used, const Message& option) {
+    if (!is_used || spec.match != Match::category) return;
+    throw OptionError(option + " needs numbers, and " + mention("match", "category") + " has labels");
+  };
+  refuse_labels(spec.normalize != Normalize::none, mention("normalize"));
+  refuse_labels(is_searched, mention("dim", "auto"));
+  refuse_labels(spec.delay == auto_value, mention("delay", "auto"));
 }
 
 }  // namespace
@@ -76,6 +87,31 @@ void check_neighbourhood(const RqaSpec& spec) {
 void validate(const RqaSpec& spec) {
   check_ranges(spec);
   check_neighbourhood(spec);
+  check_symbols(spec);
+  if (spec.dim == auto_value || spec.delay == auto_value) validate(search_spec(spec));
+}
+
+void validate(const RqaSpec& spec, const Sweep& sweep) {
+  RqaSpec trial = spec;
+  schema::for_each_list(trial, sweep, [](auto& member, const schema::Option& /*option*/, const auto& list) {
+    if (!list.empty()) member = list.front();
+  });
+  validate(trial);
+  schema::for_each_list(trial, sweep, [&](auto& member, const schema::Option& option, const auto& list) {
+    const auto first = member;
+    for (const auto value : list) {
+      if (option.is(schema::may_be_auto) && value == auto_value)
+        throw OptionError(mention(option.name, "auto") + " cannot be part of a list");
+      member = value;
+      validate(trial);
+    }
+    member = first;
+  });
+  if (trial.dim == auto_value && !sweep.delay.empty())
+    throw OptionError(mention("dim", "auto") + " needs one " + mention("delay") + ", not a list");
+  if (!sweep.windows) return;
+  check_count("window", sweep.windows->width, 1, SIZE_MAX);
+  check_count("step", sweep.windows->step.value_or(1), 1, SIZE_MAX);
 }
 
 }  // namespace clrecur

@@ -41,14 +41,14 @@ ValueRange range_of(const Channels& channels) {
   return range;
 }
 
-void check_finite(std::span<const double> values, std::size_t channels, std::string_view name) {
+void check_finite(std::span<const double> values, std::size_t channels, const Message& name) {
   const auto found =
       std::find_if(values.begin(), values.end(), [](double value) { return std::isinf(value); });
   if (found == values.end()) return;
   const auto index = static_cast<std::size_t>(found - values.begin());
-  throw InputError(fmt::format("{} is infinite at index {}{} (from 0); mark a missing sample with NaN", name,
-                               index / channels,
-                               channels > 1 ? fmt::format(", channel {}", index % channels) : ""));
+  throw InputError(name + fmt::format(" is infinite at index {}{} (from 0); mark a missing sample with NaN",
+                                      index / channels,
+                                      channels > 1 ? fmt::format(", channel {}", index % channels) : ""));
 }
 
 }  // namespace clrecur::series

@@ -8,6 +8,8 @@
 #include "base/arithmetic.hpp"
 
 // Summaries of samples in host memory. All of them pass over missing samples.
+#include "clrecur/message.hpp"
+
 namespace clrecur::series {
 
 /// Some channels of a range of interleaved samples.
@@ -33,6 +35,6 @@ struct ValueRange {
 ValueRange range_of(const Channels& channels);
 
 /// Throws InputError, which starts with `name`, at the first infinity.
-void check_finite(std::span<const double> values, std::size_t channels, std::string_view name);
+void check_finite(std::span<const double> values, std::size_t channels, const Message& name);
 
 }  // namespace clrecur::series

@@ -159,7 +159,7 @@ std::vector<Total> add_up(runtime::Stream& stream, std::span<const Stretch> stre
 }
 
 void refuse_infinity(runtime::Stream& stream, const Series& series, const Summary& summary,
-                     std::string_view name) {
+                     const Message& name) {
   // The samples come to the host only to name the place of the error.
   std::vector<double> storage;
   if (has_infinity(summary.range)) check_finite(stream.host_values(series, storage), series.channels(), name);

@@ -52,7 +52,7 @@ std::vector<Total> add_up(runtime::Stream& stream, std::span<const Stretch> stre
 
 /// Throws as check_finite does if `summary`, of some of the series' samples, shows an infinity.
 void refuse_infinity(runtime::Stream& stream, const Series& series, const Summary& summary,
-                     std::string_view name);
+                     const Message& name);
 
 /// A view of the float64 samples at the start of a buffer.
 Series series_in(const runtime::Buffer& buffer, std::size_t length, std::size_t channels);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "recurrence/analysis.hpp"
-#include "surrogates/categories.hpp"
 
 namespace clrecur::surrogate {
 namespace {
@@ -40,10 +39,6 @@ NullSampler::NullSampler(runtime::Stream& stream, const Trial& trial, std::size_
   const char* name = !first_stays ? "the series" : resident_.cross ? "the cross series" : "the joint series";
   for (const Series* series : replaced_in(resident_)) {
     const std::size_t place = first_stays ? originals_.size() + 1 : 0;
-    if (recurrence::specs_of(resident_, trial.plot)[resident_.cross ? 0 : place].match == Match::category) {
-      const std::string warning = check_for_categories(trial.spec.surrogates.method);
-      if (!warning.empty()) stream.log(LogLevel::warning, warning);
-    }
     originals_.emplace_back(stream, *series, trial.surrogate_spec(place), name, place);
     generators_.push_back(make_generator(stream, originals_.back(), batch_));
   }

@@ -74,9 +74,38 @@ NullPart shared_surrogates(shards::Run& run, const Trial& trial) {
                         : read(pieces.front().bytes);
 }
 
-std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput& input, const RqaSpec& plot,
-                                          const std::optional<Windows>& windows,
-                                          const SignificanceSpec& spec) {
+std::vector<Caution> trial_cautions(const RqaInput& input, const RqaSpec& plot,
+                                    const SignificanceSpec& spec) {
+  const std::vector<RqaSpec> specs = recurrence::specs_of(input, plot);
+  const std::span replaced = std::span(specs).subspan(input.joint.empty() ? 0 : 1);
+  const bool has_labels = std::ranges::count(replaced, Match::category, &RqaSpec::match) > 0;
+  std::vector<Caution> cautions =
+      cautions_for(spec.surrogates.method, has_labels ? Match::category : Match::distance);
+  const double least_p =
+      (spec.alternative == Alternative::two_sided ? 2 : 1) / static_cast<double>(spec.count + 1);
+  if (least_p > spec.alpha) {
+    cautions.push_back(
+        {"too-few-surrogates",
+         "with " + mention("count", std::to_string(spec.count)) +
+             fmt::format(", p is at least {:.3g}, so nothing can be significant at ", least_p) +
+             mention("alpha", fmt::format("{}", spec.alpha)) + ": make more surrogates"});
+  }
+  return cautions;
+}
+
+std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput& given,
+                                          const RqaSpec& options, const std::optional<Windows>& windows,
+                                          SignificanceSpec spec) {
+  validate(spec);
+  const SettledPlot settled = settle(context, given, options, {.windows = windows});
+  const RqaInput& input = settled.input;
+  const RqaSpec& plot = settled.spec;
+  if (std::optional<RqaSpec>& twins = spec.surrogates.twins) {
+    const Series replaced =
+        input.joint.empty() ? input.cross.value_or(input.series) : input.joint.front().series;
+    twins = settle(context, replaced, *twins).spec;
+  }
+  const std::vector<Caution> cautions = trial_cautions(input, plot, spec);
   Trial trial(shards::whole(context), input, plot, windows, spec);
   const Timings for_signal = trial.observed.front().seconds;
   recurrence::Call call(context, trial_work(input, plot, windows, spec), {input},
@@ -90,6 +119,7 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
   call.placed().finish();
   call.stamp(trial.observed);
   for (RqaResult& window : trial.observed) {
+    window.cautions.insert(window.cautions.end(), cautions.begin(), cautions.end());
     const Timings& rest = window.seconds;
     window.seconds = {for_signal.compile + rest.compile, for_signal.transfer + rest.transfer,
                       for_signal.kernel + rest.kernel, for_signal.compute + rest.compute};
@@ -102,7 +132,6 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
 Trial::Trial(const Context& context, RqaInput own_input, const RqaSpec& own_plot,
              const std::optional<Windows>& windows, const SignificanceSpec& own_spec)
     : input(std::move(own_input)), plot(own_plot), spec(own_spec) {
-  validate(spec);
   // Single precision would depend on which surrogates share a batch.
   plot.precision = Precision::exact;
   observed = rqa_sweep(context, input, plot, {.windows = windows});

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/checks.hpp"
-#include "clrecur/names.hpp"
-#include "clrecur/significance.hpp"
+#include "clrecur/schema/surrogates.hpp"
 #include "surrogates/generator.hpp"
 
 namespace clrecur {
@@ -13,10 +13,13 @@ namespace {
 constexpr std::string_view method_names[] = {"shuffle", "block-shuffle", "fourier", "aaft", "iaaft", "twin"};
 constexpr std::string_view alternative_names[] = {"two-sided", "greater", "less"};
 
-template <class Enum>
-void check_choice(std::string_view name, Enum value) {
-  if (static_cast<std::size_t>(value) >= value_names(value).size())
-    throw OptionError(fmt::format("{} has no value {}", name, static_cast<int>(value)));
+// Names the first option of the plot that is set, where the method has no use for it.
+[[noreturn]] void refuse_twins(RqaSpec twins) {
+  if (twins.match == Match::category) twins.match = Match::distance;
+  const schema::Record given = schema::values_of(schema::rqa_options, twins, 0);
+  const auto set = std::ranges::mismatch(given, schema::values_of(schema::rqa_options, RqaSpec{}, 0)).in1;
+  throw OptionError((set != given.end() ? mention(set->name) : "an option of a plot") + " needs " +
+                    mention("method", "twin"));
 }
 
 }  // namespace
@@ -25,24 +28,39 @@ std::span<const std::string_view> value_names(SurrogateMethod) { return method_n
 std::span<const std::string_view> value_names(Alternative) { return alternative_names; }
 
 void validate(const SurrogateSpec& spec) {
-  check_choice("method", spec.method);
+  base::check_choices(schema::surrogate_options, spec);
   base::check_range("iterations", spec.iterations, 1, surrogate::max_iterations);
-  if (spec.block == 0U) throw OptionError("block must be at least 1, not 0");
-  if (spec.block && spec.method != SurrogateMethod::block_shuffle)
-    throw OptionError(fmt::format("block needs the method block-shuffle, not {}", to_name(spec.method)));
+  base::check_range("block", spec.block.value_or(1), 1, SIZE_MAX);
+  schema::check_needs(schema::surrogate_options, spec,
+                      [&](std::string_view option) { return option == "block" && spec.block; });
   if (!spec.twins) return;
-  if (spec.method != SurrogateMethod::twin)
-    throw OptionError(
-        fmt::format("the options of a plot need the method twin, not {}", to_name(spec.method)));
+  if (spec.method != SurrogateMethod::twin) refuse_twins(*spec.twins);
   validate(*spec.twins);
 }
 
 void validate(const SignificanceSpec& spec) {
   validate(spec.surrogates);
   surrogate::check_range(0, spec.count);
-  check_choice("alternative", spec.alternative);
+  base::check_choices(schema::test_options, spec);
   if (!(spec.alpha > 0 && spec.alpha < 1))
-    throw OptionError(fmt::format("alpha must be above 0 and below 1 (5% is 0.05), not {}", spec.alpha));
+    throw OptionError(mention("alpha") +
+                      fmt::format(" must be above 0 and below 1 (5% is 0.05), not {}", spec.alpha));
+}
+
+SurrogateSpec with_plot(SurrogateSpec spec, const RqaSpec& plot) {
+  const bool says_more = plot != RqaSpec{} && plot != RqaSpec{.match = Match::category};
+  if (spec.method == SurrogateMethod::twin || says_more) spec.twins = plot;
+  return spec;
+}
+
+std::vector<Caution> cautions_for(SurrogateMethod method, Match match) {
+  if (match != Match::category) return {};
+  const Message advice = mention("method", "shuffle") + ", block-shuffle and twin suit categories";
+  if (method == SurrogateMethod::fourier)
+    throw OptionError("Fourier surrogates hold no equal values: " + advice);
+  if (method != SurrogateMethod::aaft && method != SurrogateMethod::iaaft) return {};
+  return {{"categories-as-quantities",
+           "these surrogates take the codes of categories for quantities: " + advice}};
 }
 
 namespace surrogate {
@@ -56,8 +74,7 @@ SurrogateSpec with_defaults(SurrogateSpec spec, std::size_t length) {
 
 void check_range(std::size_t first, std::size_t count) {
   base::check_range("count", count, 1, max_count);
-  if (first > max_count - count)
-    throw OptionError(fmt::format("first must be at most {}, not {}", max_count - count, first));
+  base::check_range("first", first, 0, max_count - count);
 }
 
 }  // namespace surrogate

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "array/access.hpp"
-#include "clrecur/error.hpp"
+#include "clrecur/rqa.hpp"
 #include "dispatch/call.hpp"
 #include "surrogates/generator.hpp"
 
@@ -17,10 +17,12 @@ constexpr std::size_t max_surrogate_values = std::size_t{1} << 32;
 
 }  // namespace
 
-Array surrogates(const Context& context, const Series& series, const SurrogateSpec& spec, std::size_t count,
+Array surrogates(const Context& context, const Series& series, const SurrogateSpec& given, std::size_t count,
                  std::size_t first) {
-  validate(spec);
+  validate(given);
   surrogate::check_range(first, count);
+  SurrogateSpec spec = given;
+  if (spec.twins) spec.twins = settle(context, series, *spec.twins).spec;
   if (series.length() > max_surrogate_values / series.channels() / count) {
     throw InputError(fmt::format("{} surrogates of {} samples are past the limit of {} values for one call",
                                  count, series.length(), max_surrogate_values));

@@ -2,7 +2,6 @@
 
 #include "clrecur/diagnostics.hpp"
 #include "common/commands.hpp"
-#include "common/json_writer.hpp"
 #include "common/run_options.hpp"
 #include "common/tables.hpp"
 
@@ -16,18 +15,6 @@ Record bench_record(const BenchCase& timed) {
           {"seconds", timed.seconds},
           {"cells_per_second", timed.cells_per_second},
           {"share_of_peak", timed.share_of_peak}};
-}
-
-void write_bench_json(Output& output, const BenchResult& result, const DeviceInfo& device) {
-  JsonWriter json(output);
-  json.begin_object({}, Spread::lines);
-  json.object("device", device_record(device));
-  json.members({{"peak_operations_per_second", result.peak_operations_per_second}, {"tuned", result.tuned}});
-  json.begin_array("cases", Spread::lines);
-  for (const BenchCase& timed : result.cases) json.object({}, bench_record(timed));
-  json.end();
-  json.members(version_record());
-  json.end();
 }
 
 void write_bench_text(Output& output, const BenchResult& result, const DeviceInfo& device) {
@@ -67,22 +54,17 @@ int run_bench(Words words, Console& console) {
   check_outputs({destination.path}, {});
 
   const Context context = device.open(console);
-  BenchResult result;
-  options.check_with_option_names([&] { result = bench(context, spec); });
+  const BenchResult result = bench(context, spec);
   console.erase_progress();
 
-  Output output(destination.path);
-  if (destination.format == ReportFormat::csv) {
-    CsvWriter csv(output);
-    for (const BenchCase& timed : result.cases) {
-      const Record record = bench_record(timed);
-      csv.row({&record});
-    }
-  } else {
-    (destination.format == ReportFormat::json ? write_bench_json : write_bench_text)(output, result,
-                                                                                     context.device());
-  }
-  output.finish();
+  const List cases = list_of(result.cases, bench_record);
+  const Record record{{"device", schema::device_record(context.device())},
+                      {"peak_operations_per_second", result.peak_operations_per_second},
+                      {"tuned", result.tuned},
+                      {"cases", cases}};
+  destination.write([&](Output& output) { write_bench_text(output, result, context.device()); },
+                    [&](Output& output) { write_json(output, record + schema::version_record()); },
+                    [&](Output& output) { write_csv(output, cases); });
   return exit_success;
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <utility>
+
 #include "common/console.hpp"
 #include "common/options.hpp"
 
@@ -17,14 +20,30 @@ int run_devices(Words words, Console& console);
 int run_embed(Words words, Console& console);
 int run_generate(Words words, Console& console);
 int run_hmm(Words words, Console& console);
-int run_ldpc(Words words, Console& console);
 int run_merge(Words words, Console& console);
 int run_plot(Words words, Console& console);
-int run_rqa(Words words, Console& console);
-int run_significance(Words words, Console& console);
 int run_surrogate(Words words, Console& console);
 
-/// Runs the command that the first word names, which must be one whose job is split into shards.
+/// A subcommand whose job is split into shards. Its options exist before it runs, since `merge` takes them
+/// too.
+class SharedCommand {
+ public:
+  explicit SharedCommand(OptionSet own) : options(std::move(own)) {}
+  virtual ~SharedCommand() = default;
+
+  /// Follows the parsing of `options`.
+  virtual int run(Console& console) = 0;
+
+  OptionSet options;
+};
+
+std::unique_ptr<SharedCommand> ldpc_command(Console& console);
+std::unique_ptr<SharedCommand> rqa_command(Console& console);
+std::unique_ptr<SharedCommand> significance_command(Console& console);
+
+/// Lets `options` accept those of every shared command.
+void accept_shared_options(OptionSet& options, Console& console);
+/// Runs the shared command that the first word names.
 int run_shared_command(Words words, Console& console);
 
 }  // namespace clrecur::cli

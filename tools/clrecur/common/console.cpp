@@ -39,12 +39,14 @@ void Console::say(std::string_view message) {
   std::fputs(text.c_str(), stderr);
 }
 
-std::string Console::spelled(const Message& message) const {
-  return message.text([this](Mention named) {
+Message::Spelling Console::spelling() const {
+  return [this](Mention named) {
     const auto own = spellings.find(named.option);
-    named.option = own != spellings.end() ? own->second : "--" + dashed(named.option);
+    named.option =
+        own != spellings.end() ? own->second : (named.of_joint ? "--joint-" : "--") + dashed(named.option);
+    named.of_joint = false;
     return Message::plain(named);
-  });
+  };
 }
 
 void Console::error(const Message& message) { say("error: " + spelled(message)); }
@@ -52,6 +54,10 @@ void Console::error(const Message& message) { say("error: " + spelled(message));
 void Console::note(const Message& message) {
   const std::string text = spelled(message);
   if (verbosity != Verbosity::quiet && notes_.insert(text).second) say(text);
+}
+
+void Console::caution(std::span<const Caution> cautions) {
+  for (const Caution& each : cautions) note("caution: " + each.message);
 }
 
 void Console::detail(std::string_view message) {

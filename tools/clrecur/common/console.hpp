@@ -4,6 +4,7 @@
 #include <chrono>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -25,11 +26,13 @@ class Console {
   std::map<std::string, std::string> spellings;
 
   /// With options as they are written on the command line.
-  [[nodiscard]] std::string spelled(const Message& message) const;
+  [[nodiscard]] Message::Spelling spelling() const;
+  [[nodiscard]] std::string spelled(const Message& message) const { return message.text(spelling()); }
 
   void error(const Message& message);
   /// Silent under --quiet. A note is never repeated.
   void note(const Message& message);
+  void caution(std::span<const Caution> cautions);
   /// Heard under --verbose only.
   void detail(std::string_view message);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <tuple>
 
 #include "clrecur/error.hpp"
@@ -44,6 +45,27 @@ plot::Figure FigureOptions::at(const std::string& path) const {
   figure.path = path;
   plot::validate(figure);
   return figure;
+}
+
+void DrawnMeasures::add_to(OptionSet& options, const std::string& help) {
+  options.add_action("plot-measures", "NAMES", help, [this](const Argument& given) {
+    for (const Argument& name : given.split(',')) names.emplace_back(name.text);
+  });
+}
+
+void DrawnMeasures::check(const RqaSpec& spec, bool has_lines) const {
+  RqaResult blank{.spec = spec};
+  blank.has_lines = has_lines;
+  if (blank.spec.trend) blank.trend = 0;
+  if (blank.spec.network) blank.network.emplace();
+  std::vector<std::string_view> computed;
+  for (const Measure& measure : blank.measures()) computed.push_back(measure.name);
+
+  for (const std::string& name : names) {
+    if (std::ranges::any_of(computed, [&](std::string_view other) { return boost::iequals(name, other); }))
+      continue;
+    Argument{"--plot-measures", name}.refuse("measures that are computed: " + one_of(computed));
+  }
 }
 
 void MatrixView::add_to(OptionSet& options) {
@@ -92,11 +114,11 @@ std::optional<Region> MatrixView::region(const RecurrencePlot& matrix) const {
   return region;
 }
 
-void MatrixView::draw(const plot::Figure& figure, RecurrencePlot& matrix, const Job& job) const {
+void MatrixView::draw(const plot::Figure& figure, RecurrencePlot& matrix, const PlotSources& sources) const {
   plot::MatrixOptions look = look_;
-  look.signal = signal(job);
-  if (job.cross) look.cross = signal_of(*job.cross);
-  if (!job.joint.empty()) look.cross = signal_of(*job.joint.front().source);
+  look.signal = signal(sources);
+  if (sources.cross) look.cross = signal_of(*sources.cross);
+  if (!sources.joint.empty()) look.cross = signal_of(*sources.joint.front());
 
   const auto at_most = [this](std::size_t room) { return std::min(pixels_.value_or(room), room); };
   if (distances_) {
@@ -108,8 +130,8 @@ void MatrixView::draw(const plot::Figure& figure, RecurrencePlot& matrix, const 
   }
 }
 
-plot::Signal MatrixView::signal(const Job& job) const {
-  plot::Signal signal = signal_of(job.source);
+plot::Signal MatrixView::signal(const PlotSources& sources) const {
+  plot::Signal signal = signal_of(sources.first);
   if (!signal_label_.empty()) signal.names = {signal_label_};
   return signal;
 }

@@ -6,8 +6,8 @@
 
 #include "clrecur/plot/draw.hpp"
 #include "clrecur/recurrence_plot.hpp"
-#include "common/job.hpp"
 #include "common/options.hpp"
+#include "common/plot_sources.hpp"
 
 namespace clrecur::cli {
 
@@ -23,6 +23,15 @@ class FigureOptions {
   plot::Figure figure_;
 };
 
+/// --plot-measures.
+struct DrawnMeasures {
+  std::vector<std::string> names;
+
+  void add_to(OptionSet& options, const std::string& help);
+  /// Throws OptionError unless an analysis with this spec computes each.
+  void check(const RqaSpec& spec, bool has_lines = true) const;
+};
+
 /// What a recurrence or distance plot shows.
 class MatrixView {
  public:
@@ -34,9 +43,9 @@ class MatrixView {
   [[nodiscard]] bool shows_distances() const { return distances_; }
   /// The zoom range, cut to the plot.
   [[nodiscard]] std::optional<Region> region(const RecurrencePlot& matrix) const;
-  void draw(const plot::Figure& figure, RecurrencePlot& matrix, const Job& job) const;
+  void draw(const plot::Figure& figure, RecurrencePlot& matrix, const PlotSources& sources) const;
   /// A view of the first series' samples and time axis.
-  [[nodiscard]] plot::Signal signal(const Job& job) const;
+  [[nodiscard]] plot::Signal signal(const PlotSources& sources) const;
 
  private:
   /// From 1 and inclusive.

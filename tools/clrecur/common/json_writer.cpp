@@ -59,9 +59,9 @@ void JsonWriter::end() {
 
 void JsonWriter::member(std::string_view key, const Value& value) {
   start_member(key);
-  if (const std::string* text = value.text()) {
+  if (const std::string* text = value.as<std::string>()) {
     write_json_string(output_, *text);
-  } else if (value.is_unset() || (value.real() != nullptr && !std::isfinite(*value.real()))) {
+  } else if (value.is_unset() || (value.as<double>() != nullptr && !std::isfinite(*value.as<double>()))) {
     output_.write("null");
   } else {
     output_.write(exact_text(value));

@@ -13,6 +13,7 @@
 
 #include "clrecur/error.hpp"
 #include "common/output.hpp"
+#include "common/record.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -63,15 +64,35 @@ Option& OptionSet::add_action(std::string name, std::string value_name, std::str
 
 Option& OptionSet::add_switch(std::string name, std::string help, bool& target) {
   return add_action(std::move(name), "", std::move(help),
-                    [&target](const Argument& argument) { target = argument.text.empty(); });
+                    [&target](const Argument& argument) { cli::parse(argument, target); });
 }
 
-void OptionSet::add_repeated(std::string name, std::string value_name, std::string help,
-                             std::vector<std::string>& target) {
-  Option& option = add_action(std::move(name), std::move(value_name), std::move(help),
-                              [&target](const Argument& argument) { target.emplace_back(argument.text); });
-  option.repeatable = true;
+void OptionSet::describe_value(Option& added, const schema::Option& option, Form form, const Value& usual) {
+  added.value_name = option.value_name.empty() ? form.value_name : option.value_name;
+  added.negatable = added.value_name.empty();
+  added.choices = form.choices;
+  added.implicit_value = option.implied;
+  if (!form.choices.empty()) added.help += ": " + one_of(form.choices);
+  if (option.is(schema::may_be_auto) && !usual.is_unset()) added.help += ", or auto";
+  if (added.repeatable) added.help += "; may be repeated";
+  if (!option.implied.empty()) {
+    added.value_name = fmt::format("[{}]", added.value_name);
+    added.help += fmt::format("; {} if no word follows", option.implied);
+  }
+  const std::string shown = usual == Value(true) ? "on" : exact_text(usual);
+  if (!shown.empty() && usual != Value(false)) added.help += fmt::format(" (default: {})", shown);
 }
+
+void OptionSet::accept(const OptionSet& other) {
+  for (Option option : other.options_) {
+    if (std::ranges::count(options_, option.name, &Option::name) > 0) continue;
+    option.group.clear();
+    option.apply = [](const Argument&) {};
+    options_.push_back(std::move(option));
+  }
+}
+
+Option& OptionSet::at(std::string_view name) { return *std::ranges::find(options_, name, &Option::name); }
 
 bool OptionSet::parse(Words words) {
   const auto end = std::ranges::find(words, "--");
@@ -154,7 +175,7 @@ std::string OptionSet::unknown_option_message(const std::string& word) const {
 std::string OptionSet::help() const {
   std::ostringstream text;
   text << "Usage: clrecur " << usage_ << "\n\n" << summary_ << '\n';
-  for (auto option = options_.begin(); option != options_.end();) {
+  for (auto option = options_.begin(); option != options_.end() && !option->group.empty();) {
     const std::string& title = option->group;
     po::options_description description(title, help_width, help_description_width);
     for (; option != options_.end() && option->group == title; ++option) {
@@ -201,18 +222,6 @@ void OptionSet::forbid_together(std::string_view first, std::string_view second)
 
 void OptionSet::require(std::string_view name, bool met, std::string_view what) const {
   if (!met && given(name)) throw OptionError(fmt::format("--{} needs {}", name, what));
-}
-
-void OptionSet::check_with_option_names(const std::function<void()>& check) const {
-  try {
-    check();
-  } catch (const OptionError& error) {
-    const std::string_view message = error.what();
-    std::string name(message.substr(0, message.find(' ')));
-    std::ranges::replace(name, '_', '-');
-    if (std::ranges::find(options_, name, &Option::name) == options_.end()) throw;
-    throw OptionError(fmt::format("--{}{}", name, message.substr(name.size())));
-  }
 }
 
 std::string suggestion(std::string_view word, Words candidates) {

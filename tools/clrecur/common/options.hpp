@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "clrecur/schema/option.hpp"
+#include "common/console.hpp"
 #include "common/values.hpp"
 
 namespace clrecur::cli {
@@ -26,16 +28,25 @@ struct Option {
   bool repeatable = false;
   /// Adds --no-NAME to a switch.
   bool negatable = false;
+  /// Makes the value optional: the next word counts as the value only if it is among `choices`.
   std::string_view implicit_value;
   std::span<const std::string_view> choices;
-
-  /// Makes the value optional: the next word counts as the value only if it is a word of the enumeration.
-  template <class Enum>
-  void imply(Enum value) {
-    implicit_value = to_name(value);
-    choices = value_names(value);
-  }
 };
+
+/// "a, b or c".
+std::string one_of(std::span<const std::string_view> words);
+
+/// Sets a member of a spec, whose option may take "auto".
+template <class Member>
+void parse(const Argument& argument, Member& member, const schema::Option& option) {
+  if constexpr (std::is_same_v<Member, std::size_t> || std::is_same_v<Member, std::optional<std::size_t>>) {
+    if (option.is(schema::may_be_auto)) {
+      member = argument.text == "auto" ? auto_value : parse_count(argument, auto_value - 1);
+      return;
+    }
+  }
+  parse(argument, member);
+}
 
 /// The options of one subcommand. Each writes to a variable, which must outlive the set.
 class OptionSet {
@@ -56,9 +67,36 @@ class OptionSet {
                       [&target](const Argument& argument) { cli::parse(argument, target); });
   }
 
+  /// An option of a table. The member holds its default.
+  template <class Member>
+  Option& add(Member& member, const schema::Option& option) {
+    Option& added =
+        add_action(dashed(option.name), "", std::string(option.help),
+                   [&member, option](const Argument& given) { cli::parse(given, member, option); });
+    added.repeatable = std::is_same_v<Member, std::vector<std::string>>;
+    describe_value(added, option, form_of(member), member);
+    return added;
+  }
+
+  /// The options of a table that have all the traits `with` and none of `without`.
+  template <class Table, class Spec>
+  void add_all(Table table, Spec& spec, unsigned with = 0, unsigned without = 0) {
+    table(spec, [&](auto& member, const schema::Option& option) {
+      if ((option.traits & with) == with && !option.is(without | schema::library_only)) add(member, option);
+    });
+  }
+
+  /// Adds those options of `other` that this set lacks. They are not in the help, and do nothing.
+  void accept(const OptionSet& other);
+
+  /// The option of this name, which must have been added.
+  Option& at(std::string_view name);
+
   /// An option that may be given several times.
-  void add_repeated(std::string name, std::string value_name, std::string help,
-                    std::vector<std::string>& target);
+  void add_repeated(const std::string& name, const std::string& value_name, const std::string& help,
+                    std::vector<std::string>& target) {
+    add(name, value_name, help, target).repeatable = true;
+  }
 
   /// Applies the options in the order in which they were added, so that a later one can override an earlier
   /// one. If --help is among the words, prints the help instead and returns false.
@@ -80,9 +118,11 @@ class OptionSet {
   /// Throws "--NAME needs `what`" if the option was given and `met` is false.
   void require(std::string_view name, bool met, std::string_view what) const;
 
-  /// Runs a check of the library's, whose messages begin with a name such as max_dim, and writes that name as
-  /// the option.
-  void check_with_option_names(const std::function<void()>& check) const;
+  /// Throws OptionError if an option of the table was given, and its need is not met.
+  template <class Table, class Spec>
+  void check_needs(Table table, const Spec& spec) const {
+    schema::check_needs(table, spec, [this](std::string_view name) { return given(dashed(name)); });
+  }
 
  private:
   struct Given {
@@ -90,6 +130,8 @@ class OptionSet {
     std::string text;
   };
 
+  static void describe_value(Option& added, const schema::Option& option, Form form,
+                             const schema::Value& usual);
   [[nodiscard]] std::vector<std::string> with_explicit_values(Words words) const;
   [[nodiscard]] std::string unknown_option_message(const std::string& word) const;
   [[nodiscard]] std::string help() const;
@@ -106,8 +148,5 @@ class OptionSet {
 
 /// "; did you mean 'X'?" for the candidate that `word` begins or nearly spells; otherwise empty.
 std::string suggestion(std::string_view word, Words candidates);
-
-/// "a, b or c".
-std::string one_of(std::span<const std::string_view> words);
 
 }  // namespace clrecur::cli

@@ -9,40 +9,14 @@
 #include <system_error>
 
 #include "clrecur/error.hpp"
+#include "clrecur/schema/read.hpp"
 #include "common/output.hpp"
 
 namespace clrecur::cli {
 
 void add_reading_options(OptionSet& options, io::ReadOptions& read) {
   options.group("Reading");
-  options.add(
-      "column", "COLUMNS",
-      "names, numbers from 1 or ranges: 2, Fz,Cz, 2:13, all. Several make one series of several channels",
-      read.column);
-  options.add("samples", "FROM:TO[:STEP]", "keep these samples, counted from 1; an end may be left out",
-              read.samples);
-  options.add_switch("flatten", "read the columns row by row as one channel, as in a year-by-month table",
-                     read.flatten);
-  options.add_repeated("missing", "VALUE", "a number or word that marks a missing sample; may be repeated",
-                       read.missing);
-  options.add("sampling-rate", "HZ", "gives the time axis, in place of the file's", read.sampling_rate);
-
-  options.group("File formats, where detection needs help");
-  options.add("format", "FORMAT", one_of(value_names(io::FileFormat{})), read.format);
-  options.add("delimiter", "CHAR", "text: a character, or comma, semicolon, tab, space or none",
-              read.delimiter);
-  options.add("decimal", "CHAR", "text: point or comma", read.decimal);
-  options.add("header", "WORD", "text: whether the first row names the columns: auto, yes or no",
-              read.header);
-  options.add("skip-lines", "N", "text: leave out the first N lines", read.skip_lines);
-  options.add("skip-footer", "N", "text: leave out the last N lines", read.skip_footer);
-  options.add("variable", "NAME", "MAT: the variable to read", read.variable);
-  options.add("layout", "WORD", "NPY and MAT: whether channels are columns or rows (default: auto)",
-              read.layout);
-  options.add("raw-type", "TYPE", "raw binary: " + one_of(value_names(io::RawType{})), read.raw_type);
-  options.add("raw-channels", "N", "raw binary: interleaved channels (default: 1)", read.raw_channels);
-  options.add("raw-offset", "BYTES", "raw binary: bytes before the first value", read.raw_offset);
-  options.add_switch("big-endian", "raw binary: the highest byte comes first", read.big_endian);
+  options.add_all(schema::read_options, read);
 }
 
 std::string Source::column() const {

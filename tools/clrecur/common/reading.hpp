@@ -8,6 +8,7 @@
 #include "clrecur/io/read.hpp"
 #include "common/console.hpp"
 #include "common/options.hpp"
+#include "common/record.hpp"
 
 namespace clrecur::cli {
 
@@ -20,6 +21,8 @@ struct Source {
 
   /// The names of its channels, separated by commas.
   [[nodiscard]] std::string column() const;
+  /// "file" and "column".
+  [[nodiscard]] Record record() const { return {{"file", file}, {"column", column()}}; }
   /// The file as a message names it.
   [[nodiscard]] std::string file_label() const;
   /// Such as "eeg.edf, Fz".

@@ -3,18 +3,26 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <iterator>
 
 #include "common/console.hpp"
 
 namespace clrecur::cli {
 
+Record plain_fields(const Record& record) {
+  Record plain;
+  for (const auto& [name, value] : record) {
+    if (!value.as<schema::Reals>() && !value.as<schema::Wholes>() && !value.as<List>() && !value.as<Record>())
+      plain.push_back({name, value});
+  }
+  return plain;
+}
+
 std::string exact_text(const Value& value) {
-  if (const std::string* text = value.text()) return *text;
-  if (const auto* count = std::get_if<std::uint64_t>(&value.held)) return std::to_string(*count);
-  if (const auto* whole = std::get_if<std::int64_t>(&value.held)) return std::to_string(*whole);
-  if (const auto* truth = std::get_if<bool>(&value.held)) return *truth ? "true" : "false";
-  const double* real = value.real();
+  if (const std::string* text = value.as<std::string>()) return *text;
+  if (const auto* count = value.as<std::uint64_t>()) return std::to_string(*count);
+  if (const auto* whole = value.as<std::int64_t>()) return std::to_string(*whole);
+  if (const auto* truth = value.as<bool>()) return *truth ? "true" : "false";
+  const double* real = value.as<double>();
   if (real == nullptr) return "";
   if (std::isnan(*real)) return "NaN";
   // The point keeps a reader from taking a real number for a count.
@@ -25,7 +33,7 @@ std::string exact_text(const Value& value) {
 
 std::string readable_text(const Value& value) {
   if (value.is_unset()) return "-";
-  const double* real = value.real();
+  const double* real = value.as<double>();
   if (real == nullptr || std::isnan(*real)) return printable(exact_text(value));
   // Six digits would make neighbouring times of a long recording look alike.
   if (std::abs(*real) >= 1e4) return fmt::format("{:.12g}", std::round(*real * 100) / 100);
@@ -40,10 +48,6 @@ std::string phrase(const Field& field) {
     if (field.name.ends_with(word) && text.starts_with(start)) return field.name + text.substr(word.size());
   }
   return fmt::format("{} {}", field.name, text);
-}
-
-void append(Record& record, Record more) {
-  record.insert(record.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
 }
 
 }  // namespace clrecur::cli

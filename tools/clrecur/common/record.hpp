@@ -1,51 +1,34 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
-#include <variant>
-#include <vector>
 
-#include "clrecur/names.hpp"
+#include "clrecur/schema/record.hpp"
 
+// Reading records, and writing their values as text.
 namespace clrecur::cli {
 
-/// One cell of a report, which each format writes in its own way. An enumeration becomes its word.
-struct Value {
-  std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string> held;
+using schema::Field;
+using schema::List;
+using schema::Record;
+using schema::Value;
 
-  Value() = default;
-  Value(bool value) : held(value) {}
-  Value(double value) : held(value) {}
-  Value(std::int64_t value) : held(value) {}
-  Value(std::string value) : held(std::move(value)) {}
-  Value(std::string_view value) : held(std::string(value)) {}
-  Value(const char* value) : held(std::string(value)) {}
+/// The field of this name, which must be there and hold a `Type`.
+template <class Type = Record>
+const Type& part(const Record& record, std::string_view name) {
+  return std::get<Type>(schema::find(record, name)->held);
+}
 
-  template <std::unsigned_integral Count>
-  Value(Count value) : held(static_cast<std::uint64_t>(value)) {}
+/// The record that `describe` makes of each item.
+template <class Items, class Describe>
+List list_of(const Items& items, Describe describe) {
+  List list;
+  for (const auto& item : items) list.emplace_back(describe(item));
+  return list;
+}
 
-  template <class Enum>
-  requires std::is_enum_v<Enum> Value(Enum value) : Value(to_name(value)) {}
-
-  template <class Inner>
-  Value(const std::optional<Inner>& value) : Value(value ? Value(*value) : Value()) {}
-
-  [[nodiscard]] bool is_unset() const { return held.index() == 0; }
-  [[nodiscard]] const std::string* text() const { return std::get_if<std::string>(&held); }
-  [[nodiscard]] const double* real() const { return std::get_if<double>(&held); }
-  bool operator==(const Value&) const = default;
-};
-
-struct Field {
-  std::string name;
-  Value value;
-};
-
-using Record = std::vector<Field>;
+/// The fields that are neither lists nor records.
+Record plain_fields(const Record& record);
 
 /// With every digit that it takes to read the same number back. An unset value is empty; text is unchanged.
 std::string exact_text(const Value& value);
@@ -55,7 +38,5 @@ std::string readable_text(const Value& value);
 
 /// Such as "dim 3", for a line of text.
 std::string phrase(const Field& field);
-
-void append(Record& record, Record more);
 
 }  // namespace clrecur::cli

@@ -2,71 +2,53 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "clrecur/error.hpp"
-#include "recurrence/spec_fields.hpp"
+#include "common/reading.hpp"
 
 namespace clrecur::cli {
 namespace {
 
 constexpr double max_combinations = 100'000;
 
-bool is_neighbourhood(std::string_view field) {
-  return field == "threshold" || field == "rate" || field == "neighbours" || field == "match";
+/// Lets those options take a list that can be swept, and are `of_measures` or are not.
+void allow_lists(OptionSet& options, Request& request, bool of_measures) {
+  schema::for_each_list(
+      request.spec, request.sweep, [&](auto& member, const schema::Option& described, auto& list) {
+        if (described.is(schema::of_measures) != of_measures) return;
+        Option& option = options.at(dashed(described.name));
+        option.apply = [&, name = option.name, single = option.apply](const Argument& argument) {
+          if (!is_list(argument.text)) return single(argument);
+          parse(argument, list);
+          member = list.front();
+          request.listed.push_back(name);
+        };
+      });
 }
 
-void set_joint_field(RqaSpec& spec, std::string_view field, const std::string& text) {
-  const std::string option = fmt::format("--joint-{}", field);
-  recurrence::for_each_field(spec, [&](std::string_view name, auto& member) {
-    if constexpr (!std::is_same_v<decltype(member), bool&>) {
-      if (name == field) parse({option, text}, member);
-    }
+void add_second_series_options(OptionSet& options, Request& request) {
+  options.group("A second series, read with the same options");
+  options.add("cross", "FILE", "make the cross plot against this file", request.cross_file);
+  options.add("cross-column", "COLUMNS", "its columns; without --cross, in the same file",
+              request.cross_column);
+  options.add("cross-samples", "FROM:TO", "its samples", request.cross_samples);
+  options.add_repeated("joint", "FILE", "make the joint plot with this file; may be repeated",
+                       request.joint_files);
+  options.add_repeated("joint-column", "COLUMNS", "its columns; without --joint, in the same file",
+                       request.joint_columns);
+  schema::rqa_options(request.spec, [&](auto& member, const schema::Option& described) {
+    if (!described.is(schema::per_series)) return;
+    Option& option = options.add(member, described);
+    option.help = "its own --" + option.name;
+    option.name.insert(0, "joint-");
+    option.repeatable = true;
+    option.apply = [&request, name = std::string(described.name)](const Argument& argument) {
+      request.joint_values[name].emplace_back(argument.text);
+    };
   });
 }
 
-/// Validates the spec with each value of a list, and returns the factor that the list adds to the work.
-template <class Number, class Member>
-double check_list(RqaSpec spec, Member RqaSpec::*member, const std::vector<Number>& list) {
-  for (const Number value : list) {
-    spec.*member = value;
-    validate(spec);
-  }
-  return static_cast<double>(std::max<std::size_t>(list.size(), 1));
-}
-
-void check_sweep(const RqaSpec& spec, const Sweep& sweep) {
-  const double combinations =
-      check_list(spec, &RqaSpec::dim, sweep.dim) * check_list(spec, &RqaSpec::delay, sweep.delay) *
-      check_list(spec, &RqaSpec::threshold, sweep.threshold) * check_list(spec, &RqaSpec::rate, sweep.rate) *
-      check_list(spec, &RqaSpec::lmin, sweep.lmin) * check_list(spec, &RqaSpec::vmin, sweep.vmin);
-  if (combinations > max_combinations) {
-    throw OptionError(fmt::format("the lists make {:.0f} combinations, and the limit is {:.0f}", combinations,
-                                  max_combinations));
-  }
-}
-
-void check_search(const Request& request, const OptionSet& options) {
-  options.require("delay-method", request.auto_delay, "--delay auto");
-  options.require("max-delay", request.auto_delay, "--delay auto");
-  options.require("dim-method", request.auto_dim, "--dim auto");
-  options.require("max-dim", request.auto_dim, "--dim auto");
-  if (!request.auto_dim && !request.auto_delay) return;
-  validate(request.search);
-  if (request.spec.match == Match::category) {
-    throw OptionError("--dim auto and --delay auto need numbers, and --match category has labels");
-  }
-  if (request.auto_dim && !request.sweep.delay.empty()) throw OptionError("--dim auto needs one --delay");
-}
-
-bool has_own_neighbourhood(const Request& request) {
-  return std::ranges::any_of(request.joint_values, [](const auto& field) {
-    return is_neighbourhood(field.first) && !field.second.empty();
-  });
-}
-
-void check_joint(const Request& request, const OptionSet& options) {
-  const std::size_t count = request.joint_count();
+std::vector<JointOptions> joint_options(const Request& request, const OptionSet& options) {
+  const std::size_t count = std::max(request.joint_files.size(), request.joint_columns.size());
   if (count > 0 && request.is_cross()) throw OptionError("--cross and --joint exclude each other");
   const auto check_entries = [&](const std::string& name, const std::vector<std::string>& list) {
     options.require(name, count > 0, "--joint or --joint-column");
@@ -75,72 +57,90 @@ void check_joint(const Request& request, const OptionSet& options) {
   };
   check_entries("joint", request.joint_files);
   check_entries("joint-column", request.joint_columns);
-  for (const auto& [name, list] : request.joint_values) check_entries("joint-" + name, list);
+  for (const auto& [name, list] : request.joint_values) check_entries("joint-" + dashed(name), list);
 
-  for (std::size_t k = 0; k < count; ++k) {
-    const std::optional<RqaSpec> own = request.joint_spec(k, request.spec);
-    if (!own) return;
-    try {
-      if (!request.auto_dim) validate(*own);
-    } catch (const OptionError& error) {
-      throw OptionError(fmt::format("in the --joint options, {}", error.what()));
-    }
+  std::vector<JointOptions> joint(count);
+  for (std::size_t k = 0; k < count && !request.joint_values.empty(); ++k) {
+    schema::rqa_options(joint[k].given, [&](auto& member, const schema::Option& option) {
+      const auto values = request.joint_values.find(option.name);
+      if (values == request.joint_values.end()) return;
+      parse({"--joint-" + dashed(option.name), joint_entry(values->second, k)}, member, option);
+      joint[k].own.emplace_back(option.name);
+    });
+    joint_spec(request.spec, joint[k].given, joint[k].own, request.sweep);
   }
-  // A series with options of its own does not follow a list, so it would silently keep the first value.
-  for (const std::string& name : request.listed) {
-    const auto values = request.joint_values.find(name);
-    if (count == 0 || values == request.joint_values.end()) continue;
-    options.require(
-        name, is_neighbourhood(name) ? has_own_neighbourhood(request) : !values->second.empty(),
-        fmt::format("one value or --joint-{}, since the joint series has options of its own", name));
-  }
+  return joint;
+}
+
+void check_search(const Request& request, const OptionSet& options) {
+  const auto is_searched = [&](std::size_t RqaSpec::*member) {
+    return request.spec.*member == auto_value ||
+           std::ranges::any_of(request.joint,
+                               [&](const JointOptions& own) { return own.given.*member == auto_value; });
+  };
+  for (const char* name : {"delay-method", "max-delay"})
+    options.require(name, is_searched(&RqaSpec::delay), "--delay auto");
+  for (const char* name : {"dim-method", "max-dim"})
+    options.require(name, is_searched(&RqaSpec::dim), "--dim auto");
 }
 
 }  // namespace
 
-std::string joint_entry(const std::vector<std::string>& list, std::size_t k) {
-  return list.empty() ? "" : list[std::min(k, list.size() - 1)];
+void Request::add_plot_options(OptionSet& options) {
+  add_reading_options(options, read);
+  add_second_series_options(options, *this);
+  add_embedding_options(options, "The plot");
 }
 
-std::optional<RqaSpec> Request::joint_spec(std::size_t k, const RqaSpec& first) const {
-  if (std::ranges::all_of(joint_values, [](const auto& field) { return field.second.empty(); })) {
-    return std::nullopt;
+void Request::add_embedding_options(OptionSet& options, std::string title) {
+  options.group(std::move(title));
+  // It comes before the options of the spec, so that they override it.
+  options.add(convention, schema::convention_option).apply = [this](const Argument& tool) {
+    parse(tool, convention);
+    spec = convention_spec(*convention, is_cross());
+  };
+  options.add_all(schema::rqa_options, spec, 0, schema::of_measures | schema::of_search);
+  allow_lists(options, *this, false);
+  options.add_action("categorical", "", "the same as --match category", [&](const Argument&) {
+    options.forbid_together("categorical", "match");
+    spec.match = Match::category;
+  });
+  options.group("With --delay auto and --dim auto");
+  options.add_all(schema::rqa_options, spec, schema::of_search);
+}
+
+void Request::add_measure_options(OptionSet& options) {
+  options.group("Measures");
+  options.add_all(schema::rqa_options, spec, schema::of_measures);
+  allow_lists(options, *this, true);
+}
+
+void Request::check(const OptionSet& options) {
+  io::validate(read);
+  options.require("cross-samples", is_cross(), "--cross or --cross-column");
+  sweep.windows = windows.windows();
+  validate(spec, sweep);
+  double combinations = 1;
+  schema::for_each_list(spec, sweep,
+                        [&](auto& /*member*/, const schema::Option& /*option*/, const auto& list) {
+                          combinations *= static_cast<double>(std::max<std::size_t>(list.size(), 1));
+                        });
+  if (combinations > max_combinations) {
+    throw OptionError(fmt::format("the lists make {:.0f} combinations, and the limit is {:.0f}", combinations,
+                                  max_combinations));
   }
-  RqaSpec own = first;
-  if (has_own_neighbourhood(*this)) {
-    own.threshold = own.rate = own.min_threshold = std::nullopt;
-    own.neighbours.reset();
-    own.match = Match::distance;
-    if (joint_values.at("threshold").empty()) own.threshold_unit = ThresholdUnit::absolute;
-  }
-  for (const auto& [name, list] : joint_values) {
-    if (!list.empty()) set_joint_field(own, name, joint_entry(list, k));
-  }
-  return own;
+  joint = joint_options(*this, options);
+  check_search(*this, options);
+}
+
+void Request::refuse_lists(const OptionSet& options) const {
+  for (const std::string& name : listed) options.require(name, false, "one value here, not a list");
 }
 
 std::vector<std::string> Request::inputs(std::vector<std::string> files) const {
   files.insert(files.end(), joint_files.begin(), joint_files.end());
   if (!cross_file.empty()) files.push_back(cross_file);
   return files;
-}
-
-void check(const Request& request, const OptionSet& options) {
-  io::validate(request.read);
-  options.forbid_together("threshold", "rate");
-  options.forbid_together("threshold", "neighbours");
-  options.forbid_together("rate", "neighbours");
-  options.require("cross-samples", request.is_cross(), "--cross or --cross-column");
-
-  RqaSpec spec = request.spec;
-  // Order patterns need two values, which the search is yet to provide.
-  if (request.auto_dim) spec.dim = 2;
-  options.check_with_option_names([&] {
-    validate(spec);
-    check_sweep(spec, request.sweep);
-    check_search(request, options);
-  });
-  check_joint(request, options);
 }
 
 }  // namespace clrecur::cli

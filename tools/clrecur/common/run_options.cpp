@@ -4,7 +4,6 @@
 
 #include "clrecur/io/write.hpp"
 #include "clrecur/shards.hpp"
-#include "clrecur/version.hpp"
 
 namespace clrecur::cli {
 
@@ -65,28 +64,10 @@ void ReportOptions::add_to(OptionSet& options, bool has_array) {
   });
 }
 
-Record version_record() { return {{"version", version()}, {"format_version", format_version}}; }
-
-Record device_record(const DeviceInfo& device) {
-  return {{"name", device.name},
-          {"kind", device.kind},
-          {"index", device.index},
-          {"platform", device.platform},
-          {"driver_version", device.driver_version}};
-}
-
-Record placement_record(const Placement& placement) {
-  return {{"reason", placement.reason},
-          {"host_seconds", placement.host_seconds},
-          {"device_seconds", placement.device_seconds},
-          {"setup_seconds", placement.setup_seconds}};
-}
-
-Record timings_record(const Timings& seconds) {
-  return {{"compile", seconds.compile},
-          {"compute", seconds.compute},
-          {"transfer", seconds.transfer},
-          {"kernel", seconds.kernel}};
+void ReportOptions::write(const Writer& text, const Writer& json, const Writer& csv) const {
+  Output output(path);
+  (format == ReportFormat::text ? text : format == ReportFormat::json ? json : csv)(output);
+  output.finish();
 }
 
 std::string timings_text(const Timings& seconds, const DeviceInfo& device) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "clrecur/context.hpp"
@@ -36,17 +37,12 @@ struct ReportOptions {
   /// `has_array` lets the path end in .npy, which the command then looks for with is_npy().
   void add_to(OptionSet& options, bool has_array = false);
   [[nodiscard]] bool is_npy() const { return extension(path) == ".npy"; }
+
+  using Writer = std::function<void(Output&)>;
+  /// Writes the report with the one that the format asks for.
+  void write(const Writer& text, const Writer& json, const Writer& csv) const;
 };
 
-/// The layout of the JSON reports. It rises only if a key is removed or changes its meaning.
-inline constexpr unsigned format_version = 1;
-
-/// "version" and "format_version".
-Record version_record();
-Record device_record(const DeviceInfo& device);
-/// Why a job ran where it did, with the estimates.
-Record placement_record(const Placement& placement);
-Record timings_record(const Timings& seconds);
 /// Such as "0.012 s on NAME, and 0.4 s to build or load kernels".
 std::string timings_text(const Timings& seconds, const DeviceInfo& device);
 /// The same, and a line with the reason if the side was chosen automatically.

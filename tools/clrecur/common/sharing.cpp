@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 #include "common/system.hpp"
-#include "dispatch/shards/signature.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -63,14 +61,6 @@ bool is_local_option(std::string_view name) {
   constexpr std::string_view names[] = {"device",     "input-path", "dump-kernels", "verbose", "quiet",
                                         "checkpoint", "shard",      "exchange",     "output"};
   return is_extra_output(name) || std::ranges::find(names, name) != std::end(names);
-}
-
-bool is_shard_file(const std::string& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  std::string start(shards::signature.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == shards::signature;
 }
 
 void SharingOptions::add_to(OptionSet& options) {

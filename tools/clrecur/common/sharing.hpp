@@ -34,9 +34,6 @@ struct RecordedCall {
 /// Whether an option, named without its dashes, tells where a job runs or what files it writes.
 bool is_local_option(std::string_view name);
 
-/// Whether the file begins as a shard or a checkpoint does.
-bool is_shard_file(const std::string& path);
-
 /// --checkpoint, --shard and --exchange, for the commands whose jobs are split into shards.
 class SharingOptions {
  public:

@@ -7,7 +7,7 @@ namespace clrecur::cli {
 namespace {
 
 std::string csv_cell(const Value& value) {
-  const std::string* text = value.text();
+  const std::string* text = value.as<std::string>();
   if (text == nullptr || text->empty()) return exact_text(value);
   // The apostrophe stops a spreadsheet from running the text as a formula.
   const bool is_formula = std::string_view("=+-@\t\r").find(text->front()) != std::string_view::npos;
@@ -43,6 +43,22 @@ void CsvWriter::row(std::initializer_list<const Record*> parts) {
   write_csv_line(output_, parts, [](const Field& f) { return csv_cell(f.value); });
 }
 
+void write_csv(Output& output, const List& rows) {
+  CsvWriter csv(output);
+  for (const Value& row : rows) csv.row(*row.as<Record>());
+}
+
+void write_json(Output& output, Record record) {
+  output.write(schema::to_json(std::move(record), true) + '\n');
+}
+
+void write_json_results(Output& output, std::size_t count, const std::function<Record(std::size_t)>& result,
+                        const Record& rest) {
+  output.write("{\"results\":[");
+  for (std::size_t k = 0; k < count; ++k) output.write((k == 0 ? "\n" : ",\n") + schema::to_json(result(k)));
+  output.write("\n]," + schema::to_json(rest).substr(1) + '\n');
+}
+
 void TextTable::row(const std::vector<Value>& cells) {
   widths_.resize(std::max(widths_.size(), cells.size()));
   left_aligned_.resize(widths_.size());
@@ -50,7 +66,7 @@ void TextTable::row(const std::vector<Value>& cells) {
   for (std::size_t k = 0; k < cells.size(); ++k) {
     texts.push_back(readable_text(cells[k]));
     widths_[k] = std::max(widths_[k], characters(texts.back()));
-    left_aligned_[k] = cells[k].text() != nullptr;
+    left_aligned_[k] = cells[k].as<std::string>() != nullptr;
   }
 }
 

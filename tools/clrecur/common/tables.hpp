@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <vector>
@@ -17,11 +18,20 @@ class CsvWriter {
 
   /// One row: the fields of all `parts`.
   void row(std::initializer_list<const Record*> parts);
+  void row(const Record& record) { row({&record}); }
 
  private:
   Output& output_;
   bool has_header_ = false;
 };
+
+/// Each of `rows` is a record.
+void write_csv(Output& output, const List& rows);
+
+void write_json(Output& output, Record record);
+/// An object of "results", which are made and written one at a time, and then the fields of `rest`.
+void write_json_results(Output& output, std::size_t count, const std::function<Record(std::size_t)>& result,
+                        const Record& rest);
 
 /// Columns that are aligned for the eye.
 class TextTable {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -29,7 +30,13 @@ inline constexpr std::size_t max_list_values = 10'000;
 
 std::uint64_t parse_count(const Argument& argument, std::uint64_t largest);
 
+/// A switch, whose text is empty, or "no" for its negative form.
+inline void parse(const Argument& argument, bool& value) { value = argument.text.empty(); }
 void parse(const Argument& argument, std::string& value);
+/// Adds the text.
+inline void parse(const Argument& argument, std::vector<std::string>& values) {
+  values.emplace_back(argument.text);
+}
 /// Takes finite numbers only.
 void parse(const Argument& argument, double& value);
 
@@ -53,5 +60,28 @@ bool is_list(std::string_view text);
 /// A list is values and ranges `from:to[:step]`, separated by commas.
 void parse(const Argument& argument, std::vector<std::size_t>& values);
 void parse(const Argument& argument, std::vector<double>& values);
+
+/// How the help shows a value.
+struct Form {
+  std::string_view value_name;  ///< empty for a switch
+  std::span<const std::string_view> choices;
+};
+
+template <class Value>
+Form form_of(const Value& value) {
+  if constexpr (std::is_enum_v<Value>) {
+    return {"WORD", value_names(value)};
+  } else if constexpr (std::is_arithmetic_v<Value>) {
+    return {std::is_same_v<Value, bool> ? "" : std::is_integral_v<Value> ? "N" : "X"};
+  } else {
+    return {std::is_same_v<Value, std::string> || std::is_same_v<Value, std::vector<std::string>> ? "TEXT"
+                                                                                                  : "LIST"};
+  }
+}
+
+template <class Value>
+Form form_of(const std::optional<Value>& /*value*/) {
+  return form_of(Value{});
+}
 
 }  // namespace clrecur::cli

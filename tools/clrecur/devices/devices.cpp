@@ -2,7 +2,6 @@
 
 #include "clrecur/device.hpp"
 #include "common/commands.hpp"
-#include "common/json_writer.hpp"
 #include "common/run_options.hpp"
 #include "common/tables.hpp"
 
@@ -18,49 +17,20 @@ const DeviceInfo* default_device(const std::vector<PlatformInfo>& platforms) {
   return nullptr;
 }
 
-Record capabilities(const DeviceInfo& device) {
-  return {{"vendor", device.vendor},
-          {"opencl_version", device.opencl_version},
-          {"compute_units", device.compute_units},
-          {"clock_mhz", device.clock_mhz},
-          {"global_memory_bytes", device.global_memory_bytes},
-          {"max_allocation_bytes", device.max_allocation_bytes},
-          {"local_memory_bytes", device.local_memory_bytes},
-          {"constant_memory_bytes", device.constant_memory_bytes},
-          {"max_work_group_size", device.max_work_group_size},
-          {"shares_host_memory", device.shares_host_memory},
-          {"images", device.images},
-          {"max_image_texels", device.max_image_texels},
-          {"max_image_width", device.max_image_width},
-          {"max_image_height", device.max_image_height},
-          {"fp64", device.fp64},
-          {"atomics64", device.atomics64},
-          {"unusable_reason", device.unusable_reason.empty() ? Value() : device.unusable_reason},
-          {"is_default", device.is_default}};
+Record platform_record(const PlatformInfo& platform) {
+  return {{"name", platform.name},
+          {"vendor", platform.vendor},
+          {"version", platform.version},
+          {"devices",
+           list_of(platform.devices, [](const DeviceInfo& device) { return schema::record_of(device); })}};
 }
 
 void write_devices_json(Output& output, const std::vector<PlatformInfo>& platforms) {
-  JsonWriter json(output);
-  json.begin_object({}, Spread::lines);
-  json.begin_array("platforms", Spread::lines);
-  for (const PlatformInfo& platform : platforms) {
-    json.begin_object({}, Spread::lines);
-    json.members({{"name", platform.name}, {"vendor", platform.vendor}, {"version", platform.version}});
-    json.begin_array("devices", Spread::lines);
-    for (const DeviceInfo& device : platform.devices) {
-      Record record = device_record(device);
-      append(record, capabilities(device));
-      json.object({}, record, Spread::lines);
-    }
-    json.end();
-    json.end();
-  }
-  json.end();
   const DeviceInfo* chosen = default_device(platforms);
-  json.member("auto", chosen != nullptr ? chosen->name : "host");
-  json.member("advice", chosen != nullptr ? Value() : driver_advice());
-  json.members(version_record());
-  json.end();
+  write_json(output, Record{{"platforms", list_of(platforms, platform_record)},
+                            {"auto", chosen != nullptr ? chosen->name : "host"},
+                            {"advice", chosen != nullptr ? Value() : driver_advice()}} +
+                         schema::version_record());
 }
 
 std::string byte_size(std::uint64_t bytes) {

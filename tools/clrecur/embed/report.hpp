@@ -1,17 +1,12 @@
 #pragma once
 
-#include "clrecur/embedding.hpp"
-#include "common/reading.hpp"
+#include <string>
+
 #include "common/run_options.hpp"
 
 namespace clrecur::cli {
 
-struct EmbedReport {
-  const Source& source;
-  /// With no `curves`, only the delay was looked for.
-  const EmbedResult& result;
-};
-
-void write_embed_report(const ReportOptions& destination, const EmbedReport& report);
+/// `timings` ends the text.
+void write_embed_report(const ReportOptions& destination, const Record& record, const std::string& timings);
 
 }  // namespace clrecur::cli

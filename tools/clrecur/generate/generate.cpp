@@ -88,7 +88,7 @@ std::vector<Value> interleaved(const Array& array) {
 void write_bits(const OptionSet& options, GenerateRequest& request, Console& console) {
   constexpr std::size_t piece_words = std::size_t{1} << 17;
   request.random.seed = request.seed;
-  options.check_with_option_names([&] { validate(request.random); });
+  validate(request.random);
   const std::size_t streams = request.random.streams.value_or(1);
   options.require("streams", streams <= std::size_t{1} << 20, "a number up to 1048576");
   if (request.path != standard_stream) {
@@ -100,7 +100,7 @@ void write_bits(const OptionSet& options, GenerateRequest& request, Console& con
 
   Output output(request.path);
   Random random(request.device.open(console).with_progress({}), request.random);
-  options.check_with_option_names([&] { random.seek(request.position); });
+  random.seek(request.position);
   const std::size_t total = request.length.value_or(SIZE_MAX);
   for (std::size_t done = 0; done < total && !output.is_unread();) {
     if (request.length && console.shows_progress()) {
@@ -120,7 +120,7 @@ void write_signal(const OptionSet& options, GenerateRequest& request, Console& c
   SignalSpec& spec = request.signal;
   spec.length = request.length.value_or(spec.length);
   spec.seed = request.seed;
-  options.check_with_option_names([&] { validate(spec); });
+  validate(spec);
   const io::SeriesFormat format = io::series_format_for(request.path);
 
   Output output(request.path);
@@ -128,7 +128,7 @@ void write_signal(const OptionSet& options, GenerateRequest& request, Console& c
   const bool needs_device = spec.kind != SignalKind::roessler || spec.count || options.given("device");
   const Context context = needs_device ? request.device.open(console) : Context("host");
   std::vector<double> samples;
-  options.check_with_option_names([&] { samples = interleaved<double>(generate(context, spec)); });
+  samples = interleaved<double>(generate(context, spec));
   console.erase_progress();
   io::encode_series(
       Series(samples, spec.count.value_or(1)), [&](std::string_view bytes) { output.write(bytes); }, format);

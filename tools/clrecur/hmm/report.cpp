@@ -35,10 +35,10 @@ void write_hmm_json(Output& output, const HmmReport& report) {
   json.array("columns", report.input.source.recording.names);
   json.members(
       {{"arithmetic", method.arithmetic}, {"strategy", method.strategy}, {"in_logs", method.in_logs}});
-  json.object("device", device_record(method.placement.device));
-  json.object("placement", placement_record(method.placement));
-  json.object("seconds", timings_record(method.seconds));
-  json.members(version_record());
+  json.object("device", schema::device_record(method.placement.device));
+  json.object("placement", schema::record_of(method.placement));
+  json.object("seconds", schema::record_of(method.seconds));
+  json.members(schema::version_record());
   json.end();
 }
 
@@ -49,7 +49,7 @@ void write_hmm_text(Output& output, const HmmReport& report) {
                            input.lengths.size() == 1 ? "" : "s"));
   TextTable summary;
   for (const Field& field : report.summary) {
-    const double* real = field.value.real();
+    const double* real = field.value.as<double>();
     summary.row({field.name, real != nullptr ? fmt::format("{:.6f}", *real) : readable_text(field.value)});
   }
   summary.write(output);
@@ -191,7 +191,7 @@ void write_hmm_report(const ReportOptions& destination, const HmmInput& input, c
     Record open;
     std::size_t first = 0;
     const auto close = [&](std::size_t end) {
-      append(open, {{"steps", end - first}, {"state", path.states[first]}});
+      open += {{"steps", end - first}, {"state", path.states[first]}};
       add(open);
     };
     for_each_step(input.lengths, input.window_starts, [&](std::size_t step, Record& place) {
@@ -262,7 +262,7 @@ void write_hmm_sample(const ReportOptions& destination, const hmm::Model& model,
     if (!labels.empty()) json.array("labels", labels);
     json.array("states", sample.states);
     json.array("lengths", lengths);
-    json.members(version_record());
+    json.members(schema::version_record());
     json.end();
   } else if (destination.format == ReportFormat::csv) {
     CsvWriter csv(output);

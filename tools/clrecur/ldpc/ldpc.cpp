@@ -107,7 +107,7 @@ void check_ldpc_options(const OptionSet& options, const ldpc::SweepSpec& spec, b
                   "--decoder offset-min-sum");
   ldpc::SweepSpec trial = spec;
   if (trial.ebn0_db.empty()) trial.ebn0_db = {0};
-  options.check_with_option_names([&] { validate(trial); });
+  validate(trial);
 }
 
 std::vector<LdpcSweep> chosen_codes(const OptionSet& options, const CodeOptions& code) {
@@ -115,11 +115,9 @@ std::vector<LdpcSweep> chosen_codes(const OptionSet& options, const CodeOptions&
     return {{code.file, ldpc::Code::read(code.file == standard_stream ? "/dev/stdin" : code.file)}};
   }
   std::vector<LdpcSweep> codes;
-  options.check_with_option_names([&] {
-    if (options.given("regular")) return codes.push_back(code.regular(code.length, code.dimension));
-    for (const PublishedCode& size : published_codes)
-      codes.push_back(code.regular(size.length, size.dimension));
-  });
+  if (options.given("regular")) return {code.regular(code.length, code.dimension)};
+  for (const PublishedCode& size : published_codes)
+    codes.push_back(code.regular(size.length, size.dimension));
   return codes;
 }
 
@@ -164,11 +162,7 @@ void draw_ldpc_sweeps(const plot::Figure& figure, const std::vector<LdpcSweep>& 
   plot::draw_error_rates(figure, curves);
 }
 
-}  // namespace
-
-int run_ldpc(Words words, Console& console) {
-  OptionSet options("ldpc (--code FILE | --regular N,K | --experiment) [OPTION...]",
-                    "Measures the error rates of an LDPC code, for BPSK over Gaussian noise.");
+struct LdpcCommand final : SharedCommand {
   CodeOptions code;
   ldpc::SweepSpec spec;
   bool experiment = false;
@@ -176,42 +170,54 @@ int run_ldpc(Words words, Console& console) {
   std::string figure_path;
   FigureOptions look;
   DeviceOptions device;
-  SharingOptions sharing("ldpc");
-  code.add_to(options);
-  add_decoder_options(options, spec.decoding);
-  add_simulation_options(options, spec, experiment);
-  destination.add_to(options);
-  options.group("The figure (.png, .svg or .pdf)");
-  options.add("plot", "FILE", "draw the error rates", figure_path);
-  look.add_to(options);
-  device.add_to(options, console);
-  sharing.add_to(options);
-  if (!options.parse(words)) return exit_success;
+  SharingOptions sharing{"ldpc"};
 
-  if (experiment && !options.given("frame-errors")) spec.frame_errors = experiment_frame_errors;
-  if (experiment && !options.given("max-frames")) spec.max_frames = experiment_max_frames;
-  check_ldpc_options(options, spec, experiment);
-  const plot::Figure figure = figure_path.empty() ? plot::Figure{} : look.at(figure_path);
-  sharing.check(options, destination.path, {figure_path, code.save_path}, {code.file});
+  explicit LdpcCommand(Console& console)
+      : SharedCommand({"ldpc (--code FILE | --regular N,K | --experiment) [OPTION...]",
+                       "Measures the error rates of an LDPC code, for BPSK over Gaussian noise."}) {
+    code.add_to(options);
+    add_decoder_options(options, spec.decoding);
+    add_simulation_options(options, spec, experiment);
+    destination.add_to(options);
+    options.group("The figure (.png, .svg or .pdf)");
+    options.add("plot", "FILE", "draw the error rates", figure_path);
+    look.add_to(options);
+    device.add_to(options, console);
+    sharing.add_to(options);
+  }
 
-  std::vector<LdpcSweep> sweeps = planned_sweeps(chosen_codes(options, code), spec, experiment);
-  const Context context = sharing.open(device, console);
-  if (!sharing.reports()) {
-    for (const LdpcSweep& sweep : sweeps) ldpc::simulate(context, sweep.code, sweep.spec);
-    sharing.finish();
+  int run(Console& console) override {
+    if (experiment && !options.given("frame-errors")) spec.frame_errors = experiment_frame_errors;
+    if (experiment && !options.given("max-frames")) spec.max_frames = experiment_max_frames;
+    check_ldpc_options(options, spec, experiment);
+    const plot::Figure figure = figure_path.empty() ? plot::Figure{} : look.at(figure_path);
+    sharing.check(options, destination.path, {figure_path, code.save_path}, {code.file});
+
+    std::vector<LdpcSweep> sweeps = planned_sweeps(chosen_codes(options, code), spec, experiment);
+    const Context context = sharing.open(device, console);
+    if (!sharing.reports()) {
+      for (const LdpcSweep& sweep : sweeps) ldpc::simulate(context, sweep.code, sweep.spec);
+      sharing.finish();
+      return exit_success;
+    }
+    if (!code.save_path.empty()) sweeps.front().code.write_alist(code.save_path);
+    LdpcReport report(destination, console, experiment);
+    for (LdpcSweep& sweep : sweeps) {
+      report.begin(sweep);
+      sweep.result = ldpc::simulate(context, sweep.code, sweep.spec,
+                                    [&](const ldpc::Point& point) { report.show(sweep, point); });
+      report.end(sweep);
+    }
+    report.finish(sweeps);
+    if (!figure_path.empty()) draw_ldpc_sweeps(figure, sweeps, experiment);
     return exit_success;
   }
-  if (!code.save_path.empty()) sweeps.front().code.write_alist(code.save_path);
-  LdpcReport report(destination, console, experiment);
-  for (LdpcSweep& sweep : sweeps) {
-    report.begin(sweep);
-    sweep.result = ldpc::simulate(context, sweep.code, sweep.spec,
-                                  [&](const ldpc::Point& point) { report.show(sweep, point); });
-    report.end(sweep);
-  }
-  report.finish(sweeps);
-  if (!figure_path.empty()) draw_ldpc_sweeps(figure, sweeps, experiment);
-  return exit_success;
+};
+
+}  // namespace
+
+std::unique_ptr<SharedCommand> ldpc_command(Console& console) {
+  return std::make_unique<LdpcCommand>(console);
 }
 
 }  // namespace clrecur::cli

@@ -111,7 +111,7 @@ void write_comparison_text(Output& output, const std::vector<LdpcSweep>& sweeps)
   for (std::size_t index = 0; index < sweeps.size(); ++index) {
     Record row{{"code", sweeps[index].code_name}, {"noise", sweeps[index].noise_name()}};
     for (Field field : comparisons[index]) {
-      if (const double* real = field.value.real()) field.value = std::round(*real * 1000) / 1000;
+      if (const double* real = field.value.as<double>()) field.value = std::round(*real * 1000) / 1000;
       row.push_back(field);
     }
     table.record(row);
@@ -125,9 +125,9 @@ void write_sweep_members(JsonWriter& json, const LdpcSweep& sweep) {
   json.begin_array("points", Spread::lines);
   for (const ldpc::Point& point : sweep.result.points) json.object({}, point_record(point));
   json.end();
-  json.object("device", device_record(sweep.result.placement->device));
-  json.object("placement", placement_record(*sweep.result.placement));
-  json.object("seconds", timings_record(sweep.result.seconds));
+  json.object("device", schema::device_record(sweep.result.placement->device));
+  json.object("placement", schema::record_of(*sweep.result.placement));
+  json.object("seconds", schema::record_of(sweep.result.seconds));
 }
 
 void write_experiment_members(JsonWriter& json, const std::vector<LdpcSweep>& sweeps) {
@@ -199,7 +199,7 @@ void LdpcReport::finish(const std::vector<LdpcSweep>& sweeps) {
     JsonWriter json(output_);
     json.begin_object({}, Spread::lines);
     experiment_ ? write_experiment_members(json, sweeps) : write_sweep_members(json, sweeps.front());
-    json.members(version_record());
+    json.members(schema::version_record());
     json.end();
   }
   output_.finish();

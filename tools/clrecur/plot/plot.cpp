@@ -63,31 +63,29 @@ int run_plot(Words words, Console& console) {
   options.add("max-bytes", "N", "refuse a larger matrix (default: 4 GiB)", export_options.max_bytes);
   view.add_to(options);
   look.add_to(options);
-  add_plot_options(options, request);
+  request.add_plot_options(options);
   device.add_to(options, console);
   if (!options.parse(words)) return exit_success;
 
   const std::string& file = options.only_operand("FILE");
-  for (const std::string& name : request.listed)
-    options.require(name, false, "one value for a plot, not a list");
-  check(request, options);
+  request.refuse_lists(options);
+  request.check(options);
   format = matrix_format(path, format, view.shows_distances());
   const bool distances = view.shows_distances() || format == io::MatrixFormat::distances;
   const plot::Figure figure = format ? plot::Figure{} : look.at(path);
   check_outputs({path}, request.inputs({file}));
 
   const Context context = device.open(console);
-  Job job = JobReader(request, console).read(file);
-  if (!distances) note_default_rate(job.spec, console);
-  naming(job.source, [&] {
-    choose_embedding(context, request, job, console);
-    RecurrencePlot matrix(context, job.input(), job.spec);
+  const PlotSources sources = PlotReader(request, console).read(file);
+  naming(sources.first, [&] {
+    const auto [input, spec, choices] = sources.settled(context, request, console, distances);
+    RecurrencePlot matrix(context, input, spec);
     if (format) {
       export_options.format = *format;
       export_options.region = view.region(matrix);
       export_matrix(matrix, path, export_options);
     } else {
-      view.draw(figure, matrix, job);
+      view.draw(figure, matrix, sources);
     }
     console.note(plot_summary(matrix, distances));
   });

@@ -2,136 +2,149 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <cmath>
+#include <set>
 
-#include "recurrence/spec_fields.hpp"
+#include "common/subject.hpp"
+#include "common/tables.hpp"
 
 namespace clrecur::cli {
 namespace {
 
-void append_prefixed(Record& record, const std::string& prefix, const Record& more) {
-  for (const Field& field : more) record.push_back({prefix + field.name, field.value});
+using RowCallback = std::function<void(const Record&)>;
+
+/// The rows of a table of the record: of "measures", "histograms", "profile" or "per_vector".
+void for_each_row(const Record& record, std::string_view name, const RowCallback& receive) {
+  const Record& table = part(record, name);
+  if (name == "measures") return receive(table);
+  if (name == "histograms") {
+    for (const auto& [kind, histogram] : table) {
+      for (const auto& [length, count] : *histogram.as<Record>())
+        receive({{"histogram", kind}, {"length", std::stoull(length)}, {"count", count}});
+    }
+    return;
+  }
+  for (std::size_t k = 0; k < table.front().value.as<schema::Wholes>()->size(); ++k) {
+    Record row = name == "per_vector" ? Record{{"vector", k}} : Record{};
+    for (const auto& [column, values] : table) {
+      const schema::Reals* reals = values.as<schema::Reals>();
+      row.push_back(
+          {column, reals != nullptr ? Value((*reals)[k]) : Value((*values.as<schema::Wholes>())[k])});
+    }
+    receive(row);
+  }
 }
+
+/// The results of all series in a row. Their records are made one at a time.
+class RqaWriter {
+ public:
+  explicit RqaWriter(const RqaReport& report) : report_(report) {
+    for (const SeriesResults& series : report.study.analyses) {
+      for (const RqaResult& result : series.results) entries_.push_back({&series.sources, &result});
+    }
+    if (report.tables.histograms) tables_.emplace_back("histograms");
+    if (report.tables.profile) tables_.emplace_back("profile");
+    if (report.tables.per_vector) tables_.emplace_back("per_vector");
+  }
+
+  void json(Output& output) const {
+    if (report_.plan.has_one_result()) return write_json(output, record(0, report_.tables));
+    const List errors = list_of(report_.study.failures, [](const Failure& failure) {
+      return Record{{"file", failure.file}, {"column", failure.column}, {"error", failure.message}};
+    });
+    write_json_results(
+        output, entries_.size(), [&](std::size_t k) { return record(k, report_.tables); },
+        Record{{"errors", errors}, {"seconds", schema::record_of(report_.study.seconds)}} +
+            schema::version_record());
+  }
+
+  void csv(Output& output) const {
+    CsvWriter writer(output);
+    for (std::size_t k = 0; k < entries_.size(); ++k) {
+      const Record whole = record(k, report_.tables);
+      const Subject subject(whole);
+      const Record last = subject.last_columns();
+      for_each_row(whole, tables_.empty() ? "measures" : tables_.front(), [&](const Record& values) {
+        writer.row({&subject.series, &values, &last});
+      });
+    }
+  }
+
+  void text(Output& output) const {
+    if (entries_.empty()) return;
+    const Heading heading(entries_.size(), [&](std::size_t k) { return Subject(record(k, {})); });
+    heading.write(output);
+    if (entries_.size() == 1) {
+      write_measure_list(output);
+    } else {
+      write_table(output, heading, "measures");
+      write_undefined(output);
+    }
+    for (const std::string_view name : tables_) {
+      output.write("\n");
+      write_table(output, heading, name);
+    }
+    output.write(
+        fmt::format("\n{}\n", timings_text(report_.study.seconds, *entries_.back().result->placement)));
+  }
+
+ private:
+  struct Entry {
+    const PlotSources* sources;
+    const RqaResult* result;
+  };
+
+  [[nodiscard]] Record record(std::size_t k, schema::RqaTables tables) const {
+    const auto [sources, result] = entries_[k];
+    return schema::record_of(*result, sources->labels(report_.plan.request, *result, report_.console),
+                             tables);
+  }
+
+  void write_measure_list(Output& output) const {
+    TextTable table;
+    for (const Measure& measure : entries_.front().result->measures()) {
+      std::string remark(measure.description);
+      if (std::isnan(measure.value)) remark += fmt::format("; undefined: {}", measure.undefined_reason);
+      table.row({measure.name, schema::value_of(measure), remark});
+    }
+    table.write(output);
+  }
+
+  void write_table(Output& output, const Heading& heading, std::string_view name) const {
+    TextTable table;
+    for (std::size_t k = 0; k < entries_.size(); ++k) {
+      const Record whole = record(k, report_.tables);
+      const Record key = heading.key(Subject(whole));
+      for_each_row(whole, name, [&](const Record& values) { table.record(key + values); });
+    }
+    table.write(output);
+  }
+
+  void write_undefined(Output& output) const {
+    std::set<std::pair<std::string_view, std::string_view>> undefined;
+    for (const Entry& entry : entries_) {
+      for (const Measure& measure : entry.result->measures()) {
+        if (std::isnan(measure.value)) undefined.emplace(measure.name, measure.undefined_reason);
+      }
+    }
+    if (!undefined.empty()) output.write("\n");
+    for (const auto& [name, reason] : undefined) output.write(fmt::format("{} is NaN: {}\n", name, reason));
+  }
+
+  const RqaReport& report_;
+  std::vector<Entry> entries_;
+  std::vector<std::string_view> tables_;
+};
 
 }  // namespace
 
-Record spec_record(const RqaSpec& spec) {
-  Record record;
-  recurrence::for_each_field(spec, [&](const char* name, const auto& value) {
-    record.push_back({name, value});
-  });
-  return record;
-}
-
-Record ResultView::series() const {
-  const Source& source = job().source;
-  Record record{{"file", source.file}, {"column", source.column()}};
-  if (const auto start = result().start) {
-    append(record, {{"start", *start}, {"time", source.recording.time(*start)}});
-  }
-  append(record, {{"samples", result().samples},
-                  {"vectors", result().vectors},
-                  {"invalid_vectors", plan_.rr_only ? Value() : result().invalid_vectors}});
-  return record;
-}
-
-Record ResultView::parameters() const {
-  const RqaSpec& given = result().spec;
-  RqaSpec effective = given;
-  effective.threshold = result().threshold;
-  effective.min_threshold = result().min_threshold;
-  effective.inclusive = given.inclusive || given.rate;
-  Record record = spec_record(effective);
-
-  const bool is_share = given.threshold_unit != ThresholdUnit::absolute;
-  const std::optional<Windows>& windows = plan_.request.sweep.windows;
-  append(record, {{"threshold_share", is_share ? given.threshold : std::nullopt},
-                  {"min_threshold_share", is_share ? given.min_threshold : std::nullopt},
-                  {"convention", plan_.request.convention},
-                  {"window", windows ? windows->width : Value()},
-                  {"step", windows ? windows->step.value_or(windows->width) : Value()}});
-  return record;
-}
-
-Record ResultView::cross() const {
-  if (!job().cross) return {};
-  return {
-      {"file", job().cross->file}, {"column", job().cross->column()}, {"vectors", result().column_vectors}};
-}
-
-std::vector<Record> ResultView::joint() const {
-  std::vector<Record> records;
-  const auto& thresholds = result().joint_thresholds;
-  for (std::size_t k = 0; k < job().joint.size(); ++k) {
-    const Job::Joint& further = job().joint[k];
-    RqaSpec effective = further.spec.value_or(result().spec);
-    effective.threshold = k < thresholds.size() ? thresholds[k] : std::nullopt;
-    Record& record =
-        records.emplace_back(Record{{"file", further.source->file}, {"column", further.source->column()}});
-    for (const Field& field : spec_record(effective)) {
-      if (std::ranges::find(joint_fields, field.name) != joint_fields.end()) record.push_back(field);
-    }
-  }
-  return records;
-}
-
-Record ResultView::second_series() const {
-  Record record;
-  append_prefixed(record, "cross_", cross());
-  const std::vector<Record> further = joint();
-  for (std::size_t k = 0; k < further.size(); ++k) {
-    append_prefixed(record, k == 0 ? "joint_" : fmt::format("joint{}_", k + 1), further[k]);
-  }
-  return record;
-}
-
-Record ResultView::measure_values() const {
-  Record record;
-  for (const Measure& measure : measures()) {
-    const bool is_whole = measure.is_count && measure.value >= 0;
-    record.push_back({std::string(measure.name),
-                      is_whole ? Value(static_cast<std::uint64_t>(measure.value)) : Value(measure.value)});
-  }
-  return record;
-}
-
-std::vector<std::pair<std::string_view, const LineHistogram*>> ResultView::histograms() const {
-  std::vector<std::pair<std::string_view, const LineHistogram*>> all{{"diagonal", &result().diagonal},
-                                                                     {"vertical", &result().vertical}};
-  if (result().spec.recurrence_times) all.emplace_back("recurrence_times", &result().recurrence_times);
-  return all;
-}
-
-void ResultView::for_each_histogram_row(const RowCallback& receive) const {
-  for (const auto& [name, histogram] : histograms()) {
-    for (const LineCount& lines : *histogram) {
-      receive({{"histogram", name}, {"length", lines.length}, {"count", lines.count}});
-    }
-  }
-}
-
-void ResultView::for_each_profile_row(const RowCallback& receive) const {
-  for (const DiagonalCount& diagonal : result().profile) {
-    receive({{"lag", diagonal.lag},
-             {"RR", diagonal.rate()},
-             {"recurrent_cells", diagonal.recurrent_cells},
-             {"counted_cells", diagonal.counted_cells}});
-  }
-}
-
-void ResultView::for_each_vector_row(const RowCallback& receive) const {
-  const Network& network = *result().network;
-  for (std::size_t i = 0; i < network.degree.size(); ++i) {
-    receive({{"vector", i}, {"degree", network.degree[i]}, {"clustering", network.local_clustering(i)}});
-  }
-}
-
-std::vector<ResultView> result_views(const Report& report) {
-  std::vector<ResultView> views;
-  for (const Analysis& analysis : report.study.analyses) {
-    for (std::size_t k = 0; k < analysis.results.size(); ++k) views.emplace_back(report.plan, analysis, k);
-  }
-  return views;
+void RqaReport::write(const ReportOptions& destination) const {
+  // An earlier run's file is worth more than an empty one.
+  if (study.analyses.empty() && destination.path != standard_stream) return;
+  const RqaWriter writer(*this);
+  destination.write([&](Output& output) { writer.text(output); },
+                    [&](Output& output) { writer.json(output); },
+                    [&](Output& output) { writer.csv(output); });
 }
 
 }  // namespace clrecur::cli

@@ -7,18 +7,11 @@
 namespace clrecur::cli {
 namespace {
 
-void add_many_analyses_options(OptionSet& options, StudyPlan& plan) {
-  options.group("Many analyses");
-  add_window_options(options, plan.request.sweep.windows);
-  options.add_switch("each-column", "analyse each chosen column (default: all) as a series of its own",
-                     plan.each_column);
-  options.add_switch("rr-only", "compute RR alone, for a whole list of thresholds in one pass", plan.rr_only);
-}
-
-void check_combinations(const OptionSet& options, const StudyPlan& plan, const Details& details, bool csv) {
+void check_combinations(const OptionSet& options, const StudyPlan& plan, const schema::RqaTables& tables,
+                        bool csv) {
   if (plan.files.empty()) throw OptionError("no FILE is given; '-' is standard input");
   options.forbid_together("each-column", "flatten");
-  if (csv && int{details.histograms} + int{details.profile} + int{details.per_vector} > 1) {
+  if (csv && int{tables.histograms} + int{tables.profile} + int{tables.per_vector} > 1) {
     throw OptionError(
         "CSV holds one table: choose among --histograms, --profile and --per-vector, or use --json");
   }
@@ -33,65 +26,67 @@ void check_combinations(const OptionSet& options, const StudyPlan& plan, const D
   }
 }
 
-void write_report(const ReportOptions& destination, const Report& report) {
-  // An earlier run's file is worth more than an empty one.
-  if (report.study.analyses.empty() && destination.path != standard_stream) return;
-  Output output(destination.path);
-  switch (destination.format) {
-    case ReportFormat::text: write_text(output, report); break;
-    case ReportFormat::json: write_json(output, report); break;
-    case ReportFormat::csv: write_csv(output, report); break;
+class RqaCommand final : public SharedCommand {
+ public:
+  explicit RqaCommand(Console& console)
+      : SharedCommand({"rqa FILE... [OPTION...]",
+                       "Measures the recurrences of each FILE; '-' is standard input.\n"
+                       "--dim, --delay, --threshold, --rate, --lmin and --vmin take a list too, as a,b,c or\n"
+                       "from:to[:step]. Every combination is then analysed."}) {
+    plan_.request.add_plot_options(options);
+    plan_.request.add_measure_options(options);
+    options.group("Many analyses");
+    plan_.request.add_window_options(options);
+    options.add_switch("each-column", "analyse each chosen column (default: all) as a series of its own",
+                       plan_.each_column);
+    options.add_switch("rr-only", "compute RR alone, for a whole list of thresholds in one pass",
+                       plan_.rr_only);
+    destination_.add_to(options);
+    options.add_switch("histograms", "add the number of lines of each length", tables_.histograms);
+    options.add_switch("per-vector", "add each vector's degree and clustering in the network",
+                       tables_.per_vector);
+    figures_.add_to(options);
+    device_.add_to(options, console);
+    sharing_.add_to(options);
   }
-  output.finish();
-}
+
+  int run(Console& console) override {
+    Request& request = plan_.request;
+    plan_.files = options.operands();
+    tables_.profile = request.spec.profile;
+    request.spec.profile = request.spec.profile || figures_.needs_profile();
+    request.spec.network = request.spec.network || tables_.per_vector;
+    if (plan_.each_column && request.read.column.empty()) request.read.column = "all";
+
+    request.check(options);
+    check_combinations(options, plan_, tables_, destination_.format == ReportFormat::csv);
+    figures_.check(options, plan_);
+    sharing_.check(options, destination_.path, figures_.paths(), request.inputs(plan_.files));
+
+    Study study = run_study(sharing_.open(device_, console), plan_, console);
+    sharing_.finish();
+    // The merge reports the series that have failed.
+    if (!sharing_.reports()) return exit_success;
+    for (const SeriesResults& series : study.analyses) {
+      for (const RqaResult& result : series.results) console.caution(result.cautions);
+    }
+    // The numbers come first, so that a figure that fails does not lose them.
+    RqaReport{plan_, study, tables_, console}.write(destination_);
+    figures_.draw(plan_, study);
+    return study.failures.empty() ? exit_success : exit_failure;
+  }
+
+ private:
+  StudyPlan plan_;
+  ReportOptions destination_;
+  schema::RqaTables tables_;
+  StudyFigures figures_;
+  DeviceOptions device_;
+  SharingOptions sharing_{"rqa"};
+};
 
 }  // namespace
 
-int run_rqa(Words words, Console& console) {
-  OptionSet options("rqa FILE... [OPTION...]",
-                    "Measures the recurrences of each FILE; '-' is standard input.\n"
-                    "--dim, --delay, --threshold, --rate, --lmin and --vmin take a list too, as a,b,c or\n"
-                    "from:to[:step]. Every combination is then analysed.");
-  StudyPlan plan;
-  ReportOptions destination;
-  Details details;
-  StudyFigures figures;
-  DeviceOptions device;
-  SharingOptions sharing("rqa");
-  add_plot_options(options, plan.request);
-  add_measure_options(options, plan.request);
-  add_many_analyses_options(options, plan);
-  destination.add_to(options);
-  options.add_switch("histograms", "add the number of lines of each length", details.histograms);
-  options.add_switch("per-vector", "add each vector's degree and clustering in the network",
-                     details.per_vector);
-  figures.add_to(options);
-  device.add_to(options, console);
-  sharing.add_to(options);
-  if (!options.parse(words)) return exit_success;
-
-  plan.files = options.operands();
-  RqaSpec& spec = plan.request.spec;
-  details.profile = spec.profile;
-  spec.profile = spec.profile || figures.needs_profile();
-  spec.network = spec.network || details.per_vector;
-  if (plan.each_column && plan.request.read.column.empty()) plan.request.read.column = "all";
-
-  check(plan.request, options);
-  check_combinations(options, plan, details, destination.format == ReportFormat::csv);
-  figures.check(options, plan);
-  sharing.check(options, destination.path, figures.paths(), plan.request.inputs(plan.files));
-
-  const Context context = sharing.open(device, console);
-
-  Study study = run_study(context, plan, console);
-  sharing.finish();
-  // The merge reports the series that have failed.
-  if (!sharing.reports()) return exit_success;
-  // The numbers come first, so that a figure that fails does not lose them.
-  write_report(destination, {plan, study, context.last_placement(), details});
-  figures.draw(plan, study);
-  return study.failures.empty() ? exit_success : exit_failure;
-}
+std::unique_ptr<SharedCommand> rqa_command(Console& console) { return std::make_unique<RqaCommand>(console); }
 
 }  // namespace clrecur::cli

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <span>
 
 #include "clrecur/error.hpp"
@@ -20,48 +19,24 @@ void add_seconds(Timings& total, const Timings& more) {
   total.compute += more.compute;
 }
 
-void compute_rates(const Context& context, const Sweep& sweep, Analysis& analysis) {
-  const Job& job = analysis.job;
-  const std::vector<double> thresholds =
-      sweep.threshold.empty() ? std::vector{*job.spec.threshold} : sweep.threshold;
-  RqaResult result{.spec = job.spec};
-  result.spec.threshold.reset();
-  const auto start = std::chrono::steady_clock::now();
-  analysis.rates = recurrence_rates(context, job.input(), result.spec, thresholds);
-  result.seconds.compute = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-
-  result.placement = std::make_shared<const Placement>(context.last_placement());
-
-  const RecurrencePlot shape(Context("host"), job.input(), job.spec);
-  result.samples = job.source.recording.length();
-  result.vectors = shape.rows();
-  result.column_vectors = shape.columns();
-  result.spec.theiler = job.spec.theiler.value_or(job.cross ? 0 : 1);
-  for (const double threshold : thresholds) {
-    result.spec.threshold = threshold;
-    if (job.spec.threshold_unit == ThresholdUnit::absolute) result.threshold = threshold;
-    analysis.results.push_back(result);
-  }
-}
-
 class StudyRunner {
  public:
   StudyRunner(const Context& context, const StudyPlan& plan, Console& console)
       : context_(context), plan_(plan), console_(console), reader_(plan.request, console) {}
 
   Study run_one() {
-    Analysis& analysis = study_.analyses.emplace_back(Analysis{reader_.read(plan_.files.front())});
-    naming(analysis.job.source, [&] { analyse(analysis); });
+    SeriesResults& analysis = study_.analyses.emplace_back(SeriesResults{reader_.read(plan_.files.front())});
+    naming(analysis.sources.first, [&] { analyse(analysis); });
     return std::move(study_);
   }
 
   Study run_many() {
     for (std::size_t f = 0; f < plan_.files.size(); ++f) {
-      std::vector<Job> jobs = read_jobs(plan_.files[f]);
-      for (std::size_t k = 0; k < jobs.size(); ++k) {
+      std::vector<PlotSources> plots = read_plots(plan_.files[f]);
+      for (std::size_t k = 0; k < plots.size(); ++k) {
         const double files_done =
-            static_cast<double>(f) + static_cast<double>(k + 1) / static_cast<double>(jobs.size());
-        submit(std::move(jobs[k]), files_done / static_cast<double>(plan_.files.size()));
+            static_cast<double>(f) + static_cast<double>(k + 1) / static_cast<double>(plots.size());
+        submit(std::move(plots[k]), files_done / static_cast<double>(plan_.files.size()));
       }
     }
     flush();
@@ -69,23 +44,23 @@ class StudyRunner {
   }
 
  private:
-  std::vector<Job> read_jobs(const std::string& file) {
-    std::vector<Job> jobs;
+  std::vector<PlotSources> read_plots(const std::string& file) {
+    std::vector<PlotSources> plots;
     try {
-      Job whole = reader_.read(file);
+      PlotSources whole = reader_.read(file);
       if (!plan_.each_column) {
-        jobs.push_back(std::move(whole));
-        return jobs;
+        plots.push_back(std::move(whole));
+        return plots;
       }
-      for (Source& channel : split_channels(whole.source)) {
-        jobs.push_back({std::move(channel), whole.cross, whole.joint, whole.spec});
+      for (Source& channel : split_channels(whole.first)) {
+        plots.push_back({std::move(channel), whole.cross, whole.joint});
       }
     } catch (const InputError& error) {
       fail({file, std::nullopt, console_.spelled(error.message())});
     } catch (const FileError& error) {
       fail({file, std::nullopt, console_.spelled(error.message())});
     }
-    return jobs;
+    return plots;
   }
 
   void fail(Failure failure) {
@@ -95,16 +70,16 @@ class StudyRunner {
 
   [[nodiscard]] bool can_batch() const {
     const Request& request = plan_.request;
-    return !plan_.is_sweep() && !plan_.rr_only && !request.is_cross() && request.joint_count() == 0 &&
-           !request.auto_dim && !request.auto_delay;
+    return !plan_.is_sweep() && !plan_.rr_only && !request.is_cross() && request.joint.empty() &&
+           request.spec.dim != auto_value && request.spec.delay != auto_value;
   }
 
-  /// `done` is the share of the whole study that ends with this job.
-  void submit(Job job, double done) {
-    const io::Recording& recording = job.source.recording;
-    if (!waiting_.empty() && waiting_.back().job.source.recording.channels != recording.channels) flush();
+  /// `done` is the share of the whole study that ends with this plot.
+  void submit(PlotSources sources, double done) {
+    const io::Recording& recording = sources.first.recording;
+    if (!waiting_.empty() && waiting_.back().sources.first.recording.channels != recording.channels) flush();
     waiting_values_ += recording.values.size();
-    waiting_.push_back({std::move(job)});
+    waiting_.push_back({std::move(sources)});
     done_when_flushed_ = done;
     if (!can_batch() || waiting_values_ >= batch_values) flush();
   }
@@ -113,8 +88,8 @@ class StudyRunner {
     if (waiting_.empty()) return;
     console_.set_progress_span(done_, done_when_flushed_);
     analyse_or_fail(waiting_);
-    for (Analysis& analysis : waiting_) {
-      analysis.job.source.recording.values = std::vector<double>();
+    for (SeriesResults& analysis : waiting_) {
+      analysis.sources.first.recording.values = std::vector<double>();
       if (!analysis.results.empty()) study_.analyses.push_back(std::move(analysis));
     }
     waiting_.clear();
@@ -123,13 +98,13 @@ class StudyRunner {
   }
 
   // Halving finds the bad series, while the good ones still share launches.
-  void analyse_or_fail(std::span<Analysis> group) {
+  void analyse_or_fail(std::span<SeriesResults> group) {
     try {
       group.size() == 1 ? analyse(group.front()) : analyse_together(group);
     } catch (const CheckpointError&) {
       throw;
     } catch (const InputError& error) {
-      const Source& source = group.front().job.source;
+      const Source& source = group.front().sources.first;
       if (group.size() == 1) {
         return fail(
             {source.file, source.column(), console_.spelled(source.label() + ": " + error.message())});
@@ -139,25 +114,26 @@ class StudyRunner {
     }
   }
 
-  void analyse_together(std::span<Analysis> group) {
+  void analyse_together(std::span<SeriesResults> group) {
     note_default_rate(plan_.request.spec, console_);
     std::vector<Series> batch;
-    for (const Analysis& analysis : group) batch.push_back(analysis.job.source.recording.series());
+    for (const SeriesResults& analysis : group) batch.push_back(analysis.sources.first.recording.series());
     std::vector<RqaResult> results = rqa_batch(context_, batch, plan_.request.spec);
     add_seconds(study_.seconds, results.front().seconds);
     for (std::size_t k = 0; k < group.size(); ++k) group[k].results.push_back(std::move(results[k]));
   }
 
-  void analyse(Analysis& analysis) {
-    Job& job = analysis.job;
-    choose_embedding(context_, plan_.request, job, console_);
-    note_default_rate(job.spec, console_);
+  void analyse(SeriesResults& analysis) {
+    auto [input, spec, choices] = analysis.sources.settled(context_, plan_.request, console_);
+    const Sweep& sweep = plan_.request.sweep;
     if (plan_.rr_only) {
-      compute_rates(context_, plan_.request.sweep, analysis);
+      const std::vector thresholds = sweep.threshold.empty() ? std::vector{*spec.threshold} : sweep.threshold;
+      spec.threshold.reset();
+      analysis.results = rqa_rates(context_, input, spec, thresholds);
     } else if (plan_.has_one_result()) {
-      analysis.results.push_back(study_.plot.emplace(context_, job.input(), job.spec).analyse());
+      analysis.results.push_back(study_.plot.emplace(context_, input, spec).analyse());
     } else {
-      analysis.results = rqa_sweep(context_, job.input(), job.spec, plan_.request.sweep);
+      analysis.results = rqa_sweep(context_, input, spec, sweep);
     }
     if (!analysis.results.empty()) add_seconds(study_.seconds, analysis.results.front().seconds);
   }
@@ -165,24 +141,16 @@ class StudyRunner {
   const Context& context_;
   const StudyPlan& plan_;
   Console& console_;
-  JobReader reader_;
+  PlotReader reader_;
   Study study_;
 
-  std::vector<Analysis> waiting_;
+  std::vector<SeriesResults> waiting_;
   std::size_t waiting_values_ = 0;
   double done_ = 0;
   double done_when_flushed_ = 0;
 };
 
 }  // namespace
-
-std::vector<Measure> Analysis::measures(std::size_t result) const {
-  std::vector<Measure> all = results[result].measures();
-  if (rates.empty()) return all;
-  Measure rate = all.front();
-  rate.value = rates[result];
-  return {rate};
-}
 
 Study run_study(const Context& context, const StudyPlan& plan, Console& console) {
   StudyRunner runner(context, plan, console);

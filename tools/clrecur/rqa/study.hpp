@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "clrecur/recurrence_plot.hpp"
-#include "common/job.hpp"
+#include "common/plot_sources.hpp"
 
 namespace clrecur::cli {
 
@@ -23,14 +23,10 @@ struct StudyPlan {
 };
 
 /// The results of one series.
-struct Analysis {
+struct SeriesResults {
   /// Among many series, its samples are let go once they are analysed.
-  Job job;
+  PlotSources sources;
   std::vector<RqaResult> results;
-  /// With --rr-only, the one measure of each result, which then holds no counts.
-  std::vector<double> rates;
-
-  [[nodiscard]] std::vector<Measure> measures(std::size_t result) const;
 };
 
 struct Failure {
@@ -40,7 +36,7 @@ struct Failure {
 };
 
 struct Study {
-  std::vector<Analysis> analyses;
+  std::vector<SeriesResults> analyses;
   std::vector<Failure> failures;
   Timings seconds;
   /// Where there is one result, its plot, which keeps the threshold and the samples on the device.

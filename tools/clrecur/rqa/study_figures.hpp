@@ -26,13 +26,10 @@ class StudyFigures {
   std::string plot_;
   std::string histogram_plot_;
   std::string profile_plot_;
-  std::vector<std::string> measures_;
+  DrawnMeasures measures_;
   std::string against_;
   MatrixView view_;
   FigureOptions look_;
 };
-
-/// Throws OptionError unless the plan computes each measure that --plot-measures names.
-void check_plot_measures(const StudyPlan& plan, const std::vector<std::string>& names);
 
 }  // namespace clrecur::cli

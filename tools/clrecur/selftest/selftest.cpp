@@ -5,8 +5,8 @@
 #include "clrecur/diagnostics.hpp"
 #include "clrecur/version.hpp"
 #include "common/commands.hpp"
-#include "common/json_writer.hpp"
 #include "common/run_options.hpp"
+#include "common/tables.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -32,20 +32,15 @@ void print_check(const SelftestCheck& check) {
 }
 
 void write_selftest_json(const std::vector<SelftestCheck>& checks, const DeviceInfo& device) {
+  const List listed = list_of(checks, [](const SelftestCheck& check) {
+    return Record{{"name", check.name},
+                  {"passed", check.failure.empty()},
+                  {"failure", check.failure.empty() ? Value() : check.failure},
+                  {"seconds", check.seconds}};
+  });
   Output output;
-  JsonWriter json(output);
-  json.begin_object({}, Spread::lines);
-  json.object("device", device_record(device));
-  json.begin_array("checks", Spread::lines);
-  for (const SelftestCheck& check : checks) {
-    json.object({}, {{"name", check.name},
-                     {"passed", check.failure.empty()},
-                     {"failure", check.failure.empty() ? Value() : check.failure},
-                     {"seconds", check.seconds}});
-  }
-  json.end();
-  json.members(version_record());
-  json.end();
+  write_json(output, Record{{"device", schema::device_record(device)}, {"checks", listed}} +
+                         schema::version_record());
   output.finish();
 }
 

@@ -2,20 +2,20 @@
 
 #include <vector>
 
-#include "clrecur/significance.hpp"
+#include "clrecur/schema/surrogates.hpp"
+#include "common/plot_sources.hpp"
 #include "common/run_options.hpp"
-#include "rqa/study.hpp"
 
 namespace clrecur::cli {
 
 struct SignificanceReport {
-  const StudyPlan& plan;
-  /// The signal's own results, one for each of `tests`.
-  const Analysis& analysis;
+  const Request& request;
+  const PlotSources& sources;
   const std::vector<SignificanceResult>& tests;
   bool null_values = false;
-};
+  const Console& console;
 
-void write_significance_report(const ReportOptions& destination, const SignificanceReport& report);
+  void write(const ReportOptions& destination) const;
+};
 
 }  // namespace clrecur::cli

@@ -4,11 +4,10 @@
 
 #include "clrecur/error.hpp"
 #include "clrecur/io/write.hpp"
+#include "clrecur/schema/surrogates.hpp"
 #include "common/commands.hpp"
+#include "common/plot_sources.hpp"
 #include "common/run_options.hpp"
-#include "common/surrogate_options.hpp"
-#include "rqa/report.hpp"
-#include "surrogates/categories.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -16,22 +15,6 @@ namespace {
 // The table is held whole, since its first row needs every surrogate.
 constexpr std::size_t max_table_values = 1'000'000'000;
 constexpr std::size_t values_at_a_time = std::size_t{1} << 25;
-
-void check_plot_is_for_twins(const SurrogateSpec& spec, const Request& request) {
-  if (spec.method == SurrogateMethod::twin) return;
-  const Record given = spec_record(request.spec);
-  const Record usual =
-      spec_record({.match = request.spec.match == Match::category ? Match::category : Match::distance});
-  std::string name = request.auto_dim     ? "dim"
-                     : request.auto_delay ? "delay"
-                     : request.convention ? "convention"
-                                          : "";
-  for (std::size_t k = 0; name.empty() && k < given.size(); ++k) {
-    if (given[k].value != usual[k].value) name = given[k].name;
-  }
-  std::ranges::replace(name, '_', '-');
-  if (!name.empty()) throw OptionError(fmt::format("--{} needs --method twin", name));
-}
 
 /// A row for each sample, with the channels of one surrogate after those of the other.
 std::vector<double> surrogate_table(const Context& context, const Series& series, const SurrogateSpec& spec,
@@ -75,50 +58,47 @@ int run_surrogate(Words words, Console& console) {
       "Writes surrogates of FILE: a row for each sample and a column for each surrogate, or for\n"
       "each channel of each. '-' is standard input.");
   SurrogateSpec spec;
-  std::size_t count = 1;
-  std::size_t first = 0;
+  schema::SurrogateRange range;
   std::string path{standard_stream};
   Request request;
   DeviceOptions device;
-  add_surrogate_options(options, spec, count);
-  options.add("first", "N", "the number of the first surrogate (default: 0)", first);
+  options.group("Surrogates");
+  options.add_all(schema::surrogate_options, spec);
+  options.add_all(schema::range_options, range);
   options.add("output", "FILE", "write the surrogates here; .npy and .csv choose the format", path).letter =
       'o';
   add_reading_options(options, request.read);
-  add_embedding_options(options, request, "With --method twin, the plot that has the twins");
+  request.add_embedding_options(options, "With --method twin, the plot that has the twins");
   device.add_to(options, console);
   if (!options.parse(words)) return exit_success;
 
   const std::string& file = options.only_operand("FILE");
-  options.require("count", count > 0, "at least 1 surrogate");
-  check_surrogate_options(options, spec, request);
-  check_plot_is_for_twins(spec, request);
-  if (request.spec.match == Match::category) {
-    const std::string warning = surrogate::check_for_categories(spec.method);
-    if (!warning.empty()) console.note("warning: " + warning);
-  }
+  options.require("count", range.count > 0, "at least 1 surrogate");
+  options.check_needs(schema::surrogate_options, spec);
+  request.refuse_lists(options);
+  request.check(options);
+  const bool has_twins = spec.method == SurrogateMethod::twin;
+  options.require("convention", has_twins, "--method twin");
+  validate(with_plot(spec, request.spec));
+  console.caution(cautions_for(spec.method, request.spec.match));
   const io::SeriesFormat format = io::series_format_for(path);
   check_outputs({path}, {file});
 
   const Context context = device.open(console);
-  Job job = JobReader(request, console).read(file);
-  const Series series = job.source.recording.series();
+  const PlotSources sources = PlotReader(request, console).read(file);
+  const Series series = sources.first.recording.series();
   std::vector<double> table;
-  naming(job.source, [&] {
-    if (spec.method == SurrogateMethod::twin) {
-      choose_embedding(context, request, job, console);
-      note_default_rate(job.spec, console);
-      spec.twins = job.spec;
-    }
-    table = surrogate_table(context, series, spec, count, first, console);
+  naming(sources.first, [&] {
+    if (has_twins) spec.twins = sources.settled(context, request, console).spec;
+    table = surrogate_table(context, series, spec, range.count, range.first, console);
   });
   console.erase_progress();
   console.note(fmt::format("method {}, seed {}", to_name(spec.method), spec.seed));
-  note_codes(job.source.recording, console);
+  note_codes(sources.first.recording, console);
 
   Output output(path);
   io::encode_series(
-      {table, count * series.channels()}, [&](std::string_view bytes) { output.write(bytes); }, format);
+      {table, range.count * series.channels()}, [&](std::string_view bytes) { output.write(bytes); }, format);
   output.finish();
   return exit_success;
 }

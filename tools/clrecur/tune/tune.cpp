@@ -2,7 +2,6 @@
 
 #include "clrecur/diagnostics.hpp"
 #include "common/commands.hpp"
-#include "common/json_writer.hpp"
 #include "common/run_options.hpp"
 #include "common/tables.hpp"
 
@@ -25,22 +24,17 @@ std::string variant_line(const TuneVariant& variant) {
   return fmt::format("{:<24} {:<16} {}", variant.change.name, variant.change.value, outcome);
 }
 
-void write_tune_json(Output& output, const TuneResult& result, const DeviceInfo& device) {
-  JsonWriter json(output);
-  json.begin_object({}, Spread::lines);
-  json.object("device", device_record(device));
-  json.begin_array("variants", Spread::lines);
-  for (const TuneVariant& variant : result.variants) json.object({}, variant_record(variant));
-  json.end();
-  json.begin_object("settings");
-  for (const TuneSetting& setting : result.settings) json.member(setting.name, setting.value);
-  json.end();
-  json.members({{"samples", result.samples},
+Record tune_record(const TuneResult& result, const DeviceInfo& device) {
+  Record settings;
+  for (const TuneSetting& setting : result.settings) settings.push_back({setting.name, setting.value});
+  return Record{{"device", schema::device_record(device)},
+                {"variants", list_of(result.variants, variant_record)},
+                {"settings", settings},
+                {"samples", result.samples},
                 {"default_seconds", result.default_seconds},
                 {"tuned_seconds", result.tuned_seconds},
-                {"file", result.file.empty() ? Value() : result.file.string()}});
-  json.members(version_record());
-  json.end();
+                {"file", result.file.empty() ? Value() : result.file.string()}} +
+         schema::version_record();
 }
 
 void write_tune_text(Output& output, const TuneResult& result, const DeviceInfo& device) {
@@ -77,22 +71,11 @@ int run_tune(Words words, Console& console) {
   spec.store = !dry_run;
   spec.on_variant = [&](const TuneVariant& variant) { console.note(variant_line(variant)); };
   const Context context = device.open(console);
-  TuneResult result;
-  options.check_with_option_names([&] { result = tune(context, spec); });
+  const TuneResult result = tune(context, spec);
   console.erase_progress();
-
-  Output output(destination.path);
-  if (destination.format == ReportFormat::csv) {
-    CsvWriter csv(output);
-    for (const TuneVariant& variant : result.variants) {
-      const Record record = variant_record(variant);
-      csv.row({&record});
-    }
-  } else {
-    (destination.format == ReportFormat::json ? write_tune_json : write_tune_text)(output, result,
-                                                                                   context.device());
-  }
-  output.finish();
+  destination.write([&](Output& output) { write_tune_text(output, result, context.device()); },
+                    [&](Output& output) { write_json(output, tune_record(result, context.device())); },
+                    [&](Output& output) { write_csv(output, list_of(result.variants, variant_record)); });
   return exit_success;
 }
 

@@ -8,18 +8,6 @@
 extern "C" {
 #endif
 
-enum clrecur_delay_method {
-  CLRECUR_DELAY_METHOD_MUTUAL_INFORMATION,
-  CLRECUR_DELAY_METHOD_AUTOCORRELATION,
-  CLRECUR_DELAY_METHOD_ZERO_CROSSING
-};
-
-enum clrecur_dim_method {
-  CLRECUR_DIM_METHOD_CORRELATION,
-  CLRECUR_DIM_METHOD_FALSE_NEIGHBOURS,
-  CLRECUR_DIM_METHOD_CAO
-};
-
 /* The options of the search for delay and dimension. An int32_t is a value of the enumeration of its name, or
    else a switch. Start from clrecur_embed_spec_init. */
 typedef struct clrecur_embed_spec {
@@ -78,6 +66,8 @@ typedef struct clrecur_embed_result {
   const double* radii;
   size_t radius_count;
   clrecur_timings seconds;
+  const clrecur_caution* cautions;
+  size_t caution_count;
 } clrecur_embed_result;
 
 /* What was measured in one embedding dimension. What is undefined or was not computed is NAN or empty. */

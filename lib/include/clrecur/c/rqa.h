@@ -8,11 +8,14 @@
 extern "C" {
 #endif
 
-/* A further series of a joint plot. A NULL spec is that of the first series. */
+/* A further series of a joint plot. A NULL spec is that of the first series. If `own` names options, such as
+   "dim", only those of the spec count, and the rest follow the first series. */
 typedef struct clrecur_joint_series {
   size_t struct_size;
   const clrecur_series* series;
   const clrecur_rqa_spec* spec;
+  const char* const* own;
+  size_t own_count;
 } clrecur_joint_series;
 
 /* The series that make one plot. Only `series` is needed. */
@@ -113,6 +116,8 @@ typedef struct clrecur_rqa_result {
   uint64_t nodes;
   clrecur_timings seconds;
   size_t measure_count;
+  const clrecur_caution* cautions;
+  size_t caution_count;
 } clrecur_rqa_result;
 
 /* The texts are static. */
@@ -133,6 +138,10 @@ CLRECUR_API clrecur_status clrecur_results_get(const clrecur_results* results, s
 /* The options behind a result, which tell the combinations of a sweep apart. */
 CLRECUR_API clrecur_status clrecur_results_spec(const clrecur_results* results, size_t index,
                                                 clrecur_rqa_spec* spec);
+
+/* The same for the further series of a joint plot, at `place` from 0. */
+CLRECUR_API clrecur_status clrecur_results_joint_spec(const clrecur_results* results, size_t index,
+                                                      size_t place, clrecur_rqa_spec* spec);
 
 /* The value of a measure such as "DET"; NAN if it is undefined. It is an error if the result lacks the name.
  */

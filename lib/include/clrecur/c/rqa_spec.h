@@ -42,6 +42,18 @@ enum clrecur_precision { CLRECUR_PRECISION_EXACT, CLRECUR_PRECISION_SINGLE };
 
 enum clrecur_rounding { CLRECUR_ROUNDING_NONE, CLRECUR_ROUNDING_INPUT, CLRECUR_ROUNDING_ALL };
 
+enum clrecur_delay_method {
+  CLRECUR_DELAY_METHOD_MUTUAL_INFORMATION,
+  CLRECUR_DELAY_METHOD_AUTOCORRELATION,
+  CLRECUR_DELAY_METHOD_ZERO_CROSSING
+};
+
+enum clrecur_dim_method {
+  CLRECUR_DIM_METHOD_CORRELATION,
+  CLRECUR_DIM_METHOD_FALSE_NEIGHBOURS,
+  CLRECUR_DIM_METHOD_CAO
+};
+
 enum clrecur_convention {
   CLRECUR_CONVENTION_CLRECUR,
   CLRECUR_CONVENTION_PYRQA,
@@ -51,6 +63,9 @@ enum clrecur_convention {
   CLRECUR_CONVENTION_CRP_TOOLBOX,
   CLRECUR_CONVENTION_CRQA
 };
+
+/* As `dim` or `delay`, it has that chosen from the series. clrecur_results_spec tells what was. */
+#define CLRECUR_AUTO (SIZE_MAX / 3)
 
 /* The options of a recurrence analysis. An int32_t is a value of the enumeration of its name, or else a
    switch. Start from clrecur_rqa_spec_init. */
@@ -82,7 +97,11 @@ typedef struct clrecur_rqa_spec {
   int32_t profile;
   int32_t network;
   size_t wmin;
-  size_t max_lag; /* optional */
+  size_t max_lag;       /* optional */
+  int32_t delay_method; /* these four steer CLRECUR_AUTO */
+  int32_t dim_method;
+  size_t max_delay; /* optional */
+  size_t max_dim;
 } clrecur_rqa_spec;
 
 /* Fills in the defaults. `struct_size` is `sizeof *spec`. */

@@ -26,6 +26,15 @@ typedef enum clrecur_status {
 /* The message of this thread's last failure, or "". It lasts until the thread's next failure. */
 CLRECUR_API const char* clrecur_last_error(void);
 
+/* The option at fault in that failure, such as "max_dim", or "". */
+CLRECUR_API const char* clrecur_last_error_option(void);
+
+/* A doubt about a result that was computed as asked. */
+typedef struct clrecur_caution {
+  const char* kind;    /* a word that programs can test for */
+  const char* message; /* what is doubtful, and what to do */
+} clrecur_caution;
+
 /* "major.minor.patch" */
 CLRECUR_API const char* clrecur_version(void);
 

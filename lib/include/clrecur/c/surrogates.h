@@ -80,7 +80,7 @@ typedef struct clrecur_measure_test {
 } clrecur_measure_test;
 
 /* The signal's own analyses, which tell the windows and the names of the measures. They belong to `tests`,
-   and their `seconds` are those of the whole call. NULL for NULL. */
+   and their `cautions` and `seconds` are those of the whole call. NULL for NULL. */
 CLRECUR_API const clrecur_results* clrecur_tests_observed(const clrecur_tests* tests);
 
 /* The test of a measure such as "DET" in the window `index`, which is 0 without windows. */

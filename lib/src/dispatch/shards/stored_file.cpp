@@ -10,12 +10,13 @@
 
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
+#include "clrecur/shards.hpp"
 #include "dispatch/shards/message.hpp"
-#include "dispatch/shards/signature.hpp"
 
 namespace clrecur::shards {
 namespace {
 
+constexpr std::string_view signature = "clrecur shards\n";
 // It must rise with any change to the units, the keys or the bytes of a stage.
 constexpr std::uint64_t stored_version = 1;
 constexpr std::size_t word_bytes = 8;
@@ -94,3 +95,11 @@ StoredFile read_stored(const std::filesystem::path& path) {
 }
 
 }  // namespace clrecur::shards
+
+bool clrecur::is_shard_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string start(shards::signature.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == shards::signature;
+}

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "recurrence/spec_fields.hpp"
+#include "clrecur/schema/rqa.hpp"
 
 namespace clrecur::recurrence {
 namespace {
@@ -97,10 +97,13 @@ std::optional<double> read_optional(Reader& reader) {
 void describe(Fingerprint& fingerprint, const RqaSpec& spec) {
   std::vector<std::uint64_t> defaults;
   const RqaSpec unset;
-  for_each_field(unset, [&](const char*, const auto& value) { defaults.push_back(hash_of(value)); });
+  schema::rqa_options(unset, [&](const auto& value, const schema::Option& /*option*/) {
+    defaults.push_back(hash_of(value));
+  });
   auto usual = defaults.begin();
-  for_each_field(spec, [&](const char* name, const auto& value) {
-    if (hash_of(value) != *usual++) fingerprint.text(name).number(hash_of(value));
+  schema::rqa_options(spec, [&](const auto& value, const schema::Option& option) {
+    if (hash_of(value) != *usual++ && !option.is(schema::of_search))
+      fingerprint.text(option.name).number(hash_of(value));
   });
   fingerprint.text("");
 }
@@ -108,9 +111,9 @@ void describe(Fingerprint& fingerprint, const RqaSpec& spec) {
 void describe(Fingerprint& fingerprint, const RqaInput& input) {
   describe_series(fingerprint, input.series);
   if (input.cross) describe_series(fingerprint.text("cross"), *input.cross);
-  for (const auto& [series, spec] : input.joint) {
-    describe_series(fingerprint.text("joint"), series);
-    if (spec) describe(fingerprint, *spec);
+  for (const JointSeries& further : input.joint) {
+    describe_series(fingerprint.text("joint"), further.series);
+    if (further.spec) describe(fingerprint, *further.spec);
   }
 }
 

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "clrecur/io/read.hpp"
+#include "clrecur/schema/option.hpp"
+
+namespace clrecur::schema {
+
+/// Of io::ReadOptions, but for `categorical` and `categories`, which follow from the analysis.
+inline constexpr auto read_options = [](auto& spec, auto&& option) {
+  option(spec.column, Option{.name = "column",
+                             .help = "names, numbers from 1 or ranges: 2, Fz,Cz, 2:13, all. Several make one "
+                                     "series of several channels",
+                             .value_name = "COLUMNS"});
+  option(spec.samples, Option{.name = "samples",
+                              .help = "keep these samples, counted from 1; an end may be left out",
+                              .value_name = "FROM:TO[:STEP]"});
+  option(spec.flatten,
+         Option{"flatten", "read the columns row by row as one channel, as in a year-by-month table"});
+  option(spec.missing, Option{"missing", "a number or word that marks a missing sample"});
+  option(spec.sampling_rate,
+         Option{"sampling_rate", "samples per second; gives the time axis, in place of the file's"});
+  option(spec.format, Option{"format", "the file's format"});
+  option(spec.delimiter, Option{"delimiter", "text: a character, or comma, semicolon, tab, space or none"});
+  option(spec.decimal, Option{"decimal", "text: point or comma"});
+  option(spec.header, Option{"header", "text: whether the first row names the columns"});
+  option(spec.skip_lines, Option{"skip_lines", "text: leave out the first N lines"});
+  option(spec.skip_footer, Option{"skip_footer", "text: leave out the last N lines"});
+  option(spec.variable, Option{"variable", "MAT: the variable to read"});
+  option(spec.layout, Option{"layout", "NPY and MAT: what the channels are"});
+  option(spec.raw_type, Option{"raw_type", "raw binary: the type of the values"});
+  option(spec.raw_channels, Option{"raw_channels", "raw binary: interleaved channels"});
+  option(spec.raw_offset, Option{"raw_offset", "raw binary: bytes before the first value"});
+  option(spec.big_endian, Option{"big_endian", "raw binary: the highest byte comes first"});
+};
+
+}  // namespace clrecur::schema

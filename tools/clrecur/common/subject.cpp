@@ -1,0 +1,89 @@
+#include "common/subject.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "clrecur/schema/rqa.hpp"
+
+namespace clrecur::cli {
+namespace {
+
+Record prefixed(const std::string& prefix, const Value& series) {
+  Record record = *series.as<Record>();
+  for (Field& field : record) field.name.insert(0, prefix);
+  return record;
+}
+
+Record all_fields(const Subject& subject) { return subject.series + subject.parameters + subject.others; }
+
+/// The main parameters always are; the others only where they are not the default.
+bool is_worth_showing(const Field& field) {
+  static const Record defaults =
+      schema::values_of(schema::rqa_options, RqaSpec{}) + Record{{"invalid_vectors", 0U}};
+  constexpr std::string_view main_parameters[] = {"dim", "delay", "metric", "lmin", "vmin"};
+  if (std::ranges::find(main_parameters, field.name) != std::end(main_parameters)) return true;
+  const Value* usual = schema::find(defaults, field.name);
+  return !field.value.is_unset() && (usual == nullptr || *usual != field.value);
+}
+
+}  // namespace
+
+Subject::Subject(const Record& record) : parameters(part(record, "parameters")) {
+  for (const auto& [name, value] : record) {
+    if (name == "parameters") break;
+    if (const List* joint = value.as<List>()) {
+      for (std::size_t k = 0; k < joint->size(); ++k)
+        others += prefixed(k == 0 ? "joint_" : fmt::format("joint{}_", k + 1), (*joint)[k]);
+    } else if (value.as<Record>() != nullptr) {
+      others += prefixed(name + '_', value);
+    } else {
+      series.push_back({name, value});
+    }
+  }
+}
+
+Record Subject::last_columns() const {
+  Record record = parameters;
+  // These only say which columns there are, and where case is ignored "trend" would hide the measure TREND.
+  std::erase_if(record, [](const Field& field) {
+    return field.name == "trend" || field.name == "profile" || field.name == "network";
+  });
+  return std::move(record) + others;
+}
+
+Heading::Heading(std::size_t count, const std::function<Subject(std::size_t)>& subject_of)
+    : first_(all_fields(subject_of(0))), varies_(first_.size()) {
+  for (std::size_t result = 1; result < count; ++result) {
+    const Record fields = all_fields(subject_of(result));
+    for (std::size_t k = 0; k < first_.size(); ++k) varies_[k] = varies_[k] || fields[k] != first_[k];
+  }
+}
+
+void Heading::write(Output& output) const {
+  constexpr std::size_t line_width = 100;
+  std::string line;
+  for (std::size_t k = 0; k < first_.size(); ++k) {
+    const Field& field = first_[k];
+    if (varies_[k] || !is_worth_showing(field)) continue;
+    const std::string item = phrase(field);
+    const bool starts_part = field.name == "dim" || field.name == "theiler" || field.name.ends_with("_file");
+    if (!line.empty() && (starts_part || line.size() + item.size() > line_width)) {
+      output.write(line + '\n');
+      line.clear();
+    }
+    line.append(line.empty() ? "" : ", ").append(item);
+  }
+  output.write(line + "\n\n");
+}
+
+Record Heading::key(const Subject& subject) const {
+  Record fields = all_fields(subject);
+  Record kept;
+  for (std::size_t k = 0; k < fields.size(); ++k) {
+    if (varies_[k]) kept.push_back(std::move(fields[k]));
+  }
+  return kept;
+}
+
+}  // namespace clrecur::cli
