@@ -8,7 +8,6 @@ if(NOT TARGET Boost::program_options)
   find_package(Boost 1.71 REQUIRED CONFIG COMPONENTS program_options)
 endif()
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 clrecur_sources(command_sources clrecur clrecur/*)
@@ -19,8 +18,8 @@ set_target_properties(clrecur_command PROPERTIES OUTPUT_NAME clrecur)
 if(NOT MSVC)
   target_compile_options(clrecur_command PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endif()
-target_include_directories(clrecur_command PRIVATE clrecur ${PROJECT_SOURCE_DIR}/lib/src)
+target_include_directories(clrecur_command PRIVATE clrecur)
 target_link_libraries(clrecur_command PRIVATE clrecur::clrecur clrecur::io clrecur::plot
-  Boost::program_options fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+  Boost::program_options fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(mpi)

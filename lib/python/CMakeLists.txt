@@ -10,8 +10,6 @@ nanobind_add_module(clrecur_python NB_STATIC ${python_sources})
 clrecur_target_defaults(clrecur_python)
 # Warnings about nanobind's headers are not ours to fix.
 target_include_directories(clrecur_python SYSTEM PRIVATE ${NB_DIR}/include)
-# For the header that lists the options of an analysis.
-target_include_directories(clrecur_python PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(clrecur_python PRIVATE clrecur clrecur_io fmt::fmt)
 
 set(package ${PROJECT_BINARY_DIR}/python/clrecur)

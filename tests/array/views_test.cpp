@@ -93,9 +93,9 @@ TEST_CASE("small: assignment reaches all views, but no copy and no pending resul
 TEST_CASE("assignment works in place unless the memory is lent") {
   const Array x = Array::full(host(), {4}, 1, DType::int64);
   x[0].assign(2);
-  const void* memory = arrays::host_values(x).get();
+  const void* memory = x.host_values().get();
   x.slice(0, {2}) += x.slice(0, {0, 2});
-  std::shared_ptr<const void> lent = arrays::host_values(x);
+  std::shared_ptr<const void> lent = x.host_values();
   CHECK_EQ(lent.get(), memory);
   x[0].assign(9);
   CHECK_EQ(*static_cast<const std::int64_t*>(lent.get()), 2);

@@ -33,8 +33,6 @@ def test_unicode_with_a_byte_order_mark(name, encoding):
         ("µV", "utf-8"),
         ("Zürich", "utf-8"),
         ("tętno", "utf-8"),
-        ("µV", "utf-16-le"),
-        ("µV", "utf-16-be"),
         ("Température (°C)", "cp1252"),
         ("Preis €", "cp1252"),
         ("частота пульса", "cp1251"),
@@ -69,6 +67,7 @@ def test_the_encoding_is_judged_where_the_text_first_shows_it():
     ("data", "options", "status", "message"),
     [
         (b"1\n2\n", ["--encoding", "klingon"], 2, "unknown --encoding 'klingon'"),
+        ("1\n2\n".encode("utf-16-le"), [], 1, "if it is text, its --encoding"),
         (b"1\n2\n3\xe94\n", ["--encoding", "utf-8"], 1, "line 3 is not utf-8 text"),
         ("1\n2\n".encode("utf-16")[:-1], [], 1, "ends in the middle of a character"),
         (codecs.BOM_UTF16_LE + b"1\0\n\0\0\xdc2\0", [], 1, "line 2 is not UTF-16 text"),

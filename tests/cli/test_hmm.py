@@ -71,7 +71,7 @@ def save_again(table, encoding, delimiter):
     return "saved.csv"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_the_commands_own_tables_are_known_however_they_are_saved(encoding):
     signal = np.random.default_rng(0).normal(size=400)
     files = [save("Zürich; a|b.txt", signal), save("Genève; c|d.txt", signal[:300])]

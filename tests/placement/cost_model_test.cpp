@@ -14,7 +14,7 @@ struct Simulation {
   double upload_seconds = 0;
   double open_seconds = 0.4;
   double build_seconds = 0.5;
-  Work job{.kind = "test", .operations = 1e6};
+  Work work{.kind = "test", .operations = 1e6};
 
   CostModel model{Knowledge()};
   bool is_open = false;
@@ -23,12 +23,12 @@ struct Simulation {
   double total = 0;
 
   Decision run(double noise = 1) {
-    const Decision decision = model.decide(job, is_open);
+    const Decision decision = model.decide(work, is_open);
     Measurement measurement{.seconds = noise * (decision.on_host ? host_seconds : device_seconds)};
     if (!decision.on_host) {
       if (!is_open) total += open_seconds;
       if (!is_loaded) (is_built ? measurement.programs_loaded : measurement.programs_built) = 1;
-      measurement.transfer_seconds = job.upload_bytes > 0 ? upload_seconds : 0;
+      measurement.transfer_seconds = work.upload_bytes > 0 ? upload_seconds : 0;
       measurement.seconds += *measurement.transfer_seconds + (is_built ? 0 : build_seconds);
       is_open = is_built = is_loaded = true;
     }
@@ -133,7 +133,7 @@ TEST_CASE("repeated processes build kernels in the end, but only if each gains m
 
 TEST_CASE("data stays where it is for one job, and moves for many") {
   CostModel model;
-  Work job{.kind = "test", .bytes = 4e9, .upload_bytes = 4e9};
+  Work work{.kind = "test", .bytes = 4e9, .upload_bytes = 4e9};
   model.learn({.work = job, .on_host = false}, {.seconds = 1, .programs_built = 1});
   CHECK(model.decide(job, true).on_host);
   job.uses = 3;

@@ -96,6 +96,8 @@ class CLRECUR_API Array {
   /// A sentence on where the values were computed, and why there. Evaluates.
   [[nodiscard]] std::string explain() const;
 
+  /// The values in row-major order, in host memory that never changes. Evaluates.
+  [[nodiscard]] std::shared_ptr<const void> host_values() const;
   /// Writes the values in row-major order. `bytes` must be their size.
   void read(void* values, std::size_t bytes) const;
   /// Converted to `Value`, which is not bool.

@@ -58,6 +58,8 @@ struct Model {
 /// Every function that takes a model calls this first.
 CLRECUR_API void validate(const Model& model);
 
+inline constexpr int model_format_version = 1;
+
 /// Versioned JSON that gives back the very same numbers.
 CLRECUR_API std::string to_json(const Model& model);
 /// Also reads a model without a version, and one under the key "model".

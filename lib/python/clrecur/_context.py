@@ -93,15 +93,6 @@ def last_placement(device: DeviceLike = None) -> Placement:
     return Placement(**{**fields, "device": Device(**fields["device"])})
 
 
-def where_it_ran(placement: dict[str, Any]) -> dict[str, Any]:
-    """The attributes "device" and "placement" of a result, from the extension's record of a placement."""
-    device = placement["device"]
-    return {
-        "device": {key: device[key] for key in ("name", "kind", "index", "platform", "driver_version")},
-        "placement": {key: value for key, value in placement.items() if key not in ("job", "device")},
-    }
-
-
 class Context:
     """A device with its queue and compiled kernels, to pass as `device=`. Threads may share one.
 

@@ -9,7 +9,7 @@ from ._context import context_for
 from ._keywords import RUNNING, keywords
 from ._options import EmbedOptions
 from ._samples import Samples, SeriesLike
-from ._stored import Stored, as_json, optional_module, show, table
+from ._stored import Computed, optional_module, show, table
 
 if TYPE_CHECKING:
     import pandas
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _BY_DIM = ("dim", "correlation_dimension", "false_neighbours", "cao_e1", "cao_e2")
 
 
-class EmbedResult(Stored):
+class EmbedResult(Computed):
     """What embed() chose, and the curves behind it.
 
     Attributes:
@@ -45,17 +45,6 @@ class EmbedResult(Stored):
     samples: int
     vectors: int
     pairs: int
-    cautions: list[dict[str, str]]
-    device: dict[str, Any]
-    placement: dict[str, Any] | None = None
-    seconds: dict[str, float]
-
-    def _from_state(self, state: dict[str, Any]) -> None:
-        vars(self).update({"cautions": []} | state)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `clrecur embed --json` writes, with None for an undefined value."""
-        return dict(as_json(vars(self)), **_core.versions)
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each dimension: its correlation dimension, false neighbours and Cao's E1 and E2."""
@@ -88,8 +77,6 @@ def embed(series: SeriesLike, **options: Unpack[EmbedOptions]) -> EmbedResult:
     """
     context = context_for(options.get("device"), series)
     samples = Samples(series, context=context)
-    record = _core.embed(context._native, samples.native, options, options.get("progress"))
-    result = EmbedResult()
-    vars(result).update({name: value for name, value in record.items() if name not in _core.versions})
+    result = EmbedResult(_core.embed(context._native, samples.native, options, options.get("progress")))
     _log.caution(result.cautions)
     return result

@@ -75,6 +75,7 @@ class ReadOptions(TypedDict, total=False):
     categorical: bool | None
     sampling_rate: float | None
     format: Literal["auto", "text", "npy", "wav", "edf", "mat", "raw"] | None
+    encoding: str | None
     delimiter: str | None
     decimal: str | None
     header: bool | Literal["auto", "yes", "no"] | None

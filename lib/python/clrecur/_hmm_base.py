@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._context import Context, DeviceLike, context_for, where_it_ran
+from ._context import Context, DeviceLike, context_for
 from ._hmm_monitor import ConvergenceMonitor
 from ._hmm_values import Floats, Seed, as_series, draw_seed, shaped, spread
 from ._samples import SeriesLike
@@ -131,14 +131,10 @@ class Hmm(Stored):
         context = context_for(self.device, source)
         return as_series(source, context), context._native, options
 
-    def _note(self, method: dict[str, Any]) -> None:
-        self.method_ = {**method, **where_it_ran(method["placement"])}
-
     def _score(self, X: SeriesLike, lengths: ArrayLike | None, with_posteriors: bool) -> tuple[float, Floats]:
         model = self._model()
         series, context, options = self._prepare(X, lengths)
-        score, posteriors, method = _core.hmm_score(context, series, model, options, with_posteriors)
-        self._note(method)
+        score, posteriors, self.method_ = _core.hmm_score(context, series, model, options, with_posteriors)
         return score, posteriors.reshape(-1, self.n_components)
 
     def score(self, X: SeriesLike, lengths: ArrayLike | None = None) -> float:
@@ -168,8 +164,7 @@ class Hmm(Stored):
             raise ValueError(f"algorithm must be 'viterbi' or 'map', not {chosen!r}")
         model = self._model()
         series, context, options = self._prepare(X, lengths)
-        log_prob, path, method = _core.hmm_decode(context, series, model, options)
-        self._note(method)
+        log_prob, path, self.method_ = _core.hmm_decode(context, series, model, options)
         return log_prob, path.astype(np.int64)
 
     def predict(self, X: SeriesLike, lengths: ArrayLike | None = None) -> States:
@@ -209,9 +204,8 @@ class Hmm(Stored):
         for initial in kept:
             start.update(self._field(initial))
         watch = overrides.pop("watch", None)
-        fields, history, method = _core.hmm_fit(context, series, start, {**options, **overrides}, watch)
+        fields, history, self.method_ = _core.hmm_fit(context, series, start, {**options, **overrides}, watch)
         self._take(fields)
-        self._note(method)
         return history
 
     def _reset_monitor(self) -> ConvergenceMonitor:

@@ -141,3 +141,50 @@ class SignificanceOptions(_TestOptions, PlotOptions):
 
 class WindowedSignificanceOptions(SignificanceOptions, _Windows):
     pass
+
+
+class DecodeOptions(_Running, total=False):
+    decoder: Literal["sum-product", "min-sum", "normalized-min-sum", "offset-min-sum"] | None
+    schedule: Literal["flooding", "layered"] | None
+    iterations: int | None
+    early_stop: bool | None
+    factor: float | None
+    offset: float | None
+
+
+class LinkOptions(DecodeOptions, total=False):
+    frame_errors: int | None
+    max_frames: int | None
+    seed: int | None
+    all_zero: bool | None
+    counted: Literal["information", "code"] | None
+    noise: Literal["philox", "mwc-div", "host"] | None
+    div: int | None
+    batch: int | None
+
+
+class SignalOptions(_Running, total=False):
+    seed: int | None
+    count: int | None
+    first: int | None
+    snr: float | None
+    beta: float | None
+    coefficients: float | Iterable[float] | None
+    periods: float | Iterable[float] | None
+    amplitudes: float | Iterable[float] | None
+    parameters: float | Iterable[float] | None
+    component: Literal["x", "y", "z"] | None
+    transient: int | None
+    interval: float | None
+
+
+class RandomOptions(TypedDict, total=False):
+    generator: Literal["philox", "threefry", "mwc", "bashkirov"] | None
+    stream: int | None
+    streams: int | None
+    partition: Literal["block-splitting", "leapfrog", "seeding", "parameterisation"] | None
+    block_length: int | None
+    stride: int | None
+    div: int | None
+    batch: int | None
+    device: DeviceLike

@@ -6,7 +6,7 @@ import operator
 import secrets
 import threading
 from collections.abc import Iterable, Sequence
-from typing import Literal, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -14,7 +14,12 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._array import Array
 from ._array_base import type_code
-from ._context import DeviceLike, context_for
+from ._context import context_for
+from ._keywords import RUNNING, keywords
+from ._options import RandomOptions
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 
@@ -24,45 +29,17 @@ class Random:
 
     The values depend neither on the device nor on how they are divided among draws. Threads may share one
     object, and copy.copy() gives another that goes on independently.
-
-    Args:
-        seed: From 0 to 2**64 - 1. By default the system chooses one, which `seed` then tells.
-        stream: Which of the seed's independent streams to read.
-        streams: If given, each result has a first axis of this length, along which the stream counts up.
-        generator: "bashkirov" is a published scheme that fails statistical tests.
-        partition, block_length, stride: How the sequence of "mwc" becomes many streams.
-        div, batch: For "bashkirov", the words from each inner stream, and those between saved states.
-        device: As for rqa().
     """
 
-    def __init__(
-        self,
-        seed: int | None = None,
-        *,
-        stream: int = 0,
-        streams: int | None = None,
-        generator: Literal["philox", "threefry", "mwc", "bashkirov"] = "philox",
-        partition: Literal["block-splitting", "leapfrog", "seeding", "parameterisation"] | None = None,
-        block_length: int | None = None,
-        stride: int | None = None,
-        div: int | None = None,
-        batch: int | None = None,
-        device: DeviceLike = None,
-    ) -> None:
+    @keywords(_core.random_options + RUNNING[:1])
+    def __init__(self, seed: int | None = None, **options: Unpack[RandomOptions]) -> None:
+        """`seed` is from 0 to 2**64 - 1. By default the system chooses one, which the attribute then tells.
+
+        With `streams`, each result has a first axis of that length, along which the stream counts up.
+        """
         self._seed = secrets.randbits(64) if seed is None else seed
-        options = {
-            "seed": self._seed,
-            "stream": stream,
-            "streams": streams,
-            "generator": generator,
-            "partition": partition,
-            "block_length": block_length,
-            "stride": stride,
-            "div": div,
-            "batch": batch,
-        }
-        self._options = {name: value for name, value in options.items() if value is not None}
-        self._context = context_for(device)
+        self._context = context_for(options.pop("device", None))
+        self._options = {"seed": self._seed, **{k: v for k, v in options.items() if v is not None}}
         self._native = _core.Random.open(self._context._native, self._options)
         self._lock = threading.Lock()
 

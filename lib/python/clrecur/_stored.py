@@ -8,6 +8,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from . import _core
+
 FORMAT_VERSION = 1
 
 
@@ -32,6 +34,30 @@ class Stored:
                 f"and this clrecur reads format {FORMAT_VERSION}: upgrade clrecur"
             )
         self._from_state(state)
+
+
+class Computed(Stored):
+    """A result whose attributes are those of the library's record.
+
+    Attributes:
+        cautions: A dict of "kind" and "message" for each doubt about the result.
+        device, placement, seconds: Where it was computed, why there, and how long that took.
+    """
+
+    cautions: list[dict[str, str]]
+    device: dict[str, Any]
+    placement: dict[str, Any] | None = None
+    seconds: dict[str, float]
+
+    def __init__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+
+    def _from_state(self, state: dict[str, Any]) -> None:
+        vars(self).update({"cautions": []} | state)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the command's --json writes, with None for an undefined value."""
+        return dict(as_json(vars(self)), **_core.versions)
 
 
 def as_json(value: Any) -> Any:

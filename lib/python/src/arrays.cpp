@@ -1,6 +1,5 @@
 #include "arrays.hpp"
 
-#include "array/access.hpp"
 #include "bindings.hpp"
 
 namespace clrecur::python {
@@ -69,7 +68,7 @@ Array from_memory(const Context& context, nb::handle lengths, std::size_t type, 
   const Memory memory(values, PyBUF_SIMPLE);
   const Shape shape = to_shape(lengths);
   const auto dtype = by_place<DType>(type);
-  if (arrays::checked_size(shape) * item_size(dtype) != memory.bytes()) {
+  if (Array::full(context, shape, false, dtype).size() * item_size(dtype) != memory.bytes()) {
     throw InputError("the values do not fill the shape");
   }
   return make_array([&] { return Array(context, shape, dtype, memory.data()); });
@@ -78,7 +77,7 @@ Array from_memory(const Context& context, nb::handle lengths, std::size_t type, 
 nb::object host_bytes(const Array& array) {
   using Values = std::shared_ptr<const void>;
   auto values = std::make_unique<Values>();
-  on_arrays([&] { *values = arrays::host_values(array); });
+  on_arrays([&] { *values = array.host_values(); });
   const nb::capsule owner(values.get(), [](void* held) noexcept { delete static_cast<Values*>(held); });
   const void* data = values.release()->get();
   return nb::cast(

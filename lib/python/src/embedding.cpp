@@ -13,7 +13,7 @@ nb::dict search_embedding(const Context& context, const Series& series, const nb
   const EmbedSpec spec = read(schema::embed_options, options, EmbedSpec{});
   EmbedResult result;
   without_gil(progress, [&] { result = embed(context, series, spec); });
-  return from_record(schema::record_of(result, spell));
+  return attributes_of(schema::record_of(result, spell));
 }
 
 nb::object generate_roessler(nb::handle given_length, nb::handle given_seed) {

@@ -1,8 +1,8 @@
-#include "clrecur/hmm.hpp"
+#include "clrecur/schema/hmm.hpp"
 
 #include "bindings.hpp"
 #include "call.hpp"
-#include "values.hpp"
+#include "tables.hpp"
 
 namespace clrecur::python {
 namespace {
@@ -18,70 +18,44 @@ struct NumbersFromDict {
   }
 };
 
-template <class Visitor>
-void for_each_model_field(hmm::Model& model, const Visitor& visit) {
-  visit("startprob", model.startprob);
-  visit("transmat", model.transmat);
-  visit("emissionprob", model.emissionprob);
-  visit("means", model.means);
-  visit("covars", model.covars);
-}
-
 hmm::Model read_hmm_model(const nb::dict& fields) {
   hmm::Model model;
-  for_each_model_field(model, NumbersFromDict{fields});
+  schema::model_fields(model, [&](std::vector<double>& member, const schema::Option& field) {
+    NumbersFromDict{fields}(field.name.data(), member);
+  });
   FromDict{fields}("covariance_type", model.covariance_type);
   return model;
 }
 
 nb::dict describe_hmm_model(hmm::Model model) {
-  ToDict put;
-  put("covariance_type", model.covariance_type);
-  for_each_model_field(model, [&](const char* name, std::vector<double>& member) {
-    if (!member.empty()) put(name, to_array(std::move(member)));
+  ToDict put{from_record({{"covariance_type", model.covariance_type}})};
+  schema::model_fields(model, [&](std::vector<double>& member, const schema::Option& field) {
+    if (!member.empty()) put(field.name.data(), to_array(std::move(member)));
   });
-  return put.dict;
-}
-
-hmm::Spec read_hmm_spec(const nb::dict& options) {
-  hmm::Spec spec;
-  const FromDict take{options};
-  take("lengths", spec.lengths);
-  take("arithmetic", spec.arithmetic);
-  take("strategy", spec.strategy);
-  return spec;
-}
-
-nb::dict describe_hmm_method(const hmm::Method& method) {
-  ToDict put;
-  put("arithmetic", method.arithmetic);
-  put("strategy", method.strategy);
-  put("in_logs", method.in_logs);
-  put("placement", method.placement);
-  put("seconds", method.seconds);
   return put.dict;
 }
 
 nb::tuple score_hmm(const Context& context, const Series& series, const nb::dict& fields,
                     const nb::dict& options, bool with_posteriors) {
   const hmm::Model model = read_hmm_model(fields);
-  const hmm::Spec spec = read_hmm_spec(options);
+  const hmm::Spec spec = read(schema::hmm_options, options, hmm::Spec{});
   hmm::Posteriors result;
   without_gil(nb::none(), [&] {
     result = with_posteriors ? hmm::posteriors(context, model, series, spec)
                              : hmm::Posteriors{hmm::score(context, model, series, spec)};
   });
   return nb::make_tuple(result.log_likelihood, to_array(std::move(result.probabilities)),
-                        describe_hmm_method(result.method));
+                        attributes_of(schema::record_of(result.method)));
 }
 
 nb::tuple decode_hmm(const Context& context, const Series& series, const nb::dict& fields,
                      const nb::dict& options) {
   const hmm::Model model = read_hmm_model(fields);
-  const hmm::Spec spec = read_hmm_spec(options);
+  const hmm::Spec spec = read(schema::hmm_options, options, hmm::Spec{});
   hmm::Path path;
   without_gil(nb::none(), [&] { path = hmm::decode(context, model, series, spec); });
-  return nb::make_tuple(path.log_prob, to_array(std::move(path.states)), describe_hmm_method(path.method));
+  return nb::make_tuple(path.log_prob, to_array(std::move(path.states)),
+                        attributes_of(schema::record_of(path.method)));
 }
 
 hmm::FitSpec read_hmm_training(const nb::dict& fields, const nb::dict& options) {
@@ -110,7 +84,7 @@ hmm::FitSpec read_hmm_training(const nb::dict& fields, const nb::dict& options) 
 nb::tuple fit_hmm(const Context& context, const Series& series, const nb::dict& fields,
                   const nb::dict& options, nb::handle on_iteration) {
   hmm::FitSpec training = read_hmm_training(fields, options);
-  const hmm::Spec spec = read_hmm_spec(options);
+  const hmm::Spec spec = read(schema::hmm_options, options, hmm::Spec{});
   if (!on_iteration.is_none()) {
     training.on_iteration = [&](double log_likelihood) {
       const nb::gil_scoped_acquire acquire;
@@ -120,12 +94,12 @@ nb::tuple fit_hmm(const Context& context, const Series& series, const nb::dict& 
   hmm::Fit fit;
   without_gil(nb::none(), [&] { fit = hmm::fit(context, series, training, spec); });
   return nb::make_tuple(describe_hmm_model(std::move(fit.model)), to_python(fit.history),
-                        describe_hmm_method(fit.method));
+                        attributes_of(schema::record_of(fit.method)));
 }
 
 nb::tuple sample_hmm(const Context& context, const nb::dict& fields, const nb::dict& options) {
   const hmm::Model model = read_hmm_model(fields);
-  const hmm::Spec spec = read_hmm_spec(options);
+  const hmm::Spec spec = read(schema::hmm_options, options, hmm::Spec{});
   std::size_t seed = 0;
   FromDict{options}("random_state", seed);
   hmm::Sample sample;

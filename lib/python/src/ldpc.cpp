@@ -1,9 +1,8 @@
-#include "clrecur/ldpc.hpp"
+#include "clrecur/schema/ldpc.hpp"
 
 #include "bindings.hpp"
 #include "call.hpp"
-#include "ldpc/fields.hpp"
-#include "values.hpp"
+#include "tables.hpp"
 
 namespace clrecur::python {
 namespace {
@@ -56,12 +55,6 @@ nb::tuple code_rows(const ldpc::Code& code) {
   return nb::make_tuple(index_array(starts), index_array(bits));
 }
 
-nb::dict describe_code(const ldpc::Code& code) {
-  ToDict put;
-  ldpc::for_each_code_field(code, put);
-  return put.dict;
-}
-
 nb::object encode_frames(const ldpc::Code& code, const FlatArray<std::uint8_t>& information) {
   std::vector<std::uint8_t> words;
   without_gil(nb::none(), [&] { words = code.encode({information.data(), information.size()}); });
@@ -84,58 +77,37 @@ Series as_frames(const Series& flat, std::size_t width) {
 nb::dict decode_frames(const Context& context, const ldpc::Code& code, const Series& flat, std::size_t width,
                        const nb::dict& options, nb::handle progress) {
   const Series llrs = as_frames(flat, width);
-  ldpc::DecodeSpec spec;
-  ldpc::for_each_decode_field(spec, FromDict{options});
+  const auto spec = read(schema::decode_options, options, ldpc::DecodeSpec{});
   ldpc::DecodeResult result;
   without_gil(progress, [&] { result = ldpc::decode(context, code, llrs, spec); });
-  ToDict put;
+  ToDict put{call_attributes({}, *result.placement, result.seconds)};
   put("bits", to_array(std::move(result.bits)));
   put("llrs", to_array(std::move(result.llrs)));
   put("iterations", index_array(result.iterations));
   put("converged", to_array(std::move(result.converged)));
-  put("seconds", result.seconds);
-  put("placement", *result.placement);
-  return put.dict;
-}
-
-nb::dict describe_point(const ldpc::Point& point) {
-  ToDict put;
-  ldpc::for_each_point_field(point, put);
   return put.dict;
 }
 
 nb::dict simulate_sweep(const Context& context, const ldpc::Code& code, const nb::dict& options,
                         nb::handle on_point, nb::handle progress) {
-  ldpc::SweepSpec spec;
-  const FromDict take{options};
-  ldpc::for_each_sweep_field(spec, take);
-  take("ebn0", spec.ebn0_db);
-  take("batch", spec.batch);
+  auto spec = read(schema::link_options, options, ldpc::SweepSpec{});
+  spec.decoding = read(schema::decode_options, options, spec.decoding);
+  FromDict{options}("ebn0", spec.ebn0_db);
   const auto report = [&](const ldpc::Point& point) {
     if (on_point.is_none()) return;
     const nb::gil_scoped_acquire acquire;
-    const nb::dict described = describe_point(point);
-    described["complete"] = point.complete;
-    on_point(described);
+    on_point(from_record(schema::values_of(schema::point_fields, point, 0)));
   };
   ldpc::SweepResult result;
   without_gil(progress, [&] { result = ldpc::simulate(context, code, spec, report); });
-
-  ToDict parameters;
-  ldpc::for_each_sweep_field(spec, parameters);
-  nb::list points;
-  for (const ldpc::Point& point : result.points) points.append(describe_point(point));
-  ToDict put;
-  put("parameters", parameters.dict);
-  put("points", points);
-  put("seconds", result.seconds);
-  put("placement", *result.placement);
-  return put.dict;
+  return attributes_of(schema::record_of(result, schema::record_of(code), spec));
 }
 
 }  // namespace
 
 void bind_ldpc(nb::module_& module) {
+  module.attr("decode_options") = describe_table(schema::decode_options, ldpc::DecodeSpec{});
+  module.attr("link_options") = describe_table(schema::link_options, ldpc::SweepSpec{});
   nb::class_<ldpc::Code>(module, "LdpcCode")
       .def_static("from_rows", code_from_rows)
       .def_static("regular", regular_code)
@@ -143,7 +115,7 @@ void bind_ldpc(nb::module_& module) {
                   [](const nb::bytes& path) {
                     return make_code_without_gil([file = to_path(path)] { return ldpc::Code::read(file); });
                   })
-      .def("describe", describe_code)
+      .def("describe", [](const ldpc::Code& code) { return from_record(schema::record_of(code)); })
       .def("rows", code_rows)
       .def("punctured", [](const ldpc::Code& code) { return index_array(code.punctured()); })
       .def("information_bits", [](const ldpc::Code& code) { return index_array(code.information_bits()); })

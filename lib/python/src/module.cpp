@@ -52,6 +52,13 @@ nb::list context_devices(const Context& context) {
   return devices;
 }
 
+nb::dict last_placement(const Context& context) {
+  const Placement placement = context.last_placement();
+  nb::dict fields = from_record(schema::Record{{"job", placement.job}} + schema::record_of(placement));
+  fields["device"] = to_python(placement.device);
+  return fields;
+}
+
 Context checkpoint_context(const Context& context, const nb::bytes& file) {
   const std::filesystem::path path = to_path(file);
   std::optional<Context> resuming;
@@ -90,7 +97,7 @@ void bind_runtime(nb::module_& module) {
       .def("devices", context_devices)
       .def("with_checkpoint", checkpoint_context)
       .def("is_automatic", &Context::is_automatic)
-      .def("last_placement", [](const Context& context) { return to_python(context.last_placement()); });
+      .def("last_placement", last_placement);
   nb::class_<Series>(module, "Series")
       .def_static("on_host", host_series, nb::arg("values").noconvert(), nb::keep_alive<0, 1>())
       .def_static("on_device", device_series);

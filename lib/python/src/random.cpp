@@ -1,37 +1,14 @@
-#include "clrecur/random.hpp"
-
 #include "arrays.hpp"
 #include "bindings.hpp"
-#include "clrecur/signals.hpp"
+#include "clrecur/schema/signals.hpp"
+#include "tables.hpp"
 
 namespace clrecur::python {
 namespace {
 
-/// Python's integers arrive as size_t, which is not uint64_t everywhere.
-void read_wide(const FromDict& read, const char* option, std::uint64_t& member) {
-  std::size_t value = member;
-  read(option, value);
-  member = value;
-}
-
-void read_wide(const FromDict& read, const char* option, std::optional<std::uint64_t>& member) {
-  std::optional<std::size_t> value;
-  read(option, value);
-  member = value;
-}
-
 Random open_random(const Context& context, const nb::dict& options) {
-  RandomSpec spec;
-  const FromDict read{options};
-  read_wide(read, "seed", spec.seed);
-  read_wide(read, "stream", spec.stream);
-  read("streams", spec.streams);
-  read("generator", spec.generator);
-  read("partition", spec.partition);
-  read_wide(read, "block_length", spec.block_length);
-  read_wide(read, "stride", spec.stride);
-  read("div", spec.div);
-  read("batch", spec.batch);
+  RandomSpec spec = read(schema::random_options, options, RandomSpec{});
+  FromDict{options}("seed", spec.seed);
   return Random(context, spec);
 }
 
@@ -60,22 +37,9 @@ nb::object draw_random(Random& random, nb::handle given_kind, nb::handle given_s
 }
 
 nb::object generate_signal(const Context& context, const nb::dict& options, nb::handle progress) {
-  SignalSpec spec;
-  const FromDict read{options};
-  read("kind", spec.kind);
-  read("length", spec.length);
-  read("count", spec.count);
-  read_wide(read, "seed", spec.seed);
-  read_wide(read, "first", spec.first);
-  read("snr", spec.snr);
-  read("beta", spec.beta);
-  read("coefficients", spec.coefficients);
-  read("periods", spec.periods);
-  read("amplitudes", spec.amplitudes);
-  read("parameters", spec.parameters);
-  read("component", spec.component);
-  read("transient", spec.transient);
-  read("interval", spec.interval);
+  SignalSpec spec = read(schema::signal_options, options, SignalSpec{});
+  FromDict{options}("kind", spec.kind);
+  FromDict{options}("length", spec.length);
   std::optional<Array> result;
   without_gil(progress, [&] { result = generate(context, spec); });
   return result ? nb::cast(*result) : nb::none();
@@ -84,6 +48,8 @@ nb::object generate_signal(const Context& context, const nb::dict& options, nb::
 }  // namespace
 
 void bind_random(nb::module_& module) {
+  module.attr("random_options") = describe_table(schema::random_options, RandomSpec{});
+  module.attr("signal_options") = describe_table(schema::signal_options, SignalSpec{});
   nb::class_<Random>(module, "Random")
       .def_static("open", open_random)
       .def("copy", [](const Random& random) { return random; })

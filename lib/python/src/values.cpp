@@ -104,24 +104,14 @@ nb::dict from_record(const schema::Record& record, bool arrays) {
   return dict;
 }
 
-nb::dict call_attributes(std::span<const Caution> cautions, const Placement& placement,
-                         const Timings& seconds) {
-  schema::Record record = schema::call_record(cautions, &placement, seconds, spell);
+nb::dict attributes_of(schema::Record record) {
   record.resize(record.size() - schema::version_record().size());
   return from_record(record);
 }
 
-nb::object to_python(const Timings& seconds) { return from_record(schema::record_of(seconds)); }
-
 nb::object to_python(const DeviceInfo& info) {
   nb::dict fields = from_record(schema::record_of(info));
   fields["unusable_reason"] = to_python(info.unusable_reason);
-  return fields;
-}
-
-nb::object to_python(const Placement& placement) {
-  nb::dict fields = from_record(schema::Record{{"job", placement.job}} + schema::record_of(placement));
-  fields["device"] = to_python(placement.device);
   return fields;
 }
 

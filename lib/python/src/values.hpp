@@ -84,21 +84,18 @@ std::string spell(const Mention& named);
 /// A list of numbers becomes a list, or with `arrays` a NumPy array.
 nb::object from_value(const schema::Value& value, bool arrays = false);
 nb::dict from_record(const schema::Record& record, bool arrays = false);
-/// A result's attributes "cautions", "seconds", "device" and "placement".
-nb::dict call_attributes(std::span<const Caution> cautions, const Placement& placement,
-                         const Timings& seconds);
-nb::object to_python(const Timings& seconds);
+/// A result's attributes: its record, but for the versions that end it.
+nb::dict attributes_of(schema::Record record);
+/// Those of schema::call_record().
+inline nb::dict call_attributes(std::span<const Caution> cautions, const Placement& placement,
+                                const Timings& seconds) {
+  return attributes_of(schema::call_record(cautions, &placement, seconds, spell));
+}
 nb::object to_python(const DeviceInfo& info);
-nb::object to_python(const Placement& placement);
 inline nb::object to_python(nb::object value) { return value; }
 
 template <class T>
 requires std::is_arithmetic_v<T> nb::object to_python(T value) { return nb::cast(value); }
-
-template <Enumeration Enum>
-nb::object to_python(Enum value) {
-  return to_python(to_name(value));
-}
 
 template <class T>
 nb::object to_python(const std::optional<T>& value) {

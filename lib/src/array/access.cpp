@@ -21,10 +21,6 @@ runtime::Buffer device_values(runtime::Stream& stream, const Array& array) {
   return evaluate(array.context(), node_of(array))->on_device(stream);
 }
 
-std::shared_ptr<const void> host_values(const Array& array) {
-  return evaluate(array.context(), node_of(array))->on_host(array.context());
-}
-
 Transfers transfers(const Array& array) {
   const NodePtr node = base_of(array);
   std::vector<std::shared_ptr<Storage>> storages;

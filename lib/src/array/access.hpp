@@ -15,10 +15,7 @@ namespace clrecur::arrays {
 /// never changes. `stream` is one of the array's context, and not of the host.
 runtime::Buffer device_values(runtime::Stream& stream, const Array& array);
 
-/// Evaluates the array, and downloads it unless it is on the host. The values never change.
-std::shared_ptr<const void> host_values(const Array& array);
-
-/// The bytes that host_values and device_values would have to move, for the array or for its inputs.
+/// The bytes that Array::host_values and device_values would have to move, for the array or for its inputs.
 struct Transfers {
   std::size_t to_host = 0;
   std::size_t to_device = 0;

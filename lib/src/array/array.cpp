@@ -54,6 +54,10 @@ Array::Array(std::shared_ptr<const arrays::Handle> handle) : handle_(std::move(h
 Array::Array(const Context& context, Shape shape, DType type, const void* values)
     : Array(given_array(context, shape, type, values)) {}
 
+std::shared_ptr<const void> Array::host_values() const {
+  return arrays::evaluate(context(), arrays::node_of(*this))->on_host(context());
+}
+
 Shape Array::checked_shape(const std::optional<Shape>& shape, std::size_t count) {
   if (shape && arrays::checked_size(*shape) != count) {
     throw InputError(fmt::format("{} values do not fill the shape {}", count, arrays::shape_text(*shape)));
@@ -94,7 +98,7 @@ Array Array::to(const Context& context) const {
   if (arrays::is_same_context(context, this->context())) {
     return arrays::Access::array({context, dtype(), handle_->variable, handle_->view});
   }
-  return {context, shape(), dtype(), arrays::host_values(*this).get()};
+  return {context, shape(), dtype(), host_values().get()};
 }
 
 void Array::evaluate() const { arrays::evaluate(context(), arrays::base_of(*this)); }

@@ -35,7 +35,7 @@ NewValues compute(const EagerOperation& operation, dispatch::Call& call, std::si
   std::vector<runtime::Buffer> on_device;
   for (const Array& input : operation.inputs) {
     if (call.on_host()) {
-      held.push_back(host_values(input));
+      held.push_back(input.host_values());
       on_host.emplace_back(static_cast<const std::byte*>(held.back().get()), bytes_of_values(input));
     } else {
       on_device.push_back(device_values(call.stream(), input));

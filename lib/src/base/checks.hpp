@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 
@@ -16,6 +17,12 @@ inline void check_range(std::string_view name, std::size_t value, std::size_t le
   if (value >= least && value <= most) return;
   throw OptionError(mention(name) + fmt::format(" must be at {} {}, not {}", value < least ? "least" : "most",
                                                 value < least ? least : most, value));
+}
+
+/// The same for a real number, which may be unset.
+inline void check_number(std::string_view name, std::optional<double> value, double least, double most) {
+  if (!value || (*value >= least && *value <= most)) return;
+  throw OptionError(mention(name) + fmt::format(" must be from {:g} to {:g}, not {}", least, most, *value));
 }
 
 /// Throws OptionError if an enumeration among the options of a table has none of its values.

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "capi/handles.hpp"
-#include "capi/structs.hpp"
-#include "clrecur/hmm.hpp"
+#include "capi/specs.hpp"
+#include "clrecur/schema/hmm.hpp"
 #include "hmm/covariance.hpp"
 #include "hmm/limits.hpp"
 
@@ -67,52 +67,42 @@ hmm::Model hmm_model_from_c(const clrecur_hmm_model* model) { return hmm_model_f
 hmm::Spec hmm_spec_from_c(const clrecur_hmm_spec* spec) {
   if (spec == nullptr) return {};
   const clrecur_hmm_spec given = read_struct(spec, "spec");
-  return {copy_of(given.lengths, given.length_count, "lengths"),
-          to_enum<hmm::Arithmetic>(given.arithmetic, "arithmetic"),
-          to_enum<hmm::Strategy>(given.strategy, "strategy"), given.workspace_bytes};
+  auto own = converted<hmm::Spec>(schema::hmm_options, given);
+  own.lengths = copy_of(given.lengths, given.length_count, "lengths");
+  own.workspace_bytes = given.workspace_bytes;
+  return own;
+}
+
+void for_each_prior(auto& priors, auto& spec, auto visit) {
+  visit(priors.startprob, spec.startprob_prior);
+  visit(priors.transmat, spec.transmat_prior);
+  visit(priors.emissionprob, spec.emissionprob_prior);
+  visit(priors.means, spec.means_prior);
+  visit(priors.means_weight, spec.means_weight);
+  visit(priors.covars, spec.covars_prior);
 }
 
 clrecur_hmm_fit_spec default_training() {
   const hmm::FitSpec training;
-  const hmm::Priors& priors = training.priors;
-  return {.emission = -1,
-          .seed = training.seed,
-          .restarts = training.restarts,
-          .iterations = training.iterations,
-          .tolerance = training.tolerance,
-          .min_covar = training.min_covar,
-          .startprob_prior = priors.startprob[0],
-          .transmat_prior = priors.transmat[0],
-          .emissionprob_prior = priors.emissionprob[0],
-          .means_prior = priors.means[0],
-          .means_weight = priors.means_weight[0],
-          .covars_prior = priors.covars[0],
-          .covars_weight = priors.covars_weight};
+  auto spec = converted<clrecur_hmm_fit_spec>(schema::training_options, training);
+  for_each_prior(training.priors, spec, [](const auto& list, double& one) { one = list.front(); });
+  spec.covars_weight = training.priors.covars_weight;
+  return spec;
 }
 
 hmm::FitSpec training_from_c(const clrecur_hmm_model* start, const clrecur_hmm_fit_spec* spec) {
   const clrecur_hmm_model view = read_hmm_view(start);
   const clrecur_hmm_fit_spec given =
       spec == nullptr ? default_training() : read_struct(spec, "training", default_training());
-  hmm::FitSpec training{.start = hmm_model_from_c(view, true),
-                        .states = view.states,
-                        .symbols = view.symbols,
-                        .seed = given.seed,
-                        .restarts = given.restarts,
-                        .iterations = given.iterations,
-                        .tolerance = given.tolerance,
-                        .min_covar = given.min_covar,
-                        .priors = {{given.startprob_prior},
-                                   {given.transmat_prior},
-                                   {given.emissionprob_prior},
-                                   {given.means_prior},
-                                   {given.means_weight},
-                                   {given.covars_prior},
-                                   given.covars_weight}};
+  auto training = converted<hmm::FitSpec>(schema::training_options, given);
+  training.start = hmm_model_from_c(view, true);
+  training.states = view.states;
+  training.symbols = view.symbols;
+  for_each_prior(training.priors, given, [](auto& list, double one) { list = {one}; });
+  training.priors.covars_weight = given.covars_weight;
   if (given.params != nullptr) training.params = given.params;
-  if (view.features != 0) training.emission = hmm::Emission::gaussian;
-  if (view.symbols != 0) training.emission = hmm::Emission::categorical;
-  if (given.emission != -1) training.emission = to_enum<hmm::Emission>(given.emission, "emission");
+  if (!training.emission && view.symbols != 0) training.emission = hmm::Emission::categorical;
+  if (!training.emission && view.features != 0) training.emission = hmm::Emission::gaussian;
   return training;
 }
 

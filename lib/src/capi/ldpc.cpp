@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "capi/handles.hpp"
-#include "capi/structs.hpp"
-#include "clrecur/ldpc.hpp"
+#include "capi/specs.hpp"
+#include "clrecur/schema/ldpc.hpp"
 
 struct clrecur_ldpc_code {
   clrecur::ldpc::Code code;
@@ -30,69 +30,15 @@ std::filesystem::path ldpc_path(const char* path) {
   return std::u8string(text.begin(), text.end());
 }
 
-clrecur_ldpc_decode_spec default_ldpc_decoding() {
-  const ldpc::DecodeSpec spec;
-  return {.decoder = static_cast<std::int32_t>(spec.decoder),
-          .schedule = static_cast<std::int32_t>(spec.schedule),
-          .iterations = spec.iterations,
-          .early_stop = spec.early_stop,
-          .factor = spec.factor,
-          .offset = spec.offset};
-}
-
 ldpc::DecodeSpec ldpc_decoding_from(const clrecur_ldpc_decode_spec* given) {
-  if (given == nullptr) return {};
-  const clrecur_ldpc_decode_spec spec = read_struct(given, "the decoder's spec", default_ldpc_decoding());
-  return {.decoder = to_enum<ldpc::Decoder>(spec.decoder, "decoder"),
-          .schedule = to_enum<ldpc::Schedule>(spec.schedule, "schedule"),
-          .iterations = spec.iterations,
-          .early_stop = spec.early_stop != 0,
-          .factor = spec.factor,
-          .offset = spec.offset};
-}
-
-clrecur_ldpc_sweep_spec default_ldpc_sweep() {
-  const ldpc::SweepSpec spec;
-  return {.frame_errors = spec.frame_errors,
-          .max_frames = spec.max_frames,
-          .seed = spec.seed,
-          .all_zero = spec.all_zero,
-          .counted = static_cast<std::int32_t>(spec.counted),
-          .noise = static_cast<std::int32_t>(spec.noise),
-          .div = spec.div,
-          .batch = or_unset(spec.batch)};
-}
-
-ldpc::SweepSpec ldpc_sweep_from(const clrecur_ldpc_sweep_spec& spec) {
-  return {.ebn0_db = copy_of(spec.ebn0_db, spec.ebn0_count, "ebn0_db"),
-          .decoding = ldpc_decoding_from(spec.decoding),
-          .frame_errors = spec.frame_errors,
-          .max_frames = spec.max_frames,
-          .seed = spec.seed,
-          .all_zero = spec.all_zero != 0,
-          .counted = to_enum<ldpc::Counted>(spec.counted, "counted"),
-          .noise = to_enum<ldpc::Noise>(spec.noise, "noise"),
-          .div = spec.div,
-          .batch = spec.batch == CLRECUR_UNSET ? std::nullopt : std::optional(spec.batch)};
+  return converted<ldpc::DecodeSpec>(schema::decode_options,
+                                     read_spec<ldpc::DecodeSpec>(schema::decode_options, given));
 }
 
 clrecur_ldpc_point ldpc_point_to_c(const ldpc::Point& point) {
-  return {.struct_size = sizeof(clrecur_ldpc_point),
-          .ebn0_db = point.ebn0_db,
-          .frames = point.frames,
-          .frame_errors = point.frame_errors,
-          .bit_errors = point.bit_errors,
-          .undetected_errors = point.undetected_errors,
-          .ber = point.ber,
-          .ber_low = point.ber_low,
-          .ber_high = point.ber_high,
-          .fer = point.fer,
-          .fer_low = point.fer_low,
-          .fer_high = point.fer_high,
-          .mean_iterations = point.mean_iterations,
-          .seconds = point.seconds,
-          .bits_per_second = point.bits_per_second,
-          .complete = point.complete};
+  auto shown = converted<clrecur_ldpc_point>(schema::point_fields, point);
+  shown.struct_size = sizeof shown;
+  return shown;
 }
 
 }  // namespace
@@ -167,7 +113,7 @@ CLRECUR_API clrecur_status clrecur_ldpc_encode(const clrecur_ldpc_code* code, co
 }
 
 CLRECUR_API clrecur_status clrecur_ldpc_decode_spec_init(clrecur_ldpc_decode_spec* spec, size_t struct_size) {
-  return translated([&] { init_struct(spec, struct_size, default_ldpc_decoding()); });
+  return init_spec(schema::decode_options, spec, struct_size, ldpc::DecodeSpec{});
 }
 
 CLRECUR_API clrecur_status clrecur_ldpc_decode(const clrecur_context* context, const clrecur_ldpc_code* code,
@@ -197,7 +143,7 @@ CLRECUR_API clrecur_status clrecur_ldpc_decoded_get(const clrecur_ldpc_decoded* 
 CLRECUR_API void clrecur_ldpc_decoded_destroy(clrecur_ldpc_decoded* decoded) { delete decoded; }
 
 CLRECUR_API clrecur_status clrecur_ldpc_sweep_spec_init(clrecur_ldpc_sweep_spec* spec, size_t struct_size) {
-  return translated([&] { init_struct(spec, struct_size, default_ldpc_sweep()); });
+  return init_spec(schema::link_options, spec, struct_size, ldpc::SweepSpec{});
 }
 
 CLRECUR_API clrecur_status clrecur_ldpc_simulate(const clrecur_context* context,
@@ -205,12 +151,14 @@ CLRECUR_API clrecur_status clrecur_ldpc_simulate(const clrecur_context* context,
                                                  const clrecur_ldpc_sweep_spec* spec,
                                                  clrecur_ldpc_sweep** sweep) {
   return create(sweep, [&] {
-    const clrecur_ldpc_sweep_spec own = read_struct(&required(spec, "spec"), "spec", default_ldpc_sweep());
-    return ldpc::simulate(from_c(context), ldpc_code_of(code), ldpc_sweep_from(own),
-                          [&](const ldpc::Point& point) {
-                            const clrecur_ldpc_point shown = ldpc_point_to_c(point);
-                            if (own.on_point != nullptr) own.on_point(own.on_point_user_data, &shown);
-                          });
+    const auto own = read_spec<ldpc::SweepSpec>(schema::link_options, &required(spec, "spec"));
+    auto settings = converted<ldpc::SweepSpec>(schema::link_options, own);
+    settings.ebn0_db = copy_of(own.ebn0_db, own.ebn0_count, "ebn0_db");
+    settings.decoding = ldpc_decoding_from(own.decoding);
+    return ldpc::simulate(from_c(context), ldpc_code_of(code), settings, [&](const ldpc::Point& point) {
+      const clrecur_ldpc_point shown = ldpc_point_to_c(point);
+      if (own.on_point != nullptr) own.on_point(own.on_point_user_data, &shown);
+    });
   });
 }
 

@@ -2,8 +2,8 @@
 
 #include "capi/array_handle.hpp"
 #include "capi/handles.hpp"
-#include "capi/structs.hpp"
-#include "clrecur/random.hpp"
+#include "capi/specs.hpp"
+#include "clrecur/schema/signals.hpp"
 
 struct clrecur_random {
   clrecur::Random random;
@@ -12,23 +12,18 @@ struct clrecur_random {
 namespace clrecur::capi {
 namespace {
 
-template <class Value>
-std::optional<Value> unless_zero(Value value) {
-  return value == Value{} ? std::nullopt : std::optional(value);
-}
-
 RandomSpec random_spec_from_c(const clrecur_random_spec* theirs) {
   if (theirs == nullptr) return {};
-  const clrecur_random_spec spec = read_struct(theirs, "spec");
-  return {.seed = spec.seed,
-          .stream = spec.stream,
-          .streams = unless_zero(spec.streams),
-          .generator = to_enum<Generator>(spec.generator, "generator"),
-          .partition = unless_zero(to_enum<Partition>(spec.partition, "partition")),
-          .block_length = unless_zero(spec.block_length),
-          .stride = unless_zero(spec.stride),
-          .div = unless_zero(spec.div),
-          .batch = unless_zero(spec.batch)};
+  const clrecur_random_spec given = read_struct(theirs, "spec");
+  auto spec = converted<RandomSpec>(schema::random_options, given);
+  spec.seed = given.seed;
+  // In this struct, 0 is unset.
+  schema::random_options(spec, []<class Member>(Member& member, const schema::Option& /*option*/) {
+    if constexpr (std::is_class_v<Member>) {
+      if (member == typename Member::value_type{}) member.reset();
+    }
+  });
+  return spec;
 }
 
 Random& random_of(clrecur_random* random) { return required(random, "random").random; }

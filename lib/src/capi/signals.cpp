@@ -1,46 +1,32 @@
 #include "clrecur/c/signals.h"
 
-#include <cmath>
-
 #include "capi/array_handle.hpp"
 #include "capi/handles.hpp"
-#include "capi/structs.hpp"
-#include "clrecur/signals.hpp"
+#include "capi/specs.hpp"
+#include "clrecur/schema/signals.hpp"
 
 namespace clrecur::capi {
 namespace {
 
 clrecur_signal_spec default_signal_spec() {
-  return {.length = SignalSpec{}.length,
-          .count = CLRECUR_UNSET,
-          .snr = unset_number,
-          .beta = unset_number,
-          .transient = CLRECUR_UNSET,
-          .interval = unset_number};
+  auto spec =
+      converted<clrecur_signal_spec>(schema::signal_options, SignalSpec{.component = SignalComponent::x});
+  spec.length = SignalSpec{}.length;
+  return spec;
 }
 
 SignalSpec signal_spec_from_c(const clrecur_signal_spec* theirs) {
   if (theirs == nullptr) return {};
-  const clrecur_signal_spec spec = read_struct(theirs, "spec", default_signal_spec());
-  const auto count = [](std::size_t value) {
-    return value == CLRECUR_UNSET ? std::nullopt : std::optional(value);
-  };
-  const auto number = [](double value) { return std::isnan(value) ? std::nullopt : std::optional(value); };
-  const auto component = to_enum<SignalComponent>(spec.component, "component");
-  return {.kind = to_enum<SignalKind>(spec.kind, "kind"),
-          .length = spec.length,
-          .count = count(spec.count),
-          .seed = spec.seed,
-          .first = spec.first,
-          .snr = number(spec.snr),
-          .beta = number(spec.beta),
-          .coefficients = copy_of(spec.coefficients, spec.coefficient_count, "coefficients"),
-          .periods = copy_of(spec.periods, spec.period_count, "periods"),
-          .amplitudes = copy_of(spec.amplitudes, spec.amplitude_count, "amplitudes"),
-          .parameters = copy_of(spec.parameters, spec.parameter_count, "parameters"),
-          .component = component == SignalComponent::x ? std::nullopt : std::optional(component),
-          .transient = count(spec.transient),
-          .interval = number(spec.interval)};
+  const clrecur_signal_spec given = read_struct(theirs, "spec", default_signal_spec());
+  auto spec = converted<SignalSpec>(schema::signal_options, given);
+  spec.kind = to_enum<SignalKind>(given.kind, "kind");
+  spec.length = given.length;
+  spec.coefficients = copy_of(given.coefficients, given.coefficient_count, "coefficients");
+  spec.periods = copy_of(given.periods, given.period_count, "periods");
+  spec.amplitudes = copy_of(given.amplitudes, given.amplitude_count, "amplitudes");
+  spec.parameters = copy_of(given.parameters, given.parameter_count, "parameters");
+  if (spec.component == SignalComponent::x) spec.component.reset();
+  return spec;
 }
 
 }  // namespace

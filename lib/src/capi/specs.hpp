@@ -15,8 +15,9 @@
 
 namespace clrecur::capi {
 
-/// An option as C holds it. A C struct with a member of another type fails in its _init function.
-using CValue = std::variant<std::int32_t, std::uint64_t, double>;
+/// An option as C holds it. A C struct with a member of another type fails in its _init function. Lists and
+/// texts, which C holds as pointers, are left to the caller.
+using CValue = std::variant<std::monostate, std::int32_t, std::uint64_t, double>;
 
 template <class Member>
 using CType =
@@ -26,28 +27,33 @@ using CType =
 
 template <class Member>
 CValue to_c_value(const Member& member) {
-  return static_cast<CType<Member>>(member);
+  if constexpr (std::is_arithmetic_v<Member> || std::is_enum_v<Member>)
+    return static_cast<CType<Member>>(member);
+  return {};
 }
 
+/// What is unset is NaN, or has all bits set.
 template <class Inner>
 CValue to_c_value(const std::optional<Inner>& member) {
-  return to_c_value(or_unset(member));
+  if (member) return to_c_value(*member);
+  return std::is_floating_point_v<Inner> ? CValue(unset_number) : CValue(static_cast<CType<Inner>>(-1));
 }
 
 template <class Member>
-void from_c_value(Member& member, const CValue& value, std::string_view name) {
+void from_c_value(Member& member, const CValue& value, [[maybe_unused]] std::string_view name) {
   if constexpr (std::is_enum_v<Member>) {
     member = to_enum<Member>(std::get<std::int32_t>(value), name);
-  } else {
+  } else if constexpr (std::is_arithmetic_v<Member>) {
     member = static_cast<Member>(std::get<CType<Member>>(value));
   }
 }
 
 template <class Inner>
 void from_c_value(std::optional<Inner>& member, const CValue& value, std::string_view name) {
-  from_c_value(member.emplace(), value, name);
-  if (std::is_floating_point_v<Inner> ? std::isnan(*member) : *member == static_cast<Inner>(CLRECUR_UNSET))
-    member.reset();
+  const double* real = std::get_if<double>(&value);
+  member.reset();
+  if (real != nullptr ? !std::isnan(*real) : value != to_c_value(member))
+    from_c_value(member.emplace(), value, name);
 }
 
 /// Copies the options of a table from a spec to its C struct, or back.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/checks.hpp"
 #include "clrecur/names.hpp"
 #include "hmm/clusters.hpp"
 #include "hmm/limits.hpp"
@@ -64,15 +65,15 @@ void check_size(const FitSpec& training, std::size_t states, std::size_t emissio
 }
 
 void check_options(const FitSpec& training) {
-  if (training.restarts == 0 || training.restarts > max_restarts) {
-    throw OptionError(fmt::format("restarts must be from 1 to {}, not {}", max_restarts, training.restarts));
-  }
-  if (std::isnan(training.tolerance)) throw OptionError("the tolerance is not a number");
+  base::check_range("restarts", training.restarts, 1, max_restarts);
+  if (std::isnan(training.tolerance)) throw OptionError(mention("tolerance") + " is not a number");
   if (!(training.min_covar >= 0) || std::isinf(training.min_covar)) {
-    throw OptionError(fmt::format("min_covar must be finite and not negative, not {}", training.min_covar));
+    throw OptionError(mention("min_covar") +
+                      fmt::format(" must be finite and not negative, not {}", training.min_covar));
   }
   if (training.params.find_first_not_of("stemc") != std::string::npos) {
-    throw OptionError(fmt::format("params '{}' may hold only the letters s, t, e, m and c", training.params));
+    throw OptionError(mention("params") +
+                      fmt::format(" '{}' may hold only the letters s, t, e, m and c", training.params));
   }
   if (training.symbols > max_symbols) {
     throw OptionError(fmt::format("{} symbols are more than the limit of {}", training.symbols, max_symbols));

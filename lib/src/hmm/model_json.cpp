@@ -14,24 +14,6 @@ namespace {
 using Json = nlohmann::json;
 using Dimensions = std::vector<std::size_t>;
 
-constexpr int model_format_version = 1;
-
-// Each innermost list stands on a line of its own.
-void write_nested(std::string& text, std::span<const double> values, std::span<const std::size_t> shape,
-                  std::size_t indent) {
-  const std::size_t each = values.size() / shape.front();
-  text += '[';
-  for (std::size_t i = 0; i < shape.front(); ++i) {
-    if (shape.size() == 1) {
-      text += fmt::format("{}{}", i == 0 ? "" : ", ", values[i] + 0.0);
-    } else {
-      text += fmt::format("{}\n{:{}}", i == 0 ? "" : ",", "", indent + 2);
-      write_nested(text, values.subspan(i * each, each), shape.subspan(1), indent + 2);
-    }
-  }
-  text += shape.size() == 1 ? "]" : fmt::format("\n{:{}}]", "", indent);
-}
-
 struct Nested {
   std::vector<double> values;
   Dimensions shape;
@@ -156,27 +138,6 @@ Json parse_object(std::string_view text) {
 }
 
 }  // namespace
-
-std::string to_json(const Model& model) {
-  validate(model);
-  std::string text = fmt::format("{{\n  \"format_version\": {}", model_format_version);
-  const auto put = [&](std::string_view name, const std::vector<double>& values, const Dimensions& shape) {
-    if (values.empty()) return;
-    text += fmt::format(",\n  \"{}\": ", name);
-    write_nested(text, values, shape, 2);
-  };
-  const std::size_t states = model.states();
-  const std::size_t features = model.features();
-  if (features != 0) text += fmt::format(",\n  \"covariance_type\": \"{}\"", to_name(model.covariance_type));
-  put("startprob", model.startprob, {states});
-  put("transmat", model.transmat, {states, states});
-  put("emissionprob", model.emissionprob, {states, model.symbols()});
-  put("means", model.means, {states, features});
-  put("covars", model.covars,
-      has_matrices(model.covariance_type) ? Dimensions{states, features, features}
-                                          : Dimensions{states, features});
-  return text + "\n}\n";
-}
 
 Model from_json(std::string_view text) {
   const Json root = parse_object(text);

@@ -38,7 +38,7 @@ FileFormat choose_format(Input& input, const ReadOptions& options) {
   throw InputError(
       "the file is binary, but not NPY, WAV, EDF, BDF or MAT; if it holds bare numbers, give their type "
       "with " +
-      mention("raw_type"));
+      mention("raw_type") + ", and if it is text, its " + mention("encoding"));
 }
 
 RawType choose_raw_type(const Input& input, const ReadOptions& options) {

@@ -17,14 +17,6 @@ namespace {
 
 bool is_binary_byte(char c) { return static_cast<unsigned char>(c) < ' ' && !contains("\t\n\r\f\x1A", c); }
 
-/// uchardet knows UTF-16 only by its mark. Without one it is lines of text with a zero as every other byte.
-bool is_unmarked_utf16(std::string_view head, std::size_t first_zero) {
-  for (std::size_t k = 0; k < head.size(); ++k) {
-    if (k % 2 == first_zero ? head[k] != 0 : is_binary_byte(head[k])) return false;
-  }
-  return head.size() > 1 && head.find_first_of("\r\n") != std::string_view::npos;
-}
-
 /// How many bytes at the start are UTF-8. Passing over ASCII is several times as fast as validating it.
 std::size_t utf8_prefix(std::string_view bytes) {
   const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
@@ -41,8 +33,6 @@ std::size_t utf8_prefix(std::string_view bytes) {
 std::string detect_encoding(std::string_view bytes) {
   constexpr std::size_t head_size = 4096;
   constexpr std::size_t judged_size = std::size_t{1} << 16U;
-  if (is_unmarked_utf16(bytes.substr(0, head_size), 1)) return "UTF-16LE";
-  if (is_unmarked_utf16(bytes.substr(0, head_size), 0)) return "UTF-16BE";
   const std::size_t valid = utf8_prefix(bytes);
   if (valid == bytes.size()) return {};
 

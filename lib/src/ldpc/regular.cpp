@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/arithmetic.hpp"
+#include "base/checks.hpp"
 #include "ldpc/code.hpp"
 #include "random/draws.hpp"
 
@@ -103,9 +104,7 @@ void require_possible(std::size_t length, std::size_t dimension, std::size_t wei
         fmt::format("a regular code needs 0 < dimension < length <= {}, not length {} and dimension {}",
                     max_length, length, dimension));
   }
-  if (weight < 2 || weight > max_regular_weight) {
-    throw OptionError(fmt::format("column_weight must be from 2 to {}, not {}", max_regular_weight, weight));
-  }
+  base::check_range("column_weight", weight, 2, max_regular_weight);
   const std::size_t checks = length - dimension;
   const std::size_t row_weight = base::divide_up(length * weight, checks);
   // Without 4-cycles, each bit of a check leads to other checks that no other bit of it does.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/checks.hpp"
 #include "clrecur/ldpc.hpp"
 #include "ldpc/channel.hpp"
 
@@ -21,12 +22,6 @@ constexpr std::uint64_t largest_div = 256;
 constexpr double largest_ebn0_db = 50;
 constexpr double largest_offset = 100;
 
-void require_count_up_to(std::uint64_t limit, std::uint64_t value, std::string_view option) {
-  if (value < 1 || value > limit) {
-    throw OptionError(fmt::format("{} must be from 1 to {}, not {}", option, limit, value));
-  }
-}
-
 }  // namespace
 
 std::span<const std::string_view> value_names(Decoder) { return decoder_names; }
@@ -35,32 +30,29 @@ std::span<const std::string_view> value_names(Counted) { return counted_names; }
 std::span<const std::string_view> value_names(Noise) { return noise_names; }
 
 void validate(const DecodeSpec& spec) {
-  require_count_up_to(most_iterations, spec.iterations, "iterations");
+  base::check_range("iterations", spec.iterations, 1, most_iterations);
   if (std::isnan(spec.factor) || spec.factor <= 0 || spec.factor > 1) {
-    throw OptionError(fmt::format("factor must be above 0 and at most 1, not {}", spec.factor));
+    throw OptionError(mention("factor") + fmt::format(" must be above 0 and at most 1, not {}", spec.factor));
   }
-  if (std::isnan(spec.offset) || spec.offset < 0 || spec.offset > largest_offset) {
-    throw OptionError(fmt::format("offset must be from 0 to {}, not {}", largest_offset, spec.offset));
-  }
+  base::check_number("offset", spec.offset, 0, largest_offset);
 }
 
 void validate(const SweepSpec& spec) {
   validate(spec.decoding);
-  if (spec.ebn0_db.empty()) throw OptionError("ebn0 needs at least one value");
+  if (spec.ebn0_db.empty()) throw OptionError(mention("ebn0") + " needs at least one value");
   std::vector<std::int32_t> keys;
   for (const double ebn0_db : spec.ebn0_db) {
-    if (std::isnan(ebn0_db) || std::abs(ebn0_db) > largest_ebn0_db) {
-      throw OptionError(fmt::format("ebn0 must be from -{0} to {0} dB, not {1}", largest_ebn0_db, ebn0_db));
-    }
+    base::check_number("ebn0", ebn0_db, -largest_ebn0_db, largest_ebn0_db);
     keys.push_back(point_key(ebn0_db));
   }
   std::sort(keys.begin(), keys.end());
   const auto repeated = std::adjacent_find(keys.begin(), keys.end());
-  if (repeated != keys.end()) throw OptionError(fmt::format("ebn0 holds {} twice", point_ebn0_db(*repeated)));
-  require_count_up_to(most_frames, spec.frame_errors, "frame_errors");
-  require_count_up_to(most_frames, spec.max_frames, "max_frames");
-  require_count_up_to(largest_div, spec.div, "div");
-  require_count_up_to(most_frames, spec.batch.value_or(1), "batch");
+  if (repeated != keys.end())
+    throw OptionError(mention("ebn0") + fmt::format(" holds {} twice", point_ebn0_db(*repeated)));
+  base::check_range("frame_errors", spec.frame_errors, 1, most_frames);
+  base::check_range("max_frames", spec.max_frames, 1, most_frames);
+  base::check_range("div", spec.div, 1, largest_div);
+  base::check_range("batch", spec.batch.value_or(1), 1, most_frames);
 }
 
 }  // namespace clrecur::ldpc

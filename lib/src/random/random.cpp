@@ -75,8 +75,8 @@ Random::Random(Context context, const RandomSpec& spec) : context_(std::move(con
 
 void Random::seek(std::uint64_t position) {
   if (position > random::stream_length(spec_)) {
-    throw OptionError(fmt::format("position must be at most {}, the length of a stream, not {}",
-                                  random::stream_length(spec_), position));
+    throw OptionError(mention("position") + fmt::format(" must be at most {}, the length of a stream, not {}",
+                                                        random::stream_length(spec_), position));
   }
   position_ = position;
   last_unit_ = 0;

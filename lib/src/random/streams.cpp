@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/checks.hpp"
 #include "clrecur/error.hpp"
 #include "random/mwc.hpp"
 
@@ -30,15 +31,14 @@ std::uint64_t stride_of(const RandomSpec& spec) {
 void check_option(std::string_view name, std::optional<std::uint64_t> value, std::uint64_t most, bool applies,
                   std::string_view owner) {
   if (!value) return;
-  if (!applies) throw OptionError(fmt::format("{} belongs to {} alone", name, owner));
-  if (*value < 1 || *value > most) {
-    throw OptionError(fmt::format("{} must be from 1 to {}, not {}", name, most, *value));
-  }
+  if (!applies) throw OptionError(mention(name) + " belongs to " + owner + " alone");
+  base::check_range(name, *value, 1, most);
 }
 
 void check_last_stream(const RandomSpec& spec, std::uint64_t last, std::string_view reason) {
   if (spec.stream <= last && row_count(spec) - 1 <= last - spec.stream) return;
-  throw OptionError(fmt::format("stream {}{} is out of range: the last is {}{}", spec.stream,
+  throw OptionError(mention("stream") +
+                    fmt::format(" {}{} is out of range: the last is {}{}", spec.stream,
                                 spec.streams ? fmt::format(" with {} streams", *spec.streams) : "", last,
                                 reason));
 }
@@ -70,9 +70,9 @@ void add_bashkirov_states(runtime::Stream& stream, const RandomSpec& spec, Saved
   const bool goes_on = !saved.states.empty() && saved.batch <= first;
   const std::uint64_t known = goes_on ? saved.batch : 0;
   if (first - known > most_skipped_batches / rows.count) {
-    throw OptionError(
-        fmt::format("position {} is too far: bashkirov cannot jump, and skips at most {} batches",
-                    fill.first_word, most_skipped_batches));
+    throw OptionError(mention("position") +
+                      fmt::format(" {} is too far: bashkirov cannot jump, and skips at most {} batches",
+                                  fill.first_word, most_skipped_batches));
   }
   fill.states_per_row = end - first;
   rows.states.reserve(rows.count * fill.states_per_row);
@@ -131,7 +131,8 @@ void validate(const RandomSpec& spec) {
   const bool is_mwc = spec.generator == Generator::mwc;
   const bool is_bashkirov = spec.generator == Generator::bashkirov;
   const auto splits_by = [&](Partition partition) { return is_mwc && partition_of(spec) == partition; };
-  if (spec.partition && !is_mwc) throw OptionError("partition belongs to the generator mwc alone");
+  if (spec.partition && !is_mwc)
+    throw OptionError(mention("partition") + " belongs to the generator mwc alone");
   check_option("streams", spec.streams, std::uint64_t{1} << 32, true, "");
   check_option("block_length", spec.block_length, mwc_words, splits_by(Partition::block_splitting),
                "mwc with block splitting");

@@ -45,8 +45,15 @@ const Value* find(const Record& record, std::string_view name) {
   return found == record.end() ? nullptr : &found->value;
 }
 
-std::string to_json(const Value& value, bool indented) {
-  return std::visit(ToJson{}, value.held).dump(indented ? 2 : -1, ' ', true, Json::error_handler_t::replace);
+std::string to_json(const Value& value) {
+  return std::visit(ToJson{}, value.held).dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+std::string to_json_lines(const Record& record) {
+  std::string text;
+  for (const auto& [name, value] : record)
+    text += (text.empty() ? "{\n  " : ",\n  ") + to_json(name) + ": " + to_json(value);
+  return text + "\n}\n";
 }
 
 Record version_record() { return {{"version", version()}, {"format_version", format_version}}; }

@@ -40,8 +40,8 @@ void make_orbits(const EnsembleWriter& writer, const SignalSpec& spec) {
 
   const auto escaped = std::find_if(states.begin(), states.end(), has_escaped);
   if (escaped == states.end()) return;
-  throw OptionError(fmt::format("parameters let the {} orbit of member {} escape to infinity",
-                                to_name(spec.kind),
+  throw OptionError(mention("parameters") +
+                    fmt::format(" let the {} orbit of member {} escape to infinity", to_name(spec.kind),
                                 ensemble.first + static_cast<std::uint64_t>(escaped - states.begin())));
 }
 

@@ -15,23 +15,21 @@ namespace {
 constexpr std::size_t most_members = 100'000'000;
 constexpr std::size_t most_terms = 256;
 
-void check_number(std::string_view name, std::optional<double> value, double least, double most) {
-  if (!value || (*value >= least && *value <= most)) return;
-  throw OptionError(fmt::format("{} must be from {:g} to {:g}, not {}", name, least, most, *value));
-}
+using base::check_number;
 
 void check_numbers(std::string_view name, const std::vector<double>& values, double least, double most) {
   if (values.size() > most_terms) {
-    throw OptionError(fmt::format("{} may be at most {} numbers, not {}", name, most_terms, values.size()));
+    throw OptionError(mention(name) +
+                      fmt::format(" may be at most {} numbers, not {}", most_terms, values.size()));
   }
   for (const double value : values) check_number(name, value, least, most);
 }
 
 void check_owners(const SignalSpec& spec) {
   const auto check = [&](std::string_view name, bool given, bool applies, bool needed = false) {
-    if (given && !applies) throw OptionError(fmt::format("{} is no option of {}", name, to_name(spec.kind)));
+    if (given && !applies) throw OptionError(mention(name) + " is no option of " + to_name(spec.kind));
     if (!given && applies && needed)
-      throw OptionError(fmt::format("{} must be given for {}", name, to_name(spec.kind)));
+      throw OptionError(mention(name) + " must be given for " + to_name(spec.kind));
   };
   check("beta", spec.beta.has_value(), spec.kind == SignalKind::power_law, true);
   check("coefficients", !spec.coefficients.empty(), spec.kind == SignalKind::ar, true);
@@ -73,21 +71,22 @@ void validate(const SignalSpec& spec) {
   check_numbers("parameters", spec.parameters, -1e6, 1e6);
 
   if (component_of(spec) >= dimension_of(spec.kind)) {
-    throw OptionError(fmt::format("component {} is no variable of {}",
-                                  to_name(spec.component.value_or(SignalComponent::x)), to_name(spec.kind)));
+    throw OptionError(mention("component", to_name(spec.component.value_or(SignalComponent::x))) +
+                      " is no variable of " + to_name(spec.kind));
   }
   const std::size_t sines = std::max<std::size_t>(spec.periods.size(), 1);
   if (!spec.amplitudes.empty() && spec.amplitudes.size() != sines) {
-    throw OptionError(
-        fmt::format("amplitudes must be as many as the periods, {}, not {}", sines, spec.amplitudes.size()));
+    throw OptionError(mention("amplitudes") + fmt::format(" must be as many as the periods, {}, not {}",
+                                                          sines, spec.amplitudes.size()));
   }
   if (!spec.parameters.empty() && spec.parameters.size() != dimension_of(spec.kind)) {
-    throw OptionError(fmt::format("parameters of {} must be {} in number, not {}", to_name(spec.kind),
-                                  dimension_of(spec.kind), spec.parameters.size()));
+    throw OptionError(mention("parameters") + fmt::format(" of {} must be {} in number, not {}",
+                                                          to_name(spec.kind), dimension_of(spec.kind),
+                                                          spec.parameters.size()));
   }
   if (spec.kind == SignalKind::ar && predictors_of(spec.coefficients).empty()) {
-    throw OptionError(
-        "coefficients must give a stationary process, but these have a root on or outside the unit circle");
+    throw OptionError(mention("coefficients") +
+                      " must give a stationary process, but these have a root on or outside the unit circle");
   }
 }
 

@@ -118,6 +118,14 @@ class OptionSet {
   /// Throws "--NAME needs `what`" if the option was given and `met` is false.
   void require(std::string_view name, bool met, std::string_view what) const;
 
+  /// require() for each option of a table but the seed, which several tables share.
+  template <class Table, class Spec>
+  void require_all(Table table, const Spec& spec, bool met, std::string_view what) const {
+    table(spec, [&](const auto& /*member*/, const schema::Option& option) {
+      if (option.name != "seed") require(dashed(option.name), met, what);
+    });
+  }
+
   /// Throws OptionError if an option of the table was given, and its need is not met.
   template <class Table, class Spec>
   void check_needs(Table table, const Spec& spec) const {

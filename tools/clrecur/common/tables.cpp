@@ -48,15 +48,11 @@ void write_csv(Output& output, const List& rows) {
   for (const Value& row : rows) csv.row(*row.as<Record>());
 }
 
-void write_json(Output& output, Record record) {
-  output.write(schema::to_json(std::move(record), true) + '\n');
-}
-
-void write_json_results(Output& output, std::size_t count, const std::function<Record(std::size_t)>& result,
-                        const Record& rest) {
-  output.write("{\"results\":[");
-  for (std::size_t k = 0; k < count; ++k) output.write((k == 0 ? "\n" : ",\n") + schema::to_json(result(k)));
-  output.write("\n]," + schema::to_json(rest).substr(1) + '\n');
+void write_json(Output& output, std::string_view list, std::size_t count,
+                const std::function<Value(std::size_t)>& item, const Record& rest) {
+  output.write("{\n  " + schema::to_json(list) + ": [");
+  for (std::size_t k = 0; k < count; ++k) output.write((k == 0 ? "\n" : ",\n") + schema::to_json(item(k)));
+  output.write("\n  ]," + schema::to_json_lines(rest).substr(1));
 }
 
 void TextTable::row(const std::vector<Value>& cells) {

@@ -28,10 +28,10 @@ class CsvWriter {
 /// Each of `rows` is a record.
 void write_csv(Output& output, const List& rows);
 
-void write_json(Output& output, Record record);
-/// An object of "results", which are made and written one at a time, and then the fields of `rest`.
-void write_json_results(Output& output, std::size_t count, const std::function<Record(std::size_t)>& result,
-                        const Record& rest);
+inline void write_json(Output& output, const Record& record) { output.write(schema::to_json_lines(record)); }
+/// An object of a long list, whose items are made and written one at a time, and then the fields of `rest`.
+void write_json(Output& output, std::string_view list, std::size_t count,
+                const std::function<Value(std::size_t)>& item, const Record& rest);
 
 /// Columns that are aligned for the eye.
 class TextTable {

@@ -2,8 +2,7 @@
 
 #include "clrecur/error.hpp"
 #include "clrecur/io/write.hpp"
-#include "clrecur/random.hpp"
-#include "clrecur/signals.hpp"
+#include "clrecur/schema/signals.hpp"
 #include "common/commands.hpp"
 #include "common/run_options.hpp"
 #include "common/system.hpp"
@@ -21,55 +20,14 @@ constexpr std::string_view generate_summary =
     "  lorenz, roessler    a chaotic flow; roessler is the benchmark's signal\n"
     "  bits                raw 32-bit words of a random generator, for outside test suites";
 
-constexpr std::string_view signal_options[] = {"count",        "first",     "snr",        "beta",
-                                               "coefficients", "periods",   "amplitudes", "parameters",
-                                               "component",    "transient", "interval"};
-constexpr std::string_view bits_options[] = {"generator",    "stream", "streams", "position", "partition",
-                                             "block-length", "stride", "div",     "batch"};
-
 struct GenerateRequest {
   std::optional<std::size_t> length;
-  std::uint64_t seed = 0;
   std::string path{standard_stream};
   SignalSpec signal;
   RandomSpec random;
   std::uint64_t position = 0;
   DeviceOptions device;
 };
-
-void add_signal_options(OptionSet& options, SignalSpec& spec) {
-  options.group("Signals");
-  options.add("count", "N", "members of an ensemble", spec.count);
-  options.add("first", "N", "the number of the first member (default: 0)", spec.first);
-  options.add("snr", "DB", "add white noise at this signal-to-noise ratio", spec.snr);
-  options.add("beta", "X", "power-law: the exponent", spec.beta);
-  options.add("coefficients", "LIST", "ar: those of x(t-1), x(t-2), ...", spec.coefficients);
-  options.add("periods", "LIST", "sine: in samples (default: 50)", spec.periods);
-  options.add("amplitudes", "LIST", "sine: one for each period (default: 1)", spec.amplitudes);
-  options.add("parameters", "LIST",
-              "logistic: r (4); henon: a,b (1.4,0.3); lorenz: sigma,rho,beta (10,28,8/3); roessler: a,b,c "
-              "(0.25,0.25,4)",
-              spec.parameters);
-  options.add("component", "NAME", "maps and flows: x (default), y or z", spec.component);
-  options.add("transient", "N", "maps and flows: samples to drop first (default: 1000)", spec.transient);
-  options.add("interval", "TIME", "between the samples of lorenz (default: 0.01) or roessler (0.05)",
-              spec.interval);
-}
-
-void add_bits_options(OptionSet& options, RandomSpec& spec, std::uint64_t& position) {
-  options.group("Bits");
-  options.add("generator", "NAME", one_of(value_names(Generator{})) + " (default: philox)", spec.generator);
-  options.add("stream", "N", "the number of the first stream (default: 0)", spec.stream);
-  options.add("streams", "N", "interleave this many streams word by word", spec.streams);
-  options.add("position", "N", "skip this many words of each stream", position);
-  options.add("partition", "NAME", "mwc: " + one_of(value_names(Partition{})) + " (default: the first)",
-              spec.partition);
-  options.add("block-length", "N", "block-splitting: the words in a stream (default: 2^40)",
-              spec.block_length);
-  options.add("stride", "N", "leapfrog: the number of all streams (default: --streams)", spec.stride);
-  options.add("div", "N", "bashkirov: the words from each inner stream (default: 2)", spec.div);
-  options.add("batch", "N", "bashkirov: the words between saved states (default: 8000)", spec.batch);
-}
 
 /// The values of the array's rows in turn.
 template <class Value>
@@ -87,7 +45,7 @@ std::vector<Value> interleaved(const Array& array) {
 
 void write_bits(const OptionSet& options, GenerateRequest& request, Console& console) {
   constexpr std::size_t piece_words = std::size_t{1} << 17;
-  request.random.seed = request.seed;
+  request.random.seed = request.signal.seed;
   validate(request.random);
   const std::size_t streams = request.random.streams.value_or(1);
   options.require("streams", streams <= std::size_t{1} << 20, "a number up to 1048576");
@@ -119,7 +77,6 @@ void write_bits(const OptionSet& options, GenerateRequest& request, Console& con
 void write_signal(const OptionSet& options, GenerateRequest& request, Console& console) {
   SignalSpec& spec = request.signal;
   spec.length = request.length.value_or(spec.length);
-  spec.seed = request.seed;
   validate(spec);
   const io::SeriesFormat format = io::series_format_for(request.path);
 
@@ -127,8 +84,7 @@ void write_signal(const OptionSet& options, GenerateRequest& request, Console& c
   // One orbit is a single sequence of steps, which no device speeds up.
   const bool needs_device = spec.kind != SignalKind::roessler || spec.count || options.given("device");
   const Context context = needs_device ? request.device.open(console) : Context("host");
-  std::vector<double> samples;
-  samples = interleaved<double>(generate(context, spec));
+  const std::vector samples = interleaved<double>(generate(context, spec));
   console.erase_progress();
   io::encode_series(
       Series(samples, spec.count.value_or(1)), [&](std::string_view bytes) { output.write(bytes); }, format);
@@ -142,11 +98,13 @@ int run_generate(Words words, Console& console) {
   GenerateRequest request;
   options.group("Options");
   options.add("length", "N", "samples (default: 10000), or words of bits (default: no end)", request.length);
-  options.add("seed", "N", "chooses the noise and the starting point (default: 0)", request.seed);
   options.add("output", "FILE", "write here; .npy and .csv choose a signal's format", request.path).letter =
       'o';
-  add_signal_options(options, request.signal);
-  add_bits_options(options, request.random, request.position);
+  options.group("Signals");
+  options.add_all(schema::signal_options, request.signal);
+  options.group("Bits, which also take --seed; several streams are interleaved word by word");
+  options.add_all(schema::random_options, request.random);
+  options.add("position", "N", "skip this many words of each stream", request.position);
   request.device.add_to(options, console);
   if (!options.parse(words)) return exit_success;
 
@@ -156,9 +114,9 @@ int run_generate(Words words, Console& console) {
   const std::size_t kind = find_name(kinds, options.only_operand("KIND"), "KIND");
   const bool is_bits = kind == signal_kinds.size();
   options.require("length", request.length != 0, "at least 1 sample");
-  for (const std::string_view name : signal_options)
-    options.require(name, !is_bits, "a signal as KIND, not bits");
-  for (const std::string_view name : bits_options) options.require(name, is_bits, "bits as KIND");
+  options.require_all(schema::signal_options, request.signal, !is_bits, "a signal as KIND, not bits");
+  options.require_all(schema::random_options, request.random, is_bits, "bits as KIND");
+  options.require("position", is_bits, "bits as KIND");
 
   if (is_bits) {
     write_bits(options, request, console);

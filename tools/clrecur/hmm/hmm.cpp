@@ -1,4 +1,4 @@
-#include "clrecur/hmm.hpp"
+#include "clrecur/schema/hmm.hpp"
 
 #include <fmt/core.h>
 
@@ -35,26 +35,14 @@ void add_training_options(OptionSet& options, HmmOptions& own) {
   hmm::FitSpec& training = own.training;
   options.group("Training (fit)");
   options.add("states", "N", "the number of states, if there is no --model to start from", training.states);
-  options.add("emission", "KIND",
-              "gaussian, categorical, or given: the columns are log-likelihoods of the states (default: "
-              "categorical for one column of whole numbers from 0 to 63, else gaussian)",
-              training.emission);
   options.add("symbols", "N", "the number of symbols (default: up to the largest that occurs)",
               training.symbols);
   options.add("covariance", "TYPE", "diag (default), full, spherical or tied", own.covariance);
-  options.add("iterations", "N", "at most this many (default: 100)", training.iterations);
-  options.add_action("tolerance", "NATS", "stop when an iteration gains less (default: 0.01; -inf: never)",
-                     [&training](const Argument& gain) {
-                       training.tolerance = -std::numeric_limits<double>::infinity();
-                       if (gain.text != "-inf") parse(gain, training.tolerance);
-                     });
-  options.add("restarts", "N", "train N random starts at once, and keep the best (default: 1)",
-              training.restarts);
-  options.add("params", "LETTERS",
-              "train only these of startprob, transmat, emissionprob, means and covars, by their initials",
-              training.params);
-  options.add("min-covar", "X", "the least variance (default: a millionth of the largest at the start)",
-              training.min_covar);
+  options.add_all(schema::training_options, training);
+  options.at("tolerance").apply = [&training](const Argument& gain) {
+    training.tolerance = -std::numeric_limits<double>::infinity();
+    if (gain.text != "-inf") parse(gain, training.tolerance);
+  };
 }
 
 void set_labels(io::ReadOptions& read, const Argument& words) {
@@ -72,25 +60,17 @@ void add_hmm_options(OptionSet& options, HmmOptions& own, Console& console) {
   options.group("Model and sequences");
   options.add("model", "FILE", "JSON with hmmlearn's field names, or what 'hmm fit --json' wrote",
               own.model_path);
-  options.add("lengths", "LIST", "the lengths of the sequences (default: each file is one)",
-              own.spec.lengths);
   options.add("length", "N", "cut the observations into sequences of N steps; for sample, the steps to draw",
               own.length);
   options.add_action("labels", "WORDS",
                      "the words, separated by commas, that stand for the symbols 0, 1, 2...",
                      [&own](const Argument& words) { set_labels(own.read, words); });
-  options.add("seed", "N", "for sample, and for the start of fit (default: 0)", own.training.seed);
-  add_training_options(options, own);
-  options.group("Computing");
-  options.add("arithmetic", "KIND",
-              "float64, scaled32 or log32 (default: float64 if the device has it, else scaled32)",
-              own.spec.arithmetic);
-  options.add("strategy", "KIND", "what runs in parallel: states, sequences or time (default: by the shape)",
-              own.spec.strategy);
+  options.add_all(schema::hmm_options, own.spec);
   options.add_action("workspace", "MB", "about how much working memory to use",
                      [&own](const Argument& megabytes) {
                        own.spec.workspace_bytes = parse_count(megabytes, std::uint64_t{1} << 24) * 1'000'000;
                      });
+  add_training_options(options, own);
   add_reading_options(options, own.read);
   own.destination.add_to(options, true);
   options.group("The figure of decode (.png, .svg or .pdf)");
@@ -104,10 +84,9 @@ HmmAction check_hmm_usage(const OptionSet& options, const HmmOptions& own) {
   if (operands.empty()) throw OptionError("hmm needs an action: " + one_of(hmm_actions));
   const auto action = static_cast<HmmAction>(find_name(hmm_actions, operands.front(), "action"));
   const bool trains = action == HmmAction::fit;
-  for (const char* name : {"states", "emission", "symbols", "covariance", "iterations", "tolerance",
-                           "restarts", "params", "min-covar"}) {
+  for (const char* name : {"states", "symbols", "covariance"})
     options.require(name, trains, "the action fit");
-  }
+  options.require_all(schema::training_options, own.training, trains, "the action fit");
   options.require("seed", trains || action == HmmAction::sample, "the action fit or sample");
   options.require("plot", action == HmmAction::decode, "the action decode");
   if (own.destination.is_npy()) {

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "clrecur/io/write.hpp"
-#include "common/json_writer.hpp"
+#include "clrecur/schema/hmm.hpp"
 #include "common/tables.hpp"
 
 namespace clrecur::cli {
@@ -18,28 +18,23 @@ using HmmRow = std::function<void(const Record&)>;
 struct HmmReport {
   const HmmInput& input;
   const hmm::Method& method;
-  Record summary;
-  std::function<void(JsonWriter&)> members;
+  Record record;
   std::function<void(const HmmRow&)> csv_rows;
   std::function<void(Output&)> tables;
+  /// The name of JSON's list with a value for each step, if it has one.
+  std::string_view steps;
+  std::function<Value(std::size_t)> of_step;
 };
 
 void write_hmm_json(Output& output, const HmmReport& report) {
-  const hmm::Method& method = report.method;
-  JsonWriter json(output);
-  json.begin_object({}, Spread::lines);
-  json.members(report.summary);
-  report.members(json);
-  json.member("samples", report.input.source.recording.length());
-  json.array("lengths", report.input.lengths);
-  json.array("columns", report.input.source.recording.names);
-  json.members(
-      {{"arithmetic", method.arithmetic}, {"strategy", method.strategy}, {"in_logs", method.in_logs}});
-  json.object("device", schema::device_record(method.placement.device));
-  json.object("placement", schema::record_of(method.placement));
-  json.object("seconds", schema::record_of(method.seconds));
-  json.members(schema::version_record());
-  json.end();
+  const io::Recording& recording = report.input.source.recording;
+  const Record whole =
+      report.record +
+      Record{
+          {"samples", recording.length()}, {"lengths", report.input.lengths}, {"columns", recording.names}} +
+      schema::record_of(report.method);
+  report.steps.empty() ? write_json(output, whole)
+                       : write_json(output, report.steps, recording.length(), report.of_step, whole);
 }
 
 void write_hmm_text(Output& output, const HmmReport& report) {
@@ -48,7 +43,7 @@ void write_hmm_text(Output& output, const HmmReport& report) {
                            input.source.recording.length(), input.lengths.size(),
                            input.lengths.size() == 1 ? "" : "s"));
   TextTable summary;
-  for (const Field& field : report.summary) {
+  for (const Field& field : plain_fields(report.record)) {
     const double* real = field.value.as<double>();
     summary.row({field.name, real != nullptr ? fmt::format("{:.6f}", *real) : readable_text(field.value)});
   }
@@ -60,16 +55,12 @@ void write_hmm_text(Output& output, const HmmReport& report) {
 }
 
 void write_in_format(const ReportOptions& destination, const HmmReport& report) {
-  Output output(destination.path);
-  if (destination.format == ReportFormat::json) {
-    write_hmm_json(output, report);
-  } else if (destination.format == ReportFormat::csv) {
-    CsvWriter csv(output);
-    report.csv_rows([&](const Record& row) { csv.row({&row}); });
-  } else {
-    write_hmm_text(output, report);
-  }
-  output.finish();
+  destination.write([&](Output& output) { write_hmm_text(output, report); },
+                    [&](Output& output) { write_hmm_json(output, report); },
+                    [&](Output& output) {
+                      CsvWriter csv(output);
+                      report.csv_rows([&](const Record& row) { csv.row(row); });
+                    });
 }
 
 void write_as_table(Output& output, const std::function<void(const HmmRow&)>& rows) {
@@ -77,16 +68,6 @@ void write_as_table(Output& output, const std::function<void(const HmmRow&)>& ro
   rows([&](const Record& row) { table.record(row); });
   output.write("\n");
   table.write(output);
-}
-
-// JSON has no infinity, so the sequences whose score is null are named too.
-void write_per_sequence(JsonWriter& json, const std::vector<double>& scores) {
-  json.array("per_sequence", scores);
-  std::vector<std::size_t> impossible;
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    if (std::isinf(scores[i])) impossible.push_back(i);
-  }
-  json.array("impossible", impossible);
 }
 
 // Calls `visit` with the index of each step and the fields that say where it is.
@@ -138,12 +119,7 @@ void write_hmm_report(const ReportOptions& destination, const HmmInput& input, c
       add({{"sequence", i}, {"length", input.lengths[i]}, {"log_likelihood", score.per_sequence[i]}});
     }
   };
-  write_in_format(destination, {input,
-                                score.method,
-                                {{"log_likelihood", score.log_likelihood}},
-                                [&](JsonWriter& json) { write_per_sequence(json, score.per_sequence); },
-                                rows,
-                                [&](Output& output) {
+  write_in_format(destination, {input, score.method, schema::record_of(score), rows, [&](Output& output) {
                                   if (input.lengths.size() > 1) write_as_table(output, rows);
                                 }});
 }
@@ -154,33 +130,22 @@ void write_hmm_report(const ReportOptions& destination, const HmmInput& input,
   const std::size_t states = posteriors.probabilities.size() / steps;
   if (destination.is_npy()) return io::write_series({posteriors.probabilities, states}, destination.path);
   const auto of_step = [&](std::size_t step) {
-    return std::span(posteriors.probabilities).subspan(step * states, states);
-  };
-  const auto members = [&](JsonWriter& json) {
-    write_per_sequence(json, posteriors.per_sequence);
-    json.begin_array("posteriors", Spread::lines);
-    for (std::size_t step = 0; step < steps; ++step) json.array({}, of_step(step));
-    json.end();
+    const double* first = &posteriors.probabilities[step * states];
+    return schema::Reals(first, first + states);
   };
   const auto rows = [&](const HmmRow& add) {
     for_each_step(input.lengths, input.window_starts, [&](std::size_t step, Record& row) {
-      for (std::size_t i = 0; i < states; ++i) row.push_back({fmt::format("state_{}", i), of_step(step)[i]});
+      for (std::size_t i = 0; i < states; ++i)
+        row.push_back({fmt::format("state_{}", i), posteriors.probabilities[step * states + i]});
       add(row);
     });
   };
-  write_in_format(destination, {input,
-                                posteriors.method,
-                                {{"log_likelihood", posteriors.log_likelihood}},
-                                members,
-                                rows,
-                                [&](Output& output) { write_as_table(output, rows); }});
+  write_in_format(destination,
+                  {input, posteriors.method, schema::record_of(posteriors), rows,
+                   [&](Output& output) { write_as_table(output, rows); }, "posteriors", of_step});
 }
 
 void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Path& path) {
-  const auto members = [&](JsonWriter& json) {
-    write_per_sequence(json, path.per_sequence);
-    json.array("path", path.states);
-  };
   const auto rows = [&](const HmmRow& add) {
     for_each_step(input.lengths, input.window_starts, [&](std::size_t step, Record& row) {
       row.push_back({"state", path.states[step]});
@@ -202,31 +167,19 @@ void write_hmm_report(const ReportOptions& destination, const HmmInput& input, c
     });
     close(path.states.size());
   };
-  write_in_format(destination,
-                  {input, path.method, {{"log_prob", path.log_prob}}, members, rows, [&](Output& output) {
-                     write_as_table(output, runs);
-                   }});
+  write_in_format(destination, {input, path.method, schema::record_of(path), rows,
+                                [&](Output& output) { write_as_table(output, runs); }, "path",
+                                [&](std::size_t step) { return path.states[step]; }});
 }
 
 void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Fit& fit) {
-  const Record summary{{"log_likelihood", fit.log_likelihood},
-                       {"iterations", fit.history.size()},
-                       {"converged", fit.converged},
-                       {"free_parameters", fit.parameters},
-                       {"aic", fit.aic},
-                       {"bic", fit.bic}};
-  const auto members = [&](JsonWriter& json) {
-    json.document("model", hmm::to_json(fit.model));
-    json.array("history", fit.history);
-    json.array("restarts", fit.restarts);
-  };
   const auto rows = [&](const HmmRow& add) {
     for (std::size_t i = 0; i <= fit.history.size(); ++i) {
       add({{"iterations", i},
            {"log_likelihood", i < fit.history.size() ? fit.history[i] : fit.log_likelihood}});
     }
   };
-  write_in_format(destination, {input, fit.method, summary, members, rows, [&](Output& output) {
+  write_in_format(destination, {input, fit.method, schema::record_of(fit), rows, [&](Output& output) {
                                   write_model_tables(output, fit.model, input.source.recording.names);
                                 }});
 }
@@ -249,37 +202,31 @@ void write_hmm_sample(const ReportOptions& destination, const hmm::Model& model,
     return labels.empty() ? observed(step, i)
                           : Value(labels[static_cast<std::size_t>(sample.observations[step])]);
   };
-  Output output(destination.path);
-  if (destination.format == ReportFormat::json) {
-    JsonWriter json(output);
-    json.begin_object({}, Spread::lines);
-    json.begin_array("observations", has_symbols ? Spread::one_line : Spread::lines);
-    for (std::size_t step = 0; step < sample.states.size() && width > 0; ++step) {
-      has_symbols ? json.member({}, observed(step, 0))
-                  : json.array({}, std::span(sample.observations).subspan(step * width, width));
-    }
-    json.end();
-    if (!labels.empty()) json.array("labels", labels);
-    json.array("states", sample.states);
-    json.array("lengths", lengths);
-    json.members(schema::version_record());
-    json.end();
-  } else if (destination.format == ReportFormat::csv) {
-    CsvWriter csv(output);
-    for_each_step(lengths, {}, [&](std::size_t step, Record& row) {
-      row.push_back({"state", sample.states[step]});
-      for (std::size_t i = 0; i < width; ++i)
-        row.push_back({has_symbols ? "symbol" : fmt::format("x{}", i), spelled(step, i)});
-      csv.row({&row});
-    });
-  } else {
+  const auto text = [&](Output& output) {
     for (std::size_t step = 0; step < sample.states.size(); ++step) {
       for (std::size_t i = 0; i < width; ++i)
         output.write((i == 0 ? "" : " ") + exact_text(spelled(step, i)));
       output.write(width == 0 ? fmt::format("{}\n", sample.states[step]) : "\n");
     }
-  }
-  output.finish();
+  };
+  const auto json = [&](Output& output) {
+    const auto of_step = [&](std::size_t step) {
+      const double* first = &sample.observations[step * width];
+      return has_symbols ? observed(step, 0) : schema::Reals(first, first + width);
+    };
+    write_json(output, "observations", width > 0 ? sample.states.size() : 0, of_step,
+               (labels.empty() ? Record{} : Record{{"labels", labels}}) +
+                   Record{{"states", sample.states}, {"lengths", lengths}} + schema::version_record());
+  };
+  destination.write(text, json, [&](Output& output) {
+    CsvWriter csv(output);
+    for_each_step(lengths, {}, [&](std::size_t step, Record& row) {
+      row.push_back({"state", sample.states[step]});
+      for (std::size_t i = 0; i < width; ++i)
+        row.push_back({has_symbols ? "symbol" : fmt::format("x{}", i), spelled(step, i)});
+      csv.row(row);
+    });
+  });
 }
 
 }  // namespace clrecur::cli

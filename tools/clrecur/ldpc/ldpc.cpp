@@ -1,4 +1,4 @@
-#include "clrecur/ldpc.hpp"
+#include "clrecur/schema/ldpc.hpp"
 
 #include <fmt/core.h>
 
@@ -54,18 +54,6 @@ struct CodeOptions {
   }
 };
 
-void add_decoder_options(OptionSet& options, ldpc::DecodeSpec& spec) {
-  options.group("The decoder");
-  options.add("decoder", "RULE", one_of(value_names(spec.decoder)) + " (default: sum-product)", spec.decoder);
-  options.add("factor", "X", fmt::format("of normalized-min-sum (default: {})", spec.factor), spec.factor);
-  options.add("offset", "X", fmt::format("of offset-min-sum (default: {})", spec.offset), spec.offset);
-  options.add("schedule", "ORDER", "flooding (default) or layered", spec.schedule);
-  options.add("iterations", "N", fmt::format("the most for a frame (default: {})", spec.iterations),
-              spec.iterations);
-  options.add_switch("early-stop", "end a frame when it meets all checks (default)", spec.early_stop)
-      .negatable = true;
-}
-
 void add_simulation_options(OptionSet& options, ldpc::SweepSpec& spec, bool& experiment) {
   options.group("The simulation");
   options.add_switch(
@@ -74,18 +62,7 @@ void add_simulation_options(OptionSet& options, ldpc::SweepSpec& spec, bool& exp
       "two sizes unless one is given",
       experiment);
   options.add("ebn0", "LIST", fmt::format("Eb/N0 in dB (default: {})", usual_ebn0), spec.ebn0_db);
-  options.add("frame-errors", "N", fmt::format("end a point at this many (default: {})", spec.frame_errors),
-              spec.frame_errors);
-  options.add("max-frames", "N", fmt::format("or at this many frames (default: {})", spec.max_frames),
-              spec.max_frames);
-  options.add("seed", "N", "of the source and the noise (default: 0)", spec.seed);
-  options.add_switch("all-zero", "send the all-zero word, and skip the encoder", spec.all_zero);
-  options.add("counted", "BITS", "count errors among the information (default) or all code bits",
-              spec.counted);
-  options.add("noise", "GENERATOR", one_of(value_names(spec.noise)) + " (default: philox)", spec.noise);
-  options.add("div", "N", fmt::format("values from each stream of mwc-div (default: {})", spec.div),
-              spec.div);
-  options.add("batch", "N", "the most frames in a launch; it changes no count", spec.batch);
+  options.add_all(schema::link_options, spec);
 }
 
 void check_ldpc_options(const OptionSet& options, const ldpc::SweepSpec& spec, bool experiment) {
@@ -100,11 +77,8 @@ void check_ldpc_options(const OptionSet& options, const ldpc::SweepSpec& spec, b
   options.forbid_together("code", "code-seed");
   options.forbid_together("experiment", "noise");
   options.require("save-code", has_code, "--code or --regular");
-  options.require("div", spec.noise == ldpc::Noise::mwc_div, "--noise mwc-div");
-  options.require("factor", spec.decoding.decoder == ldpc::Decoder::normalized_min_sum,
-                  "--decoder normalized-min-sum");
-  options.require("offset", spec.decoding.decoder == ldpc::Decoder::offset_min_sum,
-                  "--decoder offset-min-sum");
+  options.check_needs(schema::link_options, spec);
+  options.check_needs(schema::decode_options, spec.decoding);
   ldpc::SweepSpec trial = spec;
   if (trial.ebn0_db.empty()) trial.ebn0_db = {0};
   validate(trial);
@@ -176,7 +150,8 @@ struct LdpcCommand final : SharedCommand {
       : SharedCommand({"ldpc (--code FILE | --regular N,K | --experiment) [OPTION...]",
                        "Measures the error rates of an LDPC code, for BPSK over Gaussian noise."}) {
     code.add_to(options);
-    add_decoder_options(options, spec.decoding);
+    options.group("The decoder");
+    options.add_all(schema::decode_options, spec.decoding);
     add_simulation_options(options, spec, experiment);
     destination.add_to(options);
     options.group("The figure (.png, .svg or .pdf)");

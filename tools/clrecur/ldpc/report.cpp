@@ -5,8 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "common/json_writer.hpp"
-#include "ldpc/fields.hpp"
+#include "clrecur/schema/ldpc.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -14,28 +13,9 @@ namespace {
 /// The rate at which the published curves are compared.
 constexpr double compared_ber = 1e-5;
 
-struct ToRecord {
-  Record record;
-
-  void operator()(const char* name, Value value) { record.push_back({name, std::move(value)}); }
-};
-
-Record point_record(const ldpc::Point& point) {
-  ToRecord put;
-  ldpc::for_each_point_field(point, put);
-  return put.record;
-}
-
-Record code_record(const LdpcSweep& sweep) {
-  ToRecord put{{{"name", sweep.code_name}}};
-  ldpc::for_each_code_field(sweep.code, put);
-  return put.record;
-}
-
-Record sweep_parameters(const ldpc::SweepSpec& spec) {
-  ToRecord put;
-  ldpc::for_each_sweep_field(spec, put);
-  return put.record;
+Record sweep_record(const LdpcSweep& sweep) {
+  return schema::record_of(sweep.result, Record{{"name", sweep.code_name}} + schema::record_of(sweep.code),
+                           sweep.spec);
 }
 
 std::string decoder_text(const ldpc::DecodeSpec& spec) {
@@ -119,28 +99,14 @@ void write_comparison_text(Output& output, const std::vector<LdpcSweep>& sweeps)
   table.write(output);
 }
 
-void write_sweep_members(JsonWriter& json, const LdpcSweep& sweep) {
-  json.object("code", code_record(sweep));
-  json.object("parameters", sweep_parameters(sweep.spec));
-  json.begin_array("points", Spread::lines);
-  for (const ldpc::Point& point : sweep.result.points) json.object({}, point_record(point));
-  json.end();
-  json.object("device", schema::device_record(sweep.result.placement->device));
-  json.object("placement", schema::record_of(*sweep.result.placement));
-  json.object("seconds", schema::record_of(sweep.result.seconds));
-}
-
-void write_experiment_members(JsonWriter& json, const std::vector<LdpcSweep>& sweeps) {
+void write_experiment_json(Output& output, const std::vector<LdpcSweep>& sweeps) {
   const std::vector<Record> comparisons = noise_comparisons(sweeps);
-  json.member("compared_ber", compared_ber);
-  json.begin_array("results", Spread::lines);
-  for (std::size_t index = 0; index < sweeps.size(); ++index) {
-    json.begin_object({}, Spread::lines);
-    write_sweep_members(json, sweeps[index]);
-    json.object("comparison", comparisons[index]);
-    json.end();
-  }
-  json.end();
+  write_json(
+      output, "results", sweeps.size(),
+      [&](std::size_t k) {
+        return sweep_record(sweeps[k]) + Record{{"comparison", comparisons[k]}};
+      },
+      Record{{"compared_ber", compared_ber}} + schema::version_record());
 }
 
 }  // namespace
@@ -176,11 +142,10 @@ void LdpcReport::show(const LdpcSweep& sweep, const ldpc::Point& point) {
   }
   console_.set_progress_text({});
   if (format_ == ReportFormat::csv) {
-    const Record values = point_record(point);
-    Record setting = code_record(sweep);
-    setting.front().name = "code";
+    const Record values = schema::values_of(schema::point_fields, point);
+    Record setting = Record{{"code", sweep.code_name}} + schema::record_of(sweep.code);
     // The limits would share their names with the counts.
-    for (const Field& field : sweep_parameters(sweep.spec)) {
+    for (const Field& field : schema::record_of(sweep.spec)) {
       if (field.name != "frame_errors" && field.name != "max_frames") setting.push_back(field);
     }
     csv_.row({&values, &setting});
@@ -195,13 +160,8 @@ void LdpcReport::end(const LdpcSweep& sweep) {
 
 void LdpcReport::finish(const std::vector<LdpcSweep>& sweeps) {
   if (format_ == ReportFormat::text && experiment_) write_comparison_text(output_, sweeps);
-  if (format_ == ReportFormat::json) {
-    JsonWriter json(output_);
-    json.begin_object({}, Spread::lines);
-    experiment_ ? write_experiment_members(json, sweeps) : write_sweep_members(json, sweeps.front());
-    json.members(schema::version_record());
-    json.end();
-  }
+  if (format_ == ReportFormat::json)
+    experiment_ ? write_experiment_json(output_, sweeps) : write_json(output_, sweep_record(sweeps.front()));
   output_.finish();
 }
 

@@ -52,8 +52,8 @@ class RqaWriter {
     const List errors = list_of(report_.study.failures, [](const Failure& failure) {
       return Record{{"file", failure.file}, {"column", failure.column}, {"error", failure.message}};
     });
-    write_json_results(
-        output, entries_.size(), [&](std::size_t k) { return record(k, report_.tables); },
+    write_json(
+        output, "results", entries_.size(), [&](std::size_t k) { return record(k, report_.tables); },
         Record{{"errors", errors}, {"seconds", schema::record_of(report_.study.seconds)}} +
             schema::version_record());
   }

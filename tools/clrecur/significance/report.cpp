@@ -91,8 +91,8 @@ void write_tests_json(Output& output, const SignificanceReport& report) {
   };
   if (!report.request.sweep.windows) return write_json(output, record(0));
   const SignificanceResult& first = report.tests.front();
-  write_json_results(
-      output, report.tests.size(), record,
+  write_json(
+      output, "results", report.tests.size(), record,
       Record{{"seed", first.spec.surrogates.seed}, {"seconds", schema::record_of(first.observed.seconds)}} +
           schema::version_record());
 }

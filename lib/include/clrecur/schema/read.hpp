@@ -20,6 +20,7 @@ inline constexpr auto read_options = [](auto& spec, auto&& option) {
   option(spec.sampling_rate,
          Option{"sampling_rate", "samples per second; gives the time axis, in place of the file's"});
   option(spec.format, Option{"format", "the file's format"});
+  option(spec.encoding, Option{"encoding", "text: a name that iconv knows, such as windows-1252"});
   option(spec.delimiter, Option{"delimiter", "text: a character, or comma, semicolon, tab, space or none"});
   option(spec.decimal, Option{"decimal", "text: point or comma"});
   option(spec.header, Option{"header", "text: whether the first row names the columns"});

@@ -79,9 +79,11 @@ CLRECUR_API Record& operator+=(Record& record, Record more);
 /// Null if there is no such field.
 CLRECUR_API const Value* find(const Record& record, std::string_view name);
 
-/// In ASCII, on one line or else `indented`. A number that is not finite becomes null, and bytes that are not
-/// UTF-8 become U+FFFD.
-CLRECUR_API std::string to_json(const Value& value, bool indented = false);
+/// In ASCII, on one line. A number that is not finite becomes null, and bytes that are not UTF-8 become
+/// U+FFFD.
+CLRECUR_API std::string to_json(const Value& value);
+/// The same with a line for each field, as a file holds it.
+CLRECUR_API std::string to_json_lines(const Record& record);
 
 /// The layout of the records. It rises only if a key is removed or changes its meaning.
 inline constexpr unsigned format_version = 1;
