@@ -8,7 +8,7 @@
 
 #include "base/checks.hpp"
 #include "clrecur/names.hpp"
-#include "hmm/clusters.hpp"
+#include "hmm/k_means.hpp"
 #include "hmm/limits.hpp"
 #include "random/draws.hpp"
 
@@ -32,13 +32,14 @@ std::vector<double> random_rows(std::size_t rows, std::size_t width, double stay
   return matrix;
 }
 
-// Wider than the clusters, so that the first iteration can still move steps between states, but not as wide
-// as a far outlier makes the whole.
-std::vector<double> initial_covars(const Clusters& clusters, const Expectation& expected, double min_covar) {
+// Wider than the spread around the centres, so that the first iteration can still move steps between states,
+// but not as wide as a far outlier makes the whole.
+std::vector<double> initial_covars(const KMeansResult& k_means, const Expectation& expected,
+                                   double min_covar) {
   std::vector<double> variances;
-  for (std::size_t i = 0; i < clusters.variances.size(); ++i) {
-    const double whole = clusters.variances[i];
-    const double within = 4 * clusters.variances_within[i];
+  for (std::size_t i = 0; i < k_means.variances.size(); ++i) {
+    const double whole = k_means.variances[i];
+    const double within = 4 * k_means.variances_within[i];
     const double variance = within > 0 ? std::min(within, whole) : whole / 100;
     variances.push_back(std::max(variance > 0 ? variance : 1, min_covar));
   }
@@ -136,12 +137,12 @@ Model initial_model(const Reals& reals, const Observations& data, const FitSpec&
       throw InputError(
           fmt::format("means holds {} numbers, which do not make {} equal rows", model.means.size(), states));
     }
-    // k-means finds the same clusters again and again, so most restarts begin at random steps.
+    // k-means finds the same centres again and again, so most restarts begin at random steps.
     const std::size_t tries = restart == 0 ? 4 : restart % 4 == 1 ? 1 : 0;
-    const Clusters clusters =
-        find_clusters(reals, data, states, tries, training.seed, stream + 2, model.means);
-    model.means = clusters.centres;
-    if (model.covars.empty()) model.covars = initial_covars(clusters, expected, training.min_covar);
+    const KMeansResult k_means =
+        find_centres(reals, data, states, tries, training.seed, stream + 2, model.means);
+    model.means = k_means.centres;
+    if (model.covars.empty()) model.covars = initial_covars(k_means, expected, training.min_covar);
   }
   validate(model);
   return model;

@@ -1,9 +1,9 @@
 // One round of k-means over a random selection of the steps, for a series that must stay on the device.
-// The host twin is in clusters.cpp.
+// The host twin is in k_means.cpp.
 //
 // Baked-in parameters: those of numbers.cl.
 
-// As Round of clusters.cpp.
+// As Round of k_means.cpp.
 typedef struct {
   ulong seed;
   ulong stream;
@@ -17,9 +17,9 @@ typedef struct {
 // steps that are nearest, the sum of their deviations and that of the squares. `keys` gets the slice's best
 // bid to be the next centre, and `picks` that step. The highest bid wins with a chance in proportion to its
 // squared distance, or if not `by_distance` with an equal chance.
-kernel void gather_clusters(global const void* values, Series series, Round round, global const Wide* centres,
-                            global const real* weights, global real* moments, global real* keys,
-                            global Wide* picks) {
+kernel void assign_to_centres(global const void* values, Series series, Round round,
+                              global const Wide* centres, global const real* weights, global real* moments,
+                              global real* keys, global Wide* picks) {
   const uint slice = get_global_id(0);
   if (slice >= round.slices) return;
   const uint channels = series.channels;

@@ -1,4 +1,4 @@
-#include "hmm/clusters.hpp"
+#include "hmm/k_means.hpp"
 
 #include <fmt/core.h>
 
@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t lloyd_rounds = 12;
 constexpr std::size_t seeding_rounds = 64;
 
-// As in cl/hmm/clusters.cl.
+// As in cl/hmm/k_means.cl.
 struct Round {
   std::uint64_t seed = 0;
   std::uint64_t stream = 0;
@@ -25,13 +25,13 @@ struct Round {
   std::uint32_t by_distance = 0;
 };
 
-struct ClusterSums {
+struct CentreSums {
   double count = 0;
   double deviations = 0;
   double squares = 0;
 };
 
-// Each call is one round of the kernel `gather_clusters`, or of its twin where the values are on the host.
+// Each call is one round of the kernel `assign_to_centres`, or of its twin where the values are on the host.
 class KMeans {
  public:
   KMeans(const Reals& reals, const Observations& data, std::size_t count, std::uint64_t seed,
@@ -46,16 +46,16 @@ class KMeans {
   // Moves each centre to the mean of its steps, and returns each feature's variance around the centres.
   std::vector<double> improve(std::vector<double>& centres, bool moves = true) {
     run(centres, false, true);
-    std::vector<ClusterSums> features(data_.channels);
+    std::vector<CentreSums> features(data_.channels);
     for (std::size_t i = 0; i < centres.size(); ++i) {
-      const ClusterSums& own = sums_[i];
+      const CentreSums& own = sums_[i];
       const double move = moves && own.count > 0 ? own.deviations / own.count : 0;
       centres[i] += move;
       features[i % data_.channels].count += own.count;
       features[i % data_.channels].squares += own.squares - move * own.deviations;
     }
     std::vector<double> variances;
-    for (const ClusterSums& own : features) {
+    for (const CentreSums& own : features) {
       if (!std::isfinite(own.squares)) {
         throw InputError(fmt::format("the values of column {}, counted from 0, are too large to square",
                                      variances.size()));
@@ -112,7 +112,7 @@ class KMeans {
     for (std::size_t c = 0; c < channels; ++c) {
       const double deviation = row[c] - centres[nearest + c];
       if (std::isnan(deviation)) continue;
-      ClusterSums& own = sums_[nearest + c];
+      CentreSums& own = sums_[nearest + c];
       own = {own.count + 1, own.deviations + deviation, own.squares + deviation * deviation};
     }
     const double chance = ((random::random_word(round_.seed, round_.stream, index) >> 9) + 0.5) * 0x1p-23;
@@ -124,15 +124,15 @@ class KMeans {
   }
 
   void run_on_device(const std::vector<double>& centres, bool wants_sums) {
-    runtime::Source source = reals_.source("hmm-clusters");
+    runtime::Source source = reals_.source("hmm-k-means");
     random::add_draws(source);
-    source.add("hmm/observations.cl").add("hmm/clusters.cl");
+    source.add("hmm/observations.cl").add("hmm/k_means.cl");
     std::vector<double> wide;
     for (const double value : centres) wide.insert(wide.end(), {value, reals_.remainder(value)});
     const runtime::Buffer moments = reals_.allocate(round_.slices * centres.size() * 3);
     const runtime::Buffer keys = reals_.allocate(round_.slices);
     picks_ = reals_.allocate(round_.slices * data_.channels * 2);
-    reals_.launch(reals_.stream().kernel(source, "gather_clusters"), {round_.slices, 1, 1},
+    reals_.launch(reals_.stream().kernel(source, "assign_to_centres"), {round_.slices, 1, 1},
                   {data_.buffer, data_.arguments, round_, reals_.upload(wide), reals_.upload(weights_),
                    moments, keys, picks_});
     if (!wants_sums) {
@@ -164,7 +164,7 @@ class KMeans {
   const Observations& data_;
   std::vector<double> weights_;
   Round round_;
-  std::vector<ClusterSums> sums_;
+  std::vector<CentreSums> sums_;
   std::vector<double> keys_;
   std::vector<std::size_t> picked_steps_;
   runtime::Buffer picks_;
@@ -172,12 +172,12 @@ class KMeans {
 
 }  // namespace
 
-Clusters find_clusters(const Reals& reals, const Observations& data, std::size_t count, std::size_t tries,
-                       std::uint64_t seed, std::uint64_t first_stream, const std::vector<double>& given) {
+KMeansResult find_centres(const Reals& reals, const Observations& data, std::size_t count, std::size_t tries,
+                          std::uint64_t seed, std::uint64_t first_stream, const std::vector<double>& given) {
   KMeans k_means(reals, data, count, seed, first_stream);
   std::vector<double> means(data.channels);
   k_means.improve(means);
-  Clusters best{given, {}, k_means.improve(means)};
+  KMeansResult best{given, {}, k_means.improve(means)};
   for (std::size_t c = 0; c < data.channels; ++c)
     k_means.weights()[c] = best.variances[c] > 0 ? 1 / best.variances[c] : 0;
   while (tries == 0 && best.centres.size() < count * data.channels) {
@@ -197,7 +197,7 @@ Clusters find_clusters(const Reals& reals, const Observations& data, std::size_t
     std::vector<double> within;
     for (std::size_t round = 0; round < lloyd_rounds; ++round) within = k_means.improve(centres);
     const double inertia = std::inner_product(within.begin(), within.end(), k_means.weights().begin(), 0.0);
-    // Tries often find the same clusters in another order, and rounding must not choose among those.
+    // Tries often find the same centres in another order, and rounding must not choose among those.
     if (attempt == 0 || inertia < 0.999 * least) {
       least = inertia;
       best.centres = centres;
