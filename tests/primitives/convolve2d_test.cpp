@@ -9,8 +9,9 @@ namespace {
 using primitives::Convolution2d;
 
 Data convolved(Type type, const Convolution2d& what, const Data& images, const Data& weights) {
-  Data results(what.planes * primitives::result_extent(what).size() * size_of(type));
-  primitives::convolve2d_on_host(type, what, images, weights, results);
+  Data results(what.planes * primitives::result_extent(what).size() * item_size(type));
+  Stream stream(host());
+  primitives::convolve2d_on_host(stream, type, what, images, weights, results);
   return results;
 }
 

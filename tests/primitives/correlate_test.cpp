@@ -10,8 +10,9 @@ using primitives::Correlation;
 using Method = ConvolutionMethod;
 
 Data correlated(Type type, const Correlation& what, const Data& a, const Data& v) {
-  Data results(what.layout.rows() * what.lags.count * size_of(type));
-  primitives::correlate_on_host(type, what, a, v, results);
+  Data results(what.layout.rows() * what.lags.count * item_size(type));
+  Stream stream(host());
+  primitives::correlate_on_host(stream, type, what, a, v, results);
   return results;
 }
 

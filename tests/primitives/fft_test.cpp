@@ -46,7 +46,7 @@ void check_fft(Type type, Layout layout, Transform transform, FftEngine engine,
   const Type input_type = transform == Transform::real_forward ? type : primitives::complex_of(type);
   const Type output_type = transform == Transform::real_inverse ? type : primitives::complex_of(type);
   const Data data = random_data(input_type, is_inverse(transform) ? spectra : layout.size());
-  Data expected((is_inverse(transform) ? layout.size() : spectra) * size_of(output_type));
+  Data expected((is_inverse(transform) ? layout.size() : spectra) * item_size(output_type));
   primitives::fft_on_host(type, layout, transform, data, expected);
 
   Stream stream(engine == FftEngine::vkfft ? strict_device() : device());

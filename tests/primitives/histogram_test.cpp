@@ -81,7 +81,7 @@ TEST_CASE("histograms of long rows, of empty ones and of columns") {
 TEST_CASE("thorough: histograms of every type" * doctest::skip(!thorough())) {
   for (const Type type : all_types) {
     if (is_complex(type)) continue;
-    const double reach = type == Type::boolean || is_real(type) ? 2 : size_of(type) == 4 ? 5e9 : 2e19;
+    const double reach = type == Type::boolean || is_real(type) ? 2 : item_size(type) == 4 ? 5e9 : 2e19;
     check_histogram(type, {3, 100'000, 1}, even_edges(50, reach), KernelShape::automatic);
   }
 }

@@ -20,8 +20,7 @@ using primitives::is_double;
 using primitives::is_real;
 using primitives::KernelShape;
 using primitives::Layout;
-using primitives::real_of;
-using primitives::size_of;
+using primitives::part_type;
 using primitives::Type;
 using runtime::Buffer;
 using runtime::Stream;
@@ -60,9 +59,8 @@ std::vector<Value> values_of(const Data& data) {
 /// Integers of any bits, and normal deviates for the other types.
 inline Data random_data(Type type, std::size_t count, std::uint64_t seed = 1) {
   std::mt19937_64 random(seed);
-  Data data(count * size_of(type));
-  const Type part = is_complex(type) ? real_of(type) : type;
-  primitives::with_value_type(part, [&]<class Value>(Value) {
+  Data data(count * item_size(type));
+  primitives::with_value_type(part_type(type), [&]<class Value>(Value) {
     auto* values = reinterpret_cast<Value*>(data.data());
     std::normal_distribution<double> normal;
     for (std::size_t i = 0; i < data.size() / sizeof(Value); ++i) {

@@ -30,34 +30,34 @@ def _defers_to(other: Any) -> bool:
     return getattr(other, "__array_ufunc__", True) is None or getattr(other, "__array_priority__", 0) > 0
 
 
-def _binary(ufunc: np.ufunc) -> _Binary:
+def _binary(ufunc: np.ufunc, symbol: Callable[..., Any]) -> _Binary:
     def forward(self: Array, other: Any) -> Any:
         if _defers_to(other):
-            return fall_back(self, _OPERATORS[ufunc], (self, other), {})
+            return fall_back(self, symbol, (self, other), {})
         return apply_ufunc(self, ufunc, "__call__", (self, other), {})
 
     return forward
 
 
-def _arithmetic(ufunc: np.ufunc) -> tuple[_Binary, _Binary, _Binary]:
+def _arithmetic(ufunc: np.ufunc, symbol: Callable[..., Any]) -> tuple[_Binary, _Binary, _Binary]:
     def reflected(self: Array, other: Any) -> Any:
         return apply_ufunc(self, ufunc, "__call__", (other, self), {})
 
     def in_place(self: Array, other: Any) -> Any:
         return apply_ufunc(self, ufunc, "__call__", (self, other), {"out": (self,)})
 
-    return _binary(ufunc), reflected, in_place
+    return _binary(ufunc, symbol), reflected, in_place
 
 
-def _equality(ufunc: np.ufunc) -> Any:
+def _equality(ufunc: np.ufunc, symbol: Callable[..., Any]) -> Any:
     """Unlike the ufunc, the operator has an answer for a word or the like."""
-    compare = _binary(ufunc)
+    compare = _binary(ufunc, symbol)
 
     def forward(self: Array, other: Any) -> Any:
         try:
             return compare(self, other)
         except TypeError:
-            return fall_back(self, _OPERATORS[ufunc], (self, other), {})
+            return fall_back(self, symbol, (self, other), {})
 
     return forward
 
@@ -72,17 +72,6 @@ def _method(function: Any) -> Callable[..., Any]:
 
     method.__name__, method.__doc__ = function.__name__, f"As numpy.{function.__name__}."
     return method
-
-
-_OPERATORS: dict[np.ufunc, Callable[[Any, Any], Any]] = {
-    getattr(np, ufunc): getattr(operator, name)
-    for ufunc, _, name in (
-        pair.partition(":")
-        for pair in """add:add subtract:sub multiply:mul divide:truediv floor_divide:floordiv remainder:mod
-        power:pow matmul:matmul bitwise_and:and_ bitwise_or:or_ bitwise_xor:xor left_shift:lshift
-        right_shift:rshift equal:eq not_equal:ne less:lt less_equal:le greater:gt greater_equal:ge""".split()  # noqa: SIM905
-    )
-}
 
 
 class Array(ArrayBase):
@@ -145,22 +134,22 @@ class Array(ArrayBase):
             return apply_function(self, function, args, kwargs)
         return fall_back(self, function, args, kwargs)
 
-    __add__, __radd__, __iadd__ = _arithmetic(np.add)
-    __sub__, __rsub__, __isub__ = _arithmetic(np.subtract)
-    __mul__, __rmul__, __imul__ = _arithmetic(np.multiply)
-    __truediv__, __rtruediv__, __itruediv__ = _arithmetic(np.divide)
-    __floordiv__, __rfloordiv__, __ifloordiv__ = _arithmetic(np.floor_divide)
-    __mod__, __rmod__, __imod__ = _arithmetic(np.remainder)
-    __pow__, __rpow__, __ipow__ = _arithmetic(np.power)
-    __matmul__, __rmatmul__, __imatmul__ = _arithmetic(np.matmul)
-    __and__, __rand__, __iand__ = _arithmetic(np.bitwise_and)
-    __or__, __ror__, __ior__ = _arithmetic(np.bitwise_or)
-    __xor__, __rxor__, __ixor__ = _arithmetic(np.bitwise_xor)
-    __lshift__, __rlshift__, __ilshift__ = _arithmetic(np.left_shift)
-    __rshift__, __rrshift__, __irshift__ = _arithmetic(np.right_shift)
-    __eq__, __ne__ = _equality(np.equal), _equality(np.not_equal)
-    __lt__, __le__ = _binary(np.less), _binary(np.less_equal)
-    __gt__, __ge__ = _binary(np.greater), _binary(np.greater_equal)
+    __add__, __radd__, __iadd__ = _arithmetic(np.add, operator.add)
+    __sub__, __rsub__, __isub__ = _arithmetic(np.subtract, operator.sub)
+    __mul__, __rmul__, __imul__ = _arithmetic(np.multiply, operator.mul)
+    __truediv__, __rtruediv__, __itruediv__ = _arithmetic(np.divide, operator.truediv)
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _arithmetic(np.floor_divide, operator.floordiv)
+    __mod__, __rmod__, __imod__ = _arithmetic(np.remainder, operator.mod)
+    __pow__, __rpow__, __ipow__ = _arithmetic(np.power, operator.pow)
+    __matmul__, __rmatmul__, __imatmul__ = _arithmetic(np.matmul, operator.matmul)
+    __and__, __rand__, __iand__ = _arithmetic(np.bitwise_and, operator.and_)
+    __or__, __ror__, __ior__ = _arithmetic(np.bitwise_or, operator.or_)
+    __xor__, __rxor__, __ixor__ = _arithmetic(np.bitwise_xor, operator.xor)
+    __lshift__, __rlshift__, __ilshift__ = _arithmetic(np.left_shift, operator.lshift)
+    __rshift__, __rrshift__, __irshift__ = _arithmetic(np.right_shift, operator.rshift)
+    __eq__, __ne__ = _equality(np.equal, operator.eq), _equality(np.not_equal, operator.ne)
+    __lt__, __le__ = _binary(np.less, operator.lt), _binary(np.less_equal, operator.le)
+    __gt__, __ge__ = _binary(np.greater, operator.gt), _binary(np.greater_equal, operator.ge)
     __neg__, __pos__ = _unary(np.negative), _unary(np.positive)
     __abs__, __invert__ = _unary(np.absolute), _unary(np.invert)
     __getitem__, __setitem__ = get_item, set_item

@@ -26,7 +26,7 @@ from ._array_products import check_product, check_running_product
 
 _ALIASES = {"radians": "deg2rad", "degrees": "rad2deg"}
 _UFUNC_OPS = {
-    ufunc: OPS[_ALIASES.get(name, name)]
+    ufunc: _ALIASES.get(name, name)
     for name in (*OPS, *_ALIASES)
     if isinstance(ufunc := getattr(np, name, None), np.ufunc)
 }
@@ -53,14 +53,10 @@ def _is_truth(operand: Operand) -> bool:
     return DTYPES[operand.dtype()] == np.bool_ if isinstance(operand, _core.Array) else type(operand) is bool
 
 
-def elementwise(like: ArrayBase, op: str, *values: Any) -> _core.Array:
-    return _apply(like, OPS[op], values)
-
-
-def _apply(like: ArrayBase, op: int, values: tuple[Any, ...]) -> _core.Array:
+def elementwise(like: ArrayBase, name: str, *values: Any) -> _core.Array:
     operands = [like._operand(value) for value in values]
     try:
-        result = _core.elementwise(op, operands)
+        result = _core.elementwise(OPS[name], operands)
     except ValueError as error:
         # NumPy has answers and errors of its own for an integer that the array's type cannot hold.
         if any(type(operand) is int for operand in operands):
@@ -93,7 +89,7 @@ def _call(like: ArrayBase, ufunc: np.ufunc, *inputs: Any, out: tuple[Any, ...] |
         out is None or isinstance(out[0], ArrayBase) or type(out[0]) is np.ndarray
     ):
         raise Unsupported
-    native = _apply(like, _UFUNC_OPS[ufunc], inputs)
+    native = elementwise(like, _UFUNC_OPS[ufunc], *inputs)
     return like._result(native) if out is None else _store(ufunc, native, out[0])
 
 

@@ -8,23 +8,23 @@ namespace {
 
 Array scan_array(const Array& array, nb::handle word, std::ptrdiff_t axis, bool exclusive) {
   const auto op = word_as<ScanOp>(word, "op");
-  return make_array([&] { return scan(op, array, {axis, exclusive}); });
+  return on_arrays([&] { return scan(op, array, {axis, exclusive}); });
 }
 
 Array sort_array(const Array& array, std::ptrdiff_t axis, bool indices) {
-  return make_array([&] { return indices ? argsort(array, axis) : sort(array, axis); });
+  return on_arrays([&] { return indices ? argsort(array, axis) : sort(array, axis); });
 }
 
 Array count_bins(const Array& array, const nb::list& given, nb::handle along) {
   std::vector<double> edges;
   assign(edges, given, "each edge");
   const auto axis = along.is_none() ? std::nullopt : std::optional(to_signed(along));
-  return make_array([&] { return histogram(array, edges, axis); });
+  return on_arrays([&] { return histogram(array, edges, axis); });
 }
 
 Array transform_array(const Array& array, bool real, bool inverse, std::size_t length, std::ptrdiff_t axis) {
   const auto transform = real ? (inverse ? irfft : rfft) : (inverse ? ifft : fft);
-  return make_array([&] { return transform(array, {length, axis}); });
+  return on_arrays([&] { return transform(array, {length, axis}); });
 }
 
 Array slide_arrays(const Array& a, const Array& v, bool convolves, const nb::dict& given) {
@@ -33,12 +33,12 @@ Array slide_arrays(const Array& a, const Array& v, bool convolves, const nb::dic
   take("mode", options.mode);
   take("max_lag", options.max_lag);
   take("method", options.method);
-  return make_array([&] { return convolves ? convolve(a, v, options) : correlate(a, v, options); });
+  return on_arrays([&] { return convolves ? convolve(a, v, options) : correlate(a, v, options); });
 }
 
 Array filter_images(const Array& images, const Array& weights, nb::handle mode, nb::handle boundary) {
   const Convolve2dOptions options{word_as<Overlap>(mode, "mode"), word_as<Boundary>(boundary, "boundary")};
-  return make_array([&] { return convolve2d(images, weights, options); });
+  return on_arrays([&] { return convolve2d(images, weights, options); });
 }
 
 }  // namespace

@@ -71,13 +71,12 @@ Array from_memory(const Context& context, nb::handle lengths, std::size_t type, 
   if (Array::full(context, shape, false, dtype).size() * item_size(dtype) != memory.bytes()) {
     throw InputError("the values do not fill the shape");
   }
-  return make_array([&] { return Array(context, shape, dtype, memory.data()); });
+  return on_arrays([&] { return Array(context, shape, dtype, memory.data()); });
 }
 
 nb::object host_bytes(const Array& array) {
   using Values = std::shared_ptr<const void>;
-  auto values = std::make_unique<Values>();
-  on_arrays([&] { *values = array.host_values(); });
+  auto values = std::make_unique<Values>(on_arrays([&] { return array.host_values(); }));
   const nb::capsule owner(values.get(), [](void* held) noexcept { delete static_cast<Values*>(held); });
   const void* data = values.release()->get();
   return nb::cast(
@@ -87,57 +86,57 @@ nb::object host_bytes(const Array& array) {
 Array apply_op(std::size_t op, const nb::list& given) {
   std::vector<Operand> operands;
   for (const nb::handle value : given) operands.push_back(to_operand(value));
-  return make_array([&] { return elementwise(by_place<Op>(op), operands); });
+  return on_arrays([&] { return elementwise(by_place<Op>(op), operands); });
 }
 
 Array reduce_array(const Array& array, nb::handle word, nb::handle axes, bool keepdims, double ddof) {
   const auto reduction = word_as<Reduction>(word, "reduction");
   const ReduceOptions options{to_signed_list(axes), keepdims, ddof};
-  return make_array([&] { return reduce(reduction, array, options); });
+  return on_arrays([&] { return reduce(reduction, array, options); });
 }
 
 Array join_arrays(const nb::list& given, std::ptrdiff_t axis) {
   std::vector<Array> parts;
   for (const nb::handle part : given) parts.push_back(nb::cast<const Array&>(part));
-  return make_array([&] { return concatenate(parts, axis); });
+  return on_arrays([&] { return concatenate(parts, axis); });
 }
 
 void bind_making(nb::class_<Array>& type) {
   type.def_static("from_memory", from_memory)
       .def_static("full",
                   [](const Context& context, nb::handle shape, nb::handle value, std::size_t dtype) {
-                    return make_array([&, lengths = to_shape(shape), number = to_scalar(value)] {
+                    return on_arrays([&, lengths = to_shape(shape), number = to_scalar(value)] {
                       return Array::full(context, lengths, number, by_place<DType>(dtype));
                     });
                   })
       .def_static("arange",
                   [](const Context& context, std::size_t count) {
-                    return make_array([&] { return Array::arange(context, count); });
+                    return on_arrays([&] { return Array::arange(context, count); });
                   })
       .def("as_strided",
            [](const Array& array, nb::handle shape, nb::handle strides, std::ptrdiff_t offset) {
-             return make_array([&, lengths = to_shape(shape), steps = to_signed_list(strides)] {
+             return on_arrays([&, lengths = to_shape(shape), steps = to_signed_list(strides)] {
                return array.as_strided(lengths, steps, offset);
              });
            })
       .def("reshape",
            [](const Array& array, nb::handle shape) {
-             return make_array([&, lengths = to_signed_list(shape)] { return array.reshape(lengths); });
+             return on_arrays([&, lengths = to_signed_list(shape)] { return array.reshape(lengths); });
            })
       .def("broadcast_to",
            [](const Array& array, nb::handle shape) {
-             return make_array([&, lengths = to_shape(shape)] { return array.broadcast_to(lengths); });
+             return on_arrays([&, lengths = to_shape(shape)] { return array.broadcast_to(lengths); });
            })
-      .def("copy", [](const Array& array) { return make_array([&] { return array.copy(); }); })
+      .def("copy", [](const Array& array) { return on_arrays([&] { return array.copy(); }); })
       .def("astype",
            [](const Array& array, std::size_t dtype) {
-             return make_array([&] { return array.astype(by_place<DType>(dtype)); });
+             return on_arrays([&] { return array.astype(by_place<DType>(dtype)); });
            })
       .def("to", [](const Array& array,
-                    const Context& context) { return make_array([&] { return array.to(context); }); })
+                    const Context& context) { return on_arrays([&] { return array.to(context); }); })
       .def("reduce", reduce_array)
       .def("dot", [](const Array& first, const Array& second) {
-        return make_array([&] { return dot(first, second); });
+        return on_arrays([&] { return dot(first, second); });
       });
 }
 
@@ -152,46 +151,19 @@ void bind_using(nb::class_<Array>& type) {
            })
       .def("evaluate", [](const Array& array) { on_arrays([&] { array.evaluate(); }); })
       .def("to_device", [](const Array& array) { on_arrays([&] { array.to_device(); }); })
-      .def("is_on_device",
-           [](const Array& array) {
-             bool is_there = false;
-             on_arrays([&] { is_there = array.is_on_device(); });
-             return is_there;
-           })
+      .def("is_on_device", [](const Array& array) { return on_arrays([&] { return array.is_on_device(); }); })
       .def("explain",
-           [](const Array& array) {
-             std::string sentence;
-             on_arrays([&] { sentence = array.explain(); });
-             return to_python(sentence);
-           })
+           [](const Array& array) { return to_python(on_arrays([&] { return array.explain(); })); })
       .def("read",
            [](const Array& array, nb::handle values) {
              const Memory memory(values, PyBUF_WRITABLE);
              on_arrays([&] { array.read(memory.data(), memory.bytes()); });
            })
       .def("host_bytes", host_bytes)
-      .def("series", [](const Array& array) {
-        std::optional<Series> series;
-        on_arrays([&] { series = array.operator Series(); });
-        return *series;
-      });
+      .def("series", [](const Array& array) { return on_arrays([&] { return array.operator Series(); }); });
 }
 
 }  // namespace
-
-void on_arrays(const std::function<void()>& work) {
-  try {
-    without_gil(nb::none(), work);
-  } catch (const OptionError& error) {
-    throw nb::type_error(error.what());
-  }
-}
-
-Array make_array(const std::function<Array()>& make) {
-  std::optional<Array> array;
-  on_arrays([&] { array = make(); });
-  return std::move(*array);
-}
 
 std::ptrdiff_t to_signed(nb::handle value) {
   const Py_ssize_t number = PyNumber_AsSsize_t(value.ptr(), PyExc_ValueError);

@@ -9,9 +9,20 @@
 namespace clrecur::python {
 
 /// Runs work on arrays without the GIL. A type that an operation lacks raises TypeError, as in NumPy.
-void on_arrays(const std::function<void()>& work);
-
-Array make_array(const std::function<Array()>& make);
+template <class Work>
+auto on_arrays(const Work& work) {
+  try {
+    if constexpr (std::is_void_v<decltype(work())>) {
+      without_gil(nb::none(), work);
+    } else {
+      std::optional<decltype(work())> result;
+      without_gil(nb::none(), [&] { result = work(); });
+      return std::move(*result);
+    }
+  } catch (const OptionError& error) {
+    throw nb::type_error(error.what());
+  }
+}
 
 /// A word of an enumeration. An unknown one raises ValueError.
 template <class Enum>

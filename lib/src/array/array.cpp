@@ -25,7 +25,7 @@ std::shared_ptr<arrays::Storage> copied_values(const Context& context, DType typ
   }
   const auto& chooser = dispatch::Sides::chooser(context);
   const bool uploads = (chooser ? chooser->prefers_upload(bytes) : !context.is_host()) &&
-                       (context.device().fp64 || !arrays::needs_fp64(type));
+                       (context.device().fp64 || !primitives::is_double(type));
   const auto start = std::chrono::steady_clock::now();
   std::shared_ptr<arrays::Storage> storage;
   if (uploads) {

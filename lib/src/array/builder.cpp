@@ -167,12 +167,4 @@ NodePtr Builder::where(const NodePtr& condition, const NodePtr& x, const NodePtr
   return basic(Op::where, x->type, {condition, x, y});
 }
 
-NodePtr Builder::compare_mixed(Op op, const NodePtr& x, const NodePtr& y) const {
-  const bool signed_first = is_signed(x->type);
-  const bool holds_if_negative =
-      op == Op::not_equal || (op != Op::equal && signed_first == (op == Op::less || op == Op::less_equal));
-  return where(apply(Op::signbit, signed_first ? x : y), number(holds_if_negative, DType::boolean),
-               apply(op, cast(x, DType::uint64), cast(y, DType::uint64)));
-}
-
 }  // namespace clrecur::arrays

@@ -19,9 +19,6 @@ class Builder {
   [[nodiscard]] NodePtr apply(Op op, const NodePtr& x, const NodePtr& y) const;
   [[nodiscard]] NodePtr where(const NodePtr& condition, const NodePtr& x, const NodePtr& y) const;
 
-  /// An exact comparison of an int64 with a uint64, in either order.
-  [[nodiscard]] NodePtr compare_mixed(Op op, const NodePtr& x, const NodePtr& y) const;
-
  private:
   [[nodiscard]] NodePtr add(Node::Kind kind, Op op, DType type, std::vector<NodePtr> operands) const;
   [[nodiscard]] NodePtr basic(Op op, DType type, std::vector<NodePtr> operands) const;

@@ -61,8 +61,7 @@ Array correlated(const Array& a, const Array& v, const ConvolveOptions& options,
           },
       .on_host =
           [&](runtime::Stream& stream, auto inputs, primitives::MutableBytes result) {
-            primitives::correlate_on_host(type, what, inputs[0], inputs[1], result,
-                                          [&](double done) { stream.progress(name, done); });
+            primitives::correlate_on_host(stream, type, what, inputs[0], inputs[1], result);
           },
   });
 }
@@ -108,8 +107,7 @@ Array convolve2d(const Array& images, const Array& weights, const Convolve2dOpti
           },
       .on_host =
           [&](runtime::Stream& stream, auto inputs, primitives::MutableBytes result) {
-            primitives::convolve2d_on_host(type, what, inputs[0], inputs[1], result,
-                                           [&](double done) { stream.progress("convolve", done); });
+            primitives::convolve2d_on_host(stream, type, what, inputs[0], inputs[1], result);
           },
   });
 }

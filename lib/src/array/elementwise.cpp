@@ -83,19 +83,24 @@ NodePtr converted(const Builder& builder, const Operand& operand, DType type) {
 
 /// Null unless the common type would not hold both whole operands.
 NodePtr compare_exactly(const Builder& builder, Op op, const Operand& x, const Operand& y, DType type) {
+  const auto outcome = [&](bool first_is_less) {
+    const bool asks_for_less = op == Op::less || op == Op::less_equal;
+    return Builder::number(op == Op::not_equal || (op != Op::equal && first_is_less == asks_for_less),
+                           DType::boolean);
+  };
   if (x.array != nullptr && y.array != nullptr) {
     if (is_whole(type) || !is_whole(x.array->dtype()) || !is_whole(y.array->dtype())) return nullptr;
-    const auto widened = [&](const Operand& operand) {
-      return converted(builder, operand, is_signed(operand.array->dtype()) ? DType::int64 : DType::uint64);
-    };
-    return builder.compare_mixed(op, widened(x), widened(y));
+    // One is signed and the other a uint64, which is greater than any negative number.
+    const bool signed_first = is_signed(x.array->dtype());
+    const NodePtr first = converted(builder, x, signed_first ? DType::int64 : DType::uint64);
+    const NodePtr second = converted(builder, y, signed_first ? DType::uint64 : DType::int64);
+    return builder.where(
+        builder.apply(Op::signbit, signed_first ? first : second), outcome(signed_first),
+        builder.apply(op, builder.cast(first, DType::uint64), builder.cast(second, DType::uint64)));
   }
   const Scalar& number = (x.array == nullptr ? x : y).number;
   if (fits(number, type)) return nullptr;
-  const bool first_is_less = is_negative(number) == (x.array == nullptr);
-  const bool holds =
-      op == Op::not_equal || (op != Op::equal && first_is_less == (op == Op::less || op == Op::less_equal));
-  return builder.broadcast(Builder::number(holds, DType::boolean),
+  return builder.broadcast(outcome(is_negative(number) == (x.array == nullptr)),
                            (x.array != nullptr ? x : y).array->shape());
 }
 

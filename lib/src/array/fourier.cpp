@@ -40,7 +40,7 @@ Array transformed(std::string_view name, Transform transform, const Array& array
 
   const bool is_narrow = given == DType::float32 || given == DType::complex64;
   const DType complex = is_narrow ? DType::complex64 : DType::complex128;
-  const DType real = primitives::real_of(complex);
+  const DType real = primitives::part_type(complex);
   const primitives::Layout layout = layout_along(array.shape(), axis).with_length(length);
   const std::size_t bins = primitives::spectrum_layout(layout, transform).length;
   const double work = static_cast<double>(layout.size()) * std::log2(static_cast<double>(length) + 1);

@@ -5,11 +5,7 @@
 namespace clrecur::arrays {
 namespace {
 
-/// By the plain formula, as in NumPy, and not by C's slow rules for infinities.
-template <class T>
-T complex_product(T x, T y) {
-  return {x.real() * y.real() - x.imag() * y.imag(), x.real() * y.imag() + x.imag() * y.real()};
-}
+using primitives::multiply_values;
 
 /// By Smith's method, which does not square the divisor.
 template <class T>
@@ -32,11 +28,11 @@ T complex_power(T x, T y) {
   const Real count = std::abs(y.real());
   if (y.imag() != 0 || !(count < 100) || count != std::floor(count)) return std::exp(y * std::log(x));
   auto bits = static_cast<unsigned>(count);
-  for (; bits % 2 == 0; bits /= 2) x = complex_product(x, x);
+  for (; bits % 2 == 0; bits /= 2) x = multiply_values(x, x);
   T result = x;
   while ((bits /= 2) != 0) {
-    x = complex_product(x, x);
-    if (bits % 2 != 0) result = complex_product(result, x);
+    x = multiply_values(x, x);
+    if (bits % 2 != 0) result = multiply_values(result, x);
   }
   return y.real() < 0 ? complex_quotient(T{1}, result) : result;
 }
@@ -72,7 +68,7 @@ Loop complex_loop(Op op) {
     case Op::log2: return unary<T>([](T x) { return std::log(x) * std::numbers::log2e_v<Real>; });
     case Op::log10: return unary<T>([](T x) { return std::log(x) * std::numbers::log10e_v<Real>; });
     case Op::log1p: return unary<T>([](T x) { return std::log(x + Real{1}); });
-    case Op::multiply: return binary<T>([](T x, T y) { return complex_product(x, y); });
+    case Op::multiply: return binary<T>([](T x, T y) { return multiply_values(x, y); });
     case Op::divide: return binary<T>([](T x, T y) { return complex_quotient(x, y); });
     case Op::power: return binary<T>([](T x, T y) { return complex_power(x, y); });
     default: return elementary_loop<T>(op);

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <limits>
-#include <numbers>
 #include <stdexcept>
 
 #include "array/host_numbers.hpp"
@@ -115,12 +114,6 @@ T floored_quotient(T x, T y) {
 }
 
 template <class T>
-T log_of_sum(T x, T y) {
-  if (x == y) return x + std::numbers::ln2_v<T>;
-  return (x > y ? x : y) + std::log1p(std::exp(-std::abs(x - y)));
-}
-
-template <class T>
 Loop real_loop(Op op) {
   switch (op) {
     case Op::absolute: return unary<T>([](T x) { return std::abs(x); });
@@ -148,7 +141,7 @@ Loop real_loop(Op op) {
     case Op::arctan2: return binary<T>([](T x, T y) { return std::atan2(x, y); });
     case Op::hypot: return binary<T>([](T x, T y) { return std::hypot(x, y); });
     case Op::copysign: return binary<T>([](T x, T y) { return std::copysign(x, y); });
-    case Op::logaddexp: return binary<T>([](T x, T y) { return log_of_sum(x, y); });
+    case Op::logaddexp: return binary<T>([](T x, T y) { return primitives::log_of_sum(x, y); });
     default: return elementary_loop<T>(op);
   }
 }
@@ -225,8 +218,9 @@ Loop find_cast(DType from, DType to) {
     return to == DType::float32 ? unary<FloatFloat>([](FloatFloat x) { return x.high; })
                                 : unary<FloatFloat>([](FloatFloat x) { return joined(x); });
   }
-  return with_plain_type(from, [&](auto source) {
-    return with_plain_type(to, [](auto target) { return cast_loop<decltype(source), decltype(target)>(); });
+  return primitives::with_plain_type(from, [&](auto source) {
+    return primitives::with_plain_type(
+        to, [](auto target) { return cast_loop<decltype(source), decltype(target)>(); });
   });
 }
 

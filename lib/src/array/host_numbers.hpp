@@ -2,11 +2,10 @@
 
 #include <cmath>
 #include <complex>
-#include <cstdint>
-#include <type_traits>
 
 #include "array/float_float.hpp"
 #include "array/host_loops.hpp"
+#include "primitives/host_values.hpp"
 
 // What the host's loops are made of.
 namespace clrecur::arrays {
@@ -80,28 +79,10 @@ Loop elementary_loop(Op op) {
   }
 }
 
-/// Calls `visit` with a zero of the C++ type of a boolean, whole or real `type`, but float_float.
-template <class Visit>
-auto with_plain_type(DType type, const Visit& visit) {
-  switch (type) {
-    case DType::boolean: return visit(std::uint8_t{});
-    case DType::int32: return visit(std::int32_t{});
-    case DType::int64: return visit(std::int64_t{});
-    case DType::uint32: return visit(std::uint32_t{});
-    case DType::uint64: return visit(std::uint64_t{});
-    case DType::float32: return visit(float{});
-    default: return visit(double{});
-  }
-}
-
+/// Calls `visit` with a zero of the C++ type for `type`.
 template <class Visit>
 auto with_any_type(DType type, const Visit& visit) {
-  switch (type) {
-    case DType::complex64: return visit(std::complex<float>{});
-    case DType::complex128: return visit(std::complex<double>{});
-    case DType::float_float: return visit(FloatFloat{});
-    default: return with_plain_type(type, visit);
-  }
+  return type == DType::float_float ? visit(FloatFloat{}) : primitives::with_value_type(type, visit);
 }
 
 /// Null for the operations that all types share.

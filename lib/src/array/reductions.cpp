@@ -50,11 +50,6 @@ class Reducer {
   }
 
  private:
-  static DType sum_type(DType type) {
-    if (!is_whole(type)) return type;
-    return type == DType::boolean || is_signed(type) ? DType::int64 : DType::uint64;
-  }
-
   static Scalar of_nothing(Reduction reduction) {
     switch (reduction) {
       case Reduction::sum:

@@ -52,7 +52,7 @@ placement::Work describe(const Evaluation& evaluation, const Storage& output) {
 
 bool uses_fp64(const Program& program) {
   return std::any_of(program.steps.begin(), program.steps.end(),
-                     [](const Step& step) { return needs_fp64(step.type); });
+                     [](const Step& step) { return primitives::is_double(step.type); });
 }
 
 bool exceeds(const DeviceInfo& device, const Program& program, const Storage& output) {

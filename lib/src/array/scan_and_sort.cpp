@@ -2,6 +2,7 @@
 
 #include "array/access.hpp"
 #include "array/eager.hpp"
+#include "array/types.hpp"
 #include "clrecur/array_algorithms.hpp"
 #include "primitives/scan.hpp"
 #include "primitives/sort.hpp"
@@ -12,9 +13,7 @@ namespace {
 
 DType scan_type(ScanOp op, DType type) {
   if (op == ScanOp::min || op == ScanOp::max) return type;
-  if (op == ScanOp::log_add) return promote_types(type, DType::float32);
-  if (type == DType::boolean || type == DType::int32) return DType::int64;
-  return type == DType::uint32 ? DType::uint64 : type;
+  return op == ScanOp::log_add ? promote_types(type, DType::float32) : sum_type(type);
 }
 
 Array sort_along(const Array& array, std::ptrdiff_t axis, bool indexed) {

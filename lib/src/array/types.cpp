@@ -108,18 +108,13 @@ Value bytes_of(Number number) {
 Category category_of(DType type) {
   if (type == DType::boolean) return Category::boolean;
   if (type <= DType::uint64) return Category::integer;
-  return type == DType::complex64 || type == DType::complex128 ? Category::complex : Category::real;
+  return is_complex(type) ? Category::complex : Category::real;
 }
 
 Category category_of(const Scalar& number) {
   constexpr std::array categories{Category::boolean, Category::integer, Category::integer, Category::real,
                                   Category::complex};
   return categories.at(number.value.index());
-}
-
-DType part_type(DType type) {
-  if (!is_complex(type)) return type;
-  return type == DType::complex64 ? DType::float32 : DType::float64;
 }
 
 DType promote_weak(DType type, Category number) {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include "clrecur/array_types.hpp"
+#include "primitives/values.hpp"
 
 namespace clrecur::arrays {
 
@@ -14,13 +14,16 @@ enum class Category { boolean, integer, real, complex };
 Category category_of(DType type);
 Category category_of(const Scalar& number);
 
-inline bool is_complex(DType type) { return category_of(type) == Category::complex; }
+using primitives::is_complex;
+using primitives::is_signed;
+using primitives::part_type;
 inline bool is_whole(DType type) { return category_of(type) <= Category::integer; }
-inline bool is_signed(DType type) { return type == DType::int32 || type == DType::int64; }
-inline bool needs_fp64(DType type) { return type == DType::float64 || type == DType::complex128; }
 
-/// The type of a complex number's parts; any other type itself.
-DType part_type(DType type);
+/// The type of a sum or a product of many values: whole numbers get 64 bits.
+inline DType sum_type(DType type) {
+  if (!is_whole(type)) return type;
+  return type == DType::boolean || is_signed(type) ? DType::int64 : DType::uint64;
+}
 
 /// The type in which an array of `type` meets a weak number.
 DType promote_weak(DType type, Category number);

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "array/host_numbers.hpp"
 #include "capi/array_handle.hpp"
 #include "capi/handles.hpp"
 #include "capi/structs.hpp"
@@ -11,29 +12,16 @@ static_assert(CLRECUR_DTYPE_FLOAT_FLOAT == static_cast<int>(DType::float_float))
 static_assert(CLRECUR_OP_CLIP == static_cast<int>(Op::clip));
 static_assert(CLRECUR_REDUCTION_LOGSUMEXP == static_cast<int>(Reduction::logsumexp));
 
-template <class Number>
-Number number_at(const void* memory) {
-  Number number;
-  std::memcpy(&number, memory, sizeof number);
-  return number;
-}
-
 Scalar scalar_at(const void* memory, DType type) {
   if (memory == nullptr) refuse_null("the number");
-  switch (type) {
-    case DType::boolean: return number_at<std::uint8_t>(memory) != 0;
-    case DType::int32: return number_at<std::int32_t>(memory);
-    case DType::int64: return number_at<std::int64_t>(memory);
-    case DType::uint32: return number_at<std::uint32_t>(memory);
-    case DType::uint64: return number_at<std::uint64_t>(memory);
-    case DType::float32: return number_at<float>(memory);
-    case DType::float64: return number_at<double>(memory);
-    case DType::complex64: return number_at<std::complex<float>>(memory);
-    case DType::complex128: return number_at<std::complex<double>>(memory);
-    case DType::float_float: break;
-  }
-  const auto [high, low] = number_at<std::array<float, 2>>(memory);
-  return static_cast<double>(high) + low;
+  return arrays::with_any_type(type, [&]<class Number>(Number number) -> Scalar {
+    std::memcpy(&number, memory, sizeof number);
+    if constexpr (std::is_same_v<Number, FloatFloat>) {
+      return static_cast<double>(number.high) + number.low;
+    } else {
+      return type == DType::boolean ? Scalar(number != Number{}) : Scalar(number);
+    }
+  });
 }
 
 Operand operand_from_c(const clrecur_operand* theirs) {

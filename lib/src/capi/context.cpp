@@ -39,12 +39,6 @@ void write_device(clrecur_device_info* theirs, const DeviceInfo& info) {
                "info");
 }
 
-std::optional<std::filesystem::path> utf8_path(const char* text) {
-  if (text == nullptr) return std::nullopt;
-  const std::string_view bytes(text);
-  return std::u8string(bytes.begin(), bytes.end());
-}
-
 ContextOptions options_from_c(const clrecur_context_options* theirs) {
   if (theirs == nullptr) return {};
   const clrecur_context_options given = read_struct(theirs, "options");

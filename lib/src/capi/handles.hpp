@@ -50,6 +50,13 @@ namespace clrecur::capi {
 
 inline const Context& from_c(const clrecur_context* context) { return required(context, "context").context; }
 
+/// Unset for null.
+inline std::optional<std::filesystem::path> utf8_path(const char* text) {
+  if (text == nullptr) return std::nullopt;
+  const std::string_view bytes(text);
+  return std::u8string(bytes.begin(), bytes.end());
+}
+
 Series from_c(const clrecur_series* series);
 RqaInput from_c(const clrecur_rqa_input* input);
 

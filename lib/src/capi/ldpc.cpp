@@ -25,11 +25,6 @@ namespace {
 
 const ldpc::Code& ldpc_code_of(const clrecur_ldpc_code* code) { return required(code, "code").code; }
 
-std::filesystem::path ldpc_path(const char* path) {
-  const std::string_view text = &required(path, "path");
-  return std::u8string(text.begin(), text.end());
-}
-
 ldpc::DecodeSpec ldpc_decoding_from(const clrecur_ldpc_decode_spec* given) {
   return converted<ldpc::DecodeSpec>(schema::decode_options,
                                      read_spec<ldpc::DecodeSpec>(schema::decode_options, given));
@@ -62,7 +57,7 @@ CLRECUR_API clrecur_status clrecur_ldpc_code_create(size_t length, size_t checks
 }
 
 CLRECUR_API clrecur_status clrecur_ldpc_code_read(const char* path, clrecur_ldpc_code** code) {
-  return create(code, [&] { return ldpc::Code::read(ldpc_path(path)); });
+  return create(code, [&] { return ldpc::Code::read(*utf8_path(&required(path, "path"))); });
 }
 
 CLRECUR_API clrecur_status clrecur_ldpc_code_regular(size_t length, size_t dimension, uint64_t seed,
@@ -96,7 +91,7 @@ CLRECUR_API clrecur_status clrecur_ldpc_code_check(const clrecur_ldpc_code* code
 }
 
 CLRECUR_API clrecur_status clrecur_ldpc_code_write_alist(const clrecur_ldpc_code* code, const char* path) {
-  return translated([&] { ldpc_code_of(code).write_alist(ldpc_path(path)); });
+  return translated([&] { ldpc_code_of(code).write_alist(*utf8_path(&required(path, "path"))); });
 }
 
 CLRECUR_API void clrecur_ldpc_code_destroy(clrecur_ldpc_code* code) { delete code; }

@@ -44,7 +44,7 @@ DeviceCounts::Totals DeviceCounts::make_totals(std::size_t rows) const {
 void DeviceCounts::fold(const runtime::Buffer& partials, std::size_t slices, const Totals& totals) const {
   const std::size_t width = totals.rows * stride_ / 8;
   reals_.launch(fold_, {totals.piles * width, models_.size(), 1},
-                {partials, word(slices), word(width), word(totals.piles), totals.buffer});
+                {partials, uint32(slices), uint32(width), uint32(totals.piles), totals.buffer});
 }
 
 void DeviceCounts::add(const Tile& tile) {
@@ -54,16 +54,16 @@ void DeviceCounts::add(const Tile& tile) {
 
   std::size_t slices = base::divide_up(tile.rows, transitions_.run);
   reals_.launch(count_transitions_, {slices * 2 * blocks * blocks, models_.size(), 1},
-                {lattice_.arguments(tile), word(blocks), word(transitions_.run),
-                 word(lattice_.algebra() == Algebra::logs ? 1 : 0), memory.models, memory.departures,
+                {lattice_.arguments(tile), uint32(blocks), uint32(transitions_.run),
+                 uint32(lattice_.algebra() == Algebra::logs ? 1 : 0), memory.models, memory.departures,
                  memory.emissions, partials_});
   fold(partials_, slices, transitions_);
 
   slices = base::divide_up(tile.rows, moments_.run);
   reals_.launch(count_moments_, {slices * layout_.terms.size() * blocks, models_.size(), 1},
-                {lattice_.arguments(tile), word(moments_.run), data_.buffer, data_.arguments,
-                 data_.pattern_buffer, memory.tables, memory.table, terms_, word(layout_.terms.size()),
-                 word(layout_.kinds), memory.steps, memory.alphas, partials_});
+                {lattice_.arguments(tile), uint32(moments_.run), data_.buffer, data_.arguments,
+                 data_.pattern_buffer, memory.tables, memory.table, terms_, uint32(layout_.terms.size()),
+                 uint32(layout_.kinds), memory.steps, memory.alphas, partials_});
   fold(partials_, slices, moments_);
 }
 

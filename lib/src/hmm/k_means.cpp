@@ -38,7 +38,7 @@ class KMeans {
          std::uint64_t stream)
       : reals_(reals), data_(data), weights_(data.channels, 1) {
     const std::size_t selected = std::min(data.steps, std::clamp<std::size_t>(128 * count, 4096, 32768));
-    round_ = {seed, stream, word(selected), word(std::min<std::size_t>(selected, 256))};
+    round_ = {seed, stream, uint32(selected), uint32(std::min<std::size_t>(selected, 256))};
   }
 
   std::vector<double>& weights() { return weights_; }
@@ -81,7 +81,7 @@ class KMeans {
   void run(const std::vector<double>& centres, bool by_distance, bool wants_sums) {
     reals_.stream().progress("clusters", 0);
     ++round_.stream;
-    round_.centres = word(centres.size() / data_.channels);
+    round_.centres = uint32(centres.size() / data_.channels);
     round_.by_distance = by_distance ? 1 : 0;
     sums_.assign(centres.size(), {});
     if (data_.values.empty()) return run_on_device(centres, wants_sums);
@@ -142,7 +142,7 @@ class KMeans {
     const std::size_t width = centres.size() * 3;
     const runtime::Buffer totals = reals_.allocate(width);
     reals_.launch(reals_.stream().kernel(source, "add_slices"), {width, 1, 1},
-                  {moments, round_.slices, word(width), totals});
+                  {moments, round_.slices, uint32(width), totals});
     const std::vector<double> found = reals_.download(totals, width);
     for (std::size_t i = 0; i < sums_.size(); ++i)
       sums_[i] = {found[3 * i], found[3 * i + 1], found[3 * i + 2]};

@@ -139,9 +139,9 @@ void Lattice::load(std::span<const Model> models) {
   memory_.models = reals_.upload(chains);
   memory_.tables = reals_.upload(tables);
   memory_.table = {tables.size() / 8 / models_,
-                   word(model.states()),
-                   word(stride / 8),
-                   word(model.symbols()),
+                   uint32(model.states()),
+                   uint32(stride / 8),
+                   uint32(model.symbols()),
                    has_matrices(model.covariance_type) ? 1U : 0U,
                    data_.pattern_of_step.empty() ? 0U : 1U};
   doubts_ = stream_.zeros(sizeof(std::uint32_t));
@@ -153,8 +153,8 @@ runtime::Buffer Lattice::allocate_rows() const {
 }
 
 TileArguments Lattice::arguments(const Tile& tile) const {
-  return {tile.first,   tile.count, tile.rows, word(plan_.most_rows), word(plan_.segments.size()),
-          word(nodes())};
+  return {tile.first,     tile.count, tile.rows, uint32(plan_.most_rows), uint32(plan_.segments.size()),
+          uint32(nodes())};
 }
 
 runtime::Grid Lattice::team_grid(std::size_t teams) const {
@@ -171,7 +171,7 @@ void Lattice::emit(const Tile& tile) {
   const std::size_t run =
       stream_.device().kind == DeviceKind::cpu ? base::divide_up(1024, plan_.shape.stride) : 1;
   reals_.launch(emit_, {base::divide_up(tile.rows, run), models_, 1},
-                {segments_, arguments(tile), word(run), word(algebra_ == Algebra::scaled ? 0 : 1),
+                {segments_, arguments(tile), uint32(run), uint32(algebra_ == Algebra::scaled ? 0 : 1),
                  data_.buffer, data_.arguments, data_.pattern_buffer, memory_.tables, memory_.table,
                  memory_.emissions, shifts_, memory_.steps});
 }
@@ -198,11 +198,11 @@ void Lattice::scan(runtime::Pacer& pacer) {
   const runtime::Source source = reals_.source("hmm-scan").add("hmm/scan.cl");
   const runtime::Kernel join = stream_.kernel(source, "join");
   const runtime::Kernel split = stream_.kernel(source, "split");
-  const TreeArguments tree{word(stride), word(plan_.segments.size()), word(nodes()),
+  const TreeArguments tree{uint32(stride), uint32(plan_.segments.size()), uint32(nodes()),
                            algebra_ == Algebra::best ? 1U : 0U};
   const std::vector<std::size_t>& ends = plan_.level_ends;
-  const auto first = [&](std::size_t level) { return word(level == 0 ? 0 : ends[level - 1]); };
-  const auto count = [&](std::size_t level) { return word(ends[level] - first(level)); };
+  const auto first = [&](std::size_t level) { return uint32(level == 0 ? 0 : ends[level - 1]); };
+  const auto count = [&](std::size_t level) { return uint32(ends[level] - first(level)); };
   // Nothing reads the matrices of the top level.
   for (std::size_t level = 0; level + 1 < ends.size(); ++level) {
     reals_.launch(join, {count(level) * stride, 1, models_},
@@ -274,8 +274,8 @@ void Lattice::trace(const Tile& tile, std::span<std::uint32_t> path) {
   const auto launch = [&](std::size_t choices, const runtime::Buffer& after) {
     runtime::Buffer firsts = stream_.allocate(tile.count * choices * sizeof(std::uint32_t));
     reals_.launch(backward_, {tile.count * choices, 1, 1},
-                  {segments_, arguments(tile), word(states), word(choices), memory_.models, memory_.alphas,
-                   after, firsts, rows});
+                  {segments_, arguments(tile), uint32(states), uint32(choices), memory_.models,
+                   memory_.alphas, after, firsts, rows});
     return firsts;
   };
   std::vector<std::uint32_t> links;

@@ -37,7 +37,7 @@ Findings survey_on_host(const Observations& data, std::size_t symbols, std::span
   for (std::size_t step = 0; step < data.steps; ++step) {
     for (std::size_t channel = 0; channel < data.channels; ++channel) {
       const double value = data.values[step * data.channels + channel];
-      if (!is_valid(data.emission, value, symbols)) return {word(step)};
+      if (!is_valid(data.emission, value, symbols)) return {uint32(step)};
       if (std::isnan(value)) {
         findings.has_gaps = 1;
         if (!gaps.empty()) gaps[step * gap_words(data) + channel / 32] |= 1U << channel % 32;
@@ -59,9 +59,9 @@ Findings survey(const Reals& reals, const Observations& data, std::size_t symbol
       is_cpu ? base::divide_up(data.steps, run) : std::min<std::size_t>(data.steps, 1 << 17);
   const runtime::Buffer findings = stream.upload(std::vector<Findings>(1));
   const runtime::Buffer bits = stream.allocate(gaps.size_bytes());
-  reals.launch(
-      reals.row_kernel("survey"), {items, 1, 1},
-      {data.buffer, data.arguments, word(symbols), word(run), word(gaps.empty() ? 0 : 1), findings, bits});
+  reals.launch(reals.row_kernel("survey"), {items, 1, 1},
+               {data.buffer, data.arguments, uint32(symbols), uint32(run), uint32(gaps.empty() ? 0 : 1),
+                findings, bits});
   stream.read(bits, 0, gaps.data(), gaps.size_bytes());
   return stream.download<Findings>(findings, 1).front();
 }
@@ -104,7 +104,7 @@ void find_patterns(const Reals& reals, Observations& data, std::size_t states) {
   std::map<std::vector<std::uint32_t>, std::uint32_t> known{{bits, 0}};
   for (std::size_t step = 0; step < data.steps; ++step) {
     std::copy_n(&gaps[step * words], words, bits.begin());
-    const auto [entry, is_new] = known.try_emplace(bits, word(known.size()));
+    const auto [entry, is_new] = known.try_emplace(bits, uint32(known.size()));
     data.pattern_of_step.push_back(entry->second);
     if (!is_new) continue;
     if (known.size() > limit) {
@@ -168,7 +168,7 @@ Observations::Observations(const Reals& reals, const Series& series, const Expec
       lengths(std::move(sequence_lengths)),
       patterns{Pattern(channels)},
       values(series.values()),
-      arguments{0, word(steps), word(channels), 1, static_cast<std::uint32_t>(emission)} {
+      arguments{0, uint32(steps), uint32(channels), 1, static_cast<std::uint32_t>(emission)} {
   if (const std::optional<DeviceSamples>& samples = series.device_samples()) {
     buffer = reals.stream().borrow(*samples);
     arguments.offset = samples->offset;

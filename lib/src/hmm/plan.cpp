@@ -138,7 +138,7 @@ void add_tiles(Plan& plan, std::size_t first, std::size_t capacity) {
     Segment& segment = plan.segments[index];
     if (index == first || plan.tiles.back().rows >= share ||
         plan.tiles.back().rows + segment.length > capacity) {
-      plan.tiles.push_back({word(index)});
+      plan.tiles.push_back({uint32(index)});
     }
     Tile& tile = plan.tiles.back();
     segment.row = tile.rows;
@@ -159,9 +159,9 @@ struct Remainder {
 
 void cut_segment(Plan& plan, Remainder& rest, std::size_t longest) {
   const std::size_t length = divide_up(rest.length, divide_up(rest.length, longest));
-  const std::uint32_t index = word(plan.segments.size());
+  const std::uint32_t index = uint32(plan.segments.size());
   if (rest.previous != no_segment) plan.segments[rest.previous].next = index;
-  plan.segments.push_back({word(rest.step), 0, word(length), rest.previous});
+  plan.segments.push_back({uint32(rest.step), 0, uint32(length), rest.previous});
   plan.sequence_of_segment.push_back(rest.sequence);
   rest = {rest.sequence, rest.step + length, rest.length - length, index};
 }
@@ -170,7 +170,7 @@ void cut_segment(Plan& plan, Remainder& rest, std::size_t longest) {
 void cut_sequences(Plan& plan, std::span<const std::size_t> lengths, std::size_t longest, std::size_t rows) {
   std::vector<Remainder> open;
   for (const std::size_t length : lengths) {
-    open.push_back({word(open.size()), open.empty() ? 0 : open.back().step + open.back().length, length});
+    open.push_back({uint32(open.size()), open.empty() ? 0 : open.back().step + open.back().length, length});
   }
   while (!open.empty()) {
     const std::size_t first = plan.segments.size();
@@ -200,7 +200,7 @@ void build_tree(Plan& plan) {
       nodes[kept] = nodes[i];
       if (i + 1 == count || sequences[i + 1] != sequences[i]) continue;
       plan.joins.push_back({nodes[kept], nodes[++i]});
-      nodes[kept] = word(plan.segments.size() + plan.joins.size() - 1);
+      nodes[kept] = uint32(plan.segments.size() + plan.joins.size() - 1);
     }
     if (kept == count) return;
     plan.level_ends.push_back(plan.joins.size());

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/arithmetic.hpp"
 #include "runtime/stream.hpp"
 
 namespace clrecur::hmm {
@@ -45,7 +46,7 @@ class Reals {
   bool is_float64_;
 };
 
-/// A count as a kernel takes it; limits.hpp keeps it in range.
-constexpr std::uint32_t word(std::size_t count) { return static_cast<std::uint32_t>(count); }
+// Kernels take counts in 32 bits, and limits.hpp keeps them in range.
+using base::uint32;
 
 }  // namespace clrecur::hmm

@@ -105,8 +105,8 @@ class Sampler {
     const runtime::Buffer path = stream_.allocate(count * sizeof(std::uint32_t));
     const auto walk = [&](std::size_t choices) {
       launch("draw_states", stretches.size() * choices,
-             {stream_.upload(stretches), word(stretches.size()), word(choices), word(states), chain_buffer_,
-              seed_, word(first), ends, path});
+             {stream_.upload(stretches), uint32(stretches.size()), uint32(choices), uint32(states),
+              chain_buffer_, seed_, uint32(first), ends, path});
     };
     walk(states);
     const std::vector<std::uint32_t> links = stream_.download<std::uint32_t>(ends, stretches.size() * states);
@@ -132,7 +132,7 @@ class Sampler {
         stream_.upload(std::span<const std::uint32_t>(&sample_.states[first], count));
     const runtime::Buffer drawn = stream_.allocate(path.bytes);
     launch("draw_symbols", count,
-           {path, word(count), word(first), word(model_.symbols()), symbol_buffer_, seed_, drawn});
+           {path, uint32(count), uint32(first), uint32(model_.symbols()), symbol_buffer_, seed_, drawn});
     const std::vector<std::uint32_t> symbols = stream_.download<std::uint32_t>(drawn, count);
     std::copy(symbols.begin(), symbols.end(), &sample_.observations[first]);
   }
@@ -140,7 +140,7 @@ class Sampler {
   std::vector<float> draw_noise(std::uint64_t first_block, std::size_t blocks) {
     if (!stream_.is_host()) {
       const runtime::Buffer noise = stream_.allocate(4 * blocks * sizeof(float));
-      launch("draw_noise", blocks, {first_block, word(blocks), seed_, noise});
+      launch("draw_noise", blocks, {first_block, uint32(blocks), seed_, noise});
       return stream_.download<float>(noise, 4 * blocks);
     }
     std::vector<float> noise;
@@ -212,8 +212,8 @@ Sample sample(const Context& context, const Model& model, const Spec& spec, std:
   std::size_t step = 0;
   for (const std::size_t length : spec.lengths) {
     for (std::size_t done = 0; done < length; done += stretch_steps) {
-      stretches.push_back(
-          {word(step), word(std::min(stretch_steps, length - done)), word(done == 0 ? model.states() : 0)});
+      stretches.push_back({uint32(step), uint32(std::min(stretch_steps, length - done)),
+                           uint32(done == 0 ? model.states() : 0)});
       step += stretches.back().length;
       if (stretches.size() < batch && step < steps) continue;
       stream.progress("sampling", base::ratio(stretches.front().step, steps));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/arithmetic.hpp"
 #include "ldpc/code.hpp"
 #include "ldpc/host_decoder.hpp"
 
@@ -46,7 +47,7 @@ inline constexpr std::uint8_t transmitted_role = 1;
 inline constexpr std::uint8_t counted_role = 2;
 
 /// A frame's values are padded to whole quads, since Philox makes four at a time.
-inline std::size_t padded_length(const CodeData& code) { return (code.matrix.columns + 3) / 4 * 4; }
+inline std::size_t padded_length(const CodeData& code) { return base::round_up(code.matrix.columns, 4); }
 
 /// For each bit, and the padding.
 inline std::vector<std::uint8_t> bit_roles(const CodeData& code, Counted counted) {

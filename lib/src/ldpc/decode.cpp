@@ -110,15 +110,14 @@ class FrameLoader {
 
   void load(std::size_t first, std::size_t count, std::size_t stride, const runtime::Buffer& frames) {
     constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
-    const auto narrow = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
     const runtime::Buffer first_nan = stream_.upload(std::vector{none});
     const runtime::Buffer values =
         borrowed_.memory ? borrowed_ : stream_.upload(layout_.narrowed(values_, first, count));
     const std::uint64_t start = borrowed_.memory ? offset_ + first * layout_.width : 0;
     stream_.launch_items(
         kernel_, {layout_.places.size(), base::round_up(count, octet), 1},
-        {values, start, narrow(layout_.width), narrow(count), places_, narrow(layout_.places.size()),
-         narrow(stride), float_units_per_nat, frames, first_nan});
+        {values, start, base::uint32(layout_.width), base::uint32(count), places_,
+         base::uint32(layout_.places.size()), base::uint32(stride), float_units_per_nat, frames, first_nan});
     const std::uint32_t found = stream_.download<std::uint32_t>(first_nan, 1)[0];
     if (found != none) layout_.refuse_nan(first * layout_.width + found);
   }

@@ -51,12 +51,11 @@ std::uint32_t DeviceEncoder::cover(const Channel& channel, std::uint64_t first, 
     const std::size_t bytes = blocks_ * encoder_.slots() * block_frames / 8;
     if (codewords_.bytes < bytes) codewords_ = stream_.allocate(bytes);
     const std::size_t group = stream_.group_size(kernel_);
-    const auto narrow = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
-    stream_.launch(
-        kernel_, {{blocks_ * group, 1, 1}, group},
-        {seed_, channel.source_stream(0), first_block_, information_bits_,
-         narrow(encoder_.information_bits.size()), level_starts_, narrow(encoder_.level_starts.size() - 1),
-         targets_, source_starts_, sources_, narrow(encoder_.slots()), codewords_});
+    stream_.launch(kernel_, {{blocks_ * group, 1, 1}, group},
+                   {seed_, channel.source_stream(0), first_block_, information_bits_,
+                    base::uint32(encoder_.information_bits.size()), level_starts_,
+                    base::uint32(encoder_.level_starts.size() - 1), targets_, source_starts_, sources_,
+                    base::uint32(encoder_.slots()), codewords_});
   }
   return static_cast<std::uint32_t>(first - first_block_ * block_frames);
 }

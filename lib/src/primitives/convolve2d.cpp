@@ -48,7 +48,7 @@ PlaneShape plane_shape(const Convolution2d& what) {
 
 std::size_t tile_width(std::size_t group) { return std::min<std::size_t>(group, 32); }
 std::size_t tile_space(Type type, std::size_t group) {
-  return tile_bytes_of_item * std::max<std::size_t>(group, 16) / size_of(type);
+  return tile_bytes_of_item * std::max<std::size_t>(group, 16) / item_size(type);
 }
 std::size_t results_of_item(Type type, std::size_t group) { return group > 1 ? 1 : is_real(type) ? 16 : 4; }
 
@@ -77,14 +77,14 @@ std::ptrdiff_t place_inside(std::ptrdiff_t at, std::ptrdiff_t size, Boundary bou
 }
 
 template <class Value>
-void convolve_plane_on_host(const HostProgress& progress, const PlaneShape& plane, const Value* image,
-                            const Value* weights, Value* results) {
+void convolve_plane_on_host(Stream& stream, const PlaneShape& plane, const Value* image, const Value* weights,
+                            Value* results) {
   const auto boundary = static_cast<Boundary>(plane.boundary);
   const std::ptrdiff_t across = plane.weights[0];
   std::vector<Wide<Value>> line(static_cast<std::size_t>(plane.results[0] + across - 1));
   std::vector<Wide<Value>> sums(static_cast<std::size_t>(plane.results[0]));
   for (std::ptrdiff_t row = 0; row < plane.results[1]; ++row) {
-    progress(base::ratio(row, plane.results[1]));
+    stream.progress("convolve", base::ratio(row, plane.results[1]));
     std::fill(sums.begin(), sums.end(), 0);
     for (std::ptrdiff_t y = 0; y < plane.weights[1]; ++y) {
       const std::ptrdiff_t source = place_inside(plane.corner[1] + row + y, plane.size[1], boundary);
@@ -161,13 +161,14 @@ InputPath convolve2d(Stream& stream, Type type, const Convolution2d& what, const
   return taken;
 }
 
-void convolve2d_on_host(Type type, const Convolution2d& what, Bytes images, Bytes weights,
-                        MutableBytes results, const HostProgress& progress) {
+void convolve2d_on_host(Stream& stream, Type type, const Convolution2d& what, Bytes images, Bytes weights,
+                        MutableBytes results) {
   const PlaneShape plane = plane_shape(what);
   const std::size_t result_size = result_extent(what).size();
   with_value_type(type, [&]<class Value>(Value) {
     for (std::size_t index = 0; index < what.planes; ++index) {
-      convolve_plane_on_host(share_of(progress, index, what.planes), plane,
+      const Stream::Part part(stream, "convolve", index, what.planes);
+      convolve_plane_on_host(stream, plane,
                              reinterpret_cast<const Value*>(images.data()) + index * what.image.size(),
                              reinterpret_cast<const Value*>(weights.data()),
                              reinterpret_cast<Value*>(results.data()) + index * result_size);

@@ -32,7 +32,7 @@ InputPath convolve2d(Stream& stream, Type type, const Convolution2d& what, const
                      const Buffer& weights, const Buffer& results, InputPath path,
                      KernelShape shape = KernelShape::automatic);
 
-void convolve2d_on_host(Type type, const Convolution2d& what, Bytes images, Bytes weights,
-                        MutableBytes results, const HostProgress& progress = {});
+void convolve2d_on_host(Stream& stream, Type type, const Convolution2d& what, Bytes images, Bytes weights,
+                        MutableBytes results);
 
 }  // namespace clrecur::primitives

@@ -96,7 +96,7 @@ class Correlator {
     const std::uint64_t a_lines = rows_of(p.a_step) * blocks.count;
     const std::uint64_t w_lines = rows_of(p.w_step);
     const auto spectra_for = [&](std::size_t count) {
-      return stream_.allocate(count * bins * size_of(complex_of(type_)));
+      return stream_.allocate(count * bins * item_size(complex_of(type_)));
     };
     const auto transform = [&](std::size_t step, std::size_t count, const Buffer& from, const Buffer& to) {
       const Stream::Part part(stream_, "correlate", step, 3);
@@ -127,7 +127,7 @@ class Correlator {
   [[nodiscard]] std::size_t run() const { return on_cpu_ ? 256 : 1; }
   [[nodiscard]] std::size_t rows_of(std::size_t step) const { return step == 0 ? 1 : pairing_.rows; }
 
-  Buffer allocate(std::size_t values) { return stream_.allocate(values * size_of(type_)); }
+  Buffer allocate(std::size_t values) { return stream_.allocate(values * item_size(type_)); }
 
   runtime::Kernel kernel(const char* name) {
     runtime::Source source = typed_source(stream_, "correlation", 1, type_);

@@ -50,7 +50,7 @@ CorrelationWork correlation_work(DeviceKind kind, Type type, const Correlation& 
 void correlate(Stream& stream, Type type, const Correlation& what, const Buffer& a, const Buffer& v,
                const Buffer& results, KernelShape shape = KernelShape::automatic);
 
-void correlate_on_host(Type type, const Correlation& what, Bytes a, Bytes v, MutableBytes results,
-                       const HostProgress& progress = {});
+void correlate_on_host(Stream& stream, Type type, const Correlation& what, Bytes a, Bytes v,
+                       MutableBytes results);
 
 }  // namespace clrecur::primitives

@@ -38,9 +38,9 @@ struct HostCorrelation {
     return add_values(add_values(sums[0], sums[1]), add_values(sums[2], sums[3]));
   }
 
-  void directly(const HostProgress& progress) {
+  void directly(Stream& stream, const char* stage) {
     for (std::size_t index = 0; index < results.size(); ++index) {
-      if (index % 256 == 0 || w.size() > 65536) progress(base::ratio(index, results.size()));
+      if (index % 256 == 0 || w.size() > 65536) stream.progress(stage, base::ratio(index, results.size()));
       results[index] = at_lag(first + static_cast<std::ptrdiff_t>(index));
     }
   }
@@ -74,13 +74,14 @@ struct HostCorrelation {
 
 }  // namespace
 
-void correlate_on_host(Type type, const Correlation& what, Bytes a, Bytes v, MutableBytes results,
-                       const HostProgress& progress) {
+void correlate_on_host(Stream& stream, Type type, const Correlation& what, Bytes a, Bytes v,
+                       MutableBytes results) {
   const bool uses_fft = correlation_work(DeviceKind::host, type, what).uses_fft;
   const Layout v_layout = what.one_v ? Layout{1, what.v_length, 1} : what.layout.with_length(what.v_length);
   const Lags lags{first_correlation_lag(what), what.lags.count};
   if (what.layout.rows() * lags.count == 0) return;
   const std::size_t length = fast_fft_length(circular_length(what.layout.length, what.v_length, lags));
+  const char* stage = what.convolves ? "convolve" : "correlate";
   std::optional<HostFft> plan;
   if (uses_fft) plan.emplace(length);
 
@@ -89,7 +90,7 @@ void correlate_on_host(Type type, const Correlation& what, Bytes a, Bytes v, Mut
     HostCorrelation<Wide<Value>> one{Sums(what.layout.length), Sums(what.v_length), lags.first,
                                      Sums(lags.count)};
     for (std::size_t row = 0; row < what.layout.rows(); ++row) {
-      const HostProgress of_row = share_of(progress, row, what.layout.rows());
+      const Stream::Part part(stream, stage, row, what.layout.rows());
       const HostRow<const Value> a_row(a, what.layout, row);
       const HostRow<const Value> v_row(v, v_layout, what.one_v ? 0 : row);
       for (std::size_t i = 0; i < one.a.size(); ++i) one.a[i] = a_row[i];
@@ -99,10 +100,10 @@ void correlate_on_host(Type type, const Correlation& what, Bytes a, Bytes v, Mut
       }
       bool done = false;
       if constexpr (!std::is_integral_v<Value>) {
-        of_row(0);
+        stream.progress(stage, 0);
         done = plan && (one.by_fft(*plan, length) || what.method == ConvolutionMethod::fft);
       }
-      if (!done) one.directly(of_row);
+      if (!done) one.directly(stream, stage);
       const HostRow<Value> to(results, what.layout.with_length(lags.count), row);
       for (std::size_t k = 0; k < lags.count; ++k) to[k] = static_cast<Value>(one.results[k]);
     }

@@ -47,7 +47,7 @@ class Transformer {
     if (is_real(transform)) {
       length % 2 == 0 ? by_half_length(what, input, output) : by_recasting(what, input, output);
     } else if (length == 1) {
-      stream_.copy(input, 0, output, 0, rows_ * size_of(type_));
+      stream_.copy(input, 0, output, 0, rows_ * item_size(type_));
     } else if (fft_radices(length).empty()) {
       by_recasting(what, input, output);
     } else {
@@ -60,7 +60,7 @@ class Transformer {
     return inverse ? Transform::inverse : Transform::forward;
   }
 
-  StoredRows allocate(std::size_t size) { return {stream_.allocate(rows_ * size * size_of(type_)), size}; }
+  StoredRows allocate(std::size_t size) { return {stream_.allocate(rows_ * size * item_size(type_)), size}; }
 
   /// Gives each item `run_` of the `size` values of each row.
   void launch(const char* name, std::size_t size, std::initializer_list<runtime::Argument> arguments) {
@@ -71,7 +71,7 @@ class Transformer {
   }
 
   TablePair tables(std::string_view kind, std::size_t length, const std::function<TablePair()>& make) {
-    const auto kept = stream_.kept(fmt::format("fft {} {} {}", kind, size_of(type_), length), [&] {
+    const auto kept = stream_.kept(fmt::format("fft {} {} {}", kind, item_size(type_), length), [&] {
       const auto pair = std::make_shared<TablePair>(make());
       return runtime::Kept{pair, (*pair)[0].bytes + (*pair)[1].bytes};
     });
@@ -100,9 +100,8 @@ class Transformer {
 
   void recast(const StoredRows& from, const StoredRows& to, std::size_t length, const Buffer& factors = {},
               bool conjugates = false) {
-    const auto narrow = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
-    const std::array<std::uint32_t, 6> how{narrow(length), from.form,       narrow(from.size),
-                                           to.form,        narrow(to.size), conjugates};
+    const std::array<std::uint32_t, 6> how{base::uint32(length),  from.form, base::uint32(from.size), to.form,
+                                           base::uint32(to.size), conjugates};
     launch("fft_recast", to.size, {from.buffer, to.buffer, factors, std::uint64_t{rows_}, how});
   }
 
@@ -121,7 +120,7 @@ class Transformer {
       if (inverse) {
         for (Complex& value : filter) value /= static_cast<double>(length);
       }
-      const Buffer spectrum = stream_.allocate(padded * size_of(type_));
+      const Buffer spectrum = stream_.allocate(padded * item_size(type_));
       transform_by_stages(stream_, {type_, 1, padded, Transform::forward, shape_},
                           upload_complex(stream_, type_, filter), spectrum);
       return TablePair{upload_complex(stream_, type_, chirp), spectrum};
@@ -180,7 +179,7 @@ void fft(Stream& stream, Type type, Layout layout, Transform transform, const Bu
   check_device_has(stream, type, "fft");
   if (layout.size() == 0) return;
   const Type spectrum_type = complex_of(type);
-  const Type signal_type = is_real(transform) ? real_of(type) : spectrum_type;
+  const Type signal_type = is_real(transform) ? part_type(type) : spectrum_type;
   const Layout spectra = spectrum_layout(layout, transform);
   const bool inverse = is_inverse(transform);
   const Buffer rows =

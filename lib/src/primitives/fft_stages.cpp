@@ -40,9 +40,8 @@ runtime::Kept make_stage_plan(Stream& stream, const RowTransform& what, std::siz
     const bool shares_factors = stride >= lanes;
     const std::size_t steps =
         shares_factors ? sets * base::divide_up(stride, lanes) : base::divide_up(butterflies, lanes);
-    const auto narrow = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
-    plan->stages.push_back(
-        {narrow(radix), narrow(stride), narrow(butterflies), narrow(steps), narrow(tables.size())});
+    plan->stages.push_back({base::uint32(radix), base::uint32(stride), base::uint32(butterflies),
+                            base::uint32(steps), base::uint32(tables.size())});
 
     for (std::size_t k = 0; k < radix; ++k) tables.push_back(unit_root(k, radix));
     const std::size_t count = shares_factors ? sets : butterflies;
@@ -62,7 +61,7 @@ void run_stages(Stream& stream, const runtime::Kernel& kernel, std::size_t group
                 const Buffer& input, const Buffer& output) {
   const std::size_t lanes = fft_lanes(group);
   const auto plan = std::static_pointer_cast<const StagePlan>(
-      stream.kept(fmt::format("fft stages {} {} {}", size_of(what.type), what.length, lanes),
+      stream.kept(fmt::format("fft stages {} {} {}", item_size(what.type), what.length, lanes),
                   [&] { return make_stage_plan(stream, what, lanes); }));
   const std::uint32_t inverse = is_inverse(what.transform) ? 1 : 0;
   const double scale = inverse == 1 ? base::ratio(1, what.length) : 1;
@@ -77,7 +76,7 @@ void run_stages(Stream& stream, const runtime::Kernel& kernel, std::size_t group
   };
 
   const auto count = static_cast<std::uint32_t>(plan->stages.size());
-  const std::size_t row_bytes = what.length * size_of(what.type);
+  const std::size_t row_bytes = what.length * item_size(what.type);
   const bool fills_cores = what.rows >= stream.device().compute_units;
   if (group == 1 && what.length <= (fills_cores ? cached_fft_length : lone_fft_length)) {
     const std::size_t groups = std::min(what.rows, plenty_of_groups(stream, group));

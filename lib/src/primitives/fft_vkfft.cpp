@@ -31,7 +31,7 @@ bool suits_vkfft(const DeviceInfo& device, const RowTransform& what) {
     while (rest % prime == 0) rest /= prime;
   }
   const bool fits =
-      what.length * size_of(what.type) <= std::min<std::size_t>(device.local_memory_bytes, 32768);
+      what.length * item_size(what.type) <= std::min<std::size_t>(device.local_memory_bytes, 32768);
   // Its planner takes for granted what a GPU has.
   const bool is_roomy = device.max_work_group_size >= 128 && device.local_memory_bytes >= 16384;
   return rest == 1 && what.length > 2 && is_roomy && (fits || !is_real(what.transform));
@@ -44,18 +44,12 @@ void give_up(Stream& stream, const VkfftPlan& plan, const RowTransform& what, st
                          what.length, stream.device().name, reason));
 }
 
-vkfft::Recipe recipe_for([[maybe_unused]] const DeviceInfo& device,
-                         [[maybe_unused]] const RowTransform& what) {
-#ifdef CLRECUR_WITH_VKFFT
-  return vkfft::record(device, {is_double(what.type), what.rows, what.length, what.transform,
-                                what.length <= longest_with_tables});
-#else
-  return {};
-#endif
-}
-
 runtime::Kept make_vkfft_plan(Stream& stream, const RowTransform& what) {
-  vkfft::Recipe recipe = recipe_for(stream.device(), what);
+  vkfft::Recipe recipe;
+#ifdef CLRECUR_WITH_VKFFT
+  recipe = vkfft::record(stream.device(), {is_double(what.type), what.rows, what.length, what.transform,
+                                           what.length <= longest_with_tables});
+#endif
   const auto plan = std::make_shared<VkfftPlan>();
   if (recipe.error != 0) {
     give_up(stream, *plan, what, fmt::format("its error {}", recipe.error));
@@ -110,7 +104,7 @@ bool has_vkfft() {
 
 bool transform_by_vkfft(Stream& stream, const RowTransform& what, const Buffer& input, const Buffer& output) {
   if (!has_vkfft() || !suits_vkfft(stream.device(), what)) return false;
-  const std::string name = fmt::format("vkfft {} {} {} {}", size_of(what.type), what.rows, what.length,
+  const std::string name = fmt::format("vkfft {} {} {} {}", item_size(what.type), what.rows, what.length,
                                        static_cast<int>(what.transform));
   const auto plan = std::static_pointer_cast<const VkfftPlan>(
       stream.kept(name, [&] { return make_vkfft_plan(stream, what); }));
@@ -119,7 +113,7 @@ bool transform_by_vkfft(Stream& stream, const RowTransform& what, const Buffer& 
   const std::size_t values = what.rows * what.length;
   const std::size_t count = plan->launches.size();
   std::vector<Buffer> slots{input, output,
-                            count > 1 ? stream.allocate(values * size_of(what.type)) : Buffer{}};
+                            count > 1 ? stream.allocate(values * item_size(what.type)) : Buffer{}};
   slots.insert(slots.end(), plan->tables.begin(), plan->tables.end());
   try {
     for (std::size_t index = 0; index < count; ++index) {

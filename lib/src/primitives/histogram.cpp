@@ -77,10 +77,8 @@ void histogram(Stream& stream, Type type, Layout layout, std::span<const double>
                const Buffer& counts, KernelShape shape) {
   check_histogram(type, edges);
   const std::size_t bins = edges.size() - 1;
-  Buffer limits;
-  with_value_type(type, [&]<class Value>(Value) {
-    if constexpr (!is_complex_value<Value>) limits = stream.upload(bin_limits<Value>(edges));
-  });
+  const Buffer limits =
+      with_plain_type(type, [&]<class Value>(Value) { return stream.upload(bin_limits<Value>(edges)); });
   if (layout.size() == 0 || limits.bytes == 0) {
     stream.clear({counts.memory, layout.rows() * bins * sizeof(std::uint64_t)});
     return;
@@ -100,7 +98,7 @@ void histogram(Stream& stream, Type type, Layout layout, std::span<const double>
                           base::divide_up(layout.length, chunk),
                           static_cast<std::uint32_t>(chunk),
                           static_cast<std::uint32_t>(bins),
-                          static_cast<std::uint32_t>(limits.bytes / size_of(type) - 1),
+                          static_cast<std::uint32_t>(limits.bytes / item_size(type) - 1),
                           static_cast<float>(edges.front()),
                           static_cast<float>(base::ratio(bins, edges.back() - edges.front()))};
     const double work = 4.0 * static_cast<double>(std::min(layout.length, chunk));
@@ -116,18 +114,16 @@ void histogram_on_host(Type type, Layout layout, std::span<const double> edges, 
   check_histogram(type, edges);
   std::fill(counts.begin(), counts.end(), 0);
   if (layout.size() == 0) return;
-  with_value_type(type, [&]<class Value>(Value) {
-    if constexpr (!is_complex_value<Value>) {
-      const std::vector<Value> limits = bin_limits<Value>(edges);
-      for (std::size_t row = 0; row < layout.rows() && !limits.empty(); ++row) {
-        const HostRow<const Value> from(values, layout, row);
-        const HostRow<std::uint64_t> to(std::as_writable_bytes(counts), layout.with_length(edges.size() - 1),
-                                        row);
-        for (std::size_t i = 0; i < layout.length; ++i) {
-          if (!(from[i] >= limits.front() && from[i] <= limits.back())) continue;
-          const auto above = std::upper_bound(limits.begin(), limits.end() - 1, from[i]);
-          ++to[static_cast<std::size_t>(above - limits.begin()) - 1];
-        }
+  with_plain_type(type, [&]<class Value>(Value) {
+    const std::vector<Value> limits = bin_limits<Value>(edges);
+    for (std::size_t row = 0; row < layout.rows() && !limits.empty(); ++row) {
+      const HostRow<const Value> from(values, layout, row);
+      const HostRow<std::uint64_t> to(std::as_writable_bytes(counts), layout.with_length(edges.size() - 1),
+                                      row);
+      for (std::size_t i = 0; i < layout.length; ++i) {
+        if (!(from[i] >= limits.front() && from[i] <= limits.back())) continue;
+        const auto above = std::upper_bound(limits.begin(), limits.end() - 1, from[i]);
+        ++to[static_cast<std::size_t>(above - limits.begin()) - 1];
       }
     }
   });

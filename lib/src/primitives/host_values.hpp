@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <complex>
 #include <cstdint>
+#include <numbers>
 #include <span>
 #include <stdexcept>
 #include <type_traits>
@@ -20,9 +22,9 @@ inline constexpr bool is_complex_value<std::complex<Real>> = true;
 /// A boolean in memory. std::vector<bool> would not do.
 using Flag = std::uint8_t;
 
-/// Calls `visit` with a zero of the C++ type for `type`.
+/// Calls `visit` with a zero of the C++ type for `type`, which is not complex.
 template <class Visit>
-void with_value_type(Type type, const Visit& visit) {
+auto with_plain_type(Type type, const Visit& visit) {
   switch (type) {
     case Type::boolean: return visit(Flag{});
     case Type::int32: return visit(std::int32_t{});
@@ -31,17 +33,16 @@ void with_value_type(Type type, const Visit& visit) {
     case Type::uint64: return visit(std::uint64_t{});
     case Type::float32: return visit(float{});
     case Type::float64: return visit(double{});
-    case Type::complex64: return visit(std::complex<float>{});
-    case Type::complex128: return visit(std::complex<double>{});
-    case Type::float_float: throw std::logic_error("no primitive takes float_float");
+    default: throw std::logic_error("not a plain type");
   }
 }
 
-/// The progress of one of `parts` equal parts. It refers to `whole`, and is not empty.
-inline HostProgress share_of(const HostProgress& whole, std::size_t part, std::size_t parts) {
-  return [&whole, part, parts](double fraction) {
-    if (whole) whole((static_cast<double>(part) + fraction) / static_cast<double>(parts));
-  };
+/// The same for a type that may be complex.
+template <class Visit>
+auto with_value_type(Type type, const Visit& visit) {
+  if (type == Type::complex64) return visit(std::complex<float>{});
+  if (type == Type::complex128) return visit(std::complex<double>{});
+  return with_plain_type(type, visit);
 }
 
 /// One row of a layout.
@@ -82,6 +83,13 @@ Value multiply_values(Value a, Value b) {
   } else {
     return a * b;
   }
+}
+
+/// log(exp(x) + exp(y)).
+template <class Real>
+Real log_of_sum(Real x, Real y) {
+  if (x == y) return x + std::numbers::ln2_v<Real>;  // equal infinities have no difference
+  return (x > y ? x : y) + std::log1p(std::exp(-std::abs(x - y)));
 }
 
 /// The type in which the twins add up.

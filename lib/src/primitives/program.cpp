@@ -9,6 +9,7 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/error.hpp"
+#include "primitives/numbers.hpp"
 #include "runtime/pacer.hpp"
 #include "runtime/quirks.hpp"
 
@@ -19,12 +20,6 @@ constexpr std::size_t largest_group = 256;
 
 /// Some drivers count the items of a launch in 32 bits.
 constexpr std::size_t most_items_in_launch = std::size_t{1} << 30;
-
-/// Of a value, or of each part of a complex one.
-const char* scalar_name(Type type) {
-  constexpr std::array names{"uchar", "int", "long", "uint", "ulong", "float", "double", "float", "double"};
-  return names.at(static_cast<std::size_t>(type));
-}
 
 }  // namespace
 
@@ -58,7 +53,7 @@ void check_device_has(const Stream& stream, Type type, std::string_view work) {
 runtime::Source typed_source(const Stream& stream, std::string name, std::size_t group, Type type) {
   check_device_has(stream, type, name);
   runtime::Source source = grouped_source(std::move(name), group);
-  source.define("SCALAR", scalar_name(type))
+  source.define("SCALAR", memory_type(part_type(type)))
       .define("IS_BOOLEAN", int{type == Type::boolean})
       .define("IS_SIGNED", int{is_signed(type)})
       .define("IS_REAL", int{is_real(type)})

@@ -101,12 +101,12 @@ void reduce(Stream& stream, Reduction reduction, ComputedValues values, Runs run
     const ReducePass pass = plan_pass(runs, values.vectors, group);
     const bool is_last = pass.parts == 1;
     std::array<Buffer, 2> left;
-    if (!is_last) left[0] = stream.allocate(pass.plane * state_fields(reduction) * size_of(type));
+    if (!is_last) left[0] = stream.allocate(pass.plane * state_fields(reduction) * item_size(type));
     if (!is_last && finds_index(reduction)) left[1] = stream.allocate(pass.plane * sizeof(std::int64_t));
     if (is_last) left.at(finds_index(reduction) ? 1 : 0) = results;
 
     values.arguments.emplace_back(pass);
-    values.arguments.emplace_back(divisor).bytes = size_of(type);
+    values.arguments.emplace_back(divisor).bytes = item_size(type);
     values.arguments.insert(values.arguments.end(), left.begin(), left.end());
     const std::size_t items = runs.count * pass.parts *
                               (runs.across ? base::divide_up(runs.columns, values.vectors.lanes) : pass.team);

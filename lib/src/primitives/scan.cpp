@@ -43,7 +43,7 @@ struct Scanner {
   ScanOp op;
   std::size_t group = 1;
 
-  [[nodiscard]] std::size_t values_of_item() const { return size_of(type) <= 4 ? 15 : 7; }
+  [[nodiscard]] std::size_t values_of_item() const { return item_size(type) <= 4 ? 15 : 7; }
 
   [[nodiscard]] runtime::Kernel kernel(const char* name) const {
     runtime::Source source = typed_source(stream, "scan", group, type);
@@ -98,7 +98,7 @@ struct Scanner {
     Buffer carries;
     if (totals.length > 1) {
       const Stream::Part part(stream, "scan", 0, 2);
-      const Buffer sums = stream.allocate(totals.size() * size_of(type));
+      const Buffer sums = stream.allocate(totals.size() * item_size(type));
       carries = stream.allocate(sums.bytes);
       if (!launch(tiled ? "total_tiles" : "total_chunks", {values, sums, chunks})) return false;
       if (!run(totals, true, sums, carries)) return false;
@@ -123,7 +123,7 @@ void scan(Stream& stream, Type type, Layout layout, Scan what, const Buffer& val
   check_scan(type, what.op);
   if (layout.size() == 0) return;
   Scanner scanner{stream, type, what.op};
-  with_largest_group(group_for(stream, shape, (scanner.values_of_item() + 2) * size_of(type)),
+  with_largest_group(group_for(stream, shape, (scanner.values_of_item() + 2) * item_size(type)),
                      [&](std::size_t group) {
                        scanner.group = group;
                        return scanner.run(layout, what.exclusive, values, results);

@@ -7,11 +7,6 @@
 namespace clrecur::primitives {
 namespace {
 
-double log_add(double a, double b) {
-  const double difference = a == b ? 0 : a - b;  // equal infinities have no difference
-  return (difference > 0 ? a : b) + std::log1p(std::exp(-std::abs(difference)));
-}
-
 /// Rows that lie side by side advance together, in the order of memory.
 template <class Value, class Running, class Combine>
 void scan_rows_on_host(Layout layout, bool exclusive, Bytes values, MutableBytes results, Running identity,
@@ -52,7 +47,7 @@ void scan_on_host(Type type, Layout layout, Scan what, Bytes values, MutableByte
         run(greatest, [](Value a, Value b) { return a < b || std::isnan(a) ? a : b; });
       if (what.op == ScanOp::max) run(least, [](Value a, Value b) { return a > b || std::isnan(a) ? a : b; });
       if constexpr (Limits::has_infinity) {
-        if (what.op == ScanOp::log_add) run(double{least}, log_add);
+        if (what.op == ScanOp::log_add) run(double{least}, log_of_sum<double>);
       }
     }
   });

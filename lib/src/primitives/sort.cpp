@@ -40,7 +40,7 @@ struct RowSort {
   std::size_t group = 1;
 
   [[nodiscard]] bool indexed() const { return order.memory != nullptr; }
-  [[nodiscard]] std::size_t key_bytes() const { return std::max<std::size_t>(size_of(type), 4); }
+  [[nodiscard]] std::size_t key_bytes() const { return std::max<std::size_t>(item_size(type), 4); }
   /// As in sort_keys.cl.
   [[nodiscard]] std::uint32_t kind() const { return is_real(type) ? 2 : is_signed(type) ? 1 : 0; }
   [[nodiscard]] std::size_t keys_of_item() const { return key_bytes() == 4 ? 15 : indexed() ? 9 : 13; }
@@ -111,10 +111,10 @@ struct RowSort {
     const Buffer totals = stream.allocate(rows * radix_digits * sizeof(std::uint32_t));
 
     // The passes alternate between these, and end in the first.
-    const std::size_t passes = size_of(type);
+    const std::size_t passes = item_size(type);
     const std::size_t size = rows * length;
-    const std::array keys{sorted.memory ? sorted : stream.allocate(size * size_of(type)),
-                          stream.allocate(size * size_of(type))};
+    const std::array keys{sorted.memory ? sorted : stream.allocate(size * item_size(type)),
+                          stream.allocate(size * item_size(type))};
     const std::array places{order, indexed() ? stream.allocate(size * sizeof(std::uint32_t)) : Buffer{}};
     for (std::size_t index = 0; index < passes; ++index) {
       const bool first = index == 0;

@@ -28,19 +28,17 @@ void sort_rows_on_host(Type type, Layout layout, Bytes values, MutableBytes sort
   check_sortable(type, layout);
   if (layout.size() == 0) return;
   std::vector<std::pair<std::uint64_t, std::uint32_t>> ranked(layout.length);
-  with_value_type(type, [&]<class Value>(Value) {
-    if constexpr (!is_complex_value<Value>) {
-      for (std::size_t row = 0; row < layout.rows(); ++row) {
-        const HostRow<const Value> from(values, layout, row);
-        for (std::uint32_t i = 0; i < layout.length; ++i) ranked[i] = {rank_of(from[i], order.empty()), i};
-        std::sort(ranked.begin(), ranked.end());
-        if (order.empty()) {
-          const HostRow<Value> to(sorted, layout, row);
-          for (std::size_t i = 0; i < layout.length; ++i) to[i] = from[ranked[i].second];
-        } else {
-          const HostRow<std::uint32_t> to(order, layout, row);
-          for (std::size_t i = 0; i < layout.length; ++i) to[i] = ranked[i].second;
-        }
+  with_plain_type(type, [&]<class Value>(Value) {
+    for (std::size_t row = 0; row < layout.rows(); ++row) {
+      const HostRow<const Value> from(values, layout, row);
+      for (std::uint32_t i = 0; i < layout.length; ++i) ranked[i] = {rank_of(from[i], order.empty()), i};
+      std::sort(ranked.begin(), ranked.end());
+      if (order.empty()) {
+        const HostRow<Value> to(sorted, layout, row);
+        for (std::size_t i = 0; i < layout.length; ++i) to[i] = from[ranked[i].second];
+      } else {
+        const HostRow<std::uint32_t> to(order, layout, row);
+        for (std::size_t i = 0; i < layout.length; ++i) to[i] = ranked[i].second;
       }
     }
   });

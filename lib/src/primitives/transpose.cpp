@@ -23,10 +23,10 @@ void transpose(Stream& stream, Type type, Layout layout, const Buffer& from, con
   const auto bits_of = [](std::size_t count) {
     return static_cast<std::uint32_t>(std::bit_width(count - 1));
   };
-  with_largest_group(group_for(stream, shape, 5 * size_of(type)), [&](std::size_t group) {
+  with_largest_group(group_for(stream, shape, 5 * item_size(type)), [&](std::size_t group) {
     const std::uint32_t tile_bits = group == 1 ? 10 : bits_of(4 * group);
     runtime::Source source = grouped_source("transpose", group);
-    source.define("ELEMENT", element_of_width(size_of(type))).define("TILE_BITS", tile_bits);
+    source.define("ELEMENT", element_of_width(item_size(type))).define("TILE_BITS", tile_bits);
     const runtime::Kernel kernel = stream.kernel(source.add("primitives/transpose.cl"), "transpose");
     if (kernel.max_group_size < group) return false;
 
@@ -44,7 +44,7 @@ void transpose(Stream& stream, Type type, Layout layout, const Buffer& from, con
 
 Buffer gather_rows(Stream& stream, Type type, Layout layout, const Buffer& values, KernelShape shape) {
   if (has_whole_rows(layout)) return values;
-  Buffer rows = stream.allocate(layout.size() * size_of(type));
+  Buffer rows = stream.allocate(layout.size() * item_size(type));
   transpose(stream, type, layout, values, rows, shape);
   return rows;
 }
@@ -56,7 +56,7 @@ RowOutput::RowOutput(Stream& stream, Type type, Layout layout, const Buffer& out
       shape_(shape),
       output_(output),
       rows_(!output.memory || has_whole_rows(layout) ? output
-                                                     : stream.allocate(layout.size() * size_of(type))) {}
+                                                     : stream.allocate(layout.size() * item_size(type))) {}
 
 void RowOutput::deliver() const {
   if (rows_.memory == output_.memory) return;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <span>
 
 #include "clrecur/array_types.hpp"
@@ -20,9 +19,6 @@ using runtime::Stream;
 using Bytes = std::span<const std::byte>;
 using MutableBytes = std::span<std::byte>;
 
-/// Hears what share of a long twin is done. It may be empty, and may throw.
-using HostProgress = std::function<void(double fraction)>;
-
 /// Any but float_float.
 using Type = DType;
 
@@ -31,15 +27,13 @@ constexpr bool is_real(Type type) { return type == Type::float32 || type == Type
 constexpr bool is_signed(Type type) { return type == Type::int32 || type == Type::int64; }
 constexpr bool is_double(Type type) { return type == Type::float64 || type == Type::complex128; }
 
-/// The floating-point types of the same precision as `type`, which is one of them.
-constexpr Type real_of(Type type) { return is_double(type) ? Type::float64 : Type::float32; }
-constexpr Type complex_of(Type type) { return is_double(type) ? Type::complex128 : Type::complex64; }
-
-constexpr std::size_t size_of(Type type) {
-  if (type == Type::boolean) return 1;
-  if (type == Type::int32 || type == Type::uint32 || type == Type::float32) return 4;
-  return type == Type::complex128 ? 16 : 8;
+/// The type of a complex number's parts; any other type itself.
+constexpr Type part_type(Type type) {
+  return type == Type::complex64 ? Type::float32 : type == Type::complex128 ? Type::float64 : type;
 }
+
+/// The complex type of the same precision.
+constexpr Type complex_of(Type type) { return is_double(type) ? Type::complex128 : Type::complex64; }
 
 /// Values seen along one axis: value `i` of the row (`o`, `j`) is at `(o * length + i) * inner + j`.
 struct Layout {

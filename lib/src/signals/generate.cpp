@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include "array/access.hpp"
+#include "clrecur/error.hpp"
 #include "dispatch/call.hpp"
 #include "signals/system.hpp"
 #include "signals/writer.hpp"
@@ -67,6 +70,16 @@ Array generate(const Context& context, const SignalSpec& spec) {
                         .fp64 = call.stream().device().fp64},
                        spec);
   return arrays::finish_with(call, shape, DType::float64, std::move(values));
+}
+
+std::vector<double> roessler(std::size_t length, std::uint64_t seed) {
+  if (length > max_signal_length) {
+    throw OptionError(fmt::format("length must be at most {}, not {}", max_signal_length, length));
+  }
+  std::vector<double> signal(length);
+  runtime::Stream host{Context("host")};
+  signals::make_orbits({host, {seed, 0, 1, length}, signal}, {.kind = SignalKind::roessler});
+  return signal;
 }
 
 }  // namespace clrecur

@@ -1,16 +1,12 @@
 #include "signals/system.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <random>
 
-#include "clrecur/error.hpp"
 #include "random/wide.hpp"
 
-namespace clrecur {
-namespace signals {
+namespace clrecur::signals {
 namespace {
 
 /// The next state of a map, or the velocity of a flow.
@@ -91,23 +87,4 @@ State next_sample(const System& system, State state) {
   return state;
 }
 
-}  // namespace signals
-
-std::vector<double> roessler(std::size_t length, std::uint64_t seed) {
-  if (length > max_signal_length) {
-    throw OptionError(fmt::format("length must be at most {}, not {}", max_signal_length, length));
-  }
-  const signals::System system = signals::system_of({.kind = SignalKind::roessler});
-  signals::State state = signals::start_of(SignalKind::roessler, seed, 0);
-  for (std::size_t sample = 0; sample < signals::default_transient; ++sample)
-    state = next_sample(system, state);
-
-  std::vector<double> signal(length);
-  for (double& sample : signal) {
-    sample = state.x;
-    state = next_sample(system, state);
-  }
-  return signal;
-}
-
-}  // namespace clrecur
+}  // namespace clrecur::signals

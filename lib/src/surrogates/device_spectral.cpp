@@ -51,9 +51,7 @@ class SpectralGenerator final : public Generator {
   }
 
  private:
-  Buffer allocate(std::size_t values, DType type) {
-    return stream_.allocate(values * primitives::size_of(type));
-  }
+  Buffer allocate(std::size_t values, DType type) { return stream_.allocate(values * item_size(type)); }
 
   void transform(Transform direction, std::size_t rows, const Buffer& from, const Buffer& to) {
     primitives::fft(stream_, real_, {rows, length_}, direction, from, to);
