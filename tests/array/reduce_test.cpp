@@ -1,5 +1,3 @@
-#include "primitives/reduce.hpp"
-
 #include <algorithm>
 #include <numeric>
 
@@ -169,16 +167,6 @@ TEST_CASE("long sums and variances of float32 keep their digits, and their bits 
     CHECK(reals(sum(values, {Axes{1}})) == sums);
     CHECK(is_close(reals(variance(offset.to(context), {Axes{0}}))[8], exact, 1e-6));
   }
-}
-
-TEST_CASE("small: other modules can reduce plain buffers") {
-  const Array values = digits({2, 40, 3}, DType::int64);
-  runtime::Stream stream(device());
-  const runtime::Buffer results = stream.allocate(6 * sizeof(std::int64_t));
-  primitives::reduce(stream, Reduction::max, DType::int64,
-                     stream.upload(wholes(values * values * values - values)), {2, 40, 3}, results);
-  CHECK(stream.download<std::int64_t>(results, 6) ==
-        wholes(max(values * values * values - values, {Axes{1}})));
 }
 
 }  // namespace

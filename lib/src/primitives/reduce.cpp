@@ -1,7 +1,5 @@
 #include "primitives/reduce.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -121,24 +119,6 @@ void reduce(Stream& stream, Reduction reduction, ComputedValues values, Runs run
     values.vectors = vectors_for(stream, shape, values.types, runs.count * runs.rows, runs.columns);
     values.vectors.whole = false;  // one program for all lengths
   }
-}
-
-void reduce(Stream& stream, Reduction reduction, DType type, const Buffer& values, Layout layout,
-            const Buffer& results, double ddof, KernelShape shape) {
-  if (layout.rows() == 0) return;
-  check_device_has(stream, type, "reduction");
-  const Runs runs = layout.inner == 1 ? Runs{layout.outer, 1, layout.length}
-                                      : Runs{layout.outer, layout.length, layout.inner, true};
-  const std::uint64_t columns = runs.columns;
-  ComputedValues stored{.types = {type}, .arguments = {values, columns}};
-  stored.vectors = vectors_for(stream, shape, stored.types, runs.count * runs.rows, runs.columns);
-  stored.code =
-      "#define PARAMETERS global const SCALAR* values, long columns\n"
-      "#define ARGUMENTS values, columns\n"
-      "INLINE T element(PARAMETERS, long row, long column, int count) {\n"
-      "  return F(load)(values + row * columns + column, 1, count, WHOLE_LANES);\n"
-      "}\n";
-  reduce(stream, reduction, std::move(stored), runs, results, ddof);
 }
 
 }  // namespace clrecur::primitives

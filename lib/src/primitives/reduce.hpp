@@ -10,10 +10,6 @@
 // is empty.
 namespace clrecur::primitives {
 
-/// One result for each row of the layout. A variance is divided by the row's length less `ddof`.
-void reduce(Stream& stream, Reduction reduction, DType type, const Buffer& values, Layout layout,
-            const Buffer& results, double ddof = 0, KernelShape shape = KernelShape::automatic);
-
 /// Runs of rows. Each run gives one result or, `across`, one for each column.
 struct Runs {
   std::size_t count = 1;
@@ -33,7 +29,8 @@ struct ComputedValues {
   double work_each = 1;  ///< in Pacer's units
 };
 
+/// A variance is divided by the number of its values less `ddof`.
 void reduce(Stream& stream, Reduction reduction, ComputedValues values, Runs runs, const Buffer& results,
-            double ddof = 0);
+            double ddof);
 
 }  // namespace clrecur::primitives
