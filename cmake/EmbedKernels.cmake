@@ -10,7 +10,7 @@ foreach(name IN LISTS names)
   string(APPEND arrays "const char ${identifier}[] = {${bytes}};\n")
   string(APPEND lookups "  if (name == \"${name}\") return {${identifier}, sizeof ${identifier}};\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"runtime/kernel_files.hpp\"
+file(WRITE ${OUTPUT} "#include \"runtime/source.hpp\"
 namespace clrecur::runtime {
 namespace {
 ${arrays}}

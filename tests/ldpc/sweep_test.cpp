@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "codes.hpp"
-#include "ldpc/rates.hpp"
+#include "ldpc/counts.hpp"
 #include "ldpc/simulator.hpp"
 
 namespace clrecur::test {

@@ -1,6 +1,9 @@
 #include "array/access.hpp"
 
-#include "array/evaluate.hpp"
+#include <new>
+
+#include "array/graph.hpp"
+#include "base/pages.hpp"
 #include "clrecur/error.hpp"
 #include "dispatch/sides.hpp"
 
@@ -36,6 +39,16 @@ Transfers transfers(const Array& array) {
     all.to_device += one.to_device;
   }
   return all;
+}
+
+std::shared_ptr<void> allocate_host(std::size_t bytes) {
+  // Allocators seldom reuse a block that they have aligned themselves, and fresh pages are slow.
+  std::size_t room = bytes + runtime::shared_alignment;
+  void* block = ::operator new(room);
+  void* memory = block;
+  std::align(runtime::shared_alignment, bytes, memory, room);
+  base::prefer_large_pages(memory, bytes);
+  return {memory, [block](void*) { ::operator delete(block); }};
 }
 
 NewValues allocate_values(dispatch::Call& call, std::size_t bytes) {

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "array/builder.hpp"
-#include "array/evaluate.hpp"
 #include "base/clock.hpp"
 #include "clrecur/error.hpp"
 #include "dispatch/sides.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "array/builder.hpp"
-#include "array/evaluate.hpp"
 #include "clrecur/error.hpp"
 
 namespace clrecur {

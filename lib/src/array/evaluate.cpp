@@ -1,5 +1,3 @@
-#include "array/evaluate.hpp"
-
 #include "array/program.hpp"
 #include "array/run.hpp"
 

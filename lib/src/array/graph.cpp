@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "array/evaluate.hpp"
-
 namespace clrecur::arrays {
 namespace {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -21,19 +22,72 @@ class Storage {
   Storage(std::size_t bytes, runtime::Buffer values) : bytes_(bytes), device_(std::move(values)) {}
 
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
-  [[nodiscard]] bool is_on_device() const;
-  [[nodiscard]] Transfers transfers() const;
+  [[nodiscard]] bool is_on_device() const {
+    const std::lock_guard lock(mutex_);
+    return device_.memory != nullptr;
+  }
 
-  std::shared_ptr<const void> on_host(const Context& context);
-  runtime::Buffer on_device(runtime::Stream& stream);
+  [[nodiscard]] Transfers transfers() const {
+    const std::lock_guard lock(mutex_);
+    return {.to_host = device_.memory && !host_ ? bytes_ : 0,
+            .to_device = host_ && !device_.memory ? bytes_ : 0};
+  }
+
+  std::shared_ptr<const void> on_host(const Context& context) {
+    const std::lock_guard lock(mutex_);
+    if (!host_) {
+      std::shared_ptr<void> values = allocate_host(bytes_);
+      if (device_.memory) runtime::Stream(context).read(device_, 0, values.get(), bytes_);
+      host_ = std::move(values);
+    }
+    return host_;
+  }
+
+  runtime::Buffer on_device(runtime::Stream& stream) {
+    const std::lock_guard lock(mutex_);
+    if (!device_.memory && host_) {
+      device_ = stream.share(host_, bytes_);
+      is_shared_ = device_.memory != nullptr;
+    }
+    if (!device_.memory) {
+      runtime::Buffer values = stream.allocate(bytes_);
+      if (host_) stream.write(values, 0, host_.get(), bytes_);
+      device_ = std::move(values);
+    }
+    return device_;
+  }
+
   /// From either side, and leaves no copy behind.
-  void read(const Context& context, std::size_t offset, void* values, std::size_t bytes) const;
+  void read(const Context& context, std::size_t offset, void* values, std::size_t bytes) const {
+    if (bytes == 0) return;
+    const std::lock_guard lock(mutex_);
+    if (host_) {
+      std::memcpy(values, static_cast<const std::byte*>(host_.get()) + offset, bytes);
+    } else {
+      runtime::Stream(context).read(device_, offset, values, bytes);
+    }
+  }
 
   /// Whether someone else holds the memory, and counts on its not changing.
-  [[nodiscard]] bool is_lent() const;
+  [[nodiscard]] bool is_lent() const {
+    const std::lock_guard lock(mutex_);
+    return host_.use_count() > (is_shared_ ? 2 : 1) || device_.memory.use_count() > 1;
+  }
+
   /// These two drop the other side's copy.
-  void* writable_on_host(const Context& context);
-  runtime::Buffer writable_on_device(runtime::Stream& stream);
+  void* writable_on_host(const Context& context) {
+    on_host(context);
+    device_ = {};
+    is_shared_ = false;
+    return host_.get();
+  }
+
+  runtime::Buffer writable_on_device(runtime::Stream& stream) {
+    on_device(stream);
+    host_ = nullptr;
+    is_shared_ = false;
+    return device_;
+  }
 
   /// Tells where the values were computed. Empty if they were given.
   std::function<std::string()> explain;

@@ -1,10 +1,9 @@
 #include "clrecur/context.hpp"
-
 #include "base/text.hpp"
 #include "dispatch/placement/side_chooser.hpp"
 #include "dispatch/several.hpp"
 #include "runtime/device.hpp"
-#include "runtime/open_device.hpp"
+#include "runtime/platforms.hpp"
 
 namespace clrecur {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -7,7 +8,7 @@
 
 #include "clrecur/hmm.hpp"
 #include "hmm/observations.hpp"
-#include "hmm/programs.hpp"
+#include "hmm/reals.hpp"
 
 namespace clrecur::hmm {
 
@@ -46,7 +47,13 @@ std::unique_ptr<Engine> device_engine(const Reals& reals, const Observations& da
 /// A sum whose error does not grow with the number of terms.
 class WideSum {
  public:
-  void add(double term);
+  void add(double term) {
+    const double sum = rounded_ + term;
+    const double taken = sum - rounded_;
+    lost_ = std::isfinite(sum) ? lost_ + ((rounded_ - (sum - taken)) + (term - taken)) : 0;
+    rounded_ = sum;
+  }
+
   [[nodiscard]] double value() const { return rounded_ + lost_; }
 
  private:
@@ -54,6 +61,10 @@ class WideSum {
   double lost_ = 0;
 };
 
-double wide_sum(std::span<const double> terms);
+inline double wide_sum(std::span<const double> terms) {
+  WideSum sum;
+  for (const double term : terms) sum.add(term);
+  return sum.value();
+}
 
 }  // namespace clrecur::hmm

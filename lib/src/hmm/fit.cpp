@@ -5,9 +5,8 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/hmm.hpp"
-#include "hmm/initial.hpp"
 #include "hmm/setup.hpp"
-#include "hmm/update.hpp"
+#include "hmm/training.hpp"
 
 namespace clrecur::hmm {
 namespace {

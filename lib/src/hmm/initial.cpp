@@ -1,5 +1,3 @@
-#include "hmm/initial.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 #include "clrecur/names.hpp"
 #include "hmm/k_means.hpp"
 #include "hmm/limits.hpp"
+#include "hmm/training.hpp"
 #include "random/draws.hpp"
 
 namespace clrecur::hmm {

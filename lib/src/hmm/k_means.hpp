@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hmm/observations.hpp"
-#include "hmm/programs.hpp"
+#include "hmm/reals.hpp"
 
 namespace clrecur::hmm {
 

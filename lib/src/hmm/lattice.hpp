@@ -8,7 +8,7 @@
 
 #include "hmm/observations.hpp"
 #include "hmm/plan.hpp"
-#include "hmm/programs.hpp"
+#include "hmm/reals.hpp"
 #include "runtime/pacer.hpp"
 
 namespace clrecur::hmm {

@@ -7,7 +7,7 @@
 
 #include "clrecur/hmm.hpp"
 #include "hmm/covariance.hpp"
-#include "hmm/programs.hpp"
+#include "hmm/reals.hpp"
 
 namespace clrecur::hmm {
 

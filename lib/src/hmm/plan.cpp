@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "base/arithmetic.hpp"
-#include "hmm/programs.hpp"
+#include "hmm/reals.hpp"
 #include "runtime/quirks.hpp"
 
 namespace clrecur::hmm {

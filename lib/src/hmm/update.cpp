@@ -1,5 +1,3 @@
-#include "hmm/update.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "base/arithmetic.hpp"
 #include "hmm/emissions.hpp"
+#include "hmm/training.hpp"
 
 namespace clrecur::hmm {
 namespace {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+
+#include "clrecur/ldpc.hpp"
 
 namespace clrecur::ldpc {
 
@@ -38,5 +41,8 @@ struct Counts {
     *this += {1, failed, errors, errors * errors, frame.iterations, failed * frame.converged};
   }
 };
+
+/// A point with its counts, rates and intervals, where errors were counted among `bits` of each frame.
+Point rates_of(const Counts& counts, std::size_t bits);
 
 }  // namespace clrecur::ldpc

@@ -1,9 +1,8 @@
-#include "ldpc/rates.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "base/arithmetic.hpp"
+#include "ldpc/counts.hpp"
 
 namespace clrecur::ldpc {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "base/arithmetic.hpp"
 #include "dispatch/call.hpp"
-#include "ldpc/rates.hpp"
+#include "ldpc/counts.hpp"
 #include "ldpc/simulator.hpp"
 #include "ldpc/work.hpp"
 

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
+#include "runtime/device.hpp"
 
 namespace clrecur::runtime {
 namespace {
@@ -158,15 +159,25 @@ Census take_census() {
   return census;
 }
 
+DeviceInfo usable(const DeviceInfo& info) {
+  if (info.unusable_reason.empty()) return info;
+  throw DeviceError(fmt::format("cannot use {}: {}", info.name, info.unusable_reason));
+}
+
+/// The description of an application's device.
+DeviceInfo identify_device(const cl::Device& device) {
+  for (const FoundDevice& found : take_census().devices) {
+    if (found.handle() == device()) return found.info;
+  }
+  return describe(device);  // a sub-device
+}
+
 }  // namespace
 
 std::optional<FoundDevice> select_device(std::string_view selector) {
   const Census census = take_census();
   const std::string wanted = base::lower_case(selector);
-  if (const FoundDevice* found = census.best(wanted)) {
-    if (found->info.unusable_reason.empty()) return *found;
-    throw DeviceError(fmt::format("cannot use {}: {}", found->info.name, found->info.unusable_reason));
-  }
+  if (const FoundDevice* found = census.best(wanted)) return FoundDevice{found->handle, usable(found->info)};
   if (wanted == "auto") return std::nullopt;
 
   std::string present;
@@ -179,11 +190,25 @@ std::optional<FoundDevice> select_device(std::string_view selector) {
           : fmt::format("no OpenCL device matches '{}'. There are: {}host", selector, present));
 }
 
-DeviceInfo identify_device(const cl::Device& device) {
-  for (const FoundDevice& found : take_census().devices) {
-    if (found.handle() == device()) return found.info;
-  }
-  return describe(device);  // a sub-device
+std::shared_ptr<Device> open_device(std::string_view selector, ContextOptions options) {
+  if (base::lower_case(selector) == "host") return std::make_shared<Device>(std::move(options));
+  return guarded([&] {
+    const std::optional<FoundDevice> found = select_device(selector);
+    if (!found) return std::make_shared<Device>(std::move(options), true);
+    // On Intel's CPU runtime a queue does not keep its context valid.
+    const cl::Context context(found->handle);
+    const cl::CommandQueue queue(context, found->handle, CL_QUEUE_PROFILING_ENABLE);
+    return std::make_shared<Device>(found->info, queue, std::move(options));
+  });
+}
+
+std::shared_ptr<Device> adopt_queue(cl_command_queue handle, ContextOptions options) {
+  if (handle == nullptr) throw OptionError("the queue to adopt is null");
+  return guarded([&] {
+    const cl::CommandQueue queue(handle, true);
+    const DeviceInfo info = usable(identify_device(queue.getInfo<CL_QUEUE_DEVICE>()));
+    return std::make_shared<Device>(info, queue, std::move(options));
+  });
 }
 
 }  // namespace clrecur::runtime

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 
-#include "clrecur/device.hpp"
+#include "clrecur/context.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clrecur::runtime {
@@ -17,7 +18,9 @@ struct FoundDevice {
 /// an absent or unusable device that was asked for throws DeviceError.
 std::optional<FoundDevice> select_device(std::string_view selector);
 
-/// The description of an application's device.
-DeviceInfo identify_device(const cl::Device& device);
+/// The device that a selector names. "auto" is the best one, or else the host. Nothing is logged yet.
+std::shared_ptr<Device> open_device(std::string_view selector, ContextOptions options);
+
+std::shared_ptr<Device> adopt_queue(_cl_command_queue* handle, ContextOptions options);
 
 }  // namespace clrecur::runtime

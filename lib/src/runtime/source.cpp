@@ -4,8 +4,6 @@
 
 #include <stdexcept>
 
-#include "runtime/kernel_files.hpp"
-
 namespace clrecur::runtime {
 
 Source& Source::define(std::string_view macro, std::string_view tokens) {

@@ -7,6 +7,9 @@
 
 namespace clrecur::runtime {
 
+/// The embedded text of a file under cl/, such as "common/prelude.cl"; empty if there is none.
+std::string_view kernel_file(std::string_view name);
+
 /// The recipe of an OpenCL program: baked-in parameters, then cl/common/prelude.cl, then what was added.
 class Source {
  public:

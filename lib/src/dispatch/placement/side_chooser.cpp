@@ -11,7 +11,7 @@
 #include "dispatch/placement/model_file.hpp"
 #include "dispatch/placement/probe.hpp"
 #include "runtime/device.hpp"
-#include "runtime/open_device.hpp"
+#include "runtime/platforms.hpp"
 
 namespace clrecur::placement {
 namespace {
