@@ -4,13 +4,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "clrecur/array_math.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -24,15 +24,8 @@ struct Case {
 
 /// The median, by the clock, of building the expression and evaluating it.
 double seconds_of(const Case& job) {
-  using Clock = std::chrono::steady_clock;
   job.make().evaluate();
-  std::vector<double> times(15);
-  for (double& time : times) {
-    const Clock::time_point start = Clock::now();
-    job.make().evaluate();
-    time = std::chrono::duration<double>(Clock::now() - start).count();
-  }
-  std::sort(times.begin(), times.end());
+  const std::vector<double> times = sorted_seconds(15, [&] { job.make().evaluate(); });
   return times[times.size() / 2];
 }
 

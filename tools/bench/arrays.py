@@ -4,7 +4,7 @@ import argparse
 import importlib
 import os
 import statistics
-import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -17,12 +17,7 @@ CASES: dict[str, Callable[[Any, Any, Any], Any]] = {
 
 
 def median_seconds(work: Callable[[], object], wait: Callable[[], object]) -> float:
-    times = []
-    for _ in range(16):
-        start = time.perf_counter()
-        work()
-        wait()
-        times.append(time.perf_counter() - start)
+    times = timeit.repeat("work(); wait()", number=1, repeat=16, globals={"work": work, "wait": wait})
     return statistics.median(times[1:])
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 import math
-import time
+import timeit
 from typing import Any
 
 import hmmlearn.hmm
@@ -32,9 +32,7 @@ def make_model(module: Any, emission: str, states: int, **options: Any) -> Any:
 
 
 def time_fit(model: Any, X: NDArray[Any], lengths: list[int]) -> float:
-    start = time.perf_counter()
-    model.fit(X, lengths)
-    return time.perf_counter() - start
+    return timeit.timeit(lambda: model.fit(X, lengths), number=1)
 
 
 def compare(emission: str, shape: str, args: argparse.Namespace) -> None:

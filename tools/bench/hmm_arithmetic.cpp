@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <functional>
@@ -13,6 +12,7 @@
 #include "clrecur/array_math.hpp"
 #include "clrecur/hmm.hpp"
 #include "clrecur/names.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -22,16 +22,7 @@ using hmm::Arithmetic;
 constexpr std::size_t states = 8;
 constexpr std::size_t symbols = 12;
 
-double best_milliseconds(const std::function<void()>& work) {
-  double best = INFINITY;
-  for (int run = 0; run < 6; ++run) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    best = std::min(
-        best, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-  }
-  return best;
-}
+double best_milliseconds(const std::function<void()>& work) { return 1e3 * sorted_seconds(6, work).front(); }
 
 void print_row(std::string_view work, Arithmetic arithmetic, long double error,
                const std::function<void()>& resident, const std::function<void()>& with_transfers) {

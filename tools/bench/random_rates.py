@@ -7,7 +7,7 @@ Each figure is the best of several calls, from the call until the values are in 
 
 import argparse
 import importlib.util
-import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -18,11 +18,7 @@ import clrecur
 
 
 def report(name: str, count: int, call: Callable[[], object], repeats: int = 10) -> None:
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        call()
-        seconds.append(time.perf_counter() - start)
+    seconds = timeit.repeat(call, number=1, repeat=repeats)
     print(f"{name:<44}{count / min(seconds) / 1e9:10.3f} G/s", flush=True)
 
 

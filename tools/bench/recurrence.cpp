@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <boost/program_options.hpp>
-#include <chrono>
 #include <cmath>
 #include <functional>
 #include <iostream>
@@ -16,6 +15,7 @@
 #include "clrecur/names.hpp"
 #include "clrecur/recurrence_plot.hpp"
 #include "clrecur/signals.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -117,13 +117,7 @@ std::map<std::string, std::function<Run(std::size_t)>> all_cases() {
 
 void time_case(const Context& context, const std::string& name, const Run& run, std::size_t repeats) {
   std::string summary = run(context);
-  std::vector<double> seconds;
-  for (std::size_t repeat = 0; repeat < std::max<std::size_t>(repeats, 1); ++repeat) {
-    const auto start = std::chrono::steady_clock::now();
-    summary = run(context);
-    seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-  std::sort(seconds.begin(), seconds.end());
+  const auto seconds = sorted_seconds(std::max<std::size_t>(repeats, 1), [&] { summary = run(context); });
   std::cout << fmt::format("{:24} median {:.5f} s  ({:.5f} to {:.5f})  {}", name, seconds[seconds.size() / 2],
                            seconds.front(), seconds.back(), summary)
             << '\n'

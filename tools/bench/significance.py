@@ -7,7 +7,7 @@ The peers get fewer surrogates, and their time is scaled to the full count.
 import argparse
 import functools
 import statistics
-import time
+import timeit
 from collections.abc import Callable
 from typing import Any
 
@@ -19,12 +19,7 @@ PLOT: dict[str, Any] = {"dim": 3, "delay": 6, "threshold": 1.2}
 
 
 def median_time(call: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return statistics.median(timeit.repeat(call, number=1, repeat=repeats))
 
 
 def peer_seconds_each(args: argparse.Namespace) -> float:
