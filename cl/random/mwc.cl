@@ -29,10 +29,6 @@ INLINE ulong mwc_repeat(ulong state, ulong jump, ulong times, uint multiplier) {
   return state;
 }
 
-INLINE ulong mwc_skip(ulong state, ulong steps, uint multiplier) {
-  return mwc_repeat(state, 1UL << 32, steps, multiplier);
-}
-
 INLINE ulong bashkirov_start(ulong saved, uint stream) {
   const uint cube = stream * stream * stream;
   ulong state = (ulong)((uint)(saved >> 32) + cube) << 32 | ((uint)saved + cube);
@@ -47,8 +43,4 @@ INLINE ulong bashkirov_state(ulong saved, uint div, uint index) {
   ulong state = bashkirov_start(saved, index / div);
   for (uint draw = 0; draw <= index % div; ++draw) mwc_next(&state, MWC_MULTIPLIER);
   return state;
-}
-
-INLINE uint bashkirov_word(ulong saved, uint div, uint index) {
-  return (uint)bashkirov_state(saved, div, index);
 }

@@ -6,8 +6,8 @@
 #include "random/draws.hpp"
 
 // Multiply-with-carry: x(n) = (a x(n-1) + c(n-1)) mod b with b = 2^32, and the quotient as c(n). A state is
-// c b + x. A step multiplies it by a modulo m = a b - 1, which is how it jumps. cl/random/mwc.cl has the same
-// functions under the same names, except for those that seed.
+// c b + x. A step multiplies it by a modulo m = a b - 1, which is how it jumps. cl/random/mwc.cl has those
+// of these functions that kernels need, under the same names.
 namespace clrecur::random {
 
 /// m and (m - 1) / 2 are prime, so the period is (m - 1) / 2, about 2^62.9.
