@@ -46,20 +46,15 @@ Selectors every_device() {
 Selectors listed_devices(std::string_view list) {
   if (base::lower_case(list) == "all") return every_device();
   Selectors selectors;
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find(',', start), list.size());
-    std::string entry(list.substr(start, end - start));
-    entry.erase(0, entry.find_first_not_of(' '));
-    entry.erase(entry.find_last_not_of(' ') + 1);
+  for (const std::string_view entry : base::split_at(list, ',')) {
     if (entry.empty() || base::lower_case(entry) == "all") {
       throw OptionError(fmt::format("entry {} of the list of devices '{}' is {}", selectors.size() + 1, list,
                                     entry.empty() ? "empty" : "'all', which must stand alone"));
     }
-    selectors.push_back(std::move(entry));
+    selectors.emplace_back(entry);
     if (selectors.size() > max_listed_devices) {
       throw OptionError(fmt::format("a list has at most {} devices", max_listed_devices));
     }
-    start = end + 1;
   }
   return selectors;
 }

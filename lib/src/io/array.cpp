@@ -9,6 +9,7 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/error.hpp"
+#include "clrecur/names.hpp"
 #include "io/axis.hpp"
 #include "io/formats.hpp"
 #include "io/strings.hpp"
@@ -52,6 +53,22 @@ std::vector<double> peek_channel(const ValueAt& value_at, std::size_t frames, st
   return values;
 }
 
+/// Reads `frames` rows of `columns`, among which may be a time column.
+Recording read_columns(Collector& collector, std::vector<Column> columns, std::size_t frames,
+                       const ValueAt& value_at, bool flatten) {
+  const auto peek = [&](std::size_t channel) { return peek_channel(value_at, frames, channel); };
+  mark_axis_columns(columns, peek, flatten);
+  const std::vector<std::size_t> chosen = collector.choose(columns);
+  collect_frames(collector, chosen, frames, value_at);
+  if (const auto time = find_time_column(columns, chosen); time && !flatten) {
+    const SampleRange& range = collector.range();
+    std::vector<double> times(collector.recording().length());
+    for (std::size_t k = 0; k < times.size(); ++k) times[k] = value_at(range.first + k * range.step, *time);
+    set_times(collector.recording(), std::move(times), columns[*time].name);
+  }
+  return collector.finish();
+}
+
 /// The two sides of an array; those of length 1 do not count.
 std::pair<std::size_t, std::size_t> matrix_shape(std::vector<std::size_t> shape) {
   if (element_count(shape) == std::size_t{0}) throw InputError("the array is empty");
@@ -93,37 +110,11 @@ std::optional<std::size_t> element_count(std::span<const std::size_t> shape) {
 }
 
 void collect_frames(Collector& collector, const std::vector<std::size_t>& chosen, std::size_t frames,
-                    const ValueAt& value_at, bool flatten) {
-  const auto add = [&](std::size_t frame, std::size_t channel) {
+                    const ValueAt& value_at) {
+  collector.for_each_wanted(chosen, frames, [&](std::size_t frame, std::size_t channel) {
     if (collector.add(value_at(frame, channel))) return;
     throw InputError(fmt::format("sample {}, column {}: ", frame + 1, channel + 1) + infinity_advice());
-  };
-  const SampleRange& range = collector.range();
-  const std::size_t count = range.count_in(flatten ? frames * chosen.size() : frames);
-  collector.reserve(count);
-  for (std::size_t k = 0; k < count; ++k) {
-    const std::size_t i = range.first + k * range.step;
-    if (flatten) {
-      add(i / chosen.size(), chosen[i % chosen.size()]);
-    } else {
-      for (const std::size_t channel : chosen) add(i, channel);
-    }
-  }
-}
-
-Recording read_columns(Collector& collector, std::vector<Column> columns, std::size_t frames,
-                       const ValueAt& value_at, const ReadOptions& options) {
-  const auto peek = [&](std::size_t channel) { return peek_channel(value_at, frames, channel); };
-  mark_axis_columns(columns, peek, options.flatten);
-  const std::vector<std::size_t> chosen = collector.choose(columns);
-  collect_frames(collector, chosen, frames, value_at, options.flatten);
-  if (const auto time = find_time_column(columns, chosen); time && !options.flatten) {
-    const SampleRange& range = collector.range();
-    std::vector<double> times(collector.recording().length());
-    for (std::size_t k = 0; k < times.size(); ++k) times[k] = value_at(range.first + k * range.step, *time);
-    set_times(collector.recording(), std::move(times), columns[*time].name);
-  }
-  return collector.finish();
+  });
 }
 
 Recording read_array(const Array& array, Layout layout, const ReadOptions& options) {
@@ -149,7 +140,7 @@ Recording read_array(const Array& array, Layout layout, const ReadOptions& optio
   const auto value_at = [&](std::size_t frame, std::size_t channel) {
     return value_of(array, frame * frame_stride + channel * channel_stride);
   };
-  return read_columns(collector, std::vector<Column>(channels), frames, value_at, options);
+  return read_columns(collector, std::vector<Column>(channels), frames, value_at, options.flatten);
 }
 
 Recording read_raw(std::string_view bytes, RawType type, const ReadOptions& options) {
@@ -160,11 +151,10 @@ Recording read_raw(std::string_view bytes, RawType type, const ReadOptions& opti
   bytes.remove_prefix(options.raw_offset);
   const std::size_t size = size_of(type);
   if (bytes.size() % size != 0 || bytes.size() / size % options.raw_channels != 0) {
-    throw InputError(fmt::format("{} do not divide into samples of {} of {}: the file is truncated, or ",
-                                 counted(bytes.size(), "byte"), counted(options.raw_channels, "channel"),
-                                 value_names(type)[static_cast<std::size_t>(type)]) +
-                     mention("raw_type") + ", " + mention("raw_channels") + " or " + mention("raw_offset") +
-                     " is wrong");
+    throw InputError(
+        fmt::format("{} do not divide into samples of {} of {}: the file is truncated, or ",
+                    counted(bytes.size(), "byte"), counted(options.raw_channels, "channel"), to_name(type)) +
+        mention("raw_type") + ", " + mention("raw_channels") + " or " + mention("raw_offset") + " is wrong");
   }
   const std::size_t frames = bytes.size() / size / options.raw_channels;
   return read_array({bytes, type, options.big_endian, {frames, options.raw_channels}}, Layout::columns,

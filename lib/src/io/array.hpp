@@ -24,11 +24,7 @@ using ValueAt = std::function<double(std::size_t frame, std::size_t channel)>;
 
 /// Collects the samples that the options select from `frames` values in each of the `chosen` channels.
 void collect_frames(Collector& collector, const std::vector<std::size_t>& chosen, std::size_t frames,
-                    const ValueAt& value_at, bool flatten);
-
-/// Reads `frames` rows of `columns`, among which may be a time column.
-Recording read_columns(Collector& collector, std::vector<Column> columns, std::size_t frames,
-                       const ValueAt& value_at, const ReadOptions& options);
+                    const ValueAt& value_at);
 
 /// Densely packed values. `bytes` holds at least as many as `shape` asks for.
 struct Array {

@@ -150,9 +150,8 @@ bool is_number(std::string_view cell) { return parse_number(cell, '.') || parse_
 bool starts_like_number(std::string_view cell) {
   take_sign(cell);
   if (cell.starts_with('.')) cell.remove_prefix(1);
-  const bool full_width_digit =
-      cell.size() > 2 && cell[0] == '\xEF' && cell[1] == '\xBC' && (cell[2] & 0xF0) == 0x90;
-  return !cell.empty() && (is_digit(cell.front()) || full_width_digit);
+  const auto is_full_width_digit = [&] { return cell >= "\uFF10" && cell < "\uFF20"; };
+  return !cell.empty() && (is_digit(cell.front()) || is_full_width_digit());
 }
 
 bool is_missing_mark(std::string_view cell, bool among_labels) {

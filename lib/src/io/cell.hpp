@@ -28,6 +28,9 @@ bool is_missing_mark(std::string_view cell, bool among_labels = false);
 /// A date or a time of day in any common spelling.
 bool is_date(std::string_view cell);
 
+/// A number or a date: what titles and headers have little of.
+inline bool is_value(std::string_view cell) { return is_number(cell) || is_date(cell); }
+
 using Seconds = std::chrono::duration<double>;
 
 /// The time from a fixed origin to "2024-01-31", "2024-01-31T12:30:05.5+01:00" or "12:30:05". Other

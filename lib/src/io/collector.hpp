@@ -27,6 +27,22 @@ class Collector {
   /// Makes room for `samples`. Throws InputError past the limit of one recording.
   void reserve(std::size_t samples);
 
+  /// Makes room for what the options select from `frames` values in each of the `chosen` channels, and calls
+  /// `visit(frame, channel)` for each value in turn.
+  template <class Visit>
+  void for_each_wanted(const std::vector<std::size_t>& chosen, std::size_t frames, const Visit& visit) {
+    const std::size_t count = range_.count_in(options_.flatten ? frames * chosen.size() : frames);
+    reserve(count);
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::size_t i = range_.first + k * range_.step;
+      if (options_.flatten) {
+        visit(i / chosen.size(), chosen[i % chosen.size()]);
+      } else {
+        for (const std::size_t channel : chosen) visit(i, channel);
+      }
+    }
+  }
+
   /// False for an infinity that is not a sentinel.
   [[nodiscard]] bool add(double value);
   void add_label(std::string label);

@@ -123,7 +123,7 @@ Recording read_edf(Input& input, const ReadOptions& options) {
                                  describe_column(columns, c), file.rate(c)));
   }
   const auto value_at = [&](std::size_t frame, std::size_t channel) { return file.value_at(frame, channel); };
-  collect_frames(collector, chosen, file.length(first), value_at, options.flatten);
+  collect_frames(collector, chosen, file.length(first), value_at);
   if (!options.flatten && std::isfinite(file.rate(first))) {
     set_sampling_rate(collector.recording(), file.rate(first), collector.range());
   }

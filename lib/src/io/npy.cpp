@@ -49,16 +49,14 @@ void parse_npy_type(std::string_view entry, Array& array) {
 
 std::vector<std::size_t> parse_npy_shape(std::string_view entry) {
   if (!consume(entry, "(") || !contains(entry, ')')) npy_damaged("its shape is not a tuple");
-  entry = trim(entry.substr(0, entry.find(')')));
+  std::vector<std::string_view> sides = base::split_at(entry.substr(0, entry.find(')')), ',');
+  if (sides.back().empty()) sides.pop_back();
   std::vector<std::size_t> shape;
-  while (!entry.empty()) {
-    const std::size_t end = std::min(entry.find(','), entry.size());
-    std::string_view side = trim(entry.substr(0, end));
+  for (std::string_view side : sides) {
     if (side.ends_with('L')) side.remove_suffix(1);  // Python 2 wrote long integers so.
     const auto length = parse_count(side);
     if (!length) npy_damaged(fmt::format("{} in its shape is not a length", excerpt(side)));
     shape.push_back(*length);
-    entry = trim(entry.substr(std::min(end + 1, entry.size())));
   }
   return shape;
 }

@@ -12,15 +12,6 @@ namespace {
 
 using Indices = std::vector<std::size_t>;
 
-std::vector<std::string_view> split_at(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = text.find(separator);
-    parts.push_back(trim(text.substr(0, end)));
-  }
-  return parts;
-}
-
 /// Such as "column '2:1'".
 Message with_text(std::string_view option, std::string_view text) {
   return mention(option) + " " + excerpt(text);
@@ -28,7 +19,7 @@ Message with_text(std::string_view option, std::string_view text) {
 
 /// Unset unless `text` is "from:to" or "from:to:step" in digits.
 std::optional<SampleRange> parse_range(std::string_view text, std::string_view option) {
-  const auto parts = split_at(text, ':');
+  const auto parts = base::split_at(text, ':');
   if (parts.size() < 2 || parts.size() > 3) return std::nullopt;
   const auto from = parts[0].empty() ? 1 : parse_count(parts[0]);
   const auto to = parts[1].empty() ? SampleRange::open : parse_count(parts[1]);
@@ -82,7 +73,7 @@ SampleRange find_item(const std::vector<Column>& columns, std::string_view item,
   if (range && range->end == SampleRange::open) range->end = columns.size();
   if (range && range->first < range->end && range->end <= columns.size()) return *range;
   if (const auto named = find_column(columns, item)) return {*named, *named + 1};
-  if (const auto ends = split_at(item, ':'); ends.size() == 2) {
+  if (const auto ends = base::split_at(item, ':'); ends.size() == 2) {
     const auto from = find_column(columns, ends[0]);
     const auto to = find_column(columns, ends[1]);
     if (from && to && *from <= *to) return {*from, *to + 1};
@@ -156,7 +147,7 @@ std::string describe_column(const std::vector<Column>& columns, std::size_t inde
 }
 
 std::vector<std::string_view> split_column_list(std::string_view list) {
-  auto items = split_at(list, ',');
+  auto items = base::split_at(list, ',');
   for (const std::string_view item : items) {
     if (item.empty()) throw OptionError(with_text("column", list) + " has an empty item");
     if (parse_count(item) == std::size_t{0})

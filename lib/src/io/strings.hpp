@@ -7,18 +7,16 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.hpp"
+
 namespace clrecur::io {
 
+using base::is_blank;
+using base::trim;
+
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
-
-constexpr std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 /// Removes `prefix` from the front of `text`, if it is there.
 constexpr bool consume(std::string_view& text, std::string_view prefix) {

@@ -82,20 +82,9 @@ void read_rows_as_channels(RowReader rows, const TableShape& shape, const ReadOp
   const bool trailing_delimiter =
       channels.front().cells.back().empty() && shape.columns.back().kind == CellKind::empty;
   const std::size_t length = shape.width() - first - (trailing_delimiter ? 1 : 0);
-  const SampleRange& range = collector.range();
-  const std::size_t count = range.count_in(options.flatten ? length * chosen.size() : length);
-  collector.reserve(count);
-  const auto add = [&](const Row& row, std::size_t i) {
-    add_cell(collector, row.cells[first + i], shape.overall, row.line.number, first + i);
-  };
-  for (std::size_t k = 0; k < count; ++k) {
-    const std::size_t i = range.first + k * range.step;
-    if (options.flatten) {
-      add(channels[chosen[i % chosen.size()]], i / chosen.size());
-    } else {
-      for (const std::size_t c : chosen) add(channels[c], i);
-    }
-  }
+  collector.for_each_wanted(chosen, length, [&](std::size_t i, std::size_t c) {
+    add_cell(collector, channels[c].cells[first + i], shape.overall, channels[c].line.number, first + i);
+  });
   note_style(shape.overall, collector.recording().notes);
 }
 

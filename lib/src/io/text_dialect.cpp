@@ -13,8 +13,7 @@ using Sample = std::vector<std::string_view>;
 /// Values with blanks between them, such as the "5 2" that commas leave of "1,5 2,5".
 bool holds_several_values(std::string_view cell) {
   if (!contains(cell, ' ')) return false;
-  Cells parts;
-  split_cells(cell, ' ', parts);
+  const Cells parts = cells_of(cell, ' ');
   return std::all_of(parts.begin(), parts.end(), is_value) &&
          std::any_of(parts.begin(), parts.end(), is_number);
 }
@@ -104,13 +103,9 @@ char comma_or_none(const Sample& sample, const ReadOptions& options) {
 
 /// Labels such as "deep sleep" hold spaces, so spaces delimit only where every line has as many.
 bool has_even_words(const Sample& sample) {
-  Cells cells;
-  split_cells(sample.back(), ' ', cells);
-  const std::size_t width = cells.size();
-  return std::all_of(sample.begin(), sample.end(), [&](std::string_view line) {
-    split_cells(line, ' ', cells);
-    return cells.size() == width;
-  });
+  const std::size_t width = cells_of(sample.back(), ' ').size();
+  return std::ranges::all_of(sample,
+                             [&](std::string_view line) { return cells_of(line, ' ').size() == width; });
 }
 
 }  // namespace
@@ -133,8 +128,6 @@ std::optional<char> parse_decimal(std::string_view word) {
   if (word == "," || word == "comma") return ',';
   throw OptionError("unknown " + mention("decimal") + " " + excerpt(word) + ": give point or comma");
 }
-
-bool is_value(std::string_view cell) { return is_number(cell) || is_date(cell); }
 
 char detect_delimiter(const Sample& sample, const ReadOptions& options) {
   // In this order, since a cell is likelier to hold a later one.

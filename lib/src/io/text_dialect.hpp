@@ -12,9 +12,6 @@ namespace clrecur::io {
 std::optional<char> parse_delimiter(std::string_view word);
 std::optional<char> parse_decimal(std::string_view word);
 
-/// A number or a date: what titles and headers have little of.
-bool is_value(std::string_view cell);
-
 /// The delimiter of a text of which these are sample_lines(). Throws InputError if it is ambiguous.
 char detect_delimiter(const std::vector<std::string_view>& sample, const ReadOptions& options);
 

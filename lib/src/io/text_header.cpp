@@ -7,17 +7,10 @@
 #include "clrecur/error.hpp"
 #include "io/cell.hpp"
 #include "io/strings.hpp"
-#include "io/text_dialect.hpp"
 #include "io/text_rows.hpp"
 
 namespace clrecur::io {
 namespace {
-
-Cells cells_of(const Line& line, const TableShape& shape) {
-  Cells cells;
-  split_cells(line.text, shape.delimiter, cells);
-  return cells;
-}
 
 bool is_ruler(std::string_view line) {
   return line.size() > 1 && line.find_first_not_of("#-=_*+|:~` \t") == std::string_view::npos;
@@ -50,7 +43,7 @@ bool header_follows(LineReader lines, const TableShape& shape, const Collector& 
   constexpr int lines_searched = 32;
   Line line;
   for (int k = 0; k < lines_searched && lines.next(line); ++k) {
-    const Cells cells = cells_of(line, shape);
+    const Cells cells = cells_of(line.text, shape.delimiter);
     if (is_comment(line.text) || has_no_samples(cells, shape)) continue;
     return !is_row(cells, shape, collector) && std::none_of(cells.begin(), cells.end(), is_value);
   }
@@ -66,7 +59,7 @@ Preamble read_preamble(LineReader& lines, const TableShape& shape, const Collect
       if (trim(line.text).size() > 1 && !is_ruler(trim(line.text).substr(1))) preamble.last_comment = line;
       continue;
     }
-    const Cells cells = cells_of(line, shape);
+    const Cells cells = cells_of(line.text, shape.delimiter);
     if (all_empty(cells) && (shape.width() > 1 || trim(line.text).empty())) continue;
     const bool row = is_row(cells, shape, collector);
     const bool padded = row && has_no_samples(cells, shape) && header_follows(ahead, shape, collector);
@@ -98,7 +91,7 @@ bool first_row_is_header(LineReader lines, const TableShape& shape, const ReadOp
   Line first;
   Line second;
   if (!lines.next(first) || !lines.next(second)) return false;
-  const Cells cells = cells_of(first, shape);
+  const Cells cells = cells_of(first.text, shape.delimiter);
   if (!shape.lead) {
     const std::string_view list = trim(options.column);
     const std::string_view item = trim(list.substr(0, list.find_first_of(",:")));
@@ -107,7 +100,7 @@ bool first_row_is_header(LineReader lines, const TableShape& shape, const ReadOp
                        [&](std::string_view cell) { return same_word(cell, item); });
   }
   if (!counts_up(cells)) return false;
-  const Cells below = cells_of(second, shape);
+  const Cells below = cells_of(second.text, shape.delimiter);
   if (cells.front().empty()) return !below.front().empty() && (cells[1] == "0" || cells.size() > 3);
   const auto has_fraction = [](std::string_view cell) { return contains(cell, '.') || contains(cell, ','); };
   if (std::none_of(below.begin(), below.end(), has_fraction)) return false;
@@ -120,7 +113,7 @@ bool first_row_is_header(LineReader lines, const TableShape& shape, const ReadOp
 /// The cells of a line that has one for each column, or else nothing.
 std::optional<Cells> header_cells(const Line& line, const Line& first_row, const TableShape& shape) {
   if (is_ruler(line.text)) return std::nullopt;
-  Cells cells = cells_of(line, shape);
+  Cells cells = cells_of(line.text, shape.delimiter);
   // R's write.table gives no name to its first column, the quoted row names.
   if (cells.size() + 1 == shape.width() && line.text.starts_with('"') &&
       first_row.text.starts_with("\"1\"")) {
@@ -143,8 +136,7 @@ std::vector<std::string> texts_of(const Cells& cells, bool units) {
 
 /// In a lone column, "about 1.5" or "12x" under the one word `above` is no second header.
 bool is_damaged_sample(std::string_view cell, std::string_view above) {
-  Cells words;
-  split_cells(cell, ' ', words);
+  const Cells words = cells_of(cell, ' ');
   return !contains(above, ' ') && std::any_of(words.begin(), words.end(), starts_like_number);
 }
 
@@ -217,7 +209,7 @@ TableHeader read_header(LineReader& lines, const TableShape& shape, const ReadOp
     }
     if (header.names.empty() && first_row_is_header(lines, shape, options, notes)) {
       lines.next(first_row);
-      Cells cells = cells_of(first_row, shape);
+      Cells cells = cells_of(first_row.text, shape.delimiter);
       cells.resize(shape.width());
       header.names = texts_of(cells, false);
       if (options.header != Header::yes && shape.lead) {
@@ -230,7 +222,7 @@ TableHeader read_header(LineReader& lines, const TableShape& shape, const ReadOp
   SkippedLines skipped;
   for (const Line& line : preamble.lines) {
     if (!header.names.empty() && is_ruler(line.text)) continue;
-    skipped.add(line, cells_of(line, shape), shape);
+    skipped.add(line, cells_of(line.text, shape.delimiter), shape);
     if (header.names.empty() && options.header != Header::no && !is_ruler(line.text)) {
       header.no_names = fmt::format("line {} does not fit the {} of the rows below it", line.number,
                                     counted(shape.width(), "column"));

@@ -125,6 +125,12 @@ void split_cells(std::string_view line, char delimiter, Cells& cells) {
   }
 }
 
+Cells cells_of(std::string_view line, char delimiter) {
+  Cells cells;
+  split_cells(line, delimiter, cells);
+  return cells;
+}
+
 std::string cell_text(std::string_view cell) {
   std::string text;
   while (!cell.empty()) {

@@ -41,6 +41,8 @@ using Cells = std::vector<std::string_view>;
 
 /// Cells lose their surrounding blanks and quotes, and a row of numbers its trailing " # comment".
 void split_cells(std::string_view line, char delimiter, Cells& cells);
+/// The same where the vector need not be reused.
+Cells cells_of(std::string_view line, char delimiter);
 
 /// A cell as a name or label, with doubled quotes made single.
 std::string cell_text(std::string_view cell);

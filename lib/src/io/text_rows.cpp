@@ -5,7 +5,6 @@
 #include "clrecur/error.hpp"
 #include "io/cell.hpp"
 #include "io/strings.hpp"
-#include "io/text_dialect.hpp"
 
 namespace clrecur::io {
 namespace {
@@ -37,8 +36,7 @@ void SkippedLines::report(std::vector<std::string>& notes) const {
 }
 
 void reject_line(const Line& line, const TableShape& shape) {
-  Cells cells;
-  split_cells(line.text, shape.delimiter, cells);
+  const Cells cells = cells_of(line.text, shape.delimiter);
   const Message skipping = mention("skip_lines") + " and " + mention("skip_footer");
   if (!shape.fits(cells)) {
     throw InputError(fmt::format("line {} has {} where most rows have {}: {}. Mend it, or see ", line.number,

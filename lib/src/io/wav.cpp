@@ -66,7 +66,7 @@ Recording read_wav(Input& input, const ReadOptions& options) {
   if ((file.info().format & SF_FORMAT_SUBMASK) == SF_FORMAT_FLOAT) collector.round_sentinels_to_float();
   const std::vector<std::size_t> chosen = collector.choose(std::vector<Column>(file.channels()));
   const auto value_at = [&](std::size_t frame, std::size_t channel) { return file.value_at(frame, channel); };
-  collect_frames(collector, chosen, file.frames(), value_at, options.flatten);
+  collect_frames(collector, chosen, file.frames(), value_at);
   if (!options.flatten) set_sampling_rate(collector.recording(), file.info().samplerate, collector.range());
   return collector.finish();
 }
