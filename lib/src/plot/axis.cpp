@@ -65,16 +65,17 @@ Axis axis_around(Extent extent, Scale scale, TickOptions options, std::string la
   const bool log = scale == Scale::log;
   const auto [low, high] = log ? with_log_margin(extent) : with_linear_margin(extent, scale);
   options.whole_numbers = scale == Scale::whole_numbers;
-  return {low, high, log, (log ? log_ticks : linear_ticks)(low, high, options), std::move(label)};
+  const Ticks ticks = extent.empty() ? Ticks{} : (log ? log_ticks : linear_ticks)(low, high, options);
+  return {low, high, log, ticks, std::move(label)};
 }
 
-void check_sampling_rate(std::optional<double> rate) {
-  if (!rate || (*rate > 0 && std::isfinite(*rate))) return;
-  throw OptionError(mention("sampling_rate") + fmt::format(" must be positive and finite, not {}", *rate));
+void check_positive(std::string_view option, std::optional<double> value, double least) {
+  if (!value || (*value >= least && std::isfinite(*value))) return;
+  throw OptionError(mention(option) + fmt::format(" must be positive and finite, not {}", *value));
 }
 
 Axis sample_axis(const TimeAxis& time, std::size_t first, std::size_t count, std::size_t max_ticks) {
-  check_sampling_rate(time.sampling_rate);
+  check_positive("sampling_rate", time.sampling_rate);
   const auto from = static_cast<double>(first);
   const double to = from + static_cast<double>(count - 1);
   Axis axis{from - 0.5, to + 0.5};

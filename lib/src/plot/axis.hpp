@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -45,14 +46,15 @@ struct Axis {
 std::size_t ticks_across(double length);
 std::size_t ticks_upward(double length);
 
-/// An axis that holds `extent` with a margin, also where that is empty or one value.
+/// An axis that holds `extent` with a margin, also where that is one value. An empty one gets no ticks.
 Axis axis_around(Extent extent, Scale scale, TickOptions options, std::string label);
 
 /// An axis whose coordinate counts samples, from the outer edge of sample `first` to that of the last one,
 /// with ticks at round times.
 Axis sample_axis(const TimeAxis& time, std::size_t first, std::size_t count, std::size_t max_ticks);
 
-/// Throws OptionError unless the rate is unset or positive and finite.
-void check_sampling_rate(std::optional<double> rate);
+/// Throws OptionError unless the value is unset, or finite and at least `least`.
+void check_positive(std::string_view option, std::optional<double> value,
+                    double least = std::numeric_limits<double>::denorm_min());
 
 }  // namespace clrecur::plot

@@ -2,14 +2,18 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "plot/format.hpp"
-
 namespace clrecur::plot {
+
+enum class Format { png, svg, pdf };
+
+/// By the extension. Throws OptionError for any other.
+Format format_of(const std::filesystem::path& path);
 
 /// In pixels from the top left corner, in every format.
 struct Point {

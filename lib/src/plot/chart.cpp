@@ -28,10 +28,7 @@ Axis axis_of(const Chart& chart, const Quantity& quantity, double Point::*coordi
     }
   }
   // Seven characters hold a determinism of 0.99905.
-  Axis axis =
-      axis_around(extent, quantity.scale, {.max_count = max_ticks, .max_characters = 7}, quantity.label);
-  if (extent.empty()) axis.ticks = {};
-  return axis;
+  return axis_around(extent, quantity.scale, {.max_count = max_ticks, .max_characters = 7}, quantity.label);
 }
 
 Pen pen_of(const Page& page, Colour colour, Mark mark) {

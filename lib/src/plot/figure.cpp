@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
-#include "plot/format.hpp"
+#include "plot/canvas.hpp"
 
 namespace clrecur::plot {
 namespace {

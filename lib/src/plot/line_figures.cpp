@@ -38,7 +38,7 @@ void draw_histograms(const Figure& figure, const RqaResult& result) {
 }
 
 void draw_profile(const Figure& figure, const RqaResult& result, std::optional<double> sampling_rate) {
-  check_sampling_rate(sampling_rate);
+  check_positive("sampling_rate", sampling_rate);
   if (!result.spec.profile && result.profile.empty()) {
     throw OptionError("there is no diagonal profile to draw: the analysis needs " + mention("profile"));
   }

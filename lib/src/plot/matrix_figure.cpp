@@ -16,13 +16,6 @@ namespace {
 
 constexpr double least_scale_top = 1e-300;
 
-void check_scale_max(const MatrixOptions& options) {
-  if (!options.scale_max || (*options.scale_max >= least_scale_top && std::isfinite(*options.scale_max)))
-    return;
-  throw OptionError(mention("scale_max") +
-                    fmt::format(" must be positive and finite, not {}", *options.scale_max));
-}
-
 void check_picture(const Picture& picture) {
   const auto fits = [](std::size_t pixels, std::size_t first, std::size_t cells) {
     constexpr std::size_t most = std::numeric_limits<std::size_t>::max() / 4;
@@ -49,7 +42,7 @@ double positive_quantile(std::vector<double> values, double share) {
 }
 
 ColourScale scale_for(const Picture& picture, const MatrixOptions& options, ColourScale scale) {
-  check_scale_max(options);
+  check_positive("scale_max", options.scale_max, least_scale_top);
   if (options.contrast) scale.top = positive_quantile(picture.values, 0.99);
   scale.top = options.scale_max.value_or(scale.top);
   for (const double value : picture.values) {
@@ -95,13 +88,9 @@ void draw_matrix(const Figure& figure, const Picture& picture, const MatrixOptio
 
   page.canvas().image(area, magnified(picture, scale, layout));
   page.frame(area);
-  double tick_width = tick_label_width(page, y);
-  if (!options.signal.values.empty()) {
-    if (options.signal.channels == 1) {
-      tick_width = std::max(tick_width, tick_label_width(page, value_axis(options.signal, 0, x)));
-    }
+  const double tick_width = std::max(tick_label_width(page, y), signal_tick_width(page, options.signal, x));
+  if (!options.signal.values.empty())
     draw_signal(page, layout.top_signal, options.signal, x, false, tick_width);
-  }
   if (!j_signal.values.empty()) draw_signal(page, layout.right_signal, j_signal, y, true);
   draw_bottom_axis(page, area, x);
   draw_side_axis(page, area, y, Side::left, tick_width);
@@ -114,12 +103,12 @@ bool rescales(const MatrixOptions& options) { return options.contrast || options
 }  // namespace
 
 std::size_t recurrence_plot_pixels(const Figure& figure, const MatrixOptions& options) {
-  check_scale_max(options);
+  check_positive("scale_max", options.scale_max, least_scale_top);
   return matrix_area_pixels(figure, options, rescales(options));
 }
 
 std::size_t distance_plot_pixels(const Figure& figure, const MatrixOptions& options) {
-  check_scale_max(options);
+  check_positive("scale_max", options.scale_max, least_scale_top);
   return matrix_area_pixels(figure, options, true);
 }
 

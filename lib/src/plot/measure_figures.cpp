@@ -42,7 +42,7 @@ void draw_window_charts(const Figure& figure, const MeasureCharts& drawn, std::s
       sample_axis(signal.time, 0, samples_covered(results, signal), ticks_across((right - left) / em));
   time.label = either(figure.x_label, time.label);
   std::vector<Axis> y_axes;
-  double tick_width = signal.channels == 1 ? tick_label_width(page, value_axis(signal, 0, time)) : 0;
+  double tick_width = signal_tick_width(page, signal, time);
   for (const Chart& chart : charts) {
     y_axes.push_back(y_axis_of(chart, depth));
     tick_width = std::max(tick_width, tick_label_width(page, y_axes.back()));

@@ -27,6 +27,15 @@ std::string channel_name(const Signal& signal, std::size_t channel) {
                 signal.channels == 1 ? "Signal" : fmt::format("{}", channel + 1));
 }
 
+Axis value_axis(const Signal& signal, std::size_t channel, const Axis& time) {
+  const SampleRange range = samples_on(time, signal);
+  Extent extent;
+  for (std::size_t sample = range.first; sample < range.end; ++sample) {
+    extent.include(signal.values[sample * signal.channels + channel]);
+  }
+  return axis_around(extent, Scale::linear, {.max_count = 3}, channel_name(signal, channel));
+}
+
 void draw_channel(Page& page, const Panel& panel, const Signal& signal, std::size_t channel) {
   const SampleRange range = samples_on(panel.x, signal);
   const std::size_t count = range.end - range.first;
@@ -80,15 +89,8 @@ double signal_depth(const Signal& signal) {
   return std::clamp(2.1 * static_cast<double>(lane_count(signal)), 5.0, 10.0);
 }
 
-Axis value_axis(const Signal& signal, std::size_t channel, const Axis& time) {
-  const SampleRange range = samples_on(time, signal);
-  Extent extent;
-  for (std::size_t sample = range.first; sample < range.end; ++sample) {
-    extent.include(signal.values[sample * signal.channels + channel]);
-  }
-  Axis axis = axis_around(extent, Scale::linear, {.max_count = 3}, channel_name(signal, channel));
-  if (extent.empty()) axis.ticks = {};
-  return axis;
+double signal_tick_width(const Page& page, const Signal& signal, const Axis& time) {
+  return signal.channels == 1 ? tick_label_width(page, value_axis(signal, 0, time)) : 0;
 }
 
 void draw_signal(Page& page, const Box& box, const Signal& signal, const Axis& time, bool turned,

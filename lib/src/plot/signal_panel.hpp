@@ -20,7 +20,7 @@ double signal_depth(const Signal& signal);
 void draw_signal(Page& page, const Box& box, const Signal& signal, const Axis& time, bool turned,
                  std::optional<double> tick_width = std::nullopt);
 
-/// The axis that draw_signal() gives to the values of one channel.
-Axis value_axis(const Signal& signal, std::size_t channel, const Axis& time);
+/// The tick_label_width() of the axis that draw_signal() gives to a lone channel; 0 where there is none.
+double signal_tick_width(const Page& page, const Signal& signal, const Axis& time);
 
 }  // namespace clrecur::plot

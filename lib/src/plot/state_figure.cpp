@@ -67,10 +67,8 @@ void draw_states(const Figure& figure, std::span<const std::uint32_t> states, co
       {.y = {either(figure.y_label, "State"), Scale::whole_numbers, {0, std::max(last, 1.0)}}}, 2 * depth);
   lanes.low = -0.6;
   lanes.high = std::max(last, 1.0) + 0.6;
-  double tick_width = tick_label_width(page, lanes);
+  const double tick_width = std::max(tick_label_width(page, lanes), signal_tick_width(page, signal, time));
   if (!signal.values.empty()) {
-    if (signal.channels == 1)
-      tick_width = std::max(tick_width, tick_label_width(page, value_axis(signal, 0, time)));
     draw_signal(page, snapped({box.left, body.top + gap * em, box.right, box.top - gap * em}), signal, time,
                 false, tick_width);
   }
