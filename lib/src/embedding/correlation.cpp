@@ -1,5 +1,3 @@
-#include "embedding/correlation.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <numeric>
 
 #include "base/arithmetic.hpp"
+#include "embedding/methods.hpp"
 
 namespace clrecur::embedding {
 namespace {

@@ -1,12 +1,9 @@
-#include "embedding/dimension.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
-#include "embedding/correlation.hpp"
-#include "embedding/neighbours.hpp"
+#include "embedding/methods.hpp"
 
 namespace clrecur::embedding {
 namespace {

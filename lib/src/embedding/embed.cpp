@@ -4,8 +4,7 @@
 
 #include "clrecur/embedding.hpp"
 #include "dispatch/call.hpp"
-#include "embedding/delay.hpp"
-#include "embedding/dimension.hpp"
+#include "embedding/methods.hpp"
 #include "series/summaries.hpp"
 
 namespace clrecur {

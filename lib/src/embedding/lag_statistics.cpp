@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/arithmetic.hpp"
+#include "series/summaries.hpp"
 
 namespace clrecur::embedding {
 namespace {
@@ -47,20 +48,9 @@ double information_of(const LagSums& lag) {
   return total > 0 ? std::log(total) + lag.weighted_logs / total : base::not_a_number;
 }
 
-/// Of the values that are not NaN.
-class RunningMean {
- public:
-  void add(double value) {
-    if (std::isnan(value)) return;
-    sum_ += value;
-    ++count_;
-  }
-  [[nodiscard]] double value() const { return base::ratio(sum_, count_); }
-
- private:
-  double sum_ = 0;
-  std::size_t count_ = 0;
-};
+void add_unless_nan(series::Total& total, double value) {
+  if (!std::isnan(value)) total = {total.sum + value, total.count + 1};
+}
 
 }  // namespace
 
@@ -82,20 +72,20 @@ LagStatistics::LagStatistics(runtime::Stream& stream, const Samples& samples, pr
 }
 
 std::vector<Dependence> LagStatistics::at(std::size_t first, std::size_t count, LagDepth depth) const {
-  std::vector<RunningMean> correlations(count);
-  std::vector<RunningMean> informations(count);
+  std::vector<series::Total> correlations(count);
+  std::vector<series::Total> informations(count);
   for (const ChannelCodes& channel : channels_) {
     const std::vector<LagSums> lags = channel.codes->lag_sums(first, count, depth);
     for (std::size_t i = 0; i < count; ++i) {
       // As is usual, the pairs that the series' end cuts off count as zeros; those that a gap takes do not.
       const double covariance =
           covariance_of(lags[i].sums, channel.mean) * base::ratio(length_ - first - i, length_);
-      correlations[i].add(base::ratio(covariance, channel.variance));
-      if (depth == LagDepth::information) informations[i].add(information_of(lags[i]));
+      add_unless_nan(correlations[i], base::ratio(covariance, channel.variance));
+      if (depth == LagDepth::information) add_unless_nan(informations[i], information_of(lags[i]));
     }
   }
   std::vector<Dependence> means(count);
-  for (std::size_t i = 0; i < count; ++i) means[i] = {correlations[i].value(), informations[i].value()};
+  for (std::size_t i = 0; i < count; ++i) means[i] = {correlations[i].mean(), informations[i].mean()};
   return means;
 }
 

@@ -1,10 +1,9 @@
-#include "embedding/neighbours.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
+#include "embedding/methods.hpp"
 
 namespace clrecur::embedding {
 namespace {
@@ -19,15 +18,12 @@ constexpr double level_e1 = 0.85;
 constexpr double tolerated_forecast_error = 0.5;
 constexpr double sharp_forecast_error = 0.12;
 
-Gauge gauge_of(Measure measure, std::size_t dim, std::size_t horizon = 0) {
-  return {measure, static_cast<std::uint32_t>(dim), horizon};
-}
-
 double false_share(Trajectory& trajectory, const Samples& samples, std::size_t dim) {
   const double far = false_attractor_ratio * samples.deviation;
-  Gauge gauge = gauge_of(Measure::is_false, dim);
-  gauge.squared_ratio = false_distance_ratio * false_distance_ratio;
-  gauge.squared_reach = far * far * static_cast<double>(samples.channels.size());
+  const Gauge gauge{.measure = Measure::is_false,
+                    .dim = base::uint32(dim),
+                    .squared_ratio = false_distance_ratio * false_distance_ratio,
+                    .squared_reach = far * far * static_cast<double>(samples.channels.size())};
   return trajectory.neighbour_mean(Metric::euclidean, gauge);
 }
 
@@ -38,15 +34,15 @@ struct CaoMeans {
 };
 
 CaoMeans cao_means(Trajectory& trajectory, std::size_t dim) {
-  return {trajectory.neighbour_mean(Metric::maximum, gauge_of(Measure::growth, dim)),
-          trajectory.neighbour_mean(Metric::maximum, gauge_of(Measure::next_distance, dim))};
+  return {trajectory.neighbour_mean(Metric::maximum, {Measure::growth, base::uint32(dim)}),
+          trajectory.neighbour_mean(Metric::maximum, {Measure::next_distance, base::uint32(dim)})};
 }
 
 /// The distance between neighbours `horizon` after their last samples, as a share of that between vectors
 /// that are paired blindly. Noise gives about 1.
 double forecast_error(Trajectory& trajectory, Metric metric, std::size_t dim, std::size_t horizon) {
-  return trajectory.neighbour_mean(metric, gauge_of(Measure::later_distance, dim, horizon)) /
-         trajectory.neighbour_mean(metric, gauge_of(Measure::blind_distance, dim, horizon));
+  return trajectory.neighbour_mean(metric, {Measure::later_distance, base::uint32(dim), horizon}) /
+         trajectory.neighbour_mean(metric, {Measure::blind_distance, base::uint32(dim), horizon});
 }
 
 /// The lowest of the dimensions for which `finding` holds whose neighbours stay together.

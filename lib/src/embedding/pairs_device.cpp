@@ -14,8 +14,6 @@ constexpr std::size_t device_bins = radius_count + 1;
 /// the 65,535 iterations at which rusticl ends them.
 constexpr std::size_t components_per_launch = 16384;
 
-std::uint32_t narrow(std::size_t value) { return static_cast<std::uint32_t>(value); }
-
 std::size_t lanes_for(const DeviceInfo& device, primitives::KernelShape shape) {
   using enum primitives::KernelShape;
   const bool suits_cpu = shape == cpu || (shape == automatic && device.kind == DeviceKind::cpu);
@@ -68,8 +66,8 @@ DistanceCounts DevicePairs::count_distances() {
     tiles.items[1] = base::divide_up(end - first, tile_);
     pacer.run(work_from(first) - work_from(end), [&] {
       stream_.launch(kernel, tiles,
-                     {vectors_.rows, vectors_.window_begin, vectors_.size, narrow(first), narrow(end),
-                      narrow(tile_), totals});
+                     {vectors_.rows, vectors_.window_begin, vectors_.size, base::uint32(first),
+                      base::uint32(end), base::uint32(tile_), totals});
     });
     first = end;
   }
@@ -94,7 +92,7 @@ runtime::Buffer DevicePairs::find_neighbours(Metric metric) {
       const std::size_t end = std::min(begin + tile_, first + count);
       stream_.launch(kernel, grid(kernel, vectors_.size),
                      {vectors_.rows, vectors_.window_begin, vectors_.window_end, vectors_.size,
-                      narrow(stride_), narrow(begin), narrow(end), closeness, indices});
+                      base::uint32(stride_), base::uint32(begin), base::uint32(end), closeness, indices});
     }
   });
   return indices;

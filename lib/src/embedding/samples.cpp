@@ -7,7 +7,6 @@
 
 #include "base/arithmetic.hpp"
 #include "clrecur/error.hpp"
-#include "embedding/samples_device.hpp"
 #include "primitives/sort.hpp"
 #include "series/summaries.hpp"
 

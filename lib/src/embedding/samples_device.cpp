@@ -1,7 +1,6 @@
-#include "embedding/samples_device.hpp"
-
 #include <cstdint>
 
+#include "embedding/samples.hpp"
 #include "primitives/float64.hpp"
 #include "primitives/sort.hpp"
 #include "series/summaries.hpp"
