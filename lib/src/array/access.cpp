@@ -3,7 +3,7 @@
 #include <new>
 
 #include "array/graph.hpp"
-#include "base/pages.hpp"
+#include "base/system.hpp"
 #include "clrecur/error.hpp"
 #include "dispatch/sides.hpp"
 

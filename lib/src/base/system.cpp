@@ -7,8 +7,6 @@
 #include <cstdlib>
 #include <new>
 
-#include "base/pages.hpp"
-
 #if defined(_WIN32)
 #include <io.h>
 #include <process.h>

@@ -6,7 +6,6 @@
 
 #include "base/system.hpp"
 #include "base/text.hpp"
-#include "dispatch/placement/explain.hpp"
 #include "dispatch/sides.hpp"
 #include "runtime/platforms.hpp"
 
@@ -111,7 +110,9 @@ Resources resources_of(const Context& context) {
 }
 
 Placement forced_placement(const Context& context, std::string_view kind) {
-  Placement placement = placement::explain_forced(kind, context.device());
+  Placement placement{.job = std::string(kind),
+                      .device = context.device(),
+                      .reason = context.is_host() ? "the host was asked for" : "the device was asked for"};
   const Resources* resources = Resources::of(context);
   if (resources == nullptr) return placement;
   placement.devices = resources->devices.size();

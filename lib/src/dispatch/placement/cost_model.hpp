@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "clrecur/context.hpp"
 #include "dispatch/placement/speeds.hpp"
 #include "dispatch/placement/work.hpp"
 
@@ -29,6 +30,9 @@ struct Decision {
   double device_seconds = 0;  ///< with transfers
   double setup_seconds = 0;   ///< opening the driver and getting the kernels, as far as that is still to do
 };
+
+/// A decision in words. `side` is where the job runs.
+Placement explain(const Decision& decision, const DeviceInfo& side);
 
 struct Measurement {
   double seconds = 0;                      ///< of the whole job

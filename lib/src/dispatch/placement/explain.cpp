@@ -1,6 +1,6 @@
-#include "dispatch/placement/explain.hpp"
-
 #include <fmt/core.h>
+
+#include "dispatch/placement/cost_model.hpp"
 
 namespace clrecur::placement {
 namespace {
@@ -42,12 +42,6 @@ Placement explain(const Decision& decision, const DeviceInfo& side) {
   }
   placement.reason += ")";
   return placement;
-}
-
-Placement explain_forced(std::string_view kind, const DeviceInfo& side) {
-  return {.job = std::string(kind),
-          .device = side,
-          .reason = side.kind == DeviceKind::host ? "the host was asked for" : "the device was asked for"};
 }
 
 }  // namespace clrecur::placement

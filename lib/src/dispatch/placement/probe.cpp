@@ -1,5 +1,3 @@
-#include "dispatch/placement/probe.hpp"
-
 #include <algorithm>
 #include <chrono>
 #include <functional>
@@ -7,6 +5,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/clock.hpp"
+#include "dispatch/placement/speeds.hpp"
 #include "runtime/stream.hpp"
 
 namespace clrecur::placement {

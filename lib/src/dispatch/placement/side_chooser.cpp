@@ -7,9 +7,7 @@
 
 #include "base/clock.hpp"
 #include "base/system.hpp"
-#include "dispatch/placement/explain.hpp"
 #include "dispatch/placement/model_file.hpp"
-#include "dispatch/placement/probe.hpp"
 #include "runtime/device.hpp"
 #include "runtime/platforms.hpp"
 

@@ -9,13 +9,15 @@ namespace {
 
 int size_class(double size) { return std::ilogb(std::max(size, 1.0)); }
 
-}  // namespace
-
+/// `known` moved towards a new measurement. Other work on the machine only ever slows a job, so a shorter
+/// time is believed sooner than a longer one.
 double blended(double known, double measured) {
   if (measured < known / 2) return measured;
   if (measured < known) return 0.25 * known + 0.75 * measured;
   return 0.8 * known + 0.2 * std::min(measured, 2 * known);
 }
+
+}  // namespace
 
 Corrections::Estimate Corrections::at(double size) const {
   if (by_size.empty()) return {};

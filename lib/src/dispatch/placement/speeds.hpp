@@ -3,6 +3,8 @@
 #include <map>
 #include <string>
 
+#include "clrecur/context.hpp"
+
 namespace clrecur::placement {
 
 /// What a device's fixed costs and rates were measured to be. The defaults stand for a device that was never
@@ -18,6 +20,13 @@ struct DeviceSpeeds {
   double bytes_per_second = 200e9;
   double operations_per_second = 1e12;
 };
+
+/// What tells one device's measurements from another's.
+std::string identity_of(const DeviceInfo& device);
+
+/// Times commands, transfers and copies, in some tens of milliseconds. It builds no kernel: the rate of
+/// operations comes from the device's size, and jobs then correct it.
+DeviceSpeeds probe(const Context& device);
 
 /// How many times longer jobs took than their nominal time, for each power of two of their size.
 class Corrections {
@@ -38,9 +47,5 @@ class Corrections {
 
   std::map<int, Entry> by_size;
 };
-
-/// `known` moved towards a new measurement. Other work on the machine only ever slows a job, so a shorter
-/// time is believed sooner than a longer one.
-double blended(double known, double measured);
 
 }  // namespace clrecur::placement

@@ -17,11 +17,6 @@ constexpr double longest_ever = 60;
 Planner::Planner(const Stage& stage, const Ledger& ledger, const Policy& policy, std::size_t expected)
     : stage_(stage), ledger_(ledger), policy_(policy), expected_(expected) {}
 
-std::size_t Planner::add(const Member& member) {
-  devices_.push_back({member});
-  return devices_.size() - 1;
-}
-
 bool Planner::is_needed(std::size_t device) const {
   const Range range = devices_[device].assignment->range;
   return std::any_of(ledger_.missing().begin(), ledger_.missing().end(), [&](const Range& missing) {

@@ -27,8 +27,8 @@ class Planner {
   /// `expected` devices will be added, though some may come late.
   Planner(const Stage& stage, const Ledger& ledger, const Policy& policy, std::size_t expected);
 
-  /// Returns the device's number.
-  std::size_t add(const Member& member);
+  /// Devices are numbered from 0 in this order.
+  void add(const Member& member) { devices_.push_back({member}); }
 
   /// For an idle device. Once all is handed out, this may be a range that a much slower device still has.
   std::optional<Assignment> next(std::size_t device, double now);
