@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "common/system.hpp"
+#include "common/values.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -31,11 +32,7 @@ void Console::say(std::string_view message) {
   erase_progress();
   std::string text = "clrecur: ";
   // A build log and a list of columns have several lines.
-  for (std::size_t start = 0; start <= message.size();) {
-    const std::size_t end = std::min(message.find('\n', start), message.size());
-    text.append(printable(message.substr(start, end - start))).append("\n");
-    start = end + 1;
-  }
+  for (const Argument& line : Argument{"", message}.split('\n')) text += printable(line.text) + '\n';
   std::fputs(text.c_str(), stderr);
 }
 

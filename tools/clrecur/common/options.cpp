@@ -53,18 +53,10 @@ bool is_choice(const Option& option, std::string_view word) {
 
 }  // namespace
 
-OptionSet::OptionSet(std::string usage, std::string summary)
-    : usage_(std::move(usage)), summary_(std::move(summary)) {}
-
 Option& OptionSet::add_action(std::string name, std::string value_name, std::string help,
                               std::function<void(const Argument&)> apply) {
   options_.push_back({std::move(name), std::move(value_name), std::move(help), group_, std::move(apply)});
   return options_.back();
-}
-
-Option& OptionSet::add_switch(std::string name, std::string help, bool& target) {
-  return add_action(std::move(name), "", std::move(help),
-                    [&target](const Argument& argument) { cli::parse(argument, target); });
 }
 
 void OptionSet::describe_value(Option& added, const schema::Option& option, Form form, const Value& usual) {

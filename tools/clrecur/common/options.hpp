@@ -51,29 +51,33 @@ void parse(const Argument& argument, Member& member, const schema::Option& optio
 /// The options of one subcommand. Each writes to a variable, which must outlive the set.
 class OptionSet {
  public:
-  OptionSet(std::string usage, std::string summary);
+  OptionSet(std::string usage, std::string summary)
+      : usage_(std::move(usage)), summary_(std::move(summary)) {}
 
   /// Heads the options that are added next.
   void group(std::string title) { group_ = std::move(title); }
 
   Option& add_action(std::string name, std::string value_name, std::string help,
                      std::function<void(const Argument&)> apply);
-  Option& add_switch(std::string name, std::string help, bool& target);
 
-  template <class Value>
-  Option& add(const std::string& name, const std::string& value_name, const std::string& help,
-              Value& target) {
-    return add_action(name, value_name, help,
-                      [&target](const Argument& argument) { cli::parse(argument, target); });
+  /// One whose target is a list of texts may be given several times.
+  template <class Member>
+  Option& add(const std::string& name, const std::string& value_name, const std::string& help, Member& target,
+              const schema::Option& option = {}) {
+    Option& added = add_action(name, value_name, help, [&target, option](const Argument& given) {
+      cli::parse(given, target, option);
+    });
+    added.repeatable = std::is_same_v<Member, std::vector<std::string>>;
+    return added;
+  }
+  void add_switch(const std::string& name, const std::string& help, bool& target) {
+    add(name, "", help, target);
   }
 
   /// An option of a table. The member holds its default.
   template <class Member>
   Option& add(Member& member, const schema::Option& option) {
-    Option& added =
-        add_action(dashed(option.name), "", std::string(option.help),
-                   [&member, option](const Argument& given) { cli::parse(given, member, option); });
-    added.repeatable = std::is_same_v<Member, std::vector<std::string>>;
+    Option& added = add(dashed(option.name), "", std::string(option.help), member, option);
     describe_value(added, option, form_of(member), member);
     return added;
   }
@@ -91,12 +95,6 @@ class OptionSet {
 
   /// The option of this name, which must have been added.
   Option& at(std::string_view name);
-
-  /// An option that may be given several times.
-  void add_repeated(const std::string& name, const std::string& value_name, const std::string& help,
-                    std::vector<std::string>& target) {
-    add(name, value_name, help, target).repeatable = true;
-  }
 
   /// Applies the options in the order in which they were added, so that a later one can override an earlier
   /// one. If --help is among the words, prints the help instead and returns false.

@@ -3,10 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <boost/algorithm/string/join.hpp>
 #include <cmath>
-#include <cstdio>
-#include <system_error>
 
 #include "clrecur/error.hpp"
 #include "clrecur/schema/read.hpp"
@@ -19,11 +17,7 @@ void add_reading_options(OptionSet& options, io::ReadOptions& read) {
   options.add_all(schema::read_options, read);
 }
 
-std::string Source::column() const {
-  std::string names;
-  for (const std::string& name : recording.names) names.append(names.empty() ? "" : ",").append(name);
-  return names;
-}
+std::string Source::column() const { return boost::join(recording.names, ","); }
 
 std::string Source::file_label() const { return file == standard_stream ? "standard input" : file; }
 
@@ -32,23 +26,11 @@ std::string Source::label() const {
   return fmt::format("{}, {}", file_label(), column());
 }
 
-const std::string& Reader::standard_input() {
-  if (standard_input_) return *standard_input_;
-  std::string& bytes = standard_input_.emplace();
-  std::vector<char> block(std::size_t{1} << 16);
-  while (std::feof(stdin) == 0) {
-    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stdin));
-    if (std::ferror(stdin) != 0) {
-      throw FileError("cannot read standard input: " + std::generic_category().message(errno));
-    }
-  }
-  return bytes;
-}
-
 Source Reader::read(const std::string& file, const io::ReadOptions& options) {
+  if (file == standard_stream && !standard_input_) standard_input_ = io::read_bytes(file);
   Source source{file};
   source.recording = file == standard_stream
-                         ? io::parse_recording(standard_input(), options, source.file_label())
+                         ? io::parse_recording(*standard_input_, options, source.file_label())
                          : io::read_recording(file, options);
   for (const std::string& note : source.recording.notes) {
     console_.note(fmt::format("{}: {}", source.file_label(), note));

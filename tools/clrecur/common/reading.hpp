@@ -37,8 +37,6 @@ class Reader {
   Source read(const std::string& file, const io::ReadOptions& options);
 
  private:
-  const std::string& standard_input();
-
   Console& console_;
   std::optional<std::string> standard_input_;
 };

@@ -31,10 +31,9 @@ void add_second_series_options(OptionSet& options, Request& request) {
   options.add("cross-column", "COLUMNS", "its columns; without --cross, in the same file",
               request.cross_column);
   options.add("cross-samples", "FROM:TO", "its samples", request.cross_samples);
-  options.add_repeated("joint", "FILE", "make the joint plot with this file; may be repeated",
-                       request.joint_files);
-  options.add_repeated("joint-column", "COLUMNS", "its columns; without --joint, in the same file",
-                       request.joint_columns);
+  options.add("joint", "FILE", "make the joint plot with this file; may be repeated", request.joint_files);
+  options.add("joint-column", "COLUMNS", "its columns; without --joint, in the same file",
+              request.joint_columns);
   schema::rqa_options(request.spec, [&](auto& member, const schema::Option& described) {
     if (!described.is(schema::per_series)) return;
     Option& option = options.add(member, described);

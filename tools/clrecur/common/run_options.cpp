@@ -70,17 +70,11 @@ void ReportOptions::write(const Writer& text, const Writer& json, const Writer& 
   output.finish();
 }
 
-std::string timings_text(const Timings& seconds, const DeviceInfo& device) {
-  std::string text = fmt::format("{:.3f} s on {}", seconds.compute, device.name);
-  if (seconds.compile > 0) text += fmt::format(", and {:.3f} s to build or load kernels", seconds.compile);
-  return text;
-}
-
 std::string timings_text(const Timings& seconds, const Placement& placement) {
-  DeviceInfo named = placement.device;
-  if (placement.devices > 1) named.name += fmt::format(" and {} more", placement.devices - 1);
-  if (placement.ranks > 1) named.name += fmt::format(" with {} ranks", placement.ranks);
-  const std::string text = timings_text(seconds, named);
+  std::string text = fmt::format("{:.3f} s on {}", seconds.compute, placement.device.name);
+  if (placement.devices > 1) text += fmt::format(" and {} more", placement.devices - 1);
+  if (placement.ranks > 1) text += fmt::format(" with {} ranks", placement.ranks);
+  if (seconds.compile > 0) text += fmt::format(", and {:.3f} s to build or load kernels", seconds.compile);
   return placement.host_seconds ? fmt::format("{}\nbecause {}", text, placement.reason) : text;
 }
 

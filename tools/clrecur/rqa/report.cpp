@@ -38,30 +38,31 @@ void for_each_row(const Record& record, std::string_view name, const RowCallback
 /// The results of all series in a row. Their records are made one at a time.
 class RqaWriter {
  public:
-  explicit RqaWriter(const RqaReport& report) : report_(report) {
-    for (const SeriesResults& series : report.study.analyses) {
+  RqaWriter(const StudyPlan& plan, const Study& study, schema::RqaTables wanted, const Console& console)
+      : plan_(plan), study_(study), wanted_(wanted), console_(console) {
+    for (const SeriesResults& series : study.analyses) {
       for (const RqaResult& result : series.results) entries_.push_back({&series.sources, &result});
     }
-    if (report.tables.histograms) tables_.emplace_back("histograms");
-    if (report.tables.profile) tables_.emplace_back("profile");
-    if (report.tables.per_vector) tables_.emplace_back("per_vector");
+    if (wanted.histograms) tables_.emplace_back("histograms");
+    if (wanted.profile) tables_.emplace_back("profile");
+    if (wanted.per_vector) tables_.emplace_back("per_vector");
   }
 
   void json(Output& output) const {
-    if (report_.plan.has_one_result()) return write_json(output, record(0, report_.tables));
-    const List errors = list_of(report_.study.failures, [](const Failure& failure) {
+    if (plan_.has_one_result()) return write_json(output, record(0, wanted_));
+    const List errors = list_of(study_.failures, [](const Failure& failure) {
       return Record{{"file", failure.file}, {"column", failure.column}, {"error", failure.message}};
     });
     write_json(
-        output, "results", entries_.size(), [&](std::size_t k) { return record(k, report_.tables); },
-        Record{{"errors", errors}, {"seconds", schema::record_of(report_.study.seconds)}} +
+        output, "results", entries_.size(), [&](std::size_t k) { return record(k, wanted_); },
+        Record{{"errors", errors}, {"seconds", schema::record_of(study_.seconds)}} +
             schema::version_record());
   }
 
   void csv(Output& output) const {
     CsvWriter writer(output);
     for (std::size_t k = 0; k < entries_.size(); ++k) {
-      const Record whole = record(k, report_.tables);
+      const Record whole = record(k, wanted_);
       const Subject subject(whole);
       const Record last = subject.last_columns();
       for_each_row(whole, tables_.empty() ? "measures" : tables_.front(), [&](const Record& values) {
@@ -84,8 +85,7 @@ class RqaWriter {
       output.write("\n");
       write_table(output, heading, name);
     }
-    output.write(
-        fmt::format("\n{}\n", timings_text(report_.study.seconds, *entries_.back().result->placement)));
+    output.write(fmt::format("\n{}\n", timings_text(study_.seconds, *entries_.back().result->placement)));
   }
 
  private:
@@ -96,8 +96,7 @@ class RqaWriter {
 
   [[nodiscard]] Record record(std::size_t k, schema::RqaTables tables) const {
     const auto [sources, result] = entries_[k];
-    return schema::record_of(*result, sources->labels(report_.plan.request, *result, report_.console),
-                             tables);
+    return schema::record_of(*result, sources->labels(plan_.request, *result, console_), tables);
   }
 
   void write_measure_list(Output& output) const {
@@ -113,7 +112,7 @@ class RqaWriter {
   void write_table(Output& output, const Heading& heading, std::string_view name) const {
     TextTable table;
     for (std::size_t k = 0; k < entries_.size(); ++k) {
-      const Record whole = record(k, report_.tables);
+      const Record whole = record(k, wanted_);
       const Record key = heading.key(Subject(whole));
       for_each_row(whole, name, [&](const Record& values) { table.record(key + values); });
     }
@@ -131,17 +130,21 @@ class RqaWriter {
     for (const auto& [name, reason] : undefined) output.write(fmt::format("{} is NaN: {}\n", name, reason));
   }
 
-  const RqaReport& report_;
+  const StudyPlan& plan_;
+  const Study& study_;
+  schema::RqaTables wanted_;
+  const Console& console_;
   std::vector<Entry> entries_;
   std::vector<std::string_view> tables_;
 };
 
 }  // namespace
 
-void RqaReport::write(const ReportOptions& destination) const {
+void write_rqa_report(const ReportOptions& destination, const StudyPlan& plan, const Study& study,
+                      schema::RqaTables tables, const Console& console) {
   // An earlier run's file is worth more than an empty one.
   if (study.analyses.empty() && destination.path != standard_stream) return;
-  const RqaWriter writer(*this);
+  const RqaWriter writer(plan, study, tables, console);
   destination.write([&](Output& output) { writer.text(output); },
                     [&](Output& output) { writer.json(output); },
                     [&](Output& output) { writer.csv(output); });

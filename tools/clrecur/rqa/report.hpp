@@ -5,14 +5,8 @@
 
 namespace clrecur::cli {
 
-struct RqaReport {
-  const StudyPlan& plan;
-  const Study& study;
-  schema::RqaTables tables;
-  const Console& console;
-
-  /// A CSV file holds one table: the one that is asked for, or else the measures.
-  void write(const ReportOptions& destination) const;
-};
+/// A CSV file holds one table: the one that is asked for, or else the measures.
+void write_rqa_report(const ReportOptions& destination, const StudyPlan& plan, const Study& study,
+                      schema::RqaTables tables, const Console& console);
 
 }  // namespace clrecur::cli

@@ -71,7 +71,7 @@ class RqaCommand final : public SharedCommand {
       for (const RqaResult& result : series.results) console.caution(result.cautions);
     }
     // The numbers come first, so that a figure that fails does not lose them.
-    RqaReport{plan_, study, tables_, console}.write(destination_);
+    write_rqa_report(destination_, plan_, study, tables_, console);
     figures_.draw(plan_, study);
     return study.failures.empty() ? exit_success : exit_failure;
   }

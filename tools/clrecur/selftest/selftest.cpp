@@ -38,10 +38,8 @@ void write_selftest_json(const std::vector<SelftestCheck>& checks, const DeviceI
                   {"failure", check.failure.empty() ? Value() : check.failure},
                   {"seconds", check.seconds}};
   });
-  Output output;
-  write_json(output, Record{{"device", schema::device_record(device)}, {"checks", listed}} +
-                         schema::version_record());
-  output.finish();
+  print(schema::to_json_lines(Record{{"device", schema::device_record(device)}, {"checks", listed}} +
+                              schema::version_record()));
 }
 
 }  // namespace
