@@ -1,16 +1,8 @@
 # Adds VkFFT, which is one header, to the target clrecur. Without it, GPUs run the library's own, slower transforms.
 find_path(CLRECUR_VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT vkfft)
-if(CLRECUR_VKFFT_INCLUDE_DIR)
-  set(vkfft_found ON)
-else()
-  set(vkfft_found OFF)
-endif()
-option(CLRECUR_WITH_VKFFT "Run Fourier transforms on GPUs through VkFFT" ${vkfft_found})
+clrecur_optional(VKFFT "Run Fourier transforms on GPUs faster, through VkFFT" vkFFT.h "${CLRECUR_VKFFT_INCLUDE_DIR}")
 if(NOT CLRECUR_WITH_VKFFT)
-  message(STATUS "clrecur: slower Fourier transforms on GPUs, since CLRECUR_WITH_VKFFT is off")
   return()
-elseif(NOT vkfft_found)
-  message(FATAL_ERROR "CLRECUR_WITH_VKFFT is on, but vkFFT.h is not found")
 endif()
 
 set(vkfft_source ${PROJECT_SOURCE_DIR}/lib/src/primitives/vkfft/record.cpp)

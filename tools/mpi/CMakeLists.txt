@@ -2,12 +2,9 @@
 if(UNIX AND (CLRECUR_WITH_MPI OR NOT DEFINED CLRECUR_WITH_MPI))
   find_package(MPI 3.0 QUIET COMPONENTS C)
 endif()
-option(CLRECUR_WITH_MPI "Let mpirun spread the command over ranks" ${MPI_C_FOUND})
+clrecur_optional(MPI "Let mpirun spread the command over ranks" "MPI 3.0 or later" "${MPI_C_FOUND}")
 if(NOT CLRECUR_WITH_MPI)
-  message(STATUS "clrecur: no MPI, since CLRECUR_WITH_MPI is off")
   return()
-elseif(NOT MPI_C_FOUND)
-  message(FATAL_ERROR "CLRECUR_WITH_MPI is on, but no MPI 3.0 or later is found")
 endif()
 
 add_library(clrecur_mpi MODULE link.cpp)
