@@ -130,12 +130,8 @@ class SpreadRun {
 
 bool is_spread(const Context& context) { return Resources::of(context) != nullptr; }
 
-bool is_partial(const Context& context) {
-  return is_spread(context) && Resources::of(context)->shard && !Resources::of(context)->shard->needs_all;
-}
-
 Context whole(const Context& context) {
-  if (!is_partial(context)) return context;
+  if (!is_spread(context) || !Resources::of(context)->shard) return context;
   Resources resources = *Resources::of(context);
   resources.shard->needs_all = true;
   return resources.context_like(context);

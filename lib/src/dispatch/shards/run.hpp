@@ -12,10 +12,6 @@ namespace clrecur::shards {
 /// Run computes each stage at one go on the caller's stream.
 bool is_spread(const Context& context);
 
-/// Whether calls on the context compute just one shard of a job array. Their results are then never shown,
-/// and callers need only get through with the pieces that they are given.
-bool is_partial(const Context& context);
-
 /// A context whose calls give whole results even in a shard of a job array, for what later work depends on.
 Context whole(const Context& context);
 
@@ -38,8 +34,9 @@ class Run {
   /// About how many devices share each stage, in all ranks and shards.
   [[nodiscard]] std::size_t breadth() const;
 
-  /// One piece from unit 0 on, or none if there are no units. Only where is_partial() holds and the stage
-  /// does not steer, there may be any number of pieces, in rising order.
+  /// One piece from unit 0 on, or none if there are no units. Only in a shard of a job array, unless the
+  /// stage steers or the context is whole(), there may be any number of pieces, in rising order. Its results
+  /// are never shown, so callers need only get through with those pieces.
   std::vector<Piece> compute(const Stage& stage);
 
   /// The clock's time so far, with the builds, kernels and transfers of this process's busiest device.
