@@ -134,10 +134,10 @@ TEST_CASE("repeated processes build kernels in the end, but only if each gains m
 TEST_CASE("data stays where it is for one job, and moves for many") {
   CostModel model;
   Work work{.kind = "test", .bytes = 4e9, .upload_bytes = 4e9};
-  model.learn({.work = job, .on_host = false}, {.seconds = 1, .programs_built = 1});
-  CHECK(model.decide(job, true).on_host);
-  job.uses = 3;
-  const Decision moved = model.decide(job, true);
+  model.learn({.work = work, .on_host = false}, {.seconds = 1, .programs_built = 1});
+  CHECK(model.decide(work, true).on_host);
+  work.uses = 3;
+  const Decision moved = model.decide(work, true);
   CHECK_FALSE(moved.on_host);
   CHECK(moved.reason == Reason::inputs_reused);
   CHECK_FALSE(model.decide({.kind = "test", .bytes = 1e3, .download_bytes = 4e9}, true).on_host);

@@ -9,6 +9,8 @@
 
 #include "base/arithmetic.hpp"
 #include "recurrence/analysis.hpp"
+#include "recurrence/device/engine.hpp"
+#include "recurrence/reference/engine.hpp"
 #include "support/device.hpp"
 
 template <>
@@ -85,10 +87,17 @@ inline Tuning group_tuning(InputPath input = InputPath::local) {
   return tuning;
 }
 
+inline RqaResult twin_result(const RqaInput& input, const RqaSpec& spec) {
+  runtime::Stream stream(host());
+  recurrence::Analysis twin(stream, {&input, 1}, spec, recurrence::engine_of<recurrence::ReferenceEngine>());
+  return twin.results(spec).front();
+}
+
 /// One input on the host twin and on the device.
 struct Twins {
   Twins(std::span<const RqaInput> inputs, const RqaSpec& spec, const Tuning& tuning)
-      : twin(host_stream, inputs, spec), tested(device_stream, inputs, spec, tuning) {}
+      : twin(host_stream, inputs, spec, recurrence::engine_of<recurrence::ReferenceEngine>()),
+        tested(device_stream, inputs, spec, recurrence::engine_of<recurrence::DeviceEngine>(tuning)) {}
 
   runtime::Stream host_stream{host()};
   runtime::Stream device_stream{device()};
@@ -121,8 +130,8 @@ inline void check_same_rates(Twins& twins, const RqaSpec& spec, const Signal& th
 inline void check_against_twin(std::span<const RqaInput> inputs, const RqaSpec& spec, const Tuning& tuning) {
   INFO("samples ", inputs.front().series.length(), ", theiler ", spec.theiler.value_or(1));
   Twins twins(inputs, spec, tuning);
-  const std::vector<RqaResult> expected = twins.twin.results(twins.twin.resolve(twins.twin.tasks(), spec));
-  const std::vector<RqaResult> found = twins.tested.results(twins.tested.resolve(twins.tested.tasks(), spec));
+  const std::vector<RqaResult> expected = twins.twin.results(spec);
+  const std::vector<RqaResult> found = twins.tested.results(spec);
   REQUIRE_EQ(found.size(), inputs.size());
   for (std::size_t place = 0; place < found.size(); ++place) check_same_counts(found[place], expected[place]);
 }

@@ -67,9 +67,9 @@ TEST_CASE("an input too large for an image or for local memory falls back to a b
     fallbacks = 0;
     const RqaInput input = std::span(signal).first(samples);
     runtime::Stream stream(watched);
-    recurrence::Analysis analysis(stream, {&input, 1}, spec, tuning);
-    check_same_counts(analysis.results(analysis.resolve(analysis.tasks(), spec)).front(),
-                      rqa(host(), input, spec));
+    recurrence::Analysis analysis(stream, {&input, 1}, spec,
+                                  recurrence::engine_of<recurrence::DeviceEngine>(tuning));
+    check_same_counts(analysis.results(spec).front(), twin_result(input, spec));
     return fallbacks > 0;
   };
   Tuning tuning = usual_tuning();

@@ -201,7 +201,8 @@ TEST_CASE("bad options are named") {
   CHECK_EQ(option_error({.threshold = -1}), "threshold must be a finite number that is not negative, not -1");
   CHECK_EQ(option_error({.threshold = 1, .rate = 0.1}), "threshold and rate exclude each other");
   CHECK_EQ(option_error({.threshold = 1, .min_threshold = 2}), "min_threshold 2 is above threshold 1");
-  CHECK_EQ(option_error({.match = Match::order_pattern}), "dim for order patterns must be at least 2, not 1");
+  CHECK_EQ(option_error({.match = Match::order_pattern}),
+           "dim must be from 2 to 18 for order patterns, not 1");
   CHECK_EQ(message_of<OptionError>([] { from_name<Metric>("cosine", "metric"); }),
            "unknown metric 'cosine': choose one of euclidean, maximum, manhattan");
   CHECK_THROWS_AS(rqa_windows(host(), probe_signal, {.dim = 5}, {4}), OptionError);

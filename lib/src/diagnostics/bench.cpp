@@ -56,11 +56,7 @@ double peak_operations(runtime::Stream& stream) {
 BenchCase time_workload(runtime::Stream& stream, const Workload& workload, const recurrence::Tuning& tuning,
                         std::size_t repeats, std::optional<double> peak) {
   RqaResult result;
-  const auto run = [&] {
-    const RqaInput input(workload.signal);
-    recurrence::Analysis analysis(stream, {&input, 1}, workload.spec, tuning);
-    result = std::move(analysis.results(analysis.resolve(analysis.tasks(), workload.spec)).front());
-  };
+  const auto run = [&] { result = analysis_of(stream, workload, tuning).results(workload.spec).front(); };
   run();
   std::vector<double> times(repeats);
   for (double& time : times) time = seconds_of(run);

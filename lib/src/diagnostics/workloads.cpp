@@ -7,7 +7,7 @@
 #include "base/clock.hpp"
 #include "clrecur/signals.hpp"
 #include "random/draws.hpp"
-#include "recurrence/analysis.hpp"
+#include "recurrence/device/engine.hpp"
 #include "recurrence/results.hpp"
 
 namespace clrecur::diagnostics {
@@ -63,10 +63,17 @@ Workload heartbeat_workload(std::size_t samples) {
   return {"heartbeat", std::move(signal), {.dim = 10, .metric = Metric::maximum, .threshold = 35}};
 }
 
+recurrence::Analysis analysis_of(runtime::Stream& stream, const Workload& workload,
+                                 const recurrence::Tuning& tuning) {
+  using namespace recurrence;
+  const RqaInput input(workload.signal);
+  return {
+      stream, {&input, 1}, workload.spec, stream.is_host() ? make_engine : engine_of<DeviceEngine>(tuning)};
+}
+
 Histograms count_lines(runtime::Stream& stream, const Workload& workload, const recurrence::Tuning& tuning,
                        LineKinds kinds) {
-  const RqaInput input(workload.signal);
-  recurrence::Analysis analysis(stream, {&input, 1}, workload.spec, tuning);
+  recurrence::Analysis analysis = analysis_of(stream, workload, tuning);
   const recurrence::ResolvedPlots resolved = analysis.resolve(analysis.tasks(), workload.spec);
   recurrence::LineRequest request = recurrence::line_request(resolved);
   if (kinds == LineKinds::diagonals) request.verticals = {0, 0};

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "clrecur/rqa_spec.hpp"
+#include "recurrence/analysis.hpp"
 #include "recurrence/device/tuning.hpp"
-#include "recurrence/terms/job.hpp"
 #include "runtime/stream.hpp"
 
 // The signals that devices are tuned and measured on. Each is the same on every machine.
@@ -31,6 +31,10 @@ Workload noise_workload(std::size_t samples);
 
 /// Heartbeats with a wandering baseline and noise, in whole numbers: dim 10, maximum metric, RR about 5%.
 Workload heartbeat_workload(std::size_t samples);
+
+/// A host stream has no use for the tuning.
+recurrence::Analysis analysis_of(runtime::Stream& stream, const Workload& workload,
+                                 const recurrence::Tuning& tuning);
 
 enum class LineKinds { diagonals, verticals, both };
 

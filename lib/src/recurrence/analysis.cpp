@@ -5,10 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "recurrence/device/engine.hpp"
-#include "recurrence/device/tuning_file.hpp"
 #include "recurrence/limits.hpp"
-#include "recurrence/reference/engine.hpp"
 #include "recurrence/results.hpp"
 #include "series/transform.hpp"
 
@@ -28,12 +25,6 @@ int distance_unit_exponent(double bound, double cells, bool float32_arithmetic) 
 
 }  // namespace
 
-std::unique_ptr<Engine> make_engine(runtime::Stream& stream, const Job& job,
-                                    const std::optional<Tuning>& tuning) {
-  if (stream.is_host()) return make_host_engine(stream, job);
-  return std::make_unique<DeviceEngine>(stream, job, tuning ? *tuning : tuning_for(stream));
-}
-
 RqaSpec with_defaults(const RqaInput& input, RqaSpec spec) {
   spec.theiler = spec.theiler.value_or(input.cross ? 0 : 1);
   if (spec.match == Match::distance && !spec.threshold && !spec.neighbours) {
@@ -43,12 +34,11 @@ RqaSpec with_defaults(const RqaInput& input, RqaSpec spec) {
 }
 
 Analysis::Analysis(runtime::Stream& stream, std::span<const RqaInput> inputs, const RqaSpec& spec,
-                   const std::optional<Tuning>& tuning, const Sharing& sharing)
+                   const EngineMaker& make)
     : stream_(stream),
       shape_(inputs.front()),
       prepared_(stream, inputs, spec),
-      engine_(sharing.run != nullptr ? make_shared_engine(stream, prepared_.job(), sharing)
-                                     : make_engine(stream, prepared_.job(), tuning)) {}
+      engine_(make(stream, prepared_.job())) {}
 
 void Analysis::check_not_empty(const Task& task, const Message& name) const {
   const Validity& validity = engine_->validity();

@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "recurrence/device/tuning.hpp"
 #include "recurrence/prepared.hpp"
 #include "recurrence/shared/engine.hpp"
 #include "recurrence/terms/engine.hpp"
@@ -31,12 +30,12 @@ struct ResolvedPlots {
 /// With the defaults of `theiler` and `rate` filled in.
 RqaSpec with_defaults(const RqaInput& input, RqaSpec spec);
 
-/// Checked inputs on an engine. It turns options into requests, and counts into results.
+/// Checked inputs on an engine, and the only way to one. It turns options into requests, and counts into
+/// results.
 class Analysis {
  public:
-  /// An unset `tuning` is the device's stored one, or its default.
   Analysis(runtime::Stream& stream, std::span<const RqaInput> inputs, const RqaSpec& spec,
-           const std::optional<Tuning>& tuning = std::nullopt, const Sharing& sharing = {});
+           const EngineMaker& make = make_engine);
 
   /// One for each input.
   [[nodiscard]] const std::vector<Task>& tasks() const { return prepared_.tasks(); }
@@ -53,6 +52,8 @@ class Analysis {
   ResolvedPlots resolve(Tasks tasks, const RqaSpec& spec);
 
   std::vector<RqaResult> results(const ResolvedPlots& resolved);
+  /// Resolves and counts each input.
+  std::vector<RqaResult> results(const RqaSpec& spec) { return results(resolve(tasks(), spec)); }
 
   /// A result without lines for each of `thresholds`, which stand in for the spec's.
   std::vector<RqaResult> rates(const RqaSpec& spec, std::span<const double> thresholds);

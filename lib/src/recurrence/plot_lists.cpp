@@ -99,7 +99,7 @@ class SweepAnalyser final : public PlotList::Analyser {
       return normalised_windows(place, first, end);
     }
     Analysis& analysis = analysis_for(place);
-    if (!list_.windows) return analysis.results(analysis.resolve(analysis.tasks(), spec));
+    if (!list_.windows) return analysis.results(spec);
     const std::size_t step = list_.windows->step;
     const std::size_t vectors = list_.windows->width - analysis.reach();
     const auto analyse = [&](std::size_t start, std::size_t count) {
@@ -118,7 +118,7 @@ class SweepAnalyser final : public PlotList::Analyser {
     const RqaSpec& held = list_.specs[held_];
     if (!analysis_ || held.dim != spec.dim || held.delay != spec.delay) {
       held_ = place;
-      analysis_.emplace(stream_, std::span(&list_.input, 1), spec, std::nullopt, Sharing{run_, place});
+      analysis_.emplace(stream_, std::span(&list_.input, 1), spec, shared_over(run_, place));
     }
     analysis_->check_not_empty(analysis_->tasks().front());
     return *analysis_;
@@ -134,8 +134,8 @@ class SweepAnalyser final : public PlotList::Analyser {
       for (std::size_t window = start; window < start + count; ++window) {
         windows.push_back(window_of(list_.input, window * layout.step, layout.width));
       }
-      Analysis analysis(stream_, windows, spec, std::nullopt, {run_, place * layout.count + start});
-      return analysis.results(analysis.resolve(analysis.tasks(), spec));
+      Analysis analysis(stream_, windows, spec, shared_over(run_, place * layout.count + start));
+      return analysis.results(spec);
     };
     return in_chunks(
         stream_, first, end, [&](std::size_t) { return layout.width * list_.input.series.channels(); },
@@ -166,7 +166,7 @@ struct BatchList final : PlotList {
 
   void check_each(Stream& stream, shards::Run& run) const override {
     for (std::size_t place = 0; place < inputs.size(); ++place) {
-      const Analysis analysis(stream, {&inputs[place], 1}, spec, std::nullopt, {&run});
+      const Analysis analysis(stream, {&inputs[place], 1}, spec, shared_over(&run));
       analysis.check_not_empty(analysis.tasks().front(), mention_series(place));
       analysis.check_sizes(analysis.tasks(), spec);
     }
@@ -188,7 +188,7 @@ class BatchAnalyser final : public PlotList::Analyser {
       for (std::size_t place = 0; place < count; ++place) {
         analysis.check_not_empty(analysis.tasks()[place], mention_series(start + place));
       }
-      Results results = analysis.results(analysis.resolve(analysis.tasks(), spec));
+      Results results = analysis.results(spec);
       for (RqaResult& result : results) result.spec.precision = list_.spec.precision;
       return results;
     };
@@ -202,7 +202,7 @@ class BatchAnalyser final : public PlotList::Analyser {
   // An analysis sees its series as one, so those in device memory are searched singly for an error's place.
   Analysis analysis_of(std::size_t start, std::size_t count, const RqaSpec& spec) {
     try {
-      return {stream_, std::span(list_.inputs).subspan(start, count), spec, std::nullopt, {run_, start}};
+      return {stream_, std::span(list_.inputs).subspan(start, count), spec, shared_over(run_, start)};
     } catch (const InputError&) {
       for (std::size_t place = start; place < start + count; ++place)
         check_device_samples(stream_, list_.inputs[place], mention_series(place));

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "recurrence/analysis.hpp"
-#include "recurrence/call.hpp"
 #include "recurrence/limits.hpp"
 #include "recurrence/placing.hpp"
+#include "recurrence/rqa_call.hpp"
 
 namespace clrecur {
 
@@ -14,7 +14,7 @@ struct RecurrencePlot::State {
       : spec(options),
         has_distances(input.joint.empty() && options.match != Match::order_pattern),
         call(context, recurrence::work_of(input, options), {input}, recurrence::describe_sweep(options, {})),
-        analysis(call.stream(), call.inputs(), options, std::nullopt, call.sharing()) {
+        analysis(call.stream(), call.inputs(), options, recurrence::shared_over(call.run())) {
     analysis.check_not_empty(task());
     call.stream().finish();
   }
@@ -58,7 +58,7 @@ struct RecurrencePlot::State {
 
   RqaSpec spec;
   bool has_distances;
-  recurrence::Call call;
+  recurrence::RqaCall call;
   recurrence::Analysis analysis;
   std::optional<recurrence::ResolvedPlots> found;
 };
@@ -83,10 +83,10 @@ std::optional<double> RecurrencePlot::threshold() {
 
 RqaResult RecurrencePlot::analyse() {
   const bool is_whole_job = !state_->found;
-  state_->call.placed().restart();
+  state_->call.restart();
   RqaResult result = std::move(state_->analysis.results(state_->resolved()).front());
-  state_->call.stamp({&result, 1});
-  if (is_whole_job) state_->call.placed().finish();
+  state_->call.complete({&result, 1});
+  if (is_whole_job) state_->call.finish();
   return result;
 }
 

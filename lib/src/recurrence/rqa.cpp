@@ -6,9 +6,9 @@
 #include <iterator>
 
 #include "recurrence/analysis.hpp"
-#include "recurrence/call.hpp"
 #include "recurrence/limits.hpp"
 #include "recurrence/placing.hpp"
+#include "recurrence/rqa_call.hpp"
 #include "recurrence/shared/stored_counts.hpp"
 
 namespace clrecur {
@@ -109,12 +109,6 @@ Results one_by_one(const Context& context, std::span<const Series> batch, const 
   return results;
 }
 
-Results finished(Call& call, Results results) {
-  call.stamp(results);
-  call.placed().finish();
-  return results;
-}
-
 }  // namespace
 }  // namespace recurrence
 
@@ -137,22 +131,22 @@ std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& given, 
   }
   std::optional<WindowLayout> windows;
   if (sweep.windows) windows = lay_out(input, specs.front(), *sweep.windows);
-  Call call(context, work_of(input, spec, sweep), {input}, describe_sweep(spec, sweep));
+  RqaCall call(context, work_of(input, spec, sweep), {input}, describe_sweep(spec, sweep));
   Results counted = call.analyse(*sweep_list(call.inputs().front(), std::move(specs), windows));
-  return finished(
-      call, with_line_limits(std::move(counted), windows ? windows->count : 1, line_limits_of(spec, sweep)));
+  return call.finished(
+      with_line_limits(std::move(counted), windows ? windows->count : 1, line_limits_of(spec, sweep)));
 }
 
 std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series> batch, const RqaSpec& spec) {
   using namespace recurrence;
   if (spec.dim == auto_value || spec.delay == auto_value) return one_by_one(context, batch, spec);
   check_batch(batch, spec);
-  Call call(context, work_of(batch, spec), {batch.begin(), batch.end()},
-            [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
-              describe(fingerprint.text("batch"), spec);
-              for (const RqaInput& input : inputs) describe(fingerprint, input);
-            });
-  return finished(call, call.analyse(*batch_list(call.inputs(), spec)));
+  RqaCall call(context, work_of(batch, spec), {batch.begin(), batch.end()},
+               [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
+                 describe(fingerprint.text("batch"), spec);
+                 for (const RqaInput& input : inputs) describe(fingerprint, input);
+               });
+  return call.finished(call.analyse(*batch_list(call.inputs(), spec)));
 }
 
 std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, const RqaSpec& options,
@@ -167,14 +161,14 @@ std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, 
   RqaSpec each = spec;
   each.threshold = thresholds.back();
   recurrence::check_input(input, each);
-  recurrence::Call call(context, recurrence::rates_work_of(input, each), {input},
-                        [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
-                          recurrence::describe(fingerprint.text("rates").reals(thresholds), spec);
-                          recurrence::describe(fingerprint, inputs.front());
-                        });
-  recurrence::Analysis analysis(call.stream(), call.inputs(), each, std::nullopt, call.sharing());
+  recurrence::RqaCall call(context, recurrence::rates_work_of(input, each), {input},
+                           [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
+                             recurrence::describe(fingerprint.text("rates").reals(thresholds), spec);
+                             recurrence::describe(fingerprint, inputs.front());
+                           });
+  recurrence::Analysis analysis(call.stream(), call.inputs(), each, recurrence::shared_over(call.run()));
   analysis.check_not_empty(analysis.tasks().front());
-  return recurrence::finished(call, analysis.rates(each, thresholds));
+  return call.finished(analysis.rates(each, thresholds));
 }
 
 std::vector<double> recurrence_rates(const Context& context, const RqaInput& input, const RqaSpec& spec,

@@ -80,8 +80,7 @@ void NullSampler::analyse(std::span<const RqaInput> inputs,
     }
     const runtime::Stream::Part part(stream_, "surrogates", first, plots, chunk.size());
     recurrence::Analysis analysis(stream_, chunk, spec);
-    for (const RqaResult& result : analysis.results(analysis.resolve(analysis.tasks(), spec)))
-      receive(result);
+    for (const RqaResult& result : analysis.results(spec)) receive(result);
   }
 }
 

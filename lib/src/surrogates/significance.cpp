@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "dispatch/shards/run.hpp"
-#include "recurrence/call.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/prepared.hpp"
+#include "recurrence/rqa_call.hpp"
 #include "recurrence/shared/stored_counts.hpp"
 #include "surrogates/null_sampler.hpp"
 
@@ -108,16 +108,16 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
   const std::vector<Caution> cautions = trial_cautions(input, plot, spec);
   Trial trial(shards::whole(context), input, plot, windows, spec);
   const Timings for_signal = trial.observed.front().seconds;
-  recurrence::Call call(context, trial_work(input, plot, windows, spec), {input},
-                        [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
-                          describe_trial(fingerprint, inputs.front(), trial, windows);
-                        });
+  recurrence::RqaCall call(context, trial_work(input, plot, windows, spec), {input},
+                           [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
+                             describe_trial(fingerprint, inputs.front(), trial, windows);
+                           });
   trial.input = call.inputs().front();
-  shards::Run* const run = call.sharing().run;
+  shards::Run* const run = call.run();
   const NullPart all = run != nullptr ? shared_surrogates(*run, trial)
                                       : NullSampler(call.stream(), trial, spec.count).run(0, spec.count);
-  call.placed().finish();
-  call.stamp(trial.observed);
+  call.finish();
+  call.complete(trial.observed);
   for (RqaResult& window : trial.observed) {
     window.cautions.insert(window.cautions.end(), cautions.begin(), cautions.end());
     const Timings& rest = window.seconds;

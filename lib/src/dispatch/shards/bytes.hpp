@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "clrecur/message.hpp"
+
 // Results, messages and files are bytes that mean the same on every machine.
 namespace clrecur::shards {
 
@@ -54,6 +56,9 @@ class Fingerprint {
   Fingerprint& text(std::string_view value);
 
   [[nodiscard]] std::uint64_t value() const { return state_; }
+
+  /// Is added to the error about a checkpoint of another job. It is no part of the hash.
+  Message advice;
 
  private:
   std::uint64_t state_ = 0;

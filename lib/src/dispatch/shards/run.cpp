@@ -71,7 +71,7 @@ class SpreadRun {
     Store* store = resources_.store.get();
     const auto open = [&](Ledger& ledger) {
       if (store == nullptr) return;
-      store->claim(job_.value());
+      store->claim(job_);
       for (Piece& piece : store->pieces(job_.value(), key.value())) ledger.add(std::move(piece));
       if (more) more(ledger);
       if (ledger.finished_work() == 0) return;

@@ -32,14 +32,16 @@ Store::~Store() {
   }
 }
 
-void Store::claim(std::uint64_t job) {
+void Store::claim(const Fingerprint& fingerprint) {
+  const std::uint64_t job = fingerprint.value();
   const std::lock_guard lock(mutex_);
   unclaimed_.erase(job);
   if (jobs_.contains(job)) return;
   if (is_closed_) throw CheckpointError("the shards were computed from other data or parameters than these");
   if (!unclaimed_.empty()) {
     throw CheckpointError(fmt::format("the checkpoint {} is of other data or parameters; it is left as it is",
-                                      checkpoint_.string()));
+                                      checkpoint_.string()) +
+                          fingerprint.advice);
   }
   jobs_.try_emplace(job);
 }

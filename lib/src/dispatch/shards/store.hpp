@@ -23,7 +23,7 @@ class Store {
 
   /// A checkpoint takes a new job only once each of its own has been asked for. Else it is that of another
   /// sequence of calls, and this throws CheckpointError.
-  void claim(std::uint64_t job);
+  void claim(const Fingerprint& fingerprint);
 
   [[nodiscard]] std::vector<Piece> pieces(std::uint64_t job, std::uint64_t stage) const;
   void put(std::uint64_t job, std::uint64_t stage, std::vector<Piece> pieces);

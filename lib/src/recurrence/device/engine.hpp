@@ -14,10 +14,10 @@ class DeviceEngine final : public Engine {
 
   [[nodiscard]] const Validity& validity() const override { return resident_.validity; }
 
-  // device_lines.cpp
+  // lines.cpp
   std::vector<LineCounts> lines(std::span<const Plot> plots, const LineRequest& request) override;
 
-  // device_select.cpp
+  // select.cpp
   std::vector<double> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
                                        std::span<const std::uint64_t> ranks) override;
   Bracket guess_bracket(std::size_t embedding, const Task& task, std::size_t band, double share,
@@ -25,11 +25,11 @@ class DeviceEngine final : public Engine {
   std::vector<Bin> bin_distances(std::size_t embedding, const Task& task, std::size_t band,
                                  const Binning& binning, const LineRange& diagonals) override;
 
-  // device_radii.cpp
+  // radii.cpp
   std::vector<std::uint64_t> cells_inside(const Task& task, std::size_t band, std::span<const Limit> limits,
                                           const LineRange& diagonals) override;
 
-  // device_pairs.cpp
+  // pairs.cpp
   std::vector<std::vector<Limit>> nearest(std::size_t embedding, Tasks tasks, std::size_t band,
                                           std::size_t count, const LineRange& rows) override;
   std::vector<DistanceSum> distance_sums(std::size_t embedding, Tasks tasks, std::size_t band,
@@ -37,7 +37,7 @@ class DeviceEngine final : public Engine {
                                          const LineRange& rows) override;
   void distance_rows(const Task& task, const DistanceRowCallback& receive) override;
 
-  // device_strips.cpp
+  // strips.cpp
   Network network(const Plot& plot, std::size_t band, const LineRange& nodes) override;
   std::vector<std::uint64_t> shade(const Plot& plot, std::size_t band, const Region& region,
                                    Pixels pixels) override;

@@ -7,7 +7,6 @@
 #include <random>
 
 #include "base/arithmetic.hpp"
-#include "recurrence/reference/lines.hpp"
 #include "recurrence/terms/histogram.hpp"
 
 namespace clrecur::recurrence {
@@ -59,9 +58,9 @@ void for_each_change(const Words& now, const Words& before, Visitor&& visit) {
 }  // namespace
 
 // A task's distances, squared if they are Euclidean, in the twin's order of operations.
-class QuickHost::Totals {
+class HostEngine::Totals {
  public:
-  Totals(const QuickHost& host, std::size_t embedding, const Task& task)
+  Totals(const HostEngine& host, std::size_t embedding, const Task& task)
       : host_(host), embedding_(host.job_.embeddings[embedding]), task_(task) {
     const std::size_t stride = host.job_.rows.channels();
     length_ = base::round_up(task.columns, 64) + embedding_.reach();
@@ -69,7 +68,7 @@ class QuickHost::Totals {
     for (std::size_t channel = 0; channel < embedding_.channels; ++channel) {
       for (std::size_t j = 0; j < task.columns + embedding_.reach(); ++j) {
         channels_[channel * length_ + j] =
-            host.columns_[(task.first_column + j) * stride + embedding_.first_channel + channel];
+            host.column_values_[(task.first_column + j) * stride + embedding_.first_channel + channel];
       }
     }
     open_.resize(base::divide_up(task.columns, 64));
@@ -121,7 +120,7 @@ class QuickHost::Totals {
     for (std::size_t lag = 0; lag <= embedding_.reach(); lag += embedding_.delay) {
       for (std::size_t channel = 0; channel < embedding_.channels; ++channel) {
         const double x =
-            host_.rows_[(task_.first_row + i + lag) * stride + embedding_.first_channel + channel];
+            host_.row_values_[(task_.first_row + i + lag) * stride + embedding_.first_channel + channel];
         const double* y = &channels_[channel * length_ + j + lag];
         for (std::size_t lane = 0; lane < count; ++lane) totals[lane] = add(totals[lane], x - y[lane]);
       }
@@ -129,7 +128,7 @@ class QuickHost::Totals {
     return totals;
   }
 
-  const QuickHost& host_;
+  const HostEngine& host_;
   Embedding embedding_;
   Task task_;
   std::size_t length_ = 0;
@@ -137,7 +136,7 @@ class QuickHost::Totals {
   Words open_;
 };
 
-std::optional<LineCounts> QuickHost::lines(const Plot& plot, const LineRequest& request) {
+std::optional<LineCounts> HostEngine::quick_lines(const Plot& plot, const LineRequest& request) {
   if (job_.float32_arithmetic || plot.rules.size() != 1 || request.border || request.profile ||
       request.gaps || request.verticals != LineRange{} || request.diagonals != LineRange{}) {
     return std::nullopt;
@@ -183,8 +182,8 @@ std::optional<LineCounts> QuickHost::lines(const Plot& plot, const LineRequest& 
 }
 
 // Random cells suggest a bracket. One pass counts the cells below it and at its ends, and keeps those within.
-std::optional<double> QuickHost::ranked_distance(std::size_t embedding, const Task& task, std::size_t band,
-                                                 std::uint64_t rank) {
+std::optional<double> HostEngine::quick_rank(std::size_t embedding, const Task& task, std::size_t band,
+                                             std::uint64_t rank) {
   if (job_.float32_arithmetic) return std::nullopt;
   const Totals totals(*this, embedding, task);
   std::vector<double> kept;
@@ -237,6 +236,29 @@ std::optional<double> QuickHost::ranked_distance(std::size_t embedding, const Ta
   const double total =
       rank <= below + at_low ? low : std::min(kept_at(static_cast<double>(rank - below - at_low - 1)), high);
   return job_.embeddings[embedding].metric == Metric::euclidean ? std::sqrt(total) : total;
+}
+
+std::vector<LineCounts> HostEngine::lines(std::span<const Plot> plots, const LineRequest& request) {
+  std::vector<LineCounts> counts;
+  for (const Plot& plot : plots) {
+    const runtime::Stream::Part part(stream_, "lines", counts.size(), plots.size());
+    std::optional<LineCounts> quick = quick_lines(plot, request);
+    counts.push_back(quick ? std::move(*quick) : ReferenceEngine::lines({&plot, 1}, request).front());
+  }
+  return counts;
+}
+
+std::vector<double> HostEngine::ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
+                                                 std::span<const std::uint64_t> ranks) {
+  std::vector<double> found;
+  for (const Task& task : tasks) {
+    const runtime::Stream::Part part(stream_, "threshold", found.size(), tasks.size());
+    const std::span rank = ranks.subspan(found.size(), 1);
+    const std::optional<double> quick = quick_rank(embedding, task, band, rank.front());
+    found.push_back(quick ? *quick
+                          : ReferenceEngine::ranked_distances(embedding, {&task, 1}, band, rank).front());
+  }
+  return found;
 }
 
 }  // namespace clrecur::recurrence

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "recurrence/device/engine.hpp"
+#include "recurrence/device/tuning_file.hpp"
+#include "recurrence/host/engine.hpp"
 #include "recurrence/shared/stored_counts.hpp"
 #include "recurrence/terms/plot_cuts.hpp"
 
@@ -20,11 +23,11 @@ void add_numbers(Bytes& result, std::string_view more) {
 
 class SharedEngine final : public Engine {
  public:
-  SharedEngine(runtime::Stream& stream, const Job& job, const Sharing& sharing)
+  SharedEngine(runtime::Stream& stream, const Job& job, shards::Run* run, std::uint64_t scope)
       : stream_(stream),
         job_(job),
-        run_(*sharing.run),
-        scope_(sharing.scope),
+        run_(*run),
+        scope_(scope),
         validity_{{job.rows.values(), job.rows.channels(), job.embeddings},
                   {job.columns.value_or(job.rows).values(), job.rows.channels(), job.embeddings}},
         engines_(run_.workers()) {}
@@ -324,8 +327,13 @@ class SharedEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_shared_engine(runtime::Stream& stream, const Job& job, const Sharing& sharing) {
-  return std::make_unique<SharedEngine>(stream, job, sharing);
+std::unique_ptr<Engine> make_engine(runtime::Stream& stream, const Job& job) {
+  if (stream.is_host()) return std::make_unique<HostEngine>(stream, job);
+  return std::make_unique<DeviceEngine>(stream, job, tuning_for(stream));
+}
+
+EngineMaker shared_over(shards::Run* run, std::uint64_t scope) {
+  return run != nullptr ? engine_of<SharedEngine>(run, scope) : make_engine;
 }
 
 }  // namespace clrecur::recurrence

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "clrecur/recurrence_plot.hpp"
-#include "recurrence/device/tuning.hpp"
 #include "recurrence/terms/job.hpp"
 #include "recurrence/terms/rank_search.hpp"
 #include "recurrence/terms/validity.hpp"
@@ -67,8 +67,15 @@ class Engine {
   virtual void distance_rows(const Task& task, const DistanceRowCallback& receive) = 0;
 };
 
-/// The host twin, or the engine of the stream's device. An unset `tuning` is the device's default.
-std::unique_ptr<Engine> make_engine(runtime::Stream& stream, const Job& job,
-                                    const std::optional<Tuning>& tuning = std::nullopt);
+/// Makes a back end for a job, which outlives it.
+using EngineMaker = std::function<std::unique_ptr<Engine>(runtime::Stream&, const Job&)>;
+
+/// The EngineMaker of a back end whose constructor takes `options` after the stream and the job.
+template <class BackEnd, class... Options>
+EngineMaker engine_of(Options... options) {
+  return [=](runtime::Stream& stream, const Job& job) {
+    return std::make_unique<BackEnd>(stream, job, options...);
+  };
+}
 
 }  // namespace clrecur::recurrence

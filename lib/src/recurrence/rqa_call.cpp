@@ -1,8 +1,8 @@
-#include "recurrence/call.hpp"
+#include "recurrence/rqa_call.hpp"
 
 #include <algorithm>
 
-#include "recurrence/plot_lists.hpp"
+#include "recurrence/prepared.hpp"
 #include "recurrence/shared/stored_counts.hpp"
 #include "series/transform.hpp"
 
@@ -21,15 +21,25 @@ double busy_cells(const DeviceInfo& device) {
   return device.compute_units * (device.kind == DeviceKind::cpu ? 3e7 : 1e8);
 }
 
+// What to name so that a checkpoint from before a default changed is resumed.
+Message changed_defaults(std::span<const RqaInput> inputs) {
+  const auto has_share = [](const JointSeries& further) {
+    return further.spec && further.spec->threshold_unit != ThresholdUnit::absolute;
+  };
+  if (inputs.empty() || std::ranges::none_of(inputs.front().joint, has_share)) return {};
+  return ". If an earlier release wrote it, give the default of that time: " +
+         mention("threshold_unit", "absolute").of_joint();
+}
+
 }  // namespace
 
-Call::Call(const Context& context, const placement::Work& work, std::vector<RqaInput> inputs,
-           const Describe& describe)
-    : placed_(context, work), stream_(placed_.stream()), inputs_(std::move(inputs)) {
+RqaCall::RqaCall(const Context& context, const placement::Work& work, std::vector<RqaInput> inputs,
+                 const Describe& describe)
+    : Call(context, work), inputs_(std::move(inputs)) {
   if (!shards::is_spread(context)) return;
   const auto download = [&](Series& series, const Message& name) {
     if (!series.device_samples()) return;
-    series = Series(stream_.host_values(series, downloads_.emplace_back()), series.channels());
+    series = Series(stream().host_values(series, downloads_.emplace_back()), series.channels());
     series::check_finite(series.values(), series.channels(), name);
   };
   for (std::size_t place = 0; place < inputs_.size(); ++place) {
@@ -38,12 +48,15 @@ Call::Call(const Context& context, const placement::Work& work, std::vector<RqaI
     if (input.cross) download(*input.cross, "the cross series");
     for (JointSeries& joint : input.joint) download(joint.series, "the joint series");
   }
-  run_ = &placed_.start_run([&](shards::Fingerprint& fingerprint) { describe(fingerprint, inputs_); });
+  start_run([&](shards::Fingerprint& fingerprint) {
+    fingerprint.advice = changed_defaults(inputs_);
+    describe(fingerprint, inputs_);
+  });
 }
 
-Results Call::analyse(const PlotList& plots) {
-  if (!run_) return plots.analyser(stream_, nullptr)->analyse(0, plots.size());
-  plots.check_each(stream_, *run_);
+Results RqaCall::analyse(const PlotList& plots) {
+  if (run() == nullptr) return plots.analyser(stream(), nullptr)->analyse(0, plots.size());
+  plots.check_each(stream(), *run());
   Results results;
   results.reserve(plots.size());
   std::vector<std::size_t> whole;
@@ -53,21 +66,21 @@ Results Call::analyse(const PlotList& plots) {
     (stays_whole(plots.cells(place), plots.size()) ? whole : split).push_back(place);
   }
   analyse_whole(plots, whole, results);
-  const std::unique_ptr<PlotList::Analyser> analyser = plots.analyser(stream_, run_);
+  const std::unique_ptr<PlotList::Analyser> analyser = plots.analyser(stream(), run());
   for (std::size_t done = 0; done < split.size(); ++done) {
-    const runtime::Stream::Part part(stream_, "plots", done, split.size());
+    const runtime::Stream::Part part(stream(), "plots", done, split.size());
     results[split[done]] = std::move(analyser->analyse(split[done], split[done] + 1).front());
   }
   return results;
 }
 
-void Call::analyse_whole(const PlotList& plots, std::span<const std::size_t> places, Results& results) {
+void RqaCall::analyse_whole(const PlotList& plots, std::span<const std::size_t> places, Results& results) {
   constexpr double cells_for_each_plot = 1e5;
   std::vector<double> work_before{0};
   for (const std::size_t place : places) {
     work_before.push_back(work_before.back() + plots.cells(place) + cells_for_each_plot);
   }
-  std::vector<std::unique_ptr<PlotList::Analyser>> analysers(run_->workers());
+  std::vector<std::unique_ptr<PlotList::Analyser>> analysers(run()->workers());
   shards::Stage stage{.name = "plots", .units = places.size()};
   stage.work_before = [&](std::uint64_t unit) { return work_before[unit]; };
   stage.fill = [&](const DeviceInfo& device) {
@@ -85,7 +98,7 @@ void Call::analyse_whole(const PlotList& plots, std::span<const std::size_t> pla
     }
     return std::move(writer.bytes);
   };
-  for (const shards::Piece& piece : run_->compute(stage)) {
+  for (const shards::Piece& piece : run()->compute(stage)) {
     shards::Reader reader(piece.bytes);
     for (std::size_t unit = piece.range.first; unit < piece.range.end; ++unit) {
       read_result(reader, results[places[unit]]);
@@ -93,15 +106,21 @@ void Call::analyse_whole(const PlotList& plots, std::span<const std::size_t> pla
   }
 }
 
-void Call::stamp(std::span<RqaResult> results) {
-  placed_.stamp(results);
+void RqaCall::complete(std::span<RqaResult> results) {
+  stamp(results);
   for (RqaResult& result : results) {
     result.joint_specs = specs_of(inputs_.front(), result.spec);
     result.joint_specs.erase(result.joint_specs.begin());
   }
 }
 
-Call::Describe describe_sweep(const RqaSpec& spec, const Sweep& sweep) {
+Results RqaCall::finished(Results results) {
+  complete(results);
+  finish();
+  return results;
+}
+
+RqaCall::Describe describe_sweep(const RqaSpec& spec, const Sweep& sweep) {
   return [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
     describe(fingerprint.text("rqa"), inputs.front());
     describe(fingerprint, spec);

@@ -41,11 +41,7 @@ TEST_CASE("the host's quick path counts the twin's lines") {
     INFO("trial ", trial);
     QuickCase drawn(random);
     drawn.spec.threshold = std::array{0.1, 0.3, 1.0, std::sqrt(2.0), 100.0}[below(random, 5)];
-    const RqaResult quick = rqa(host(), drawn.input(), drawn.spec);
-    drawn.spec.profile = true;  // which only the twin has
-    const RqaResult twin = rqa(host(), drawn.input(), drawn.spec);
-    CHECK_EQ(quick.diagonal, twin.diagonal);
-    CHECK_EQ(quick.vertical, twin.vertical);
+    check_same_counts(rqa(host(), drawn.input(), drawn.spec), twin_result(drawn.input(), drawn.spec));
   }
 }
 
