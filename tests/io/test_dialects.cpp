@@ -55,11 +55,12 @@ struct Dialect {
   bool exponent;
 };
 
-/// `text` is ASCII.
-std::string in_random_encoding(const std::string& text, Dice& dice) {
+/// `text` is ASCII. An encoding without a mark is named in `options`.
+std::string in_random_encoding(const std::string& text, Dice& dice, io::ReadOptions& options) {
   const std::size_t encoding = dice.below(8);
   if (encoding > 3) return (encoding == 4 ? "\xEF\xBB\xBF" : "") + text;
   const std::size_t size = encoding == 3 ? 4 : 2;
+  if (encoding == 2) options.encoding = "utf-16le";
   std::string bytes = encoding == 2 ? "" : integer_bytes(0xFEFF, size, encoding == 1);
   for (const char c : text) bytes += integer_bytes(static_cast<std::uint64_t>(c), size, encoding == 1);
   return bytes;
@@ -94,7 +95,9 @@ TEST_CASE("tables in random dialects read back equal") {
     if (dice.one_in(3)) text += dialect.line_end + "End of data" + dialect.line_end;
 
     INFO("seed ", seed, "\n", text.substr(0, 400));
-    const std::string found = outcome(in_random_encoding(text, dice), {.column = "all"});
+    io::ReadOptions options{.column = "all"};
+    const std::string bytes = in_random_encoding(text, dice, options);
+    const std::string found = outcome(bytes, options);
     const bool lone_comma = dialect.decimal_comma && channels == 1 && axis == 0;
     if (lone_comma && found.find("either two columns or one number") != std::string::npos) {
       CHECK(outcome(text, {.decimal = "comma"}) == joined(values));

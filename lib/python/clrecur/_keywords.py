@@ -64,6 +64,7 @@ def keywords(options: Iterable[Option], *, defaults: bool = True) -> Callable[[_
             parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default))
         names = {parameter.name for parameter in parameters}
         checked.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+        checked.options = known  # type: ignore[attr-defined]
         listed = "\n".join(map(_help, known.values()))
         checked.__doc__ = f"{inspect.cleandoc(function.__doc__ or '')}\n\nKeyword Args:\n{listed}".lstrip()
         return cast(_Function, checked)

@@ -57,8 +57,8 @@ bool has_labels(const Request& request, const nb::dict& options) {
 }
 
 nb::list analyse(const Context& context, const RqaInput& input, const Request& request, nb::handle progress) {
-  std::vector<RqaResult> results;
-  without_gil(progress, [&] { results = rqa_sweep(context, input, request.spec, request.sweep); });
+  std::vector<RqaResult> results =
+      computed(progress, [&] { return rqa_sweep(context, input, request.spec, request.sweep); });
   return describe_results(std::move(results), request, input);
 }
 
@@ -83,9 +83,8 @@ nb::object rates(const Context& context, const RqaInput& input, const Request& r
                  nb::handle progress) {
   std::vector<double> thresholds;
   assign(thresholds, given, "each threshold");
-  std::vector<double> result;
-  without_gil(progress, [&] { result = recurrence_rates(context, input, request.spec, thresholds); });
-  return to_array(std::move(result));
+  return to_array(
+      computed(progress, [&] { return recurrence_rates(context, input, request.spec, thresholds); }));
 }
 
 }  // namespace

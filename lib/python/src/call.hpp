@@ -13,6 +13,14 @@ namespace clrecur::python {
 /// stops the work and is raised from here; the library's log lines are passed on as well.
 void without_gil(nanobind::handle progress, const std::function<void()>& work);
 
+/// The same, and returns what `work` does.
+template <class Work>
+auto computed(nanobind::handle progress, Work work) {
+  std::optional<decltype(work())> result;
+  without_gil(progress, [&] { result.emplace(work()); });
+  return std::move(*result);  // NOLINT(bugprone-unchecked-optional-access): without_gil() has returned
+}
+
 /// Makes `error` Python's current exception, with the option at fault as its attribute `option`.
 void set_error(nanobind::handle type, const Error& error, const Message::Spelling& spelling = spell);
 

@@ -11,8 +11,7 @@ namespace {
 nb::dict search_embedding(const Context& context, const Series& series, const nb::dict& options,
                           nb::handle progress) {
   const EmbedSpec spec = read(schema::embed_options, options, EmbedSpec{});
-  EmbedResult result;
-  without_gil(progress, [&] { result = embed(context, series, spec); });
+  const EmbedResult result = computed(progress, [&] { return embed(context, series, spec); });
   return attributes_of(schema::record_of(result, spell));
 }
 
@@ -21,9 +20,7 @@ nb::object generate_roessler(nb::handle given_length, nb::handle given_seed) {
   std::size_t seed = 0;
   assign(length, given_length, "length");
   assign(seed, given_seed, "seed");
-  std::vector<double> samples;
-  without_gil(nb::none(), [&] { samples = roessler(length, seed); });
-  return to_array(std::move(samples));
+  return to_array(computed(nb::none(), [&] { return roessler(length, seed); }));
 }
 
 }  // namespace

@@ -10,8 +10,7 @@ nb::dict read_file(const nb::bytes& file, const nb::dict& given) {
   const std::filesystem::path path = to_path(file);
   io::ReadOptions options = read(schema::read_options, given, io::ReadOptions{});
   FromDict{given}("categorical", options.categorical);
-  io::Recording recording;
-  without_gil(nb::none(), [&] { recording = io::read_recording(path, options); });
+  io::Recording recording = computed(nb::none(), [&] { return io::read_recording(path, options); });
 
   ToDict put;
   put("values", to_array(std::move(recording.values)));

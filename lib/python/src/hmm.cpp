@@ -39,10 +39,9 @@ nb::tuple score_hmm(const Context& context, const Series& series, const nb::dict
                     const nb::dict& options, bool with_posteriors) {
   const hmm::Model model = read_hmm_model(fields);
   const hmm::Spec spec = read(schema::hmm_options, options, hmm::Spec{});
-  hmm::Posteriors result;
-  without_gil(nb::none(), [&] {
-    result = with_posteriors ? hmm::posteriors(context, model, series, spec)
-                             : hmm::Posteriors{hmm::score(context, model, series, spec)};
+  hmm::Posteriors result = computed(nb::none(), [&] {
+    return with_posteriors ? hmm::posteriors(context, model, series, spec)
+                           : hmm::Posteriors{hmm::score(context, model, series, spec)};
   });
   return nb::make_tuple(result.log_likelihood, to_array(std::move(result.probabilities)),
                         attributes_of(schema::record_of(result.method)));
@@ -52,8 +51,7 @@ nb::tuple decode_hmm(const Context& context, const Series& series, const nb::dic
                      const nb::dict& options) {
   const hmm::Model model = read_hmm_model(fields);
   const hmm::Spec spec = read(schema::hmm_options, options, hmm::Spec{});
-  hmm::Path path;
-  without_gil(nb::none(), [&] { path = hmm::decode(context, model, series, spec); });
+  hmm::Path path = computed(nb::none(), [&] { return hmm::decode(context, model, series, spec); });
   return nb::make_tuple(path.log_prob, to_array(std::move(path.states)),
                         attributes_of(schema::record_of(path.method)));
 }
@@ -91,8 +89,7 @@ nb::tuple fit_hmm(const Context& context, const Series& series, const nb::dict& 
       return nb::cast<bool>(on_iteration(log_likelihood));
     };
   }
-  hmm::Fit fit;
-  without_gil(nb::none(), [&] { fit = hmm::fit(context, series, training, spec); });
+  hmm::Fit fit = computed(nb::none(), [&] { return hmm::fit(context, series, training, spec); });
   return nb::make_tuple(describe_hmm_model(std::move(fit.model)), to_python(fit.history),
                         attributes_of(schema::record_of(fit.method)));
 }
@@ -102,8 +99,7 @@ nb::tuple sample_hmm(const Context& context, const nb::dict& fields, const nb::d
   const hmm::Spec spec = read(schema::hmm_options, options, hmm::Spec{});
   std::size_t seed = 0;
   FromDict{options}("random_state", seed);
-  hmm::Sample sample;
-  without_gil(nb::none(), [&] { sample = hmm::sample(context, model, spec, seed); });
+  hmm::Sample sample = computed(nb::none(), [&] { return hmm::sample(context, model, spec, seed); });
   return nb::make_tuple(to_array(std::move(sample.observations)), to_array(std::move(sample.states)));
 }
 

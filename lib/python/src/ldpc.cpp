@@ -14,12 +14,6 @@ nb::object index_array(std::span<const std::uint32_t> indices) {
   return to_array(std::vector<std::int64_t>(indices.begin(), indices.end()));
 }
 
-ldpc::Code make_code_without_gil(const std::function<ldpc::Code()>& make) {
-  std::optional<ldpc::Code> code;
-  without_gil(nb::none(), [&] { code = make(); });
-  return *code;
-}
-
 ldpc::Code code_from_rows(std::size_t length, const FlatArray<std::uint32_t>& starts,
                           const FlatArray<std::uint32_t>& bits, const FlatArray<std::uint32_t>& punctured) {
   std::vector<std::vector<std::uint32_t>> checks;
@@ -30,7 +24,7 @@ ldpc::Code code_from_rows(std::size_t length, const FlatArray<std::uint32_t>& st
     checks.emplace_back(bits.data() + starts(check), bits.data() + starts(check + 1));
   }
   const std::vector<std::uint32_t> unsent(punctured.data(), punctured.data() + punctured.size());
-  return make_code_without_gil([&] { return ldpc::Code(length, checks, unsent); });
+  return computed(nb::none(), [&] { return ldpc::Code(length, checks, unsent); });
 }
 
 ldpc::Code regular_code(const nb::dict& options) {
@@ -42,7 +36,7 @@ ldpc::Code regular_code(const nb::dict& options) {
   assign(dimension, options["dimension"], "dimension");
   assign(seed, options["seed"], "seed");
   assign(column_weight, options["column_weight"], "column_weight");
-  return make_code_without_gil([&] { return ldpc::Code::regular(length, dimension, seed, column_weight); });
+  return computed(nb::none(), [&] { return ldpc::Code::regular(length, dimension, seed, column_weight); });
 }
 
 nb::tuple code_rows(const ldpc::Code& code) {
@@ -56,9 +50,9 @@ nb::tuple code_rows(const ldpc::Code& code) {
 }
 
 nb::object encode_frames(const ldpc::Code& code, const FlatArray<std::uint8_t>& information) {
-  std::vector<std::uint8_t> words;
-  without_gil(nb::none(), [&] { words = code.encode({information.data(), information.size()}); });
-  return to_array(std::move(words));
+  return to_array(computed(nb::none(), [&] {
+    return code.encode({information.data(), information.size()});
+  }));
 }
 
 /// The same values with a frame in each sample.
@@ -78,8 +72,7 @@ nb::dict decode_frames(const Context& context, const ldpc::Code& code, const Ser
                        const nb::dict& options, nb::handle progress) {
   const Series llrs = as_frames(flat, width);
   const auto spec = read(schema::decode_options, options, ldpc::DecodeSpec{});
-  ldpc::DecodeResult result;
-  without_gil(progress, [&] { result = ldpc::decode(context, code, llrs, spec); });
+  ldpc::DecodeResult result = computed(progress, [&] { return ldpc::decode(context, code, llrs, spec); });
   ToDict put{call_attributes({}, *result.placement, result.seconds)};
   put("bits", to_array(std::move(result.bits)));
   put("llrs", to_array(std::move(result.llrs)));
@@ -98,8 +91,8 @@ nb::dict simulate_sweep(const Context& context, const ldpc::Code& code, const nb
     const nb::gil_scoped_acquire acquire;
     on_point(from_record(schema::values_of(schema::point_fields, point, 0)));
   };
-  ldpc::SweepResult result;
-  without_gil(progress, [&] { result = ldpc::simulate(context, code, spec, report); });
+  const ldpc::SweepResult result =
+      computed(progress, [&] { return ldpc::simulate(context, code, spec, report); });
   return attributes_of(schema::record_of(result, schema::record_of(code), spec));
 }
 
@@ -113,7 +106,7 @@ void bind_ldpc(nb::module_& module) {
       .def_static("regular", regular_code)
       .def_static("read",
                   [](const nb::bytes& path) {
-                    return make_code_without_gil([file = to_path(path)] { return ldpc::Code::read(file); });
+                    return computed(nb::none(), [file = to_path(path)] { return ldpc::Code::read(file); });
                   })
       .def("describe", [](const ldpc::Code& code) { return from_record(schema::record_of(code)); })
       .def("rows", code_rows)

@@ -20,15 +20,11 @@ Region read_region(const nb::tuple& sides) {
 
 RecurrencePlot open_plot(const Context& context, const RqaInput& input, const Request& request,
                          nb::handle progress) {
-  std::optional<RecurrencePlot> plot;
-  without_gil(progress, [&] { plot.emplace(context, input, request.spec); });
-  return std::move(*plot);
+  return computed(progress, [&] { return RecurrencePlot(context, input, request.spec); });
 }
 
 nb::object plot_threshold(RecurrencePlot& plot, nb::handle progress) {
-  std::optional<double> threshold;
-  without_gil(progress, [&] { threshold = plot.threshold(); });
-  return to_python(threshold);
+  return to_python(computed(progress, [&] { return plot.threshold(); }));
 }
 
 nb::tuple plot_picture(RecurrencePlot& plot, const nb::tuple& sides, nb::handle progress, nb::handle pixels,
@@ -36,9 +32,8 @@ nb::tuple plot_picture(RecurrencePlot& plot, const nb::tuple& sides, nb::handle 
   const Region region = read_region(sides);
   std::size_t max_pixels = 0;
   assign(max_pixels, pixels, "pixels");
-  Picture picture;
-  without_gil(progress, [&] {
-    picture = distances ? plot.distance_picture(max_pixels, region) : plot.picture(max_pixels, region);
+  Picture picture = computed(progress, [&] {
+    return distances ? plot.distance_picture(max_pixels, region) : plot.picture(max_pixels, region);
   });
   return nb::make_tuple(to_array(std::move(picture.values)), picture.rows, picture.columns);
 }

@@ -10,8 +10,7 @@ namespace clrecur::python {
 namespace {
 
 nb::list list_devices() {
-  std::vector<PlatformInfo> platforms;
-  without_gil(nb::none(), [&] { platforms = list_platforms(); });
+  const std::vector<PlatformInfo> platforms = computed(nb::none(), [&] { return list_platforms(); });
   nb::list devices;
   for (const PlatformInfo& platform : platforms) {
     for (const DeviceInfo& device : platform.devices) devices.append(to_python(device));
@@ -38,15 +37,13 @@ Context open_context(const nb::dict& given) {
   const bool adopts = given.contains("queue");
   auto* queue = adopts ? to_handle<_cl_command_queue*>(given["queue"], "queue") : nullptr;
 
-  std::optional<Context> context;
-  without_gil(nb::none(),
-              [&] { context = adopts ? Context::adopt(queue, options) : Context(device, options); });
-  return context->with_progress(report_progress);
+  const Context context = computed(
+      nb::none(), [&] { return adopts ? Context::adopt(queue, options) : Context(device, options); });
+  return context.with_progress(report_progress);
 }
 
 nb::list context_devices(const Context& context) {
-  std::vector<DeviceInfo> found;
-  without_gil(nb::none(), [&] { found = devices_of(context); });
+  const std::vector<DeviceInfo> found = computed(nb::none(), [&] { return devices_of(context); });
   nb::list devices;
   for (const DeviceInfo& device : found) devices.append(to_python(device));
   return devices;
@@ -61,9 +58,7 @@ nb::dict last_placement(const Context& context) {
 
 Context checkpoint_context(const Context& context, const nb::bytes& file) {
   const std::filesystem::path path = to_path(file);
-  std::optional<Context> resuming;
-  without_gil(nb::none(), [&] { resuming = with_checkpoint(context, path); });
-  return *resuming;
+  return computed(nb::none(), [&] { return with_checkpoint(context, path); });
 }
 
 Series host_series(const nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>& values) {

@@ -36,13 +36,11 @@ nb::object draw_random(Random& random, nb::handle given_kind, nb::handle given_s
   return result ? nb::cast(*result) : nb::none();
 }
 
-nb::object generate_signal(const Context& context, const nb::dict& options, nb::handle progress) {
+Array generate_signal(const Context& context, const nb::dict& options, nb::handle progress) {
   SignalSpec spec = read(schema::signal_options, options, SignalSpec{});
   FromDict{options}("kind", spec.kind);
   FromDict{options}("length", spec.length);
-  std::optional<Array> result;
-  without_gil(progress, [&] { result = generate(context, spec); });
-  return result ? nb::cast(*result) : nb::none();
+  return computed(progress, [&] { return generate(context, spec); });
 }
 
 }  // namespace

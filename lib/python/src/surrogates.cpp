@@ -21,9 +21,9 @@ nb::tuple make_surrogates(const Context& context, const Series& series, const Re
   const SurrogateSpec spec = with_plot(read_surrogate_spec(options), plot.spec);
   const auto range = read(schema::range_options, options, schema::SurrogateRange{});
   const std::vector<Caution> cautions = cautions_for(spec.method, plot.spec.match);
-  std::optional<Array> made;
-  without_gil(progress, [&] { made = surrogates(context, series, spec, range.count, range.first); });
-  return nb::make_tuple(*made, from_value(schema::caution_list(cautions, spell)));
+  const Array made =
+      computed(progress, [&] { return surrogates(context, series, spec, range.count, range.first); });
+  return nb::make_tuple(made, from_value(schema::caution_list(cautions, spell)));
 }
 
 nb::tuple describe_tests(SignificanceResult& result) {
@@ -42,10 +42,9 @@ nb::tuple test_significance(const Context& context, const RqaInput& input, const
   const SignificanceSpec spec =
       read(schema::test_options, options, SignificanceSpec{read_surrogate_spec(options)});
   const std::optional<Windows>& windows = plot.sweep.windows;
-  std::vector<SignificanceResult> results;
-  without_gil(progress, [&] {
-    results = windows ? significance_windows(context, input, plot.spec, *windows, spec)
-                      : std::vector{significance(context, input, plot.spec, spec)};
+  std::vector<SignificanceResult> results = computed(progress, [&] {
+    return windows ? significance_windows(context, input, plot.spec, *windows, spec)
+                   : std::vector{significance(context, input, plot.spec, spec)};
   });
 
   std::vector<RqaResult> observed;
