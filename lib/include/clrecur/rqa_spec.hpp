@@ -49,7 +49,7 @@ enum class DelayMethod { mutual_information, autocorrelation, zero_crossing };
 /// where Cao's E1 levels off.
 enum class DimMethod { correlation, false_neighbours, cao };
 
-/// As `dim` or `delay`, it has that chosen from the series, as embed() does. No count can be this large.
+/// As `dim`, `delay` or `theiler`, it has that chosen from the series. No count can be this large.
 inline constexpr std::size_t auto_value = SIZE_MAX / 3;
 
 /// The options of a recurrence analysis. docs/recurrence.md defines each.
@@ -70,7 +70,7 @@ struct RqaSpec {
   Match match = Match::distance;
   Normalize normalize = Normalize::none;
 
-  /// Unset: 1, or 0 in a cross plot.
+  /// Unset: `auto_value` if `dim` or `delay` is; or else 1, or 0 in a cross plot.
   std::optional<std::size_t> theiler;
   TheilerScope theiler_scope = TheilerScope::diagonals;
   std::size_t lmin = 2;

@@ -70,7 +70,7 @@ class EmbedOptions(_Search, total=False):
 
 class _PerCall(_Search, total=False):
     convention: Convention | None
-    theiler: int | None
+    theiler: int | Literal["auto"] | None
     theiler_scope: Literal["diagonals", "all", "lines"] | None
     border_lines: Literal["keep", "discard", "keep-longest", "extend"] | None
     main_diagonal_in_lmax: bool | None

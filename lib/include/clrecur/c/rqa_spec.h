@@ -64,7 +64,7 @@ enum clrecur_convention {
   CLRECUR_CONVENTION_CRQA
 };
 
-/* As `dim` or `delay`, it has that chosen from the series. clrecur_results_spec tells what was. */
+/* As `dim`, `delay` or `theiler`, it has that chosen from the series. clrecur_results_spec tells what was. */
 #define CLRECUR_AUTO (SIZE_MAX / 3)
 
 /* The options of a recurrence analysis. An int32_t is a value of the enumeration of its name, or else a

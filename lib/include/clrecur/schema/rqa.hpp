@@ -34,8 +34,10 @@ inline constexpr auto rqa_options = [](auto& spec, auto&& option) {
   option(
       spec.normalize,
       Option{.name = "normalize", .help = "rescale each channel", .traits = per_series, .implied = "zscore"});
-  option(spec.theiler,
-         Option{"theiler", "leave out cells with |i - j| < N (default: 1, or 0 in a cross plot)"});
+  option(spec.theiler, Option{"theiler",
+                              "leave out cells with |i - j| < N, or auto (default: auto if dim or delay is; "
+                              "else 1, or 0 in a cross plot)",
+                              may_be_auto});
   option(spec.theiler_scope, Option{"theiler_scope", "what those cells are left out of"});
   option(spec.lmin, Option{"lmin", "the shortest diagonal line", of_measures, &Sweep::lmin});
   option(spec.vmin, Option{"vmin", "the shortest vertical line", of_measures, &Sweep::vmin});
