@@ -77,6 +77,9 @@ struct ContextOptions {
   InputPath input_path = InputPath::automatic;
   /// Receives warnings and details. The library itself never prints.
   LogCallback log;
+  /// The most threads that one call uses on the host, up to 1,024. 0: CLRECUR_THREADS, or else one for each
+  /// core that the process may use.
+  std::size_t threads = 0;
 };
 
 /// A device, its queue and its compiled kernels. Copies are cheap and share all three.

@@ -106,6 +106,7 @@ class Context:
         cache_dir: The folder of cached kernel binaries; "" turns that cache off.
         dump_kernels: A folder that receives the source of each program.
         input_path: How kernels read their input. All paths give equal results.
+        threads: The most that one call uses on the host. By default CLRECUR_THREADS, or else all cores.
     """
 
     # Results with fewer values are NumPy arrays. An accelerated script raises it.
@@ -118,8 +119,9 @@ class Context:
         cache_dir: FilePath | None = None,
         dump_kernels: FilePath | None = None,
         input_path: InputPath = "auto",
+        threads: int | None = None,
     ) -> None:
-        self._open({"device": _selector(device)}, cache_dir, dump_kernels, input_path)
+        self._open({"device": _selector(device)}, cache_dir, dump_kernels, input_path, threads)
 
     @classmethod
     def adopt(
@@ -129,18 +131,26 @@ class Context:
         cache_dir: FilePath | None = None,
         dump_kernels: FilePath | None = None,
         input_path: InputPath = "auto",
+        threads: int | None = None,
     ) -> Context:
         """Works on an application's queue: a pyopencl.CommandQueue, or a valid cl_command_queue's address."""
         context = cls.__new__(cls)
-        context._open({"queue": address(queue)}, cache_dir, dump_kernels, input_path)
+        context._open({"queue": address(queue)}, cache_dir, dump_kernels, input_path, threads)
         return context
 
     def _open(
-        self, where: dict[str, Any], cache_dir: FilePath | None, dump: FilePath | None, input_path: InputPath
+        self,
+        where: dict[str, Any],
+        cache_dir: FilePath | None,
+        dump: FilePath | None,
+        input_path: InputPath,
+        threads: int | None,
     ) -> None:
         folders = {"cache_dir": cache_dir, "dump_kernels": dump}
         encoded = {name: os.fsencode(path) for name, path in folders.items() if path is not None}
-        self._native = _core.Context.open({**where, **encoded, "input_path": input_path})
+        self._native = _core.Context.open(
+            {**where, **encoded, "input_path": input_path, "threads": threads or 0}
+        )
 
     @cached_property
     def device(self) -> Device:

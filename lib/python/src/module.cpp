@@ -31,6 +31,7 @@ Context open_context(const nb::dict& given) {
   const FromDict take{given};
   take("device", device);
   take("input_path", options.input_path);
+  take("threads", options.threads);
   if (given.contains("cache_dir")) options.cache_dir = to_path(nb::cast<nb::bytes>(given["cache_dir"]));
   if (given.contains("dump_kernels"))
     options.dump_kernels = to_path(nb::cast<nb::bytes>(given["dump_kernels"]));

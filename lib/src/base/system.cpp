@@ -5,7 +5,9 @@
 #include <cerrno>
 #include <clocale>
 #include <cstdlib>
+#include <fstream>
 #include <new>
+#include <thread>
 
 #if defined(_WIN32)
 #include <io.h>
@@ -13,6 +15,9 @@
 #else
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
+#if defined(__linux__)
+#include <sched.h>
 #endif
 #if defined(__APPLE__)
 #include <xlocale.h>
@@ -26,6 +31,22 @@ std::uint64_t process_id() {
 #else
   return static_cast<std::uint64_t>(getpid());
 #endif
+}
+
+std::size_t usable_cores() {
+#if defined(__linux__)
+  static const std::size_t paid = [] {
+    std::size_t quota = 0;
+    std::size_t period = 0;
+    std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period;
+    return quota > 0 && period > 0 ? (quota + period - 1) / period : SIZE_MAX;
+  }();
+  std::array<cpu_set_t, 8> allowed{};
+  if (sched_getaffinity(0, sizeof allowed, allowed.data()) == 0) {
+    return std::min(static_cast<std::size_t>(CPU_COUNT_S(sizeof allowed, allowed.data())), paid);
+  }
+#endif
+  return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {

@@ -13,6 +13,9 @@ namespace clrecur::base {
 
 std::uint64_t process_id();
 
+/// The cores that this thread may run on, and no more than its container's quota pays for.
+std::size_t usable_cores();
+
 /// Unset if the variable is missing or empty.
 std::optional<std::string> environment(const char* name);
 

@@ -44,6 +44,7 @@ ContextOptions options_from_c(const clrecur_context_options* theirs) {
   const clrecur_context_options given = read_struct(theirs, "options");
   ContextOptions options{utf8_path(given.cache_dir), utf8_path(given.dump_kernels),
                          to_enum<InputPath>(given.input_path, "input_path")};
+  options.threads = given.threads;
   if (given.log != nullptr) {
     options.log = [log = given.log, user_data = given.log_user_data](LogLevel level,
                                                                      std::string_view message) {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
+
+#include "base/checks.hpp"
 #include "base/system.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
@@ -22,6 +25,19 @@ std::size_t idle_buffer_bytes(const DeviceInfo& info) {
   return info.shares_host_memory ? std::min(share, std::size_t{1} << 30) : share;
 }
 
+ContextOptions with_threads(ContextOptions options) {
+  constexpr std::size_t max_threads = 1024;
+  base::check_range("threads", options.threads, 0, max_threads);
+  const std::optional<std::string> text = base::environment("CLRECUR_THREADS");
+  if (options.threads > 0 || !text) return options;
+  const auto [end, error] = std::from_chars(text->data(), text->data() + text->size(), options.threads);
+  if (error != std::errc() || *end != '\0' || options.threads > max_threads) {
+    throw OptionError(
+        fmt::format("CLRECUR_THREADS must be a whole number up to {}, not '{}'", max_threads, *text));
+  }
+  return options;
+}
+
 }  // namespace
 
 std::filesystem::path cache_folder(const ContextOptions& options) {
@@ -33,12 +49,12 @@ std::filesystem::path cache_folder(const ContextOptions& options) {
 
 Device::Device(ContextOptions options, bool is_fallback)
     : info_{.name = "host", .compute_units = 1, .shares_host_memory = true, .fp64 = true},
-      options_(std::move(options)),
+      options_(with_threads(std::move(options))),
       is_fallback_(is_fallback) {}
 
 Device::Device(DeviceInfo info, const cl::CommandQueue& queue, ContextOptions options)
     : info_(std::move(info)),
-      options_(std::move(options)),
+      options_(with_threads(std::move(options))),
       disk_cache_(cache_folder(options_)),
       profiles_((queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0),
       objects_(new Objects{queue.getInfo<CL_QUEUE_DEVICE>(), queue.getInfo<CL_QUEUE_CONTEXT>(), queue, {}}),
@@ -52,6 +68,8 @@ Device::~Device() {
   // Releasing its parent's queue would hang a forked child.
   if (!is_host() && is_forked_child()) std::ignore = objects_.release();
 }
+
+std::size_t Device::threads() const { return options_.threads > 0 ? options_.threads : base::usable_cores(); }
 
 void Device::log(LogLevel level, std::string_view message) const {
   if (options_.log) (diverted_log == nullptr ? options_.log : *diverted_log)(level, message);

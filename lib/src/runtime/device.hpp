@@ -30,6 +30,8 @@ class Device {
 
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
   [[nodiscard]] const ContextOptions& options() const { return options_; }
+  /// Of the host, for one call.
+  [[nodiscard]] std::size_t threads() const;
   [[nodiscard]] bool is_host() const { return objects_ == nullptr; }
   [[nodiscard]] const cl::Device& handle() const { return objects_->device; }
   [[nodiscard]] const cl::Context& context() const { return objects_->context; }

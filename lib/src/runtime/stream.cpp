@@ -68,6 +68,7 @@ struct Stream::State {
   std::set<cl_kernel> never_launched;
   BuffersInUse buffers;
   Part* part = nullptr;
+  std::size_t threads = 0;  // until it is asked for
   double build_seconds = 0;
   Clock::time_point began = Clock::now();
   Clock::time_point last_progress{};
@@ -100,6 +101,11 @@ const DeviceInfo& Stream::device() const { return state_->device->info(); }
 bool Stream::is_host() const { return state_->device->is_host(); }
 
 InputPath Stream::input_path() const { return state_->device->options().input_path; }
+
+std::size_t Stream::threads() const {
+  if (state_->threads == 0) state_->threads = state_->device->threads();
+  return state_->threads;
+}
 
 void Stream::log(LogLevel level, std::string_view message) const { state_->device->log(level, message); }
 

@@ -76,6 +76,8 @@ class Stream {
   [[nodiscard]] const DeviceInfo& device() const;
   [[nodiscard]] bool is_host() const;
   [[nodiscard]] InputPath input_path() const;
+  /// The most that work on the host may use: see threads.hpp. It stays the same while the stream lives.
+  [[nodiscard]] std::size_t threads() const;
   void log(LogLevel level, std::string_view message) const;
 
   /// Cheap enough to call for each row of a plot. Throws Cancelled if the callback says so.

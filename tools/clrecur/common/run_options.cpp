@@ -14,6 +14,8 @@ void DeviceOptions::add_to(OptionSet& options, Console& console) {
       "auto (host or device, whichever is faster), gpu, cpu, host (no OpenCL), all, or indices or names "
       "from 'clrecur devices', with commas between (default: CLRECUR_DEVICE, or auto)",
       device_);
+  options.add("threads", "N", "the most threads on the host (default: CLRECUR_THREADS, or all cores)",
+              context_.threads);
   options.add("input-path", "PATH", "how kernels read samples: " + one_of(value_names(InputPath{})),
               context_.input_path);
   options.add_action("dump-kernels", "DIR", "write the source of each kernel program into this folder",

@@ -58,8 +58,8 @@ RecordedCall RecordedCall::from_note(std::string_view note) {
 }
 
 bool is_local_option(std::string_view name) {
-  constexpr std::string_view names[] = {"device",     "input-path", "dump-kernels", "verbose", "quiet",
-                                        "checkpoint", "shard",      "exchange",     "output"};
+  constexpr std::string_view names[] = {"device", "threads",    "input-path", "dump-kernels", "verbose",
+                                        "quiet",  "checkpoint", "shard",      "exchange",     "output"};
   return is_extra_output(name) || std::ranges::find(names, name) != std::end(names);
 }
 

@@ -74,6 +74,7 @@ typedef struct clrecur_context_options {
   int32_t input_path;       /* enum clrecur_input_path */
   clrecur_log_callback log;
   void* log_user_data;
+  size_t threads; /* the most that one call uses on the host. 0: CLRECUR_THREADS, or else all cores */
 } clrecur_context_options;
 
 /* A device, its queue and its compiled kernels. Several threads may use one context at once. */
