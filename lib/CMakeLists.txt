@@ -1,5 +1,6 @@
 find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(CLRECUR_UTFCPP_INCLUDE_DIR utf8/checked.h PATH_SUFFIXES utf8cpp REQUIRED)
@@ -17,11 +18,16 @@ clrecur_sources(core_sources src/base src/runtime src/dispatch src/dispatch/* sr
 add_library(clrecur STATIC ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 clrecur_target_defaults(clrecur)
 target_include_directories(clrecur PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-target_link_libraries(clrecur PRIVATE OpenCL::OpenCL fmt::fmt Threads::Threads)
+target_link_libraries(clrecur PRIVATE OpenCL::OpenCL fmt::fmt hwy::hwy Threads::Threads)
 # Headers alone, which an application that links the library does not need.
 target_include_directories(clrecur SYSTEM PRIVATE
   $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS CLRECUR_VERSION="${PROJECT_VERSION}")
+# The host's inner loops are optimised in every build: without inlining, vectors are slower than plain code.
+# Highway includes kernels.cpp several times, so it cannot be part of a unity file.
+set_source_files_properties(src/recurrence/host/kernels.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
 include(${PROJECT_SOURCE_DIR}/cmake/VkFFT.cmake)
 clrecur_offer_library(clrecur clrecur ${PROJECT_DESCRIPTION})
 

@@ -89,14 +89,14 @@ inline Tuning group_tuning(InputPath input = InputPath::local) {
 
 inline RqaResult twin_result(const RqaInput& input, const RqaSpec& spec) {
   runtime::Stream stream(host());
-  recurrence::Analysis twin(stream, {&input, 1}, spec, recurrence::engine_of<recurrence::ReferenceEngine>());
+  recurrence::Analysis twin(stream, {&input, 1}, spec, recurrence::reference_engine());
   return twin.results(spec).front();
 }
 
 /// One input on the host twin and on the device.
 struct Twins {
   Twins(std::span<const RqaInput> inputs, const RqaSpec& spec, const Tuning& tuning)
-      : twin(host_stream, inputs, spec, recurrence::engine_of<recurrence::ReferenceEngine>()),
+      : twin(host_stream, inputs, spec, recurrence::reference_engine()),
         tested(device_stream, inputs, spec, recurrence::engine_of<recurrence::DeviceEngine>(tuning)) {}
 
   runtime::Stream host_stream{host()};

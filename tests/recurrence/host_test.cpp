@@ -7,8 +7,8 @@
 namespace clrecur::test {
 namespace {
 
-struct QuickCase {
-  explicit QuickCase(Random& random) : channels(1 + below(random, 2)) {
+struct PlainCase {
+  explicit PlainCase(Random& random) : channels(1 + below(random, 2)) {
     spec = {.dim = 1 + below(random, 3),
             .delay = 1 + below(random, 3),
             .metric = static_cast<Metric>(below(random, 3)),
@@ -35,21 +35,21 @@ struct QuickCase {
   RqaSpec spec;
 };
 
-TEST_CASE("the host's quick path counts the twin's lines") {
+TEST_CASE("the host counts the twin's lines") {
   Random random(11);
   for (int trial = 0; trial < 200; ++trial) {
     INFO("trial ", trial);
-    QuickCase drawn(random);
+    PlainCase drawn(random);
     drawn.spec.threshold = std::array{0.1, 0.3, 1.0, std::sqrt(2.0), 100.0}[below(random, 5)];
     check_same_counts(rqa(host(), drawn.input(), drawn.spec), twin_result(drawn.input(), drawn.spec));
   }
 }
 
-TEST_CASE("the host's quick path finds the distance of a rank") {
+TEST_CASE("the host finds the distance of a rank") {
   Random random(12);
   for (int trial = 0; trial < 100; ++trial) {
     INFO("trial ", trial);
-    QuickCase drawn(random);
+    PlainCase drawn(random);
     drawn.spec.theiler_scope = TheilerScope::all;
     drawn.spec.theiler = below(random, 3);
     drawn.spec.rate = std::array{1e-5, 0.05, 0.5, 0.999, 1.0}[below(random, 5)];

@@ -76,7 +76,7 @@ DevicePlots::DevicePlots(const ResidentJob& resident, std::span<const Plot> plot
     for (std::size_t plot = 0; plot < plots.size(); ++plot) {
       std::size_t place = index * stride + (rule.per_row ? tasks.first_slot(plot) : plot);
       for (const Limit& limit : plots[plot].rules[index].limits) {
-        table[place++] = resident.filters[rule.embedding].device_limit(limit);
+        table[place++] = device_limit(limit, resident.filters[rule.embedding], resident.job.exact);
       }
     }
   }

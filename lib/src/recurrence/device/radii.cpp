@@ -76,7 +76,7 @@ void count_by_sorting(const ResidentJob& resident, WalkShape shape, const Task& 
                       std::span<const Limit> limits, const runtime::Buffer& counters) {
   std::vector<layout::Limit> table;
   for (const Limit& limit : limits)
-    table.push_back(Filter::device_limit(limit, resident.filters.front().doubt(limit)));
+    table.push_back(device_limit(limit, resident.filters.front().doubt(limit)));
   SortedPairs(resident, shape, {&task, 1}, few_radii)
       .count("rates", resident.stream.upload(table), layout::uint32(limits.size()), counters);
 }

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "recurrence/device/filter.hpp"
 #include "recurrence/device/layout.hpp"
+#include "recurrence/device/limits.hpp"
 #include "recurrence/device/tuning.hpp"
 #include "recurrence/terms/validity.hpp"
 #include "runtime/stream.hpp"

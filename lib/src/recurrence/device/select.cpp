@@ -55,9 +55,8 @@ std::vector<Bin> run_pass(const ResidentJob& resident, const WalkShape& shape, c
   brackets.reserve(binnings.size());
   for (const auto& [bracket, bins, bin_shift, offset_shift] : binnings) {
     const auto least = std::bit_cast<double>(bracket.least);
-    brackets.push_back(
-        {Filter::device_limit({least}, filter.doubt(least, std::bit_cast<double>(bracket.greatest))),
-         bracket.greatest, bin_shift, offset_shift});
+    brackets.push_back({device_limit({least}, filter.doubt(least, std::bit_cast<double>(bracket.greatest))),
+                        bracket.greatest, bin_shift, offset_shift});
   }
   const std::size_t bins_per_task = binnings.front().bins;
   const runtime::Buffer device_brackets = stream.upload(brackets);

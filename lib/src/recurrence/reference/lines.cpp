@@ -12,7 +12,7 @@ std::vector<LineRange> lags_of(const Task& task, const LineRange& diagonals, boo
   return {diagonals.within(least_mirrored, longest), {1 - above.end, 1 - above.first}};
 }
 
-HostLineCounter::HostLineCounter(const Task& task, const LineRequest& request)
+TwinLineCounter::TwinLineCounter(const Task& task, const LineRequest& request)
     : task_(task),
       request_(request),
       lags_(lags_of(task, request.diagonals, request.symmetric, 1)),
@@ -26,7 +26,7 @@ HostLineCounter::HostLineCounter(const Task& task, const LineRequest& request)
   for (DiagonalCount& diagonal : profile_) diagonal.lag = lag++;
 }
 
-void HostLineCounter::add_row(std::size_t i, const RowPart& cells) {
+void TwinLineCounter::add_row(std::size_t i, const RowPart& cells) {
   const auto line = static_cast<std::int64_t>(i);
   const bool whole = request_.verticals.contains(line);
   std::vector<Cell> row = whole ? cells(0, task_.columns) : std::vector<Cell>();
@@ -47,7 +47,7 @@ void HostLineCounter::add_row(std::size_t i, const RowPart& cells) {
   count_verticals(row);
 }
 
-void HostLineCounter::extend_diagonals(std::size_t i, std::size_t first_column, std::span<const Cell> cells) {
+void TwinLineCounter::extend_diagonals(std::size_t i, std::size_t first_column, std::span<const Cell> cells) {
   for (std::size_t j = first_column; j < first_column + cells.size(); ++j) {
     if (in_band(i, j, request_.diagonal_band)) continue;
     const Cell cell = cells[j - first_column];
@@ -67,7 +67,7 @@ void HostLineCounter::extend_diagonals(std::size_t i, std::size_t first_column, 
   }
 }
 
-void HostLineCounter::count_verticals(const std::vector<Cell>& row) {
+void TwinLineCounter::count_verticals(const std::vector<Cell>& row) {
   struct CellRun {
     Cell kind;
     std::size_t length;
@@ -93,7 +93,7 @@ void HostLineCounter::count_verticals(const std::vector<Cell>& row) {
   }
 }
 
-LineCounts HostLineCounter::counts() const {
+LineCounts TwinLineCounter::counts() const {
   return {histogram_of(diagonal_), histogram_of(border_), histogram_of(vertical_), histogram_of(gaps_),
           profile_};
 }

@@ -12,9 +12,9 @@ namespace clrecur::recurrence {
 enum class Cell : std::uint8_t { invalid, blank, recurrent };
 
 /// Takes the rows of a plot in order, with no band applied, and counts the lines that a request names.
-class HostLineCounter {
+class TwinLineCounter {
  public:
-  HostLineCounter(const Task& task, const LineRequest& request);
+  TwinLineCounter(const Task& task, const LineRequest& request);
 
   /// `cells(first, count)` gives that part of the row. Only the cells of wanted lines are asked for.
   using RowPart = std::function<std::vector<Cell>(std::size_t first_column, std::size_t count)>;

@@ -328,7 +328,7 @@ class SharedEngine final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> make_engine(runtime::Stream& stream, const Job& job) {
-  if (stream.is_host()) return std::make_unique<HostEngine>(stream, job);
+  if (stream.is_host()) return host_engine()(stream, job);
   return std::make_unique<DeviceEngine>(stream, job, tuning_for(stream));
 }
 

@@ -3,7 +3,6 @@
 #include <span>
 #include <vector>
 
-#include "recurrence/device/layout.hpp"
 #include "recurrence/terms/job.hpp"
 #include "series/statistics.hpp"
 
@@ -31,18 +30,17 @@ class Filter {
   [[nodiscard]] Doubt doubt(double least_distance, double greatest_distance) const;
   [[nodiscard]] Doubt doubt(const Limit& limit) const;
 
-  /// The limit, with a map of keys that is in doubt over all of `doubt`.
-  [[nodiscard]] static layout::Limit device_limit(const Limit& limit, const Doubt& doubt);
-  /// The limit, with the map that the job's precision asks for.
-  [[nodiscard]] layout::Limit device_limit(const Limit& limit) const;
+  /// Whether a key is the square of a distance.
+  [[nodiscard]] bool squares() const { return squares_; }
+  [[nodiscard]] double key_of(double distance) const { return squares_ ? distance * distance : distance; }
+  /// The key that parts the cells inside a limit from the others, but for rounding.
+  [[nodiscard]] double edge_key(const Limit& limit) const { return key_of(scaled(edge_of(limit))); }
 
  private:
-  [[nodiscard]] double key_of(double distance) const { return squares_ ? distance * distance : distance; }
   [[nodiscard]] double scaled(double distance) const;
   [[nodiscard]] double edge_of(const Limit& limit) const;
 
   std::vector<ChannelMap> maps_;
-  bool exact_;
   bool squares_;
   bool whole_keys_ = true;
   bool may_overflow_ = false;

@@ -1,23 +1,17 @@
-#include "recurrence/device/filter.hpp"
+#include "recurrence/terms/filter.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace clrecur::recurrence {
 namespace {
 
 constexpr double float32_epsilon = 0x1p-24;
 
-// Kernels doubt the keys that are mapped into (-2, 2). The rest of that range absorbs the rounding of gain
-// and bias, which moves a mapped key by under 0.1: a doubt is never narrower than 20 epsilons of its centre.
-constexpr double mapped_doubt = 1.75;
-
 }  // namespace
 
 Filter::Filter(const Job& job, const Embedding& embedding, std::span<const series::ValueRange> ranges)
-    : exact_(job.exact),
-      squares_(embedding.metric == Metric::euclidean),
+    : squares_(embedding.metric == Metric::euclidean),
       whole_keys_(!job.float32_arithmetic),
       beyond_all_(4 * static_cast<double>(embedding.components())) {
   double widest = 0;
@@ -65,29 +59,6 @@ double Filter::edge_of(const Limit& limit) const {
 Filter::Doubt Filter::doubt(const Limit& limit) const {
   const double edge = edge_of(limit);
   return doubt(edge, edge);
-}
-
-layout::Limit Filter::device_limit(const Limit& limit, const Doubt& doubt) {
-  if (std::isinf(doubt.high)) return {limit.distance, limit.tie_end, 0, 0};
-  const auto gain = static_cast<float>(2 * mapped_doubt / (doubt.high - doubt.low));
-  return {limit.distance, limit.tie_end, gain, static_cast<float>(-(doubt.low + doubt.high) / 2 * gain)};
-}
-
-layout::Limit Filter::device_limit(const Limit& limit) const {
-  if (exact_) {
-    const Doubt own = doubt(limit);
-    if (std::isinf(own.high)) return device_limit(limit, own);
-    // The next lower gain that a scaling of the samples gives without rounding.
-    const double most = 2 * mapped_doubt / (own.high - own.low);
-    const double scale = std::ldexp(1.0, std::ilogb(squares_ ? std::sqrt(most) : most));
-    return {limit.distance, limit.tie_end, static_cast<float>(key_of(scale)),
-            static_cast<float>(-(own.low + own.high) / 2 * key_of(scale)), static_cast<float>(scale)};
-  }
-  auto key = static_cast<float>(key_of(scaled(edge_of(limit))));
-  if (limit.tie_end != 0) {
-    key = std::max(std::nextafter(key, std::numeric_limits<float>::max()), std::numeric_limits<float>::min());
-  }
-  return {limit.distance, limit.tie_end, 1, -key};
 }
 
 }  // namespace clrecur::recurrence

@@ -1,0 +1,140 @@
+#include "recurrence/host/strip.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/arithmetic.hpp"
+
+namespace clrecur::recurrence::host {
+namespace {
+
+// Of the 32 columns from `origin` on, those in the range.
+Word bits_in(const LineRange& range, std::int64_t origin) {
+  const auto before = [&](std::int64_t column) {
+    return Word{1} << std::clamp<std::int64_t>(column - origin, 0, 32);
+  };
+  return before(range.end) - before(range.first);
+}
+
+void clear_bits(Word* words, std::size_t first, std::size_t end) {
+  if (first >= end) return;
+  const Word kept_before = words[first / 64] & ((Word{1} << first % 64) - 1);
+  std::fill(words + first / 64, words + end / 64, 0);
+  words[end / 64] &= ~Word{0} << end % 64;
+  words[first / 64] |= kept_before;
+}
+
+}  // namespace
+
+BitRows valid_bits(const ValidVectors& valid, std::size_t first, std::size_t count) {
+  BitRows bits(1, count);
+  for (std::size_t place = 0; place < count; ++place) {
+    if (valid.contains(first + place)) bits[0][place / 64] |= Word{1} << place % 64;
+  }
+  return bits;
+}
+
+Strip::Strip(const Samples& samples, const Task& task, const Area& area)
+    : samples_(samples),
+      task_(task),
+      area_{std::min(area.band, task.slots()),
+            area.lags.within(-static_cast<std::int64_t>(task.rows), static_cast<std::int64_t>(task.columns)),
+            area.columns.within(0, static_cast<std::int64_t>(task.columns))},
+      bits_(strip_rows, task.columns) {
+  if (samples.validity().columns.count(task.first_column, task.columns) < task.columns) {
+    valid_columns_ = valid_bits(samples.validity().columns, task.first_column, task.columns);
+  }
+}
+
+void Strip::move_to(std::size_t i, std::size_t count) {
+  first_row_ = i;
+  columns_ = {0, 0};
+  const auto band = static_cast<std::int64_t>(area_.band);
+  for (std::size_t row = 0; row < strip_rows; ++row) {
+    std::fill(bits_[row] + first_word_, bits_[row] + end_word_, 0);
+    rows_[row] = {};
+    if (row >= count || !samples_.validity().rows.contains(task_.first_row + i + row)) continue;
+    const auto line = static_cast<std::int64_t>(i + row);
+    const LineRange all = area_.columns.within(line + area_.lags.first, line + area_.lags.end);
+    if (all.size() == 0) continue;
+    rows_[row] = {all, LineRange{line + 1 - band, line + band}.within(all.first, all.end)};
+    columns_ = {columns_.size() == 0 ? all.first : columns_.first, all.end};
+  }
+  first_word_ = static_cast<std::size_t>(columns_.first) / 64;
+  end_word_ = base::divide_up(static_cast<std::size_t>(columns_.end), 64);
+}
+
+std::span<const DoubtfulCells> Strip::screen(const Vectors& vectors, const Doubts& doubts, BitRows& below) {
+  Screening screening = vectors.screening(first_row_);
+  // The kernel's sums start at minus the centre, and are rounded on that scale.
+  const double rounding = static_cast<double>(vectors.components() + 4) * 0x1p-24;
+  for (std::size_t row = 0; row < strip_rows; ++row) {
+    screening.half_widths[row] = -1;
+    if (!doubts[row] || rows_[row].all.size() == 0) continue;
+    const auto [low, high] = *doubts[row];
+    screening.centres[row] = std::isinf(high) ? 0 : static_cast<float>((low + high) / 2);
+    screening.half_widths[row] = static_cast<float>((high - low) / 2 + rounding * high);
+  }
+  const std::size_t lanes = samples_.kernels().lanes;
+  screening.first_block = static_cast<std::size_t>(columns_.first) / lanes;
+  screening.end_block = base::divide_up(static_cast<std::size_t>(columns_.end), lanes);
+  doubtful_.resize(
+      std::max(doubtful_.size(), (screening.end_block - screening.first_block + 1) * strip_rows));
+  row_box_.resize(std::max(row_box_.size(), 2 * vectors.components()));
+  screening.row_box = row_box_.data();
+  screening.below = below[0];
+  screening.pitch = below.pitch();
+  screening.within = doubtful_.data();
+
+  const std::span<DoubtfulCells> found(doubtful_.data(), samples_.kernels().screen(screening));
+  for (auto& [column, row, cells] : found) {
+    Word wanted = bits_in(rows_[row].all, column) & ~bits_in(rows_[row].band, column);
+    if (valid_columns_) wanted &= (*valid_columns_)[0][column / 64] >> column % 64;
+    cells &= static_cast<std::uint16_t>(wanted);
+  }
+  return found;
+}
+
+void Strip::clear_unwanted() {
+  for (std::size_t row = 0; row < strip_rows; ++row) {
+    const auto& [all, band] = rows_[row];
+    Word* words = bits_[row];
+    clear_bits(words, 64 * first_word_, static_cast<std::size_t>(all.first));
+    clear_bits(words, static_cast<std::size_t>(band.first), static_cast<std::size_t>(band.end));
+    clear_bits(words, std::max(static_cast<std::size_t>(all.end), 64 * first_word_), 64 * end_word_);
+    if (!valid_columns_) continue;
+    const Word* valid = (*valid_columns_)[0];
+    for (std::size_t word = first_word_, end = end_word_; word < end; ++word) words[word] &= valid[word];
+  }
+}
+
+void Strip::find_recurrences(std::span<const Rule> rules, std::size_t i, std::size_t count) {
+  move_to(i, count);
+  if (rules.size() > 1 && !further_bits_) further_bits_.emplace(strip_rows, task_.columns);
+  for (const Rule& rule : rules) {
+    const Vectors vectors(samples_, rule.embedding, task_);
+    Doubts doubts;
+    for (std::size_t row = 0; row < count; ++row) {
+      doubts[row] = rule.per_row || row == 0 ? vectors.filter().doubt(rule.limit(i + row)) : doubts[0];
+    }
+    const bool is_first = &rule == rules.data();
+    BitRows& inside = is_first ? bits_ : *further_bits_;
+    screen(vectors, doubts, inside, [&](std::size_t row, std::size_t j, double distance) {
+      inside[row][j / 64] |= Word{rule.limit(i + row).holds(distance, j)} << j % 64;
+    });
+    if (is_first && !rule.outside) continue;
+    const Word flip = rule.outside ? ~Word{0} : 0;
+    for (std::size_t row = 0; row < strip_rows; ++row) {
+      Word* own = inside[row];
+      Word* all = bits_[row];
+      for (std::size_t word = first_word_, end = end_word_; word < end; ++word) {
+        const Word meets = std::exchange(own[word], 0) ^ flip;
+        all[word] = is_first ? meets : all[word] & meets;
+      }
+    }
+  }
+  clear_unwanted();
+}
+
+}  // namespace clrecur::recurrence::host
