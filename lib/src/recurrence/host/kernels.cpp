@@ -20,6 +20,7 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::ScalableTag<float>;
+using Words = hn::ScalableTag<Word>;
 using FloatVector = hn::Vec<Floats>;
 constexpr std::size_t lanes = hn::MaxLanes(Floats());
 static_assert(lanes <= most_lanes && std::endian::native == std::endian::little);
@@ -71,16 +72,26 @@ class Screener {
       widest_ = std::max(widest_, job_.half_widths[row]);
       if (reach_of(row) > reach_of(farthest_) || job_.half_widths[farthest_] < 0) farthest_ = row;
     }
-    find_row_box();
+    gather_rows();
   }
 
   HWY_INLINE std::size_t run() {
-    for (std::size_t first = job_.first_block; first < job_.end_block && widest_ >= 0; first += 64) {
+    constexpr std::size_t word_blocks = 64 / lanes;
+    std::size_t first = job_.first_block / word_blocks * word_blocks;
+    for (Word far = lowest_bits(job_.first_block - first); first < job_.end_block; first += 64, far = 0) {
       const std::size_t count = std::min<std::size_t>(64, job_.end_block - first);
-      Word far = 0;
       for (std::size_t block = 0; block < count; block += lanes) far |= far_blocks(first + block) << block;
-      for (Word near = ~far & lowest_bits(count); near != 0; near &= near - 1) {
-        screen_block((first + static_cast<std::size_t>(std::countr_zero(near))) * lanes);
+      Word near = ~far & lowest_bits(count);
+      if (near == 0 || widest_ < 0) continue;
+      HWY_UNROLL(16)
+      for (std::size_t word = 0; word < strip_rows * lanes; word += hn::Lanes(Words())) {
+        hn::StoreU(hn::Zero(Words()), Words(), &below_[word]);
+      }
+      for (; near != 0; near &= near - 1) screen_block(first, hwy::Num0BitsBelowLS1Bit_Nonzero64(near));
+      HWY_UNROLL(8)
+      for (std::size_t row = 0; row < strip_rows; ++row) {
+        std::memcpy(job_.below + row * job_.pitch + first / word_blocks, &below_[row * lanes],
+                    lanes * sizeof(Word));
       }
     }
     return static_cast<std::size_t>(next_ - job_.within);
@@ -91,18 +102,17 @@ class Screener {
     return double{job_.centres[row]} + job_.half_widths[row];
   }
 
-  void find_row_box() {
-    float* box = job_.row_box;
+  void gather_rows() {
+    RowSamples* own = job_.rows;
     for (const std::size_t offset : job_.offsets) {
-      float least = std::numeric_limits<float>::max();
-      float greatest = -least;
+      std::copy_n(job_.samples.values + job_.first_row + offset, strip_rows, own->values.begin());
+      own->least = own->greatest = own->values[farthest_];
       for (std::size_t row = 0; row < strip_rows; ++row) {
         if (job_.half_widths[row] < 0) continue;
-        least = std::min(least, job_.samples.values[job_.first_row + offset + row]);
-        greatest = std::max(greatest, job_.samples.values[job_.first_row + offset + row]);
+        own->least = std::min(own->least, own->values[row]);
+        own->greatest = std::max(own->greatest, own->values[row]);
       }
-      *box++ = least;
-      *box++ = greatest;
+      ++own;
     }
   }
 
@@ -110,33 +120,35 @@ class Screener {
   [[nodiscard]] HWY_INLINE Word far_blocks(std::size_t block) const {
     const Floats tag;
     const NarrowSamples& samples = job_.samples;
-    const float* box = job_.row_box;
+    const RowSamples* own = job_.rows;
     FloatVector key = started<metric>(minus_centres_[farthest_]);
     for (const std::size_t offset : job_.offsets) {
       const std::size_t sample = job_.first_column + offset;
       const std::size_t place = sample % lanes * samples.box_pitch + sample / lanes + block;
-      const FloatVector under = hn::Sub(hn::Set(tag, box[0]), hn::LoadU(tag, samples.greatest + place));
-      const FloatVector over = hn::Sub(hn::LoadU(tag, samples.least + place), hn::Set(tag, box[1]));
+      const FloatVector under = hn::Sub(hn::Set(tag, own->least), hn::LoadU(tag, samples.greatest + place));
+      const FloatVector over = hn::Sub(hn::LoadU(tag, samples.least + place), hn::Set(tag, own->greatest));
       key = included<metric>(key, hn::Max(hn::Max(under, over), hn::Zero(tag)));
-      box += 2;
+      ++own;
     }
     key = finished<metric>(key, minus_centres_[farthest_]);
     return bits_of(tag, hn::Gt(key, hn::Set(tag, job_.half_widths[farthest_])));
   }
 
-  HWY_INLINE void screen_block(std::size_t column) {
+  HWY_INLINE void screen_block(std::size_t first_block, std::size_t place) {
     const Floats tag;
+    const std::size_t column = (first_block + place) * lanes;
     FloatVector keys[strip_rows];
     HWY_UNROLL(8)
     for (std::size_t row = 0; row < strip_rows; ++row) keys[row] = started<metric>(minus_centres_[row]);
-    const float* rows = job_.samples.values + job_.first_row;
+    const RowSamples* own = job_.rows;
     const float* columns = job_.samples.values + job_.first_column + column;
     for (const std::size_t offset : job_.offsets) {
       const FloatVector across = hn::LoadU(tag, columns + offset);
       HWY_UNROLL(8)
       for (std::size_t row = 0; row < strip_rows; ++row) {
-        keys[row] = included<metric>(keys[row], hn::Sub(hn::Set(tag, rows[offset + row]), across));
+        keys[row] = included<metric>(keys[row], hn::Sub(hn::Set(tag, own->values[row]), across));
       }
+      ++own;
     }
     HWY_UNROLL(8)
     for (std::size_t row = 0; row < strip_rows; ++row) {
@@ -146,13 +158,13 @@ class Screener {
                                         hn::Min(nearer(keys[4], keys[5]), nearer(keys[6], keys[7])));
     if (HWY_LIKELY(hn::AllFalse(tag, hn::Le(nearest, hn::Set(tag, widest_))))) {
       HWY_UNROLL(8)
-      for (std::size_t row = 0; row < strip_rows; ++row) store(row, column, negative_lanes(keys[row]));
+      for (std::size_t row = 0; row < strip_rows; ++row) store(row, place, negative_lanes(keys[row]));
       return;
     }
     HWY_UNROLL(8)
     for (std::size_t row = 0; row < strip_rows; ++row) {
       const Word within = bits_of(tag, hn::Le(hn::Abs(keys[row]), hn::Set(tag, job_.half_widths[row])));
-      store(row, column, negative_lanes(keys[row]) & ~within);
+      store(row, place, negative_lanes(keys[row]) & ~within);
       *next_ = {static_cast<std::uint32_t>(column), static_cast<std::uint16_t>(row),
                 static_cast<std::uint16_t>(within)};
       next_ += within != 0 ? 1 : 0;
@@ -163,17 +175,17 @@ class Screener {
     return hn::Min(hn::Abs(one), hn::Abs(other));
   }
 
-  HWY_INLINE void store(std::size_t row, std::size_t column, Word cells) const {
-    Word* words = job_.below + row * job_.pitch;
+  HWY_INLINE void store(std::size_t row, std::size_t place, Word cells) {
     if constexpr (lanes >= 8) {
-      std::memcpy(reinterpret_cast<char*>(words) + column / 8, &cells, lanes / 8);
+      std::memcpy(reinterpret_cast<char*>(&below_[row * lanes]) + place * (lanes / 8), &cells, lanes / 8);
     } else {
-      words[column / 64] |= cells << column % 64;
+      below_[row * lanes + place * lanes / 64] |= cells << place * lanes % 64;
     }
   }
 
   const Screening job_;  // a copy, which no store to the results can alias
   DoubtfulCells* next_;
+  std::array<Word, strip_rows * lanes> below_{};  // the rows of 64 blocks
   std::array<float, strip_rows> minus_centres_{};
   float widest_ = -1;
   std::size_t farthest_ = 0;  // the row whose interval ends last
@@ -205,8 +217,6 @@ void distances(Metric metric, std::span<const std::size_t> offsets, const double
   }
 }
 
-using Words = hn::ScalableTag<Word>;
-
 template <int columns>
 HWY_INLINE hn::Vec<Words> moved_on(const Word* words) {
   const hn::Vec<Words> own = hn::LoadU(Words(), words);
@@ -223,7 +233,8 @@ HWY_INLINE std::uint32_t* write_columns(Word bits, std::uint32_t origin, std::ui
   do {
     HWY_UNROLL(4)
     for (int place = 0; place < 4; ++place) {
-      *columns++ = origin + static_cast<std::uint32_t>(std::countr_zero(bits));
+      *columns++ =
+          origin + static_cast<std::uint32_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | Word{1} << 63));
       bits &= bits - 1;
     }
   } while (bits != 0);
@@ -250,7 +261,7 @@ std::size_t find_edges(const LineCells& cells, std::size_t first_word, std::size
       empty |= bits_of(tag, hn::Eq(found, hn::Zero(tag))) << word;
     }
     for (Word filled = ~empty & lowest_bits(count); filled != 0; filled &= filled - 1) {
-      const auto word = static_cast<std::size_t>(std::countr_zero(filled));
+      const std::size_t word = hwy::Num0BitsBelowLS1Bit_Nonzero64(filled);
       next = write_columns(edges[word], static_cast<std::uint32_t>(64 * (first + word)), next);
     }
   }

@@ -33,6 +33,13 @@ struct NarrowSamples {
   std::size_t box_pitch;
 };
 
+/// One component of a strip's rows.
+struct RowSamples {
+  std::array<float, strip_rows> values;
+  float least;
+  float greatest;
+};
+
 /// A comparison of a strip's float32 keys with an interval for each row. A block is `lanes` columns.
 struct Screening {
   NarrowSamples samples;
@@ -44,7 +51,7 @@ struct Screening {
   std::size_t end_block;
   std::array<float, strip_rows> centres;
   std::array<float, strip_rows> half_widths;  ///< negative for a row that is left out
-  float* row_box;                             ///< room for two values for each component
+  RowSamples* rows;                           ///< room for each component
   Word* below;                                ///< zeros, which get the cells below the interval
   std::size_t pitch;                          ///< the words from one row of `below` to the next
   DoubtfulCells* within;                      ///< gets the cells in the interval

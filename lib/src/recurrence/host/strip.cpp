@@ -81,8 +81,8 @@ std::span<const DoubtfulCells> Strip::screen(const Vectors& vectors, const Doubt
   screening.end_block = base::divide_up(static_cast<std::size_t>(columns_.end), lanes);
   doubtful_.resize(
       std::max(doubtful_.size(), (screening.end_block - screening.first_block + 1) * strip_rows));
-  row_box_.resize(std::max(row_box_.size(), 2 * vectors.components()));
-  screening.row_box = row_box_.data();
+  row_samples_.resize(vectors.components());
+  screening.rows = row_samples_.data();
   screening.below = below[0];
   screening.pitch = below.pitch();
   screening.within = doubtful_.data();

@@ -103,7 +103,7 @@ class Strip {
   std::optional<BitRows> further_bits_;  // of a rule after the first
   std::optional<BitRows> valid_columns_;
   std::vector<DoubtfulCells> doubtful_;
-  std::vector<float> row_box_;
+  std::vector<RowSamples> row_samples_;
   std::size_t first_row_ = 0;
   std::array<RowCells, strip_rows> rows_;
   LineRange columns_{0, 0};  // of all rows
