@@ -29,6 +29,12 @@ TEST_CASE("a check fails where the device differs from the host, or throws") {
            "lost");
 }
 
+TEST_CASE("a check with a twin expects the twin's answer") {
+  const diagnostics::Check check{"invented", [](const Context&) { return Values{1}; }, 0,
+                                 [] { return Values{2}; }};
+  CHECK_EQ(diagnostics::run_check(check, device()).failure, "value 0 is 1, but 2 on the host");
+}
+
 TEST_CASE("every check has an answer that can differ") {
   for (const diagnostics::Check& check : diagnostics::all_checks()) {
     const Values answer = check.answer(host());

@@ -12,6 +12,7 @@
 #include "clrecur/surrogates.hpp"
 #include "diagnostics/workloads.hpp"
 #include "recurrence/device/tuning_file.hpp"
+#include "recurrence/reference/engine.hpp"
 
 namespace clrecur::diagnostics {
 namespace {
@@ -44,10 +45,28 @@ Answer clusters_answer(const Context& context) {
   return lengths_and_counts(count_lines(stream, tied_workload(check_samples), tuning));
 }
 
-Answer rate_answer(const Context& context) {
-  return {
-      *rqa(context, roessler_workload(check_samples).signal, {.dim = 3, .delay = 6, .rate = 0.1}).threshold};
+Workload rate_workload() {
+  return {"rate", roessler_workload(check_samples).signal, {.dim = 3, .delay = 6, .rate = 0.1}};
 }
+
+Answer rate_answer(const Context& context) {
+  const Workload workload = rate_workload();
+  return {*rqa(context, workload.signal, workload.spec).threshold};
+}
+
+RqaResult twin_result_of(const Workload& workload) {
+  runtime::Stream stream{Context("host")};
+  const RqaInput input(workload.signal);
+  recurrence::Analysis twin(stream, {&input, 1}, workload.spec, recurrence::reference_engine());
+  return twin.results(workload.spec).front();
+}
+
+Answer twin_lines() {
+  const RqaResult result = twin_result_of(tied_workload(check_samples));
+  return lengths_and_counts({result.diagonal, result.vertical});
+}
+
+Answer twin_rate() { return {*twin_result_of(rate_workload()).threshold}; }
 
 Answer embedding_answer(const Context& context) {
   Answer answer;
@@ -116,12 +135,18 @@ Answer ldpc_answer(const Context& context) {
 
 std::span<const Check> all_checks() {
   static constexpr Check checks[] = {
-      {"lines", lines_answer},         {"clusters", clusters_answer},
-      {"rate", rate_answer},           {"embedding", embedding_answer},
-      {"arrays", arrays_answer, 1e-5}, {"scan", scan_answer, 1e-4},
-      {"sort", sort_answer},           {"fft", fft_answer, 1e-5},
-      {"random", random_answer},       {"surrogates", surrogates_answer},
-      {"hmm", hmm_answer, 1e-4},       {"ldpc", ldpc_answer},
+      {"lines", lines_answer, 0, twin_lines},
+      {"clusters", clusters_answer, 0, twin_lines},
+      {"rate", rate_answer, 0, twin_rate},
+      {"embedding", embedding_answer},
+      {"arrays", arrays_answer, 1e-5},
+      {"scan", scan_answer, 1e-4},
+      {"sort", sort_answer},
+      {"fft", fft_answer, 1e-5},
+      {"random", random_answer},
+      {"surrogates", surrogates_answer},
+      {"hmm", hmm_answer, 1e-4},
+      {"ldpc", ldpc_answer},
   };
   return checks;
 }

@@ -13,6 +13,8 @@ struct Check {
   std::string_view name;
   std::vector<double> (*answer)(const Context&);
   double tolerance = 0;  ///< as a share of the answer's largest magnitude
+  /// The expected answer, for a module whose host is not its twin.
+  std::vector<double> (*twin_answer)() = nullptr;
 };
 
 std::span<const Check> all_checks();

@@ -31,7 +31,8 @@ std::string difference_between(const std::vector<double>& found, const std::vect
 
 SelftestCheck run_check(const Check& check, const Context& device) {
   SelftestCheck outcome{std::string(check.name)};
-  const std::vector<double> expected = check.answer(Context("host"));
+  const std::vector<double> expected =
+      check.twin_answer != nullptr ? check.twin_answer() : check.answer(Context("host"));
   outcome.seconds = seconds_of([&] {
     try {
       outcome.failure = difference_between(check.answer(device), expected, check.tolerance);
