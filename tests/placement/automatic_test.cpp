@@ -8,6 +8,7 @@
 #include "clrecur/signals.hpp"
 #include "dispatch/call.hpp"
 #include "dispatch/placement/model_file.hpp"
+#include "recurrence/placing.hpp"
 #include "support/device.hpp"
 #include "support/scratch.hpp"
 
@@ -37,6 +38,17 @@ TEST_CASE("an automatic context analyses a short series on the host, and says wh
   CHECK_FALSE(context.is_host());
   CHECK(context.device().is_default);
   CHECK(context.queue() != nullptr);
+}
+
+TEST_CASE("a sweep of embeddings does not wait for a device's kernels, but a long series does") {
+  const Context context("auto", {.cache_dir = "", .threads = 2});
+  const std::vector<double> samples(2'000'000);
+  const RqaSpec spec{.dim = 3, .delay = 6, .threshold = 1.2};
+  const Sweep sweep{.dim = {2, 3, 4, 5}, .delay = {2, 4, 6, 8, 10, 12}};
+  const auto start = [&](std::size_t length) { return RqaInput(std::span(samples).first(length)); };
+  CHECK(Call(context, recurrence::work_of(start(20'000), spec, sweep)).on_host());
+  CHECK(Call(context, recurrence::work_of(start(50'000), spec)).on_host());
+  CHECK_FALSE(CostModel({}, 2).decide(recurrence::work_of(samples, spec), false).on_host);
 }
 
 TEST_CASE("a named side is forced") {

@@ -57,6 +57,12 @@ TEST_CASE("a short job stays on the host, and a long one goes to the device at o
   CHECK(model.decide({.kind = "test", .operations = 10}, true).reason == Reason::faster);
 }
 
+TEST_CASE("the host's threads count for work that uses them") {
+  CostModel model({}, 16);
+  CHECK_FALSE(model.decide({.kind = "serial", .operations = 1e10}, false).on_host);
+  CHECK(model.decide({.kind = "shared", .operations = 1e10, .host_uses_threads = true}, false).on_host);
+}
+
 TEST_CASE("a job that one side cannot do goes to the other at any cost") {
   CostModel model;
   CHECK(model.decide({.kind = "test", .operations = 1e14, .only = Side::host}, true).on_host);

@@ -66,7 +66,10 @@ placement::Work embed_work(const Series& series, const EmbedSpec& spec) {
   work.program = components << 16 | series.channels();
   work.builds += 6;
   work.launches += 30 + (spec.all_methods ? 12 * static_cast<double>(spec.max_dim) : 0);
-  work.operations += passes * samples * samples * static_cast<double>(components) * 3;
+  const double differences = passes * samples * samples * static_cast<double>(components);
+  work.host_operations = work.operations + differences;
+  work.host_uses_threads = true;
+  work.operations += 3 * differences;
   return work;
 }
 

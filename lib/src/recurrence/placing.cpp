@@ -3,19 +3,18 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "recurrence/host/threads.hpp"
 #include "recurrence/limits.hpp"
 
 namespace clrecur::recurrence {
 namespace {
 
-// A cell costs the host twin about this many times what it costs the host's quick path.
-constexpr double twin_slowness = 6;
 // What a plot costs a side however small it is.
 constexpr double operations_per_vector = 100;
 
 double real(std::size_t count) { return static_cast<double>(count); }
 
-bool has_quick_lines(const RqaInput& input, const RqaSpec& spec) {
+bool has_plain_lines(const RqaInput& input, const RqaSpec& spec) {
   return input.joint.empty() && !spec.neighbours && !spec.min_threshold && !spec.recurrence_times &&
          !spec.trend && !spec.profile && spec.border_lines == BorderLines::keep &&
          spec.rounding != Rounding::all;
@@ -33,22 +32,34 @@ std::uint64_t program_of(const RqaInput& input, const RqaSpec& spec) {
   };
   mix(spec.dim, spec.delay, spec.metric, spec.match, spec.precision, spec.rounding, spec.network,
       input.series.channels(), input.cross.has_value(), input.joint.size(), searches_rank(spec),
-      spec.neighbours.has_value(), has_quick_lines(input, spec), spec.threshold_unit == ThresholdUnit::mean);
+      spec.neighbours.has_value(), has_plain_lines(input, spec), spec.threshold_unit == ThresholdUnit::mean);
   return hash;
+}
+
+// Measured on a core with AVX2, for signals that let it skip few cells.
+double host_operations_per_cell(const RqaInput& input, const RqaSpec& spec, std::size_t components) {
+  const double whole_pass = host::screening_operations(1, components);
+  const double share = input.cross ? 1 : 0.5;
+  double operations = whole_pass * (spec.neighbours || spec.recurrence_times ? 1 : share);
+  if (spec.neighbours) operations += 3 * whole_pass;
+  if (searches_rank(spec)) operations += 1.3 * share * whole_pass;
+  if (spec.threshold_unit == ThresholdUnit::mean) operations += share * host::exact_operations(1, components);
+  return operations;
 }
 
 // Adds `plots` plots of that size to a job.
 void add_plots(placement::Work& work, const RqaInput& input, const RqaSpec& spec, double rows, double columns,
                double plots) {
-  const double components = real(spec.dim) * real(input.series.channels()) * real(1 + input.joint.size());
-  const double pass = plots * rows * columns * (components + 1);
+  const std::size_t components =
+      std::min(spec.dim, max_components) * input.series.channels() * (1 + input.joint.size());
+  const double pass = plots * rows * columns * real(components + 1);
   const double searches = searches_rank(spec) ? 1 : 0;
   const double others = spec.neighbours || spec.threshold_unit == ThresholdUnit::mean ? 2 : 0;
   const double network = spec.network ? plots * rows * rows * rows / 500 : 0;
   const double fixed = plots * rows * operations_per_vector;
   work.operations += pass * (1 + searches + others) + network + fixed;
-  work.host_operations += pass * (has_quick_lines(input, spec) ? 1 : twin_slowness) + pass * searches +
-                          pass * others * twin_slowness + network + fixed;
+  work.host_operations +=
+      plots * rows * columns * host_operations_per_cell(input, spec, components) + network + 2 * fixed;
   if (spec.network && rows > max_host_network_vectors) work.only = placement::Side::device;
 }
 
@@ -62,7 +73,8 @@ placement::Work empty_work(const RqaInput& input, const RqaSpec& spec) {
   return {.kind = "rqa",
           .program = program_of(input, spec),
           .builds = searches ? 6.0 : 4.0,
-          .launches = searches ? 40.0 : 20.0};
+          .launches = searches ? 40.0 : 20.0,
+          .host_uses_threads = true};
 }
 
 }  // namespace
@@ -115,7 +127,6 @@ placement::Work rates_work_of(const RqaInput& input, const RqaSpec& spec) {
   placement::Work work = work_of(input, spec);
   work.kind = "recurrence rates";
   work.builds = 2;
-  work.host_operations = 2 * twin_slowness * work.operations;
   return work;
 }
 

@@ -78,7 +78,7 @@ void Device::log(LogLevel level, std::string_view message) const {
 void Device::log_warnings() const {
   if (is_fallback_) {
     log(LogLevel::warning,
-        fmt::format("no OpenCL device was found, so the much slower host code runs. {}", driver_advice()));
+        fmt::format("no OpenCL device was found, so all work runs on the host. {}", driver_advice()));
   }
   if (ends_long_loops(info_)) {
     log(LogLevel::warning,

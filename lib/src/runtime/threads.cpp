@@ -150,9 +150,15 @@ class RangeRun {
 
 }  // namespace
 
+std::size_t threads_worth(double operations, std::size_t most) {
+  return static_cast<std::size_t>(
+      std::max(std::min(operations / operations_for_a_thread, static_cast<double>(most)), 1.0));
+}
+
 std::size_t threads_for(const Stream& stream, std::size_t units, double operations) {
-  const double worth = std::min(operations / operations_for_a_thread, static_cast<double>(units));
-  return worth < 2 ? 1 : static_cast<std::size_t>(std::min(worth, static_cast<double>(stream.threads())));
+  const std::size_t worth = threads_worth(operations, std::min<std::size_t>(units, UINT32_MAX));
+  // A tiny job does not even ask the system for its cores.
+  return worth == 1 ? 1 : std::min(worth, stream.threads());
 }
 
 void run_ranges(Stream& stream, std::string_view stage, std::size_t units, double operations,

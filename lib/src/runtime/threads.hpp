@@ -23,7 +23,10 @@ struct UnitRange {
 
 using RangeWork = std::function<void(const UnitRange&)>;
 
-/// The most threads that run_ranges uses. `operations` are those of all units, at about 2e9 a second.
+/// Of `most` threads, those that are worth starting. A core does about 2e9 operations a second.
+std::size_t threads_worth(double operations, std::size_t most);
+
+/// The most threads that run_ranges uses. `operations` are those of all units.
 std::size_t threads_for(const Stream& stream, std::size_t units, double operations);
 
 /// Runs `work` on ranges that cover the units, begun in rising order, and reports the progress of `stage`.

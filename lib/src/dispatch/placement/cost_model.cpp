@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/disk_cache.hpp"
+#include "runtime/threads.hpp"
 
 namespace clrecur::placement {
 namespace {
@@ -43,7 +44,8 @@ double doubt_of(const Corrections::Estimate& estimate) {
 
 }  // namespace
 
-CostModel::CostModel(Knowledge knowledge) : knowledge_(std::move(knowledge)) {
+CostModel::CostModel(Knowledge knowledge, std::size_t host_threads)
+    : knowledge_(std::move(knowledge)), host_threads_(host_threads) {
   for (const auto& [key, record] : knowledge_.records) uses_ = std::max(uses_, record.last_use);
 }
 
@@ -72,8 +74,10 @@ double CostModel::nominal_transfer(double bytes) const {
 double CostModel::nominal_running(const Work& work, bool on_host) const {
   if (on_host) {
     const double operations = work.host_operations > 0 ? work.host_operations : work.operations;
+    const auto threads =
+        static_cast<double>(runtime::threads_worth(operations, work.host_uses_threads ? host_threads_ : 1));
     return host_call_seconds +
-           std::max(operations / host_operations_per_second, work.bytes / host_bytes_per_second);
+           std::max(operations / threads / host_operations_per_second, work.bytes / host_bytes_per_second);
   }
   const DeviceSpeeds& device = knowledge_.device;
   return std::max(work.launches, 1.0) * device.launch_seconds + nominal_transfer(work.result_bytes) +

@@ -71,7 +71,7 @@ class CostModel {
  public:
   static constexpr std::size_t max_records = 512;
 
-  explicit CostModel(Knowledge knowledge = {});
+  explicit CostModel(Knowledge knowledge = {}, std::size_t host_threads = 1);
 
   Decision decide(const Work& work, bool is_open);
   void learn(const Decision& decision, const Measurement& measurement);
@@ -107,6 +107,7 @@ class CostModel {
   void learn_setup(const Work& work, const Measurement& measurement, double seconds);
 
   Knowledge knowledge_;
+  std::size_t host_threads_;
   Corrections host_copies_;  // which depend on the state of this process's allocator
   std::uint64_t uses_ = 0;
   double lost_while_closed_ = 0;

@@ -27,8 +27,9 @@ SideChooser::SideChooser(ContextOptions options)
     : options_(std::move(options)), host_(std::make_shared<runtime::Device>(options_)) {
   if (const std::filesystem::path folder = runtime::cache_folder(options_); !folder.empty()) {
     path_ = model_path(folder);
-    model_ = CostModel(read_model(path_, options_.log).value_or(Knowledge()));
   }
+  const std::optional<Knowledge> stored = path_.empty() ? std::nullopt : read_model(path_, options_.log);
+  model_ = CostModel(stored.value_or(Knowledge()), host_->threads());
   // Without a driver, opening is free, and brings the warning that tells how to get one.
   if (const auto drivers = base::opencl_driver_files(); drivers && drivers->empty()) device();
 }

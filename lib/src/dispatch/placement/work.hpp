@@ -23,6 +23,8 @@ struct Work {
   double operations = 0;
   /// If not 0, those of the host's path, where that takes many more or fewer than the device's.
   double host_operations = 0;
+  /// Whether the host shares them among its threads.
+  bool host_uses_threads = false;
   /// Read from and written to memory.
   double bytes = 0;
 
