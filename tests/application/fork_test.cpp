@@ -3,10 +3,13 @@
 #include <unistd.h>
 
 #include <functional>
+#include <latch>
 #include <optional>
 
 #include "application/job.hpp"
+#include "base/system.hpp"
 #include "clrecur/recurrence_plot.hpp"
+#include "runtime/threads.hpp"
 #include "support/device.hpp"
 
 namespace clrecur::test {
@@ -57,6 +60,31 @@ TEST_CASE("a forked child gets an error, not a hang") {
     return gives_right_answer(Context("host"));
   }));
   CHECK(gives_right_answer(*context));
+}
+
+TEST_CASE("a child that is forked while all of the host's threads work has threads of its own") {
+  const std::size_t threads = base::usable_cores() + 1;
+  const Context context("host", {.threads = threads});
+  // It returns only if that many threads run at once.
+  const auto with_all_threads = [&](const std::function<void()>& on_caller) {
+    runtime::Stream stream(context);
+    std::latch all_began(static_cast<std::ptrdiff_t>(threads));
+    std::latch caller_ended(1);
+    runtime::run_ranges(stream, "test", threads, 1e12, [&](const runtime::UnitRange& range) {
+      all_began.arrive_and_wait();
+      if (range.thread > 0) return caller_ended.wait();
+      on_caller();
+      caller_ended.count_down();
+    });
+  };
+  const std::vector<double> signal = roessler(2000);
+  const RqaResult expected = rqa(context, signal, job_spec);
+  with_all_threads([&] {
+    CHECK(holds_in_child([&] {
+      with_all_threads([] {});
+      return rqa(context, signal, job_spec).diagonal == expected.diagonal;
+    }));
+  });
 }
 
 }  // namespace clrecur::test

@@ -67,6 +67,15 @@ TEST_CASE_FIXTURE(Job, "an adopted context logs, and uses the folders of its opt
   CHECK_FALSE(std::filesystem::is_empty(dump));
 }
 
+TEST_CASE_FIXTURE(Job, "a context takes its number of threads from the options") {
+  clrecur_context_options options{.struct_size = sizeof options, .threads = 2};
+  const auto context = made(clrecur_context_destroy, clrecur_context_create, "host", &options);
+  check_same(run(context.get()).get(), {rqa(host(), signal, cpp_spec)});
+  options.threads = 5000;
+  clrecur_context* refused = nullptr;
+  CHECK(clrecur_context_create("host", &options, &refused) != CLRECUR_OK);
+}
+
 TEST_CASE_FIXTURE(Job, "progress is reported, and can cancel") {
   std::string stages;
   const auto note_stage = [](void* text, const char* stage, double) {

@@ -33,3 +33,10 @@ def test_without_a_platform_the_host_analyses(probe, no_platform):
     assert "0.4375" in done.stdout
     assert run_json("devices", env=no_platform)["advice"] in done.stderr
     assert "cpu" in run("rqa", probe, "--device", "cpu", env=no_platform, status=1).stderr
+
+
+def test_the_number_of_threads_is_checked(probe):
+    words = ("rqa", probe, "--threshold", 0.5, "--device", "host")
+    assert "0.4375" in run(*words, "--threads", 3, env={"CLRECUR_THREADS": "many"}).stdout
+    assert "CLRECUR_THREADS" in run(*words, env={"CLRECUR_THREADS": "many"}, status=2).stderr
+    assert "--threads must be at most" in run(*words, "--threads", 5000, status=2).stderr

@@ -32,6 +32,14 @@ def test_threads_share_a_device(anywhere):
     assert list(together) == [clrecur.rqa(x, **JOB).histograms for x in signals]
 
 
+def test_the_number_of_threads_changes_no_result():
+    x = clrecur.roessler(3000)
+    one, three = (clrecur.rqa(x, **JOB, device=clrecur.Context("host", threads=count)) for count in (1, 3))
+    assert one.histograms == three.histograms
+    with pytest.raises(ValueError, match="threads must be at most"):
+        clrecur.Context("host", threads=5000)
+
+
 def test_the_gil_is_released(script):
     # With so long a switch interval, the counter can only run while the main thread has let go.
     script("""
