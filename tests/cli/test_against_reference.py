@@ -97,7 +97,7 @@ def check_random_plot(seed, kind, layout, device):
         "--missing=nan",
         "--device",
         device,
-        *flags(**options),
+        *flags(**options, ties="include"),
     ]
     if layout == "auto":
         plot = Plot(x, spec)

@@ -25,7 +25,7 @@ def test_json_has_the_promised_keys(probe):
 
 def test_parameters_are_those_in_effect():
     x = save("x.txt", [0, 1, 2, 3])
-    by_rate = run_json("rqa", x, "--rate", 0.5)["parameters"]
+    by_rate = run_json("rqa", x, "--rate", 0.5, "--ties", "include")["parameters"]
     assert [by_rate[name] for name in ("threshold", "rate", "inclusive", "theiler")] == [1, 0.5, True, 1]
     by_share = run_json("rqa", x, "--threshold", 0.5, "--threshold-unit", "max")["parameters"]
     assert (by_share["threshold"], by_share["threshold_share"]) == (1.5, 0.5)
@@ -45,6 +45,7 @@ def test_a_list_of_one_value_is_still_a_table(probe):
 
 def test_csv_holds_the_numbers_of_json(probe):
     words = ["rqa", probe, "--rate", "0.3,0.6", "--window", 8, "--step", 2, "--sampling-rate", 4]
+    words += ["--ties", "include"]
     rows, results = run_csv(*words), run_json(*words)["results"]
     assert [row["time"] for row in rows] == ["0.0", "0.5", "0.0", "0.5"]
     for row, result in zip(rows, results, strict=True):

@@ -113,7 +113,21 @@ def test_format_1_still_loads():
     assert results[0].histograms["vertical"] == {1: 12, 2: 6, 3: 6}
     assert results[0].per_vector["degree"].tolist() == [5, 5, 5, 1, 0, 5, 5, 1, 0, 5]
     assert results.to_dict()["results"][0]["parameters"]["window"] == 10
+    assert results[0].parameters["ties"] == "include"
     assert found.to_frame()["dim"].tolist() == [1] and "delay" in repr(found)
+
+
+def test_results_keep_what_became_of_their_ties():
+    coarse = np.random.default_rng(0).integers(12, size=100)
+    with pytest.warns(clrecur.CautionWarning, match='ties="include"'):
+        spread, undefined = clrecur.rqa(np.append(coarse, np.zeros(100)), rate=0.05, window=100)
+    assert spread.recurrence_plot().matrix().sum() == spread.recurrent_cells == 500
+    spread, undefined = pickle.loads(pickle.dumps((spread, undefined)))
+    assert spread.parameters["ties"] == "spread"
+    assert undefined.undefined["Lmax"] == "ties leave no plot with this rate"
+    assert set(undefined.to_dict()["measures"].values()) == {None}
+    with pytest.raises(ValueError, match="no plot with this rate"):
+        clrecur.rqa(np.zeros(100), rate=0.05)
 
 
 def test_a_later_format_is_refused():

@@ -108,6 +108,7 @@ struct Twins {
 inline void check_same_counts(const RqaResult& found, const RqaResult& expected) {
   CHECK_EQ(found.threshold.value_or(-1), expected.threshold.value_or(-1));
   CHECK(found.joint_thresholds == expected.joint_thresholds);
+  CHECK(found.spec.ties == expected.spec.ties);
   CHECK_EQ(found.counted_cells, expected.counted_cells);
   CHECK_EQ(found.diagonal, expected.diagonal);
   CHECK_EQ(found.vertical, expected.vertical);

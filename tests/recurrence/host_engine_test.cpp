@@ -185,8 +185,8 @@ Numbers distances_at(Engine& engine, recurrence::Tasks tasks, std::size_t band, 
     ranks.push_back(static_cast<std::uint64_t>(std::ceil(share * cells)));
   }
   Numbers numbers;
-  for (const double found : engine.ranked_distances(0, tasks, band, ranks))
-    numbers.push_back(bits_of_distance(found));
+  for (const auto& [distance, cells] : engine.ranked_distances(0, tasks, band, ranks))
+    numbers.insert(numbers.end(), {bits_of_distance(distance), cells});
   return numbers;
 }
 

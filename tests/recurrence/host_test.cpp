@@ -50,6 +50,7 @@ TEST_CASE("the host finds the distance of a rank") {
   for (int trial = 0; trial < 100; ++trial) {
     INFO("trial ", trial);
     PlainCase drawn(random);
+    drawn.spec.ties = Ties::include;
     drawn.spec.theiler_scope = TheilerScope::all;
     drawn.spec.theiler = below(random, 3);
     drawn.spec.rate = std::array{1e-5, 0.05, 0.5, 0.999, 1.0}[below(random, 5)];

@@ -22,12 +22,12 @@ MatrixViews views_of(Analysis& analysis, const RqaSpec& spec, const Region& regi
   const recurrence::ResolvedPlots resolved = analysis.resolve(analysis.tasks(), spec);
   MatrixViews views;
   std::size_t next = region.first_row;
-  analysis.engine().bit_rows(resolved.plots[0], resolved.recurrent_band, region,
-                             [&](std::size_t i, std::span<const std::uint8_t> row) {
-                               REQUIRE_EQ(i, next++);
-                               views.bytes.insert(views.bytes.end(), row.begin(), row.end());
-                             });
-  views.areas = analysis.engine().shade(resolved.plots[0], resolved.recurrent_band, region, pixels);
+  analysis.engine(resolved).bit_rows(resolved.plots[0], resolved.recurrent_band, region,
+                                     [&](std::size_t i, std::span<const std::uint8_t> row) {
+                                       REQUIRE_EQ(i, next++);
+                                       views.bytes.insert(views.bytes.end(), row.begin(), row.end());
+                                     });
+  views.areas = analysis.engine(resolved).shade(resolved.plots[0], resolved.recurrent_band, region, pixels);
   const recurrence::Task task{region.first_row, region.rows, region.first_column, region.columns};
   views.mean_distances = analysis.mean_distances(0, {&task, 1}, 0, pixels);
   std::replace_if(

@@ -38,6 +38,7 @@ TEST_CASE("a target rate finds the twin's threshold") {
     for (const double rate : {1e-9, 0.05, uniform(random), 1.0}) {
       RqaSpec spec = with_random_band(random, embedded);
       spec.rate = rate;
+      spec.ties = Ties::include;
       check_against_twin(input, spec, tuning);
     }
   });

@@ -44,7 +44,7 @@ void check_prepared(runtime::Stream& stream, std::span<const RqaInput> resident,
   if (expected.job().columns)
     CHECK(same_values(stream.host_values(*found.job().columns, storage), expected.job().columns->values()));
   const std::size_t last = expected.job().embeddings.size() - 1;
-  CHECK(found.deviations(found.tasks(), last) == expected.deviations(expected.tasks(), last));
+  CHECK(found.deviations(found.tasks(), last, false) == expected.deviations(expected.tasks(), last, false));
   CHECK(found.distance_bounds(found.tasks(), last) == expected.distance_bounds(expected.tasks(), last));
 }
 
@@ -58,7 +58,9 @@ TEST_CASE("small: samples on the device are transformed as on the host") {
                        .delay = 1 + below(random, 3),
                        .match = trial % 4 == 3 ? Match::order_pattern : Match::distance,
                        .normalize = static_cast<Normalize>(trial % 3),
-                       .rounding = trial % 4 == 1 ? Rounding::input : Rounding::none};
+                       .rounding = trial % 4 == 1 ? Rounding::input : Rounding::none,
+                       .sample_deviation = trial >= 6,
+                       .common_range = trial >= 6};
     const std::size_t channels = 1 + trial % 2;
     const std::size_t length = trial == 7 ? 1030 : 10 + below(random, 40);
     const Signal a = with_gaps(random, any_signal(random, length * channels), 5);
@@ -115,6 +117,18 @@ TEST_CASE("summaries agree with plain sums") {
   CHECK(summary.mean == doctest::Approx(mean).epsilon(1e-13));
   CHECK(summary.deviation ==
         doctest::Approx(std::sqrt(static_cast<double>(squares / count) - mean * mean)).epsilon(1e-13));
+}
+
+TEST_CASE("ties of samples on the device are spread as on the host") {
+  Random random(5);
+  Signal signal = make_signal(random, Texture::noise, 300);
+  for (double& value : std::span(signal).subspan(70)) value = std::round(4 * value);
+  Uploads uploads;
+  const std::vector<RqaResult> found = rqa_windows(device(), uploads.of<double>(signal), {}, {70, 70});
+  const std::vector<RqaResult> expected = rqa_windows(host(), signal, {}, {70, 70});
+  REQUIRE(found.size() == 4);
+  CHECK((found.front().spec.ties == Ties::include && found.back().spec.ties == Ties::spread));
+  for (std::size_t window = 0; window < 4; ++window) check_same_counts(found[window], expected[window]);
 }
 
 TEST_CASE("windows of samples on the device are normalised there") {

@@ -113,6 +113,7 @@ void check_sorted_pairs(const RqaInput& input, RqaSpec spec, const Tuning& tunin
   check_same_rates(twins, spec, thresholds);
   for (const double rate : {0.001, uniform(random), 1.0}) {
     spec.rate = rate;
+    spec.ties = Ties::include;
     const auto threshold_of = [&](recurrence::Analysis& analysis) {
       return analysis.resolve(analysis.tasks(), spec).thresholds.front().outer.front();
     };

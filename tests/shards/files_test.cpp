@@ -11,10 +11,14 @@ namespace fs = std::filesystem;
 std::vector<RqaResult> sample_calls(const Context& context) {
   Signal signal;
   for (int sample = 0; sample < 60; ++sample) signal.push_back(sample * sample % 17 / 4.0);
-  std::vector<RqaResult> results =
-      rqa_windows(context, signal, {.dim = 2, .trend = true, .network = true}, {20, 10});
+  std::vector<RqaResult> results = rqa_windows(
+      context, signal, {.dim = 2, .trend = true, .network = true, .ties = Ties::include}, {20, 10});
   for (const RqaSpec& spec :
-       {RqaSpec{.dim = 2, .border_lines = BorderLines::extend, .recurrence_times = true, .profile = true},
+       {RqaSpec{.dim = 2,
+       .border_lines = BorderLines::extend,
+       .recurrence_times = true,
+       .profile = true,
+       .ties = Ties::include},
         RqaSpec{.neighbours = 3},
         RqaSpec{.threshold = 0.5, .threshold_unit = ThresholdUnit::mean, .network = true}}) {
     results.push_back(rqa(context, signal, spec));
@@ -139,6 +143,62 @@ TEST_CASE("shards that exchange their searches make each part of them once") {
   sample_calls(in_small_shards(whole.context, 1));
   CHECK_EQ(shards_computed(true), whole.shards);
   CHECK_GT(shards_computed(false), whole.shards + 3 * 60);
+}
+
+TEST_CASE("shards, ranks and checkpoints treat ties as one device does") {
+  Random random(2);
+  // Its windows are fine, coarse and constant.
+  Signal signal = make_signal(random, Texture::noise, 240);
+  for (double& value : std::span(signal).subspan(60)) value = std::round(4 * value);
+  std::fill(signal.begin() + 180, signal.end(), 1);
+  const auto calls = [&](const Context& context) {
+    std::vector<RqaResult> results = rqa_windows(context, signal, {}, {60, 60});
+    for (const RqaResult& window : rqa_windows(context, signal, {.rate = 0.05, .trend = true}, {60, 60}))
+      results.push_back(window);
+    results.push_back(rqa(context, std::span<const double>(signal).subspan(60, 120), {.rate = 0.08}));
+    return results;
+  };
+  const std::vector<RqaResult> expected = calls(host());
+  REQUIRE((expected[3].threshold == 0 && !expected[7].has_plot && expected[8].spec.ties == Ties::spread));
+  const ScratchFolder folder;
+  const MergedShards merged(shard_files(folder, hosts(9), 3, calls, folder / "parts"));
+  check_same_results(calls(with_checkpoint(hosts(9), folder / "saved")), expected);
+  CountingHost counting;
+  check_same_results(calls(merged.context(counting.context)), expected);
+  check_same_results(calls(with_checkpoint(counting.context, folder / "saved")), expected);
+  CHECK_EQ(counting.shards, 0);
+  std::vector<RqaResult> of_ranks[2];
+  on_ranks(2, "host", [&](const Context& context, std::size_t rank) { of_ranks[rank] = calls(context); });
+  for (const std::vector<RqaResult>& results : of_ranks) check_same_results(results, expected);
+}
+
+TEST_CASE("a checkpoint with all ties is resumed by default only where they do not matter") {
+  Random random(3);
+  const Signal fine = make_signal(random, Texture::noise, 120);
+  Signal coarse = fine;
+  for (double& value : coarse) value = std::round(4 * value);
+  for (const Sweep& sweep : {Sweep{}, Sweep{.windows = Windows{60}}}) {
+    for (const TheilerScope scope : {TheilerScope::diagonals, TheilerScope::lines}) {
+      const ScratchFolder folder;
+      CountingHost counting;
+      const auto analyse = [&](const Signal& signal, Ties ties, const char* file) {
+        counting.shards = 0;
+        return rqa_sweep(with_checkpoint(counting.context, folder / file), signal,
+                         {.theiler_scope = scope, .ties = ties}, sweep);
+      };
+      const std::vector<RqaResult> stored = analyse(fine, Ties::include, "fine");
+      check_same_results(analyse(fine, Ties::spread, "fine"), stored);
+      CHECK_EQ(counting.shards, 0);
+
+      const std::vector<RqaResult> included = analyse(coarse, Ties::include, "coarse");
+      CHECK(tells(refusal_of([&] { analyse(coarse, Ties::spread, "coarse"); }), "give ties include"));
+      check_same_results(analyse(coarse, Ties::include, "coarse"), included);
+      CHECK_EQ(counting.shards, 0);
+
+      analyse(coarse, Ties::spread, "spread");
+      CHECK(tells(refusal_of([&] { analyse(coarse, Ties::include, "spread"); }), "other data or parameters"));
+    }
+  }
 }
 
 TEST_CASE("files of format 1 give their results with nothing computed") {

@@ -36,6 +36,7 @@ inline void check_same_results(const std::vector<RqaResult>& found, const std::v
     CHECK(std::tie(own.recurrent_cells, own.min_threshold, own.spec.dim, own.spec.rate, own.spec.lmin) ==
           std::tie(other.recurrent_cells, other.min_threshold, other.spec.dim, other.spec.rate,
                    other.spec.lmin));
+    CHECK(std::pair(own.has_plot, own.cautions.size()) == std::pair(other.has_plot, other.cautions.size()));
     CHECK_EQ(fmt::format("{}", own.trend.value_or(-1)), fmt::format("{}", other.trend.value_or(-1)));
   }
 }

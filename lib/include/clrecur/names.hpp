@@ -25,6 +25,9 @@ CLRECUR_API std::span<const std::string_view> value_names(Rounding);
 CLRECUR_API std::span<const std::string_view> value_names(BorderLines);
 CLRECUR_API std::span<const std::string_view> value_names(RecurrenceTime);
 CLRECUR_API std::span<const std::string_view> value_names(Convention);
+CLRECUR_API std::span<const std::string_view> value_names(Ties);
+CLRECUR_API std::span<const std::string_view> value_names(ThresholdCells);
+CLRECUR_API std::span<const std::string_view> value_names(DefaultNeighbourhood);
 CLRECUR_API std::span<const std::string_view> value_names(DelayMethod);
 CLRECUR_API std::span<const std::string_view> value_names(DimMethod);
 

@@ -62,7 +62,8 @@ struct Measure {
 /// The counts of one analysis. The measures are computed from them, and are NaN where undefined.
 struct CLRECUR_API RqaResult {
   /// The options as they were given, with `auto_value` settled and the defaults of `theiler` and `rate`
-  /// filled in. Changing `lmin`, `vmin` or `wmin` here changes the measures with no new analysis.
+  /// filled in. `ties` is Ties::include unless this plot needed spreading. Changing `lmin`, `vmin` or `wmin`
+  /// here changes the measures with no new analysis.
   RqaSpec spec;
   /// The distance that decided, after `rate` or `threshold_unit`. Unset for neighbours and for symbols.
   std::optional<double> threshold;
@@ -78,6 +79,8 @@ struct CLRECUR_API RqaResult {
 
   std::uint64_t recurrent_cells = 0;
   std::uint64_t counted_cells = 0;
+  /// False if ties leave no plot with the rate. No cell is then counted, and every measure is undefined.
+  bool has_plot = true;
   /// False in a result of rqa_rates(). The members from here to `network` are then empty.
   bool has_lines = true;
   LineHistogram diagonal;

@@ -41,6 +41,17 @@ enum class BorderLines { keep, discard, keep_longest, extend };
 /// run.
 enum class RecurrenceTime { gap, gap_plus_one, centre };
 
+/// Where many cells share the distance at which a rate is reached: the samples get noise within their
+/// quantisation step, if RR would be over a tenth off; or all those cells recur.
+enum class Ties { spread, include };
+
+/// The cells whose distances give a rate's threshold, and the mean and largest distance: those that RR
+/// counts, or the Theiler window's too.
+enum class ThresholdCells { counted, all };
+
+/// The neighbourhood if none is given: `default_rate`, or a threshold of sqrt(dim) standard deviations.
+enum class DefaultNeighbourhood { rate, root_dim };
+
 /// The delay is the first minimum of mutual information, or the first lag at which the autocorrelation has
 /// fallen to 1/e, or to zero.
 enum class DelayMethod { mutual_information, autocorrelation, zero_crossing };
@@ -58,7 +69,7 @@ struct RqaSpec {
   std::size_t delay = 1;
   Metric metric = Metric::euclidean;
 
-  // The neighbourhood: at most one of these three. With none, the rate is `default_rate`.
+  // The neighbourhood: at most one of these three. With none, it is `default_neighbourhood`.
   std::optional<double> threshold;
   std::optional<double> rate;
   std::optional<std::size_t> neighbours;
@@ -104,6 +115,20 @@ struct RqaSpec {
   DimMethod dim_method = DimMethod::correlation;
   std::size_t max_dim = 10;
 
+  Ties ties = Ties::spread;
+
+  // Ways of other tools.
+  ThresholdCells threshold_cells = ThresholdCells::counted;
+  DefaultNeighbourhood default_neighbourhood = DefaultNeighbourhood::rate;
+  /// With Ties::include, a distance equal to the threshold that a rate finds does not recur.
+  bool strict_rate = false;
+  /// `neighbours` are the nearest by the Euclidean metric, whatever `metric` is.
+  bool euclidean_neighbours = false;
+  /// Normalize::zscore and ThresholdUnit::std divide the squares by n - 1.
+  bool sample_deviation = false;
+  /// Normalize::minmax takes one range for all channels of a series.
+  bool common_range = false;
+
   bool operator==(const RqaSpec&) const = default;
 };
 
@@ -139,7 +164,7 @@ CLRECUR_API void validate(const RqaSpec& spec, const Sweep& sweep);
 CLRECUR_API RqaSpec joint_spec(const RqaSpec& first, const RqaSpec& given, std::span<const std::string> own,
                                const Sweep& sweep = {});
 
-enum class Convention { clrecur, pyrqa, pyunicorn, accrqa, recurrenceanalysis_jl, crp_toolbox, crqa };
+enum class Convention { clrecur, pyrqa, pyunicorn, accrqa, recurrenceanalysis_jl, crp_toolbox, crqa, kubios };
 
 /// The default options of another tool. Set the embedding and the neighbourhood on the result.
 /// `cross` tells whether the options are for a cross plot.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 Normalize: TypeAlias = Literal["none", "zscore", "minmax"]
 Convention: TypeAlias = Literal[
-    "clrecur", "pyrqa", "pyunicorn", "accrqa", "recurrenceanalysis.jl", "crp-toolbox", "crqa"
+    "clrecur", "pyrqa", "pyunicorn", "accrqa", "recurrenceanalysis.jl", "crp-toolbox", "crqa", "kubios"
 ]
 
 
@@ -84,6 +84,13 @@ class _PerCall(_Search, total=False):
     network: bool | None
     precision: Literal["exact", "single"] | None
     rounding: Literal["none", "input", "all"] | None
+    ties: Literal["spread", "include"] | None
+    threshold_cells: Literal["counted", "all"] | None
+    default_neighbourhood: Literal["rate", "root-dim"] | None
+    strict_rate: bool | None
+    euclidean_neighbours: bool | None
+    sample_deviation: bool | None
+    common_range: bool | None
 
 
 class _Partners(TypedDict, total=False):

@@ -166,7 +166,7 @@ class RqaResult(Stored):
     def _from_state(self, state: dict[str, Any]) -> None:
         vars(self).update({name: state[name] for name in _STORED})
         self.placement, self.cautions = state.get("placement"), state.get("cautions", [])
-        self._spec, self._call = state["spec"], state["call"]
+        self._spec, self._call = {"ties": "include"} | state["spec"], state["call"]
         self._tables = {name: np.array(rows, np.int64).tobytes() for name, rows in state["tables"].items()}
 
 

@@ -25,7 +25,10 @@ constexpr std::string_view roundings[] = {"none", "input", "all"};
 constexpr std::string_view border_lines[] = {"keep", "discard", "keep-longest", "extend"};
 constexpr std::string_view recurrence_times[] = {"gap", "gap-plus-one", "centre"};
 constexpr std::string_view conventions[] = {
-    "clrecur", "pyrqa", "pyunicorn", "accrqa", "recurrenceanalysis.jl", "crp-toolbox", "crqa"};
+    "clrecur", "pyrqa", "pyunicorn", "accrqa", "recurrenceanalysis.jl", "crp-toolbox", "crqa", "kubios"};
+constexpr std::string_view tie_rules[] = {"spread", "include"};
+constexpr std::string_view threshold_cells[] = {"counted", "all"};
+constexpr std::string_view default_neighbourhoods[] = {"rate", "root-dim"};
 constexpr std::string_view delay_methods[] = {"mutual-information", "autocorrelation", "zero-crossing"};
 constexpr std::string_view dim_methods[] = {"correlation", "false-neighbours", "cao"};
 
@@ -43,6 +46,9 @@ Names value_names(Rounding) { return roundings; }
 Names value_names(BorderLines) { return border_lines; }
 Names value_names(RecurrenceTime) { return recurrence_times; }
 Names value_names(Convention) { return conventions; }
+Names value_names(Ties) { return tie_rules; }
+Names value_names(ThresholdCells) { return threshold_cells; }
+Names value_names(DefaultNeighbourhood) { return default_neighbourhoods; }
 Names value_names(DelayMethod) { return delay_methods; }
 Names value_names(DimMethod) { return dim_methods; }
 

@@ -23,19 +23,39 @@ int distance_unit_exponent(double bound, double cells, bool float32_arithmetic) 
   return std::ilogb(std::max(bound, 0x1p-1000)) + 1 - bits;
 }
 
+// The cells within it have no part in a series' threshold.
+std::size_t threshold_band(const ResolvedPlots& resolved, const RqaSpec& own) {
+  return own.threshold_cells == ThresholdCells::all ? 0 : resolved.counted_band;
+}
+
+// Replaces the one rule of a series with a rate. With NaN, no cell recurs.
+void set_radius(ResolvedPlots& resolved, std::size_t place, std::size_t embedding, double distance) {
+  const bool is_defined = !std::isnan(distance);
+  std::ranges::find(resolved.plots[place].rules, embedding, &Rule::embedding)->limits = {
+      is_defined ? Limit::radius(distance, true) : Limit{}};
+  resolved.thresholds[place].outer[embedding] = is_defined ? std::optional(distance) : std::nullopt;
+}
+
+void give_up_rate(ResolvedPlots& resolved, std::size_t place, std::size_t embedding, const RqaSpec& own) {
+  TieOutcome& outcome = resolved.ties[place];
+  (own.rate ? outcome.has_no_plot : outcome.takes_equal_values) = true;
+  set_radius(resolved, place, embedding, own.rate ? base::not_a_number : 0);
+}
+
 }  // namespace
 
-RqaSpec with_defaults(const RqaInput& input, RqaSpec spec) {
+RqaSpec with_defaults(const RqaInput& input, const RqaSpec& given) {
+  RqaSpec spec = specs_of(input, given).front();
   spec.theiler = spec.theiler.value_or(input.cross ? 0 : 1);
-  if (spec.match == Match::distance && !spec.threshold && !spec.neighbours) {
-    spec.rate = spec.rate.value_or(default_rate);
-  }
+  if (has_rate(spec)) spec.rate = spec.rate.value_or(default_rate);
+  if (spec.ties == Ties::spread) spec.strict_rate = false;
   return spec;
 }
 
 Analysis::Analysis(runtime::Stream& stream, std::span<const RqaInput> inputs, const RqaSpec& spec,
                    const EngineMaker& make)
     : stream_(stream),
+      make_(make),
       shape_(inputs.front()),
       prepared_(stream, inputs, spec),
       engine_(make(stream, prepared_.job())) {}
@@ -91,14 +111,19 @@ ResolvedPlots Analysis::resolve(Tasks tasks, const RqaSpec& spec) {
   ResolvedPlots resolved = bands_of(spec);
   for (const Task& task : tasks) resolved.plots.push_back({task});
   resolved.thresholds.resize(tasks.size());
+  resolved.ties.resize(tasks.size());
   const std::vector<RqaSpec> specs = specs_of(shape_, spec);
+  std::vector<std::vector<Quantile>> searches;
   for (std::size_t embedding = 0; embedding < specs.size(); ++embedding) {
-    add_rules(resolved, tasks, embedding, specs[embedding]);
+    searches.push_back(add_rules(resolved, tasks, embedding, specs[embedding]));
+    if (specs[embedding].ties == Ties::include) searches.back().clear();
   }
+  if (spec.ties == Ties::spread) spread_ties(resolved, specs, searches);
   return resolved;
 }
 
-void Analysis::add_rules(ResolvedPlots& resolved, Tasks tasks, std::size_t embedding, const RqaSpec& own) {
+std::vector<Quantile> Analysis::add_rules(ResolvedPlots& resolved, Tasks tasks, std::size_t embedding,
+                                          const RqaSpec& own) {
   const auto add = [&](std::size_t task, Rule rule, std::optional<double> threshold) {
     resolved.plots[task].rules.push_back(std::move(rule));
     resolved.thresholds[task].outer.push_back(threshold && !std::isnan(*threshold) ? threshold
@@ -115,7 +140,7 @@ void Analysis::add_rules(ResolvedPlots& resolved, Tasks tasks, std::size_t embed
       add(task, {.embedding = embedding, .per_row = true, .limits = std::move(limits[task])}, std::nullopt);
     }
   } else if (own.threshold) {
-    const std::vector<double> units = threshold_units(embedding, tasks, own, resolved.counted_band);
+    const std::vector<double> units = threshold_units(embedding, tasks, own, threshold_band(resolved, own));
     for (std::size_t task = 0; task < tasks.size(); ++task) {
       const double outer = *own.threshold * units[task];
       add(task, {.embedding = embedding, .limits = {radius_limit(embedding, outer, own.inclusive)}}, outer);
@@ -126,31 +151,98 @@ void Analysis::add_rules(ResolvedPlots& resolved, Tasks tasks, std::size_t embed
       if (embedding == 0 && !std::isnan(inner)) resolved.thresholds[task].inner = inner;
     }
   } else {
-    const std::vector<double> found =
-        quantiles(embedding, tasks, resolved.counted_band, own.rate.value_or(default_rate));
+    std::vector<Quantile> searches =
+        quantiles(*engine_, embedding, tasks, threshold_band(resolved, own), own.rate.value_or(default_rate));
     for (std::size_t task = 0; task < tasks.size(); ++task) {
-      const Limit limit = std::isnan(found[task]) ? Limit{} : Limit::radius(found[task], true);
-      add(task, {.embedding = embedding, .limits = {limit}}, found[task]);
+      const double found = searches[task].found.distance;
+      const Limit limit = std::isnan(found) ? Limit{} : Limit::radius(found, !resolved.spec.strict_rate);
+      add(task, {.embedding = embedding, .limits = {limit}}, found);
+    }
+    return searches;
+  }
+  return {};
+}
+
+void Analysis::spread_ties(ResolvedPlots& resolved, std::span<const RqaSpec> specs,
+                           std::span<const std::vector<Quantile>> searches) {
+  const auto is_tied = [](const std::vector<Quantile>& own, std::size_t place) {
+    return !own.empty() && own[place].is_tied();
+  };
+  std::vector<std::size_t> places;
+  std::vector<Task> tasks;
+  for (std::size_t place = 0; place < resolved.plots.size(); ++place) {
+    if (std::ranges::none_of(searches, [&](const auto& own) { return is_tied(own, place); })) continue;
+    places.push_back(place);
+    tasks.push_back(resolved.plots[place].task);
+  }
+  if (places.empty()) return;
+
+  resolved.spread =
+      std::make_shared<SpreadJob>(stream_, prepared_.job(), tasks, reach(), resolved.spec.rounding);
+  SpreadJob& job = *resolved.spread;
+  std::vector<std::vector<std::size_t>> spread_copies(specs.size());
+  for (std::size_t copy = 0; copy < places.size(); ++copy) {
+    for (std::size_t embedding = 0; embedding < specs.size(); ++embedding) {
+      if (!is_tied(searches[embedding], places[copy])) continue;
+      if (job.spread(copy, embedding, searches[embedding][places[copy]])) {
+        spread_copies[embedding].push_back(copy);
+      } else {
+        give_up_rate(resolved, places[copy], embedding, specs[embedding]);
+      }
+    }
+  }
+  for (std::size_t embedding = 0; embedding < specs.size(); ++embedding) {
+    const RqaSpec& own = specs[embedding];
+    tasks.clear();
+    for (const std::size_t copy : spread_copies[embedding]) tasks.push_back(job.tasks()[copy]);
+    if (tasks.empty()) continue;
+    if (job.engine() == nullptr) job.start(make_);
+    const std::vector<Quantile> again = quantiles(
+        *job.engine(), embedding, tasks, threshold_band(resolved, own), own.rate.value_or(default_rate));
+    for (std::size_t task = 0; task < tasks.size(); ++task) {
+      const std::size_t place = places[spread_copies[embedding][task]];
+      // Constants have no step to be spread over.
+      if (again[task].overshoots(2)) {
+        give_up_rate(resolved, place, embedding, own);
+        continue;
+      }
+      resolved.ties[place].is_spread = true;
+      resolved.plots[place].task = tasks[task];
+      set_radius(resolved, place, embedding, again[task].found.distance);
     }
   }
 }
 
-// NaN for a task without an open cell.
-std::vector<double> Analysis::quantiles(std::size_t embedding, Tasks tasks, std::size_t band, double share) {
+std::vector<Quantile> Analysis::quantiles(Engine& engine, std::size_t embedding, Tasks tasks,
+                                          std::size_t band, double share) const {
+  // A distance has its mirror image, and outside the Euclidean metric one pair of samples can decide for each
+  // lag.
+  const Embedding& own = prepared_.job().embeddings[embedding];
+  const std::size_t cells_per_distance =
+      (own.metric == Metric::euclidean ? 1 : own.dim) * (shape_.cross ? 1 : 2);
+  const Validity& validity = engine.validity();
+  std::vector<Quantile> all(tasks.size());
   std::vector<Task> searched;
   std::vector<std::uint64_t> ranks;
-  std::vector<std::size_t> places;
-  for (std::size_t task = 0; task < tasks.size(); ++task) {
-    const std::uint64_t cells = engine_->validity().open_cells(tasks[task], band);
+  for (std::size_t place = 0; place < tasks.size(); ++place) {
+    const Task& task = tasks[place];
+    const std::uint64_t cells = validity.open_cells(task, band);
     if (cells == 0) continue;
-    searched.push_back(tasks[task]);
-    const auto rank = static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(cells)));
-    ranks.push_back(share == 1 ? cells : std::clamp<std::uint64_t>(rank, 1, cells));
-    places.push_back(task);
+    Quantile& quantile = all[place];
+    quantile.wanted_cells = share * static_cast<double>(cells);
+    const auto rank = static_cast<std::uint64_t>(std::ceil(quantile.wanted_cells));
+    quantile.rank = share == 1 ? cells : std::clamp<std::uint64_t>(rank, 1, cells);
+    const bool is_used_up =
+        !shape_.cross && band == 0 && quantile.rank <= validity.rows.count(task.first_row, task.rows);
+    quantile.resolved_cells = is_used_up ? cells : quantile.rank + cells_per_distance - 1;
+    searched.push_back(task);
+    ranks.push_back(quantile.rank);
   }
-  const std::vector<double> found = engine_->ranked_distances(embedding, searched, band, ranks);
-  std::vector<double> all(tasks.size(), base::not_a_number);
-  for (std::size_t place = 0; place < places.size(); ++place) all[places[place]] = found[place];
+  const std::vector<Ranked> found = engine.ranked_distances(embedding, searched, band, ranks);
+  auto next = found.begin();
+  for (Quantile& quantile : all) {
+    if (quantile.rank > 0) quantile.found = *next++;
+  }
   return all;
 }
 
@@ -159,9 +251,13 @@ std::vector<double> Analysis::threshold_units(std::size_t embedding, Tasks tasks
   const std::size_t off_main_diagonal = shape_.cross ? band : std::max<std::size_t>(band, 1);
   if (own.threshold_unit == ThresholdUnit::mean)
     return mean_distances(embedding, tasks, off_main_diagonal, {});
-  if (own.threshold_unit == ThresholdUnit::max) return quantiles(embedding, tasks, off_main_diagonal, 1);
-  if (own.threshold_unit == ThresholdUnit::std) return prepared_.deviations(tasks, embedding);
+  if (own.threshold_unit == ThresholdUnit::std)
+    return prepared_.deviations(tasks, embedding, own.sample_deviation);
   std::vector<double> units(tasks.size(), 1);
+  if (own.threshold_unit == ThresholdUnit::max) {
+    std::ranges::transform(quantiles(*engine_, embedding, tasks, off_main_diagonal, 1), units.begin(),
+                           [](const Quantile& largest) { return largest.found.distance; });
+  }
   return units;
 }
 
@@ -199,7 +295,7 @@ std::vector<double> Analysis::mean_distances(std::size_t embedding, Tasks tasks,
 std::vector<RqaResult> Analysis::rates(const RqaSpec& spec, std::span<const double> thresholds) {
   ResolvedPlots bands = bands_of(spec);
   const Task& task = tasks().front();
-  const double unit = threshold_units(0, tasks(), spec, bands.counted_band).front();
+  const double unit = threshold_units(0, tasks(), spec, threshold_band(bands, spec)).front();
   std::vector<double> rising(thresholds.begin(), thresholds.end());
   std::sort(rising.begin(), rising.end());
   rising.erase(std::unique(rising.begin(), rising.end()), rising.end());
@@ -213,6 +309,7 @@ std::vector<RqaResult> Analysis::rates(const RqaSpec& spec, std::span<const doub
   RqaResult shared = uncounted_result(bands, 0, engine_->validity());
   shared.samples = task.rows + reach();
   shared.has_lines = false;
+  record_ties({}, shared);
   std::vector<RqaResult> found;
   for (const double threshold : thresholds) {
     const auto place = std::lower_bound(rising.begin(), rising.end(), threshold) - rising.begin();
@@ -224,19 +321,44 @@ std::vector<RqaResult> Analysis::rates(const RqaSpec& spec, std::span<const doub
   return found;
 }
 
+std::vector<LineCounts> Analysis::line_counts(const ResolvedPlots& resolved) {
+  const LineRequest request = line_request(resolved);
+  const std::size_t total = resolved.plots.size();
+  const auto spread =
+      static_cast<std::size_t>(std::ranges::count(resolved.ties, true, &TieOutcome::is_spread));
+  if (spread == 0) return engine_->lines(resolved.plots, request);
+  if (spread == total) return engine(resolved).lines(resolved.plots, request);
+  std::vector<LineCounts> counts(total);
+  for (const bool is_spread : {true, false}) {
+    std::vector<std::size_t> places;
+    std::vector<Plot> plots;
+    for (std::size_t place = 0; place < total; ++place) {
+      if (resolved.ties[place].is_spread != is_spread) continue;
+      places.push_back(place);
+      plots.push_back(resolved.plots[place]);
+    }
+    const runtime::Stream::Part part(stream_, "lines", is_spread ? 0 : spread, total, plots.size());
+    std::vector<LineCounts> found = engine(resolved, places.front()).lines(plots, request);
+    for (std::size_t plot = 0; plot < plots.size(); ++plot) counts[places[plot]] = std::move(found[plot]);
+  }
+  return counts;
+}
+
 std::vector<RqaResult> Analysis::results(const ResolvedPlots& resolved) {
   const RqaSpec& spec = resolved.spec;
-  std::vector<LineCounts> counts = engine_->lines(resolved.plots, line_request(resolved));
+  std::vector<LineCounts> counts = line_counts(resolved);
   std::vector<RqaResult> found;
   found.reserve(counts.size());
   for (std::size_t place = 0; place < counts.size(); ++place) {
     const Plot& plot = resolved.plots[place];
+    Engine& own = engine(resolved, place);
     RqaResult& result =
-        found.emplace_back(result_of(resolved, place, std::move(counts[place]), engine_->validity()));
+        found.emplace_back(result_of(resolved, place, std::move(counts[place]), own.validity()));
     result.samples = plot.task.rows + reach();
+    record_ties(resolved.ties[place], result);
     if (!spec.network) continue;
     const runtime::Stream::Part part(stream_, "network", place, counts.size());
-    result.network = engine_->network(plot, std::max<std::size_t>(resolved.recurrent_band, 1), {});
+    result.network = own.network(plot, std::max<std::size_t>(resolved.recurrent_band, 1), {});
     result.network->nodes = result.vectors - result.invalid_vectors;
   }
   return found;

@@ -8,6 +8,7 @@
 #include "recurrence/prepared.hpp"
 #include "recurrence/shared/engine.hpp"
 #include "recurrence/terms/engine.hpp"
+#include "recurrence/ties.hpp"
 
 namespace clrecur::recurrence {
 
@@ -25,10 +26,13 @@ struct ResolvedPlots {
     std::optional<double> inner;               ///< of the first series
   };
   std::vector<Thresholds> thresholds;  ///< for each plot
+
+  std::vector<TieOutcome> ties;       ///< for each plot
+  std::shared_ptr<SpreadJob> spread;  ///< what the tasks of the plots that are spread refer to
 };
 
 /// With the defaults of `theiler` and `rate` filled in.
-RqaSpec with_defaults(const RqaInput& input, RqaSpec spec);
+RqaSpec with_defaults(const RqaInput& input, const RqaSpec& given);
 
 /// Checked inputs on an engine, and the only way to one. It turns options into requests, and counts into
 /// results.
@@ -40,7 +44,12 @@ class Analysis {
   /// One for each input.
   [[nodiscard]] const std::vector<Task>& tasks() const { return prepared_.tasks(); }
   [[nodiscard]] std::size_t reach() const { return prepared_.reach(); }
+  /// On the samples as they are.
   Engine& engine() { return *engine_; }
+  /// For the plot at `place`.
+  Engine& engine(const ResolvedPlots& resolved, std::size_t place = 0) {
+    return resolved.ties[place].is_spread ? *resolved.spread->engine() : *engine_;
+  }
 
   /// Throws InputError if every vector of one of the task's series is invalid.
   void check_not_empty(const Task& task, const Message& name = "the series") const;
@@ -63,13 +72,21 @@ class Analysis {
 
  private:
   [[nodiscard]] ResolvedPlots bands_of(const RqaSpec& spec) const;
-  void add_rules(ResolvedPlots& resolved, Tasks tasks, std::size_t embedding, const RqaSpec& own);
-  std::vector<double> quantiles(std::size_t embedding, Tasks tasks, std::size_t band, double share);
+  /// Returns the searches for a rate, if the series has one.
+  std::vector<Quantile> add_rules(ResolvedPlots& resolved, Tasks tasks, std::size_t embedding,
+                                  const RqaSpec& own);
+  /// `searches` are those of each series whose ties may be spread.
+  void spread_ties(ResolvedPlots& resolved, std::span<const RqaSpec> specs,
+                   std::span<const std::vector<Quantile>> searches);
+  std::vector<Quantile> quantiles(Engine& engine, std::size_t embedding, Tasks tasks, std::size_t band,
+                                  double share) const;
+  std::vector<LineCounts> line_counts(const ResolvedPlots& resolved);
   std::vector<double> threshold_units(std::size_t embedding, Tasks tasks, const RqaSpec& own,
                                       std::size_t band);
   [[nodiscard]] Limit radius_limit(std::size_t embedding, double threshold, bool inclusive) const;
 
   runtime::Stream& stream_;
+  EngineMaker make_;
   RqaInput shape_;
   Prepared prepared_;
   std::unique_ptr<Engine> engine_;

@@ -115,6 +115,11 @@ std::vector<Measure> RqaResult::measures() const {
     add("transitivity", "transitivity of the network", network->transitivity(),
         "no vector has two neighbours");
   }
+  if (has_plot) return list;
+  for (Measure& measure : list) {
+    measure.value = base::not_a_number;
+    measure.undefined_reason = "ties leave no plot with this rate";
+  }
   return list;
 }
 

@@ -81,8 +81,8 @@ class SweepAnalyser final : public PlotList::Analyser {
       const std::size_t count = std::min(list_.per_spec() - window, end - place);
       const Stream::Part part(stream_, "plots", place - first, end - first, count);
       for (RqaResult& result : analyse_spec(place / list_.per_spec(), window, window + count)) {
-        RqaResult label = list_.blank(place++);
-        result.spec = label.spec;
+        const RqaResult label = list_.blank(place++);
+        result.spec.precision = label.spec.precision;
         result.start = label.start;
         results.push_back(std::move(result));
       }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "recurrence/limits.hpp"
 
@@ -55,14 +56,6 @@ void check_size(const RqaInput& input) {
   }
 }
 
-// An engine has waited for a series' events as it was made, and the application may have released them since.
-Series without_events(const Series& series) {
-  if (!series.device_samples()) return series;
-  DeviceSamples samples = *series.device_samples();
-  samples.wait_for.clear();
-  return samples;
-}
-
 // Symbols recur when their distance is 0, and an order pattern is one symbol.
 Embedding embedding_of(const RqaSpec& spec, std::size_t first_channel, std::size_t channels) {
   const std::size_t dim = spec.match == Match::order_pattern ? 1 : spec.dim;
@@ -72,9 +65,20 @@ Embedding embedding_of(const RqaSpec& spec, std::size_t first_channel, std::size
 
 }  // namespace
 
+bool has_rate(const RqaSpec& spec) {
+  return spec.match == Match::distance && !spec.threshold && !spec.neighbours &&
+         (spec.rate || spec.default_neighbourhood == DefaultNeighbourhood::rate);
+}
+
 std::vector<RqaSpec> specs_of(const RqaInput& input, const RqaSpec& spec) {
   std::vector<RqaSpec> specs{spec};
   for (const JointSeries& other : input.joint) specs.push_back(other.spec.value_or(spec));
+  for (RqaSpec& own : specs) {
+    if (own.neighbours && own.euclidean_neighbours) own.metric = Metric::euclidean;
+    if (own.match != Match::distance || own.threshold || own.neighbours || has_rate(own)) continue;
+    own.threshold = std::sqrt(static_cast<double>(own.dim));
+    own.threshold_unit = ThresholdUnit::std;
+  }
   return specs;
 }
 
@@ -135,6 +139,13 @@ RqaInput window_of(RqaInput input, std::size_t first, std::size_t width) {
   if (input.cross) input.cross = part_of(*input.cross, first, width);
   for (JointSeries& other : input.joint) other.series = part_of(other.series, first, width);
   return input;
+}
+
+Series without_events(const Series& series) {
+  if (!series.device_samples()) return series;
+  DeviceSamples samples = *series.device_samples();
+  samples.wait_for.clear();
+  return samples;
 }
 
 Prepared::Prepared(runtime::Stream& stream, std::span<const RqaInput> inputs, const RqaSpec& spec)
@@ -208,10 +219,10 @@ std::vector<series::Summary> Prepared::summaries(Tasks tasks, std::size_t embedd
                            (two_sides ? 2 : 1) * (pool_channels ? own.channels : 1));
 }
 
-std::vector<double> Prepared::deviations(Tasks tasks, std::size_t embedding) {
+std::vector<double> Prepared::deviations(Tasks tasks, std::size_t embedding, bool of_sample) {
   std::vector<double> found;
   for (const series::Summary& summary : summaries(tasks, embedding, series::Depth::moments, true))
-    found.push_back(summary.deviation);
+    found.push_back(of_sample ? summary.sample_deviation() : summary.deviation);
   return found;
 }
 

@@ -12,7 +12,11 @@
 
 namespace clrecur::recurrence {
 
-/// The options that govern each series of a joint plot, the first series included.
+/// Whether a series with these options is to meet a rate, which may be the default one.
+bool has_rate(const RqaSpec& spec);
+
+/// The options that govern each series of a joint plot, the first series included. What
+/// `euclidean_neighbours` and DefaultNeighbourhood::root_dim stand for is filled in.
 std::vector<RqaSpec> specs_of(const RqaInput& input, const RqaSpec& spec);
 
 /// Samples from the first of a vector to its last, in the series where that is longest.
@@ -27,6 +31,10 @@ void check_device_samples(runtime::Stream& stream, const RqaInput& input, const 
 
 /// The samples from `first` on of each series, where they are.
 RqaInput window_of(RqaInput input, std::size_t first, std::size_t width);
+
+/// An engine has waited for a series' events as it was made, and the application may have released them
+/// since.
+Series without_events(const Series& series);
 
 /// Checked inputs of one shape as one job, with a task for each. A single input that needs no transformation
 /// is used where it is; otherwise the inputs stand one after another, and the series of a joint plot side by
@@ -44,7 +52,7 @@ class Prepared {
 
   /// For each task, the standard deviation of an embedding's channels over the samples of its rows and
   /// columns.
-  std::vector<double> deviations(Tasks tasks, std::size_t embedding);
+  std::vector<double> deviations(Tasks tasks, std::size_t embedding, bool of_sample);
   /// For each task, a distance that no cell exceeds in any metric.
   std::vector<double> distance_bounds(Tasks tasks, std::size_t embedding);
 

@@ -24,6 +24,7 @@ struct RecurrencePlot::State {
   // Distance plots need no threshold, so it is found only on demand.
   const recurrence::ResolvedPlots& resolved() {
     if (!found) found = analysis.resolve(analysis.tasks(), spec);
+    if (found->ties.front().has_no_plot) throw InputError(recurrence::no_plot_message());
     return *found;
   }
 
@@ -93,7 +94,7 @@ RqaResult RecurrencePlot::analyse() {
 Picture RecurrencePlot::picture(std::size_t max_pixels, const std::optional<Region>& region) {
   Picture picture = state_->empty_picture(max_pixels, region);
   const recurrence::ResolvedPlots& resolved = state_->resolved();
-  const std::vector<std::uint64_t> areas = state_->analysis.engine().shade(
+  const std::vector<std::uint64_t> areas = state_->analysis.engine(resolved).shade(
       resolved.plots.front(), resolved.recurrent_band, picture.region, {picture.rows, picture.columns});
   picture.values.reserve(areas.size());
   for (const std::uint64_t area : areas)
@@ -111,7 +112,7 @@ Picture RecurrencePlot::distance_picture(std::size_t max_pixels, const std::opti
 void RecurrencePlot::for_each_row(const BitRowCallback& receive, const std::optional<Region>& region) {
   const Region cells = state_->checked(region);
   const recurrence::ResolvedPlots& resolved = state_->resolved();
-  state_->analysis.engine().bit_rows(resolved.plots.front(), resolved.recurrent_band, cells, receive);
+  state_->analysis.engine(resolved).bit_rows(resolved.plots.front(), resolved.recurrent_band, cells, receive);
 }
 
 void RecurrencePlot::for_each_distance_row(const DistanceRowCallback& receive,

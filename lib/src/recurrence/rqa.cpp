@@ -93,13 +93,27 @@ void check_batch(std::span<const Series> batch, const RqaSpec& spec) {
   }
 }
 
+Results swept(const Context& context, const RqaInput& given, const RqaSpec& options, const Sweep& sweep) {
+  const auto [input, spec, choices] = settle(context, given, options, sweep);
+  std::vector<RqaSpec> specs;
+  for (const RqaSpec& embedding : checked_embeddings(input, spec, sweep)) {
+    for (const RqaSpec& own : neighbourhoods_of(embedding, sweep)) specs.push_back(own);
+  }
+  std::optional<WindowLayout> windows;
+  if (sweep.windows) windows = lay_out(input, specs.front(), *sweep.windows);
+  RqaCall call(context, work_of(input, spec, sweep), {input}, describe_sweep(spec, sweep));
+  Results counted = call.analyse(*sweep_list(call.inputs().front(), std::move(specs), windows));
+  return call.finished(
+      with_line_limits(std::move(counted), windows ? windows->count : 1, line_limits_of(spec, sweep)));
+}
+
 // Each series gets an embedding of its own.
 Results one_by_one(const Context& context, std::span<const Series> batch, const RqaSpec& spec) {
   validate(spec);
   Results results;
   for (const Series& series : batch) {
     try {
-      results.push_back(rqa(context, series, spec));
+      results.push_back(std::move(swept(context, series, spec, {}).front()));
     } catch (const CheckpointError&) {
       throw;
     } catch (const InputError& error) {
@@ -121,20 +135,13 @@ std::vector<RqaResult> rqa_windows(const Context& context, const RqaInput& input
   return rqa_sweep(context, input, spec, {.windows = windows});
 }
 
-std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& given, const RqaSpec& options,
+std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& input, const RqaSpec& spec,
                                  const Sweep& sweep) {
-  using namespace recurrence;
-  const auto [input, spec, choices] = settle(context, given, options, sweep);
-  std::vector<RqaSpec> specs;
-  for (const RqaSpec& embedding : checked_embeddings(input, spec, sweep)) {
-    for (const RqaSpec& own : neighbourhoods_of(embedding, sweep)) specs.push_back(own);
-  }
-  std::optional<WindowLayout> windows;
-  if (sweep.windows) windows = lay_out(input, specs.front(), *sweep.windows);
-  RqaCall call(context, work_of(input, spec, sweep), {input}, describe_sweep(spec, sweep));
-  Results counted = call.analyse(*sweep_list(call.inputs().front(), std::move(specs), windows));
-  return call.finished(
-      with_line_limits(std::move(counted), windows ? windows->count : 1, line_limits_of(spec, sweep)));
+  std::vector<RqaResult> results = recurrence::swept(context, input, spec, sweep);
+  const bool is_one_plot =
+      !sweep.windows && sweep.dim.size() <= 1 && sweep.delay.size() <= 1 && sweep.rate.size() <= 1;
+  if (is_one_plot && !results.front().has_plot) throw InputError(recurrence::no_plot_message());
+  return results;
 }
 
 std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series> batch, const RqaSpec& spec) {
@@ -163,7 +170,8 @@ std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, 
   recurrence::check_input(input, each);
   recurrence::RqaCall call(context, recurrence::rates_work_of(input, each), {input},
                            [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
-                             recurrence::describe(fingerprint.text("rates").reals(thresholds), spec);
+                             recurrence::describe(fingerprint.text("rates").reals(thresholds),
+                                                  recurrence::without_rate(spec));
                              recurrence::describe(fingerprint, inputs.front());
                            });
   recurrence::Analysis analysis(call.stream(), call.inputs(), each, recurrence::shared_over(call.run()));

@@ -4,6 +4,7 @@
 
 #include "recurrence/prepared.hpp"
 #include "recurrence/shared/stored_counts.hpp"
+#include "recurrence/ties.hpp"
 #include "series/transform.hpp"
 
 namespace clrecur::recurrence {
@@ -21,14 +22,16 @@ double busy_cells(const DeviceInfo& device) {
   return device.compute_units * (device.kind == DeviceKind::cpu ? 3e7 : 1e8);
 }
 
-// What to name so that a checkpoint from before a default changed is resumed.
-Message changed_defaults(std::span<const RqaInput> inputs) {
-  const auto has_share = [](const JointSeries& further) {
-    return further.spec && further.spec->threshold_unit != ThresholdUnit::absolute;
-  };
-  if (inputs.empty() || std::ranges::none_of(inputs.front().joint, has_share)) return {};
-  return ". If an earlier release wrote it, give the default of that time: " +
-         mention("threshold_unit", "absolute").of_joint();
+// Whether the counts of a result with all its ties leave open that they are now spread.
+bool may_be_tied(const RqaResult& result) {
+  const RqaSpec& spec = result.spec;
+  if (!result.joint_thresholds.empty()) return true;
+  if (!spec.rate) return false;
+  const bool shows_search =
+      spec.theiler_scope != TheilerScope::lines && spec.threshold_cells == ThresholdCells::counted;
+  const Quantile search{.found = {.cells = result.recurrent_cells},
+                        .wanted_cells = *spec.rate * static_cast<double>(result.counted_cells)};
+  return !shows_search || search.is_tied();
 }
 
 }  // namespace
@@ -48,10 +51,7 @@ RqaCall::RqaCall(const Context& context, const placement::Work& work, std::vecto
     if (input.cross) download(*input.cross, "the cross series");
     for (JointSeries& joint : input.joint) download(joint.series, "the joint series");
   }
-  start_run([&](shards::Fingerprint& fingerprint) {
-    fingerprint.advice = changed_defaults(inputs_);
-    describe(fingerprint, inputs_);
-  });
+  start_run([&](shards::Fingerprint& fingerprint) { describe(fingerprint, inputs_); });
 }
 
 Results RqaCall::analyse(const PlotList& plots) {
@@ -81,6 +81,10 @@ void RqaCall::analyse_whole(const PlotList& plots, std::span<const std::size_t> 
     work_before.push_back(work_before.back() + plots.cells(place) + cells_for_each_plot);
   }
   std::vector<std::unique_ptr<PlotList::Analyser>> analysers(run()->workers());
+  std::vector<char> is_computed(places.size());
+  const auto check = [&](const RqaResult& result) {
+    if (run()->is_earlier() && !recorded_ties(result).is_plain()) refuse_included_ties();
+  };
   shards::Stage stage{.name = "plots", .units = places.size()};
   stage.work_before = [&](std::uint64_t unit) { return work_before[unit]; };
   stage.fill = [&](const DeviceInfo& device) {
@@ -94,14 +98,22 @@ void RqaCall::analyse_whole(const PlotList& plots, std::span<const std::size_t> 
     for (std::size_t unit = shard.range.first, count = 0; unit < shard.range.end; unit += count) {
       const std::size_t first = places[unit];
       for (count = 1; unit + count < shard.range.end && places[unit + count] == first + count;) ++count;
-      for (const RqaResult& result : analyser->analyse(first, first + count)) write_result(writer, result);
+      for (const RqaResult& result : analyser->analyse(first, first + count)) {
+        check(result);
+        write_result(writer, result);
+      }
+      std::fill_n(&is_computed[unit], count, 1);
     }
     return std::move(writer.bytes);
   };
+  const std::unique_ptr<PlotList::Analyser> checker = plots.analyser(stream(), nullptr);
   for (const shards::Piece& piece : run()->compute(stage)) {
     shards::Reader reader(piece.bytes);
     for (std::size_t unit = piece.range.first; unit < piece.range.end; ++unit) {
-      read_result(reader, results[places[unit]]);
+      const std::size_t place = places[unit];
+      read_result(reader, results[place]);
+      if (run()->is_earlier() && is_computed[unit] == 0 && may_be_tied(results[place]))
+        check(checker->analyse(place, place + 1).front());
     }
   }
 }
@@ -123,7 +135,7 @@ Results RqaCall::finished(Results results) {
 RqaCall::Describe describe_sweep(const RqaSpec& spec, const Sweep& sweep) {
   return [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
     describe(fingerprint.text("rqa"), inputs.front());
-    describe(fingerprint, spec);
+    describe(fingerprint, sweep.threshold.empty() ? spec : without_rate(spec));
     describe(fingerprint, sweep);
   };
 }

@@ -11,7 +11,7 @@ Record parameters_of(const RqaResult& result, const RqaLabels& labels) {
   RqaSpec effective = given;
   effective.threshold = result.threshold;
   effective.min_threshold = result.min_threshold;
-  effective.inclusive = given.inclusive || given.rate;
+  effective.inclusive = given.rate ? !given.strict_rate : given.inclusive;
 
   const bool is_share = given.threshold_unit != ThresholdUnit::absolute;
   const std::optional<Windows>& windows = labels.windows;

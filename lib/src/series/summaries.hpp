@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -30,6 +31,11 @@ struct Summary {
   std::size_t count = 0;
   double mean = 0;
   double deviation = 0;  ///< of the population
+
+  /// With n - 1 in place of n.
+  [[nodiscard]] double sample_deviation() const {
+    return count > 1 ? deviation * std::sqrt(base::ratio(count, count - 1)) : 0;
+  }
 };
 
 /// How much of a Summary is wanted. Samples with an infinity among them have no moments.

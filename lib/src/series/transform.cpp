@@ -10,12 +10,13 @@
 namespace clrecur::series {
 namespace {
 
-void normalise(runtime::Stream& stream, std::vector<double>& values, std::size_t channels, Normalize kind) {
+void normalise(runtime::Stream& stream, std::vector<double>& values, std::size_t channels,
+               const RqaSpec& spec) {
   const Series series(values, channels);
-  const std::vector<Summary> summaries =
-      summarise(stream, channels_of(series), kind == Normalize::zscore ? Depth::moments : Depth::range);
+  const Depth depth = spec.normalize == Normalize::zscore ? Depth::moments : Depth::range;
+  const std::vector<Scaling> scalings = scalings_of(summarise(stream, channels_of(series), depth), spec);
   for (std::size_t channel = 0; channel < channels; ++channel) {
-    const auto [origin, unit] = scaling_of(summaries[channel], kind);
+    const auto [origin, unit] = scalings[channel];
     for (std::size_t index = channel; index < values.size(); index += channels) {
       values[index] = (values[index] / 2 - origin) / unit;
     }
@@ -46,11 +47,19 @@ bool needs_transform(const RqaSpec& spec, Rounding rounding) {
          spec.match == Match::order_pattern;
 }
 
-Scaling scaling_of(const Summary& summary, Normalize kind) {
-  // Halving is exact, and keeps the differences finite.
-  const double origin = (kind == Normalize::zscore ? summary.mean : summary.range.least) / 2;
-  const double unit = kind == Normalize::zscore ? summary.deviation / 2 : summary.range.half_width();
-  return {origin, unit > 0 ? unit : 1};
+std::vector<Scaling> scalings_of(std::span<const Summary> channels, const RqaSpec& spec) {
+  ValueRange common;
+  for (const Summary& summary : channels) common.include(summary.range);
+  std::vector<Scaling> scalings;
+  for (const Summary& summary : channels) {
+    const ValueRange& range = spec.common_range ? common : summary.range;
+    const double deviation = spec.sample_deviation ? summary.sample_deviation() : summary.deviation;
+    // Halving is exact, and keeps the differences finite.
+    const double origin = (spec.normalize == Normalize::zscore ? summary.mean : range.least) / 2;
+    const double unit = spec.normalize == Normalize::zscore ? deviation / 2 : range.half_width();
+    scalings.push_back({origin, unit > 0 ? unit : 1});
+  }
+  return scalings;
 }
 
 std::vector<double> transformed(runtime::Stream& stream, const Piece& piece, Rounding rounding) {
@@ -59,7 +68,7 @@ std::vector<double> transformed(runtime::Stream& stream, const Piece& piece, Rou
   std::vector<double> storage;
   const std::span<const double> values = stream.host_values(*piece.series, storage);
   std::vector<double> result(values.begin(), values.end());
-  if (spec.normalize != Normalize::none) normalise(stream, result, channels, spec.normalize);
+  if (spec.normalize != Normalize::none) normalise(stream, result, channels, spec);
   if (rounding != Rounding::none) {
     for (double& value : result) {
       const double rounded = rounded_to_float32(value);

@@ -28,7 +28,8 @@ struct Scaling {
   double origin = 0;
   double unit = 1;
 };
-Scaling scaling_of(const Summary& summary, Normalize kind);
+/// For each channel of a series that `spec` normalises.
+std::vector<Scaling> scalings_of(std::span<const Summary> channels, const RqaSpec& spec);
 
 /// The samples that distances are taken from: normalised, then rounded, and for order patterns the number of
 /// the pattern that starts at each sample.

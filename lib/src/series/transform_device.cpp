@@ -107,13 +107,14 @@ class Joiner {
     auto summary = summaries.begin();
     for (const Piece& piece : pieces_) {
       const Normalize kind = piece.spec->normalize;
+      const std::vector<Scaling> scalings = scalings_of({summary, piece.series->channels()}, *piece.spec);
       for (std::size_t channel = 0; channel < piece.series->channels(); ++channel, ++summary) {
         refuse_infinity(stream_, *piece.series, *summary, piece.name);
         const double largest = std::max({0.0, -summary->range.least, summary->range.greatest});
         const bool overflows = kind == Normalize::none && std::isinf(rounded_to_float32(largest));
         if (overflows && rounding != Rounding::none) transformed(stream_, piece, rounding);
         cut(piece, channel, place_of(piece, channel), channels_,
-            kind == Normalize::none ? unscaled : scaling_of(*summary, kind), blocks);
+            kind == Normalize::none ? unscaled : scalings[channel], blocks);
       }
     }
     return blocks;

@@ -10,6 +10,7 @@
 #include "recurrence/prepared.hpp"
 #include "recurrence/rqa_call.hpp"
 #include "recurrence/shared/stored_counts.hpp"
+#include "recurrence/ties.hpp"
 #include "surrogates/null_sampler.hpp"
 
 namespace clrecur {
@@ -114,6 +115,14 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
                            });
   trial.input = call.inputs().front();
   shards::Run* const run = call.run();
+  // The signal needed no spreading, and further surrogates are treated as the stored ones were.
+  if (run != nullptr && run->is_earlier()) {
+    const auto is_plain = [](const RqaResult& window) {
+      return recurrence::recorded_ties(window).is_plain();
+    };
+    if (!std::ranges::all_of(trial.observed, is_plain)) recurrence::refuse_included_ties();
+    trial.plot.ties = Ties::include;
+  }
   const NullPart all = run != nullptr ? shared_surrogates(*run, trial)
                                       : NullSampler(call.stream(), trial, spec.count).run(0, spec.count);
   call.finish();

@@ -27,6 +27,7 @@ std::vector<random::Block> row_fingerprints(runtime::Stream& stream, const Origi
   RqaSpec spec = *original.spec.twins;
   spec.theiler = 0;
   spec.network = false;
+  spec.ties = Ties::include;  // noise would tell equal vectors apart
   spec.precision = Precision::exact;
   const RqaInput input(original.series);
   recurrence::check_input(input, spec);

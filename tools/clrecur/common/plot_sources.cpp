@@ -75,6 +75,7 @@ PlotSources PlotReader::read(const std::string& file) {
 
 void note_default_rate(const RqaSpec& spec, Console& console) {
   if (spec.match != Match::distance || spec.threshold || spec.rate || spec.neighbours) return;
+  if (spec.default_neighbourhood != DefaultNeighbourhood::rate) return;
   console.note(
       fmt::format("using --rate {}, since no --threshold, --rate or --neighbours is given", default_rate));
 }

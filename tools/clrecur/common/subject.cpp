@@ -19,8 +19,8 @@ Record all_fields(const Subject& subject) { return subject.series + subject.para
 
 /// The main parameters always are; the others only where they are not the default.
 bool is_worth_showing(const Field& field) {
-  static const Record defaults =
-      schema::values_of(schema::rqa_options, RqaSpec{}) + Record{{"invalid_vectors", 0U}};
+  static const Record defaults = schema::values_of(schema::rqa_options, RqaSpec{.ties = Ties::include}) +
+                                 Record{{"invalid_vectors", 0U}};
   constexpr std::string_view main_parameters[] = {"dim", "delay", "metric", "lmin", "vmin"};
   if (std::ranges::find(main_parameters, field.name) != std::end(main_parameters)) return true;
   const Value* usual = schema::find(defaults, field.name);
@@ -49,7 +49,11 @@ Record Subject::last_columns() const {
   std::erase_if(record, [](const Field& field) {
     return field.name == "trend" || field.name == "profile" || field.name == "network";
   });
-  return std::move(record) + others;
+  // Scripts may count columns, so the options from `ties` on stand after all the rest.
+  record += others;
+  std::rotate(std::ranges::find(record, "ties", &Field::name),
+              std::ranges::find(record, "threshold_share", &Field::name), record.end());
+  return record;
 }
 
 Heading::Heading(std::size_t count, const std::function<Subject(std::size_t)>& subject_of)

@@ -22,6 +22,31 @@ std::string located(const RecordedCall& call, const std::string& word) {
       fmt::format("cannot find {}, which the shards were computed from and merge reads again", word));
 }
 
+// A default of version 0.1.0 that has changed, for every call or under a convention.
+struct OldDefault {
+  std::string_view word;
+  std::string_view command;  // empty: all that analyse plots
+};
+
+constexpr OldDefault old_defaults[] = {
+    {"--ties=include"},        {"--threshold-cells=counted"},
+    {"--no-strict-rate"},      {"--no-euclidean-neighbours"},
+    {"--no-sample-deviation"}, {"--no-common-range"},
+};
+
+// Names each old default, unless the call gives that option itself.
+RecordedCall with_its_defaults(RecordedCall call) {
+  if (call.has_current_defaults) return call;
+  const auto name_of = [](std::string_view word) { return word.substr(0, word.find('=')); };
+  const bool analyses_plots = call.command == "rqa" || call.command == "significance";
+  for (const auto& [word, command] : old_defaults) {
+    const bool applies = command.empty() ? analyses_plots : command == call.command;
+    if (applies && std::ranges::count(call.options, name_of(word), name_of) == 0)
+      call.options.emplace_back(word);
+  }
+  return call;
+}
+
 std::vector<std::string> replayed_words(const RecordedCall& call, const OptionSet& options, bool has_format) {
   std::vector<std::string> words{call.command};
   for (const std::string& word : call.options) {
@@ -57,7 +82,7 @@ int run_merge(Words words, Console& console) {
   const std::vector<std::string>& shards = options.operands();
   if (shards.empty()) throw OptionError("no SHARD is given");
   const MergedShards& merged = launch().merged.emplace(std::vector<fs::path>(shards.begin(), shards.end()));
-  const RecordedCall call = RecordedCall::from_note(merged.note());
+  const RecordedCall call = with_its_defaults(RecordedCall::from_note(merged.note()));
   return run_shared_command(replayed_words(call, options, destination.format != ReportFormat::text), console);
 }
 

@@ -88,6 +88,8 @@ int run_plot(Words words, Console& console) {
       view.draw(figure, matrix, sources);
     }
     console.note(plot_summary(matrix, distances));
+    if (!distances && !spec.threshold && !spec.rate && matrix.threshold() == 0)
+      console.note("only equal values recur, since they alone reach the default rate");
   });
   return exit_success;
 }

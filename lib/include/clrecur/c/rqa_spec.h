@@ -54,6 +54,15 @@ enum clrecur_dim_method {
   CLRECUR_DIM_METHOD_CAO
 };
 
+enum clrecur_ties { CLRECUR_TIES_SPREAD, CLRECUR_TIES_INCLUDE };
+
+enum clrecur_threshold_cells { CLRECUR_THRESHOLD_CELLS_COUNTED, CLRECUR_THRESHOLD_CELLS_ALL };
+
+enum clrecur_default_neighbourhood {
+  CLRECUR_DEFAULT_NEIGHBOURHOOD_RATE,
+  CLRECUR_DEFAULT_NEIGHBOURHOOD_ROOT_DIM
+};
+
 enum clrecur_convention {
   CLRECUR_CONVENTION_CLRECUR,
   CLRECUR_CONVENTION_PYRQA,
@@ -61,7 +70,8 @@ enum clrecur_convention {
   CLRECUR_CONVENTION_ACCRQA,
   CLRECUR_CONVENTION_RECURRENCEANALYSIS_JL,
   CLRECUR_CONVENTION_CRP_TOOLBOX,
-  CLRECUR_CONVENTION_CRQA
+  CLRECUR_CONVENTION_CRQA,
+  CLRECUR_CONVENTION_KUBIOS
 };
 
 /* As `dim`, `delay` or `theiler`, it has that chosen from the series. clrecur_results_spec tells what was. */
@@ -102,6 +112,13 @@ typedef struct clrecur_rqa_spec {
   int32_t dim_method;
   size_t max_delay; /* optional */
   size_t max_dim;
+  int32_t ties;
+  int32_t threshold_cells;
+  int32_t default_neighbourhood;
+  int32_t strict_rate;
+  int32_t euclidean_neighbours;
+  int32_t sample_deviation;
+  int32_t common_range;
 } clrecur_rqa_spec;
 
 /* Fills in the defaults. `struct_size` is `sizeof *spec`. */

@@ -59,6 +59,19 @@ inline constexpr auto rqa_options = [](auto& spec, auto&& option) {
   option(spec.precision, Option{"precision", "decide as float64 does, or in float32"});
   option(spec.rounding, Option{"rounding", "imitate a tool that works in float32"});
   search_options(spec, option, of_search | unreported);
+  option(spec.ties, Option{"ties", "equal distances that would put RR over a tenth off the rate"});
+  option(
+      spec.threshold_cells,
+      Option{"threshold_cells", "the cells that give a rate's threshold, or the mean or largest distance"});
+  option(spec.default_neighbourhood,
+         Option{"default_neighbourhood",
+                "if none is given: a rate of 0.05, or the root of dim standard deviations"});
+  option(spec.strict_rate,
+         Option{"strict_rate", "where ties are not spread, the distance that a rate finds does not recur"});
+  option(spec.euclidean_neighbours,
+         Option{"euclidean_neighbours", "neighbours are Euclidean, whatever the metric"});
+  option(spec.sample_deviation, Option{"sample_deviation", "standard deviations divide by n - 1"});
+  option(spec.common_range, Option{"common_range", "minmax takes one range for all channels"});
 };
 
 /// Calls `visit(member, option, list)` for each option that can be swept.

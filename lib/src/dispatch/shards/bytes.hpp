@@ -59,6 +59,9 @@ class Fingerprint {
 
   /// Is added to the error about a checkpoint of another job. It is no part of the hash.
   Message advice;
+  /// Names a rule that changes the results of some data only. A Run adds it to the hash, unless its store
+  /// holds the job without it.
+  std::string revision;
 
  private:
   std::uint64_t state_ = 0;

@@ -19,6 +19,14 @@ class SpreadRun {
         place_{resources_, threads_, stream},
         is_lead_(!resources_.cluster || resources_.cluster->place().rank == 0) {
     if (resources_.cluster || resources_.store) describe(job_);
+    if (job_.revision.empty()) return;
+    const Fingerprint revised = Fingerprint(job_).text(job_.revision);
+    // The other ranks of a cluster do not see the store, and must agree on the job.
+    const bool is_alone = !resources_.cluster || resources_.cluster->place().ranks == 1;
+    const Store* store = resources_.store.get();
+    is_earlier_ =
+        is_alone && store != nullptr && store->holds(job_.value()) && !store->holds(revised.value());
+    if (!is_earlier_) job_ = revised;
   }
   SpreadRun(const SpreadRun&) = delete;
   SpreadRun& operator=(const SpreadRun&) = delete;
@@ -31,6 +39,7 @@ class SpreadRun {
   }
 
   [[nodiscard]] const WorkerThreads& threads() const { return threads_; }
+  [[nodiscard]] bool is_earlier() const { return is_earlier_; }
 
   [[nodiscard]] std::size_t breadth() const {
     const bool shares_searches = resources_.shard && !resources_.shard->exchange.empty();
@@ -125,6 +134,7 @@ class SpreadRun {
   Workplace place_;
   bool is_lead_;
   Fingerprint job_;
+  bool is_earlier_ = false;
   bool is_interrupted_ = false;
 };
 
@@ -147,6 +157,8 @@ Run::~Run() = default;
 std::size_t Run::workers() const { return spread_ ? spread_->threads().size() : 1; }
 
 std::size_t Run::breadth() const { return spread_ ? spread_->breadth() : 1; }
+
+bool Run::is_earlier() const { return spread_ && spread_->is_earlier(); }
 
 std::vector<Piece> Run::compute(const Stage& stage) {
   if (stage.units == 0) return {};

@@ -34,6 +34,10 @@ class Run {
   /// About how many devices share each stage, in all ranks and shards.
   [[nodiscard]] std::size_t breadth() const;
 
+  /// Whether the stored job lacks the fingerprint's revision. The caller must then throw if that rule
+  /// changes a result.
+  [[nodiscard]] bool is_earlier() const;
+
   /// One piece from unit 0 on, or none if there are no units. Only in a shard of a job array, unless the
   /// stage steers or the context is whole(), there may be any number of pieces, in rising order. Its results
   /// are never shown, so callers need only get through with those pieces.

@@ -46,6 +46,11 @@ void Store::claim(const Fingerprint& fingerprint) {
   jobs_.try_emplace(job);
 }
 
+bool Store::holds(std::uint64_t job) const {
+  const std::lock_guard lock(mutex_);
+  return jobs_.contains(job);
+}
+
 std::vector<Piece> Store::pieces(std::uint64_t job, std::uint64_t stage) const {
   const std::lock_guard lock(mutex_);
   const StoredRun& stages = jobs_.at(job);

@@ -25,6 +25,7 @@ class Store {
   /// sequence of calls, and this throws CheckpointError.
   void claim(const Fingerprint& fingerprint);
 
+  [[nodiscard]] bool holds(std::uint64_t job) const;
   [[nodiscard]] std::vector<Piece> pieces(std::uint64_t job, std::uint64_t stage) const;
   void put(std::uint64_t job, std::uint64_t stage, std::vector<Piece> pieces);
 

@@ -18,7 +18,7 @@ class DeviceEngine final : public Engine {
   std::vector<LineCounts> lines(std::span<const Plot> plots, const LineRequest& request) override;
 
   // select.cpp
-  std::vector<double> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
+  std::vector<Ranked> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
                                        std::span<const std::uint64_t> ranks) override;
   Bracket guess_bracket(std::size_t embedding, const Task& task, std::size_t band, double share,
                         double cells) override;

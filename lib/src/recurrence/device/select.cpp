@@ -95,7 +95,7 @@ std::vector<Bin> DeviceEngine::bin_distances(std::size_t embedding, const Task& 
   return run_pass(resident_, shape, resident_.filters[embedding], {&task, 1}, {&binning, 1});
 }
 
-std::vector<double> DeviceEngine::ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
+std::vector<Ranked> DeviceEngine::ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
                                                    std::span<const std::uint64_t> ranks) {
   if (tasks.empty()) return {};
   const WalkShape shape = distance_walk(embedding, tasks.front(), band);
@@ -132,9 +132,9 @@ std::vector<double> DeviceEngine::ranked_distances(std::size_t embedding, Tasks 
       open[place]->narrow(binning, std::span(bins).subspan(place * binning.bins, binning.bins));
     }
   }
-  std::vector<double> found;
+  std::vector<Ranked> found;
   found.reserve(searches.size());
-  for (const RankSearch& search : searches) found.push_back(search.distance());
+  for (const RankSearch& search : searches) found.push_back(search.result());
   return found;
 }
 

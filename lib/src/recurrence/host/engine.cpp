@@ -19,9 +19,9 @@ class HostEngine final : public Engine {
 
   [[nodiscard]] const Validity& validity() const override { return samples_.validity(); }
 
-  std::vector<double> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
+  std::vector<Ranked> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
                                        std::span<const std::uint64_t> ranks) override {
-    std::vector<double> found(tasks.size());
+    std::vector<Ranked> found(tasks.size());
     for_each_task(stream_, "threshold", grain_, operations_of(tasks, embedding, screening_operations), 3,
                   [&](std::size_t task, Threads& threads) {
                     found[task] =

@@ -148,7 +148,7 @@ std::vector<Bin> Ranks::bin_distances(const Binning& binning, const LineRange& d
   return bin(binning, diagonals, 0).bins;
 }
 
-double Ranks::ranked_distance(std::uint64_t rank) {
+Ranked Ranks::ranked_distance(std::uint64_t rank) {
   RankSearch search(samples_.validity(), task_, band_, rank, is_symmetric_);
   if (!search.done) search.bracket = guess_bracket(search.share, task_.cells() / (is_symmetric_ ? 2 : 1));
   while (!search.done) {
@@ -174,9 +174,12 @@ double Ranks::ranked_distance(std::uint64_t rank) {
     }
     const auto found = near.begin() + static_cast<std::ptrdiff_t>(search.rank - below - 1);
     std::nth_element(near.begin(), found, near.end());
-    return std::bit_cast<double>(*found);
+    search.bracket = {*found, *found};
+    search.reached = below;
+    for (const std::uint64_t bits : near) search.reached += bits <= *found ? 1 : 0;
+    break;
   }
-  return search.distance();
+  return search.result();
 }
 
 /// One thread's search, with a bracket for each row from its distances to a few columns.

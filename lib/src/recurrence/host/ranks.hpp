@@ -12,7 +12,7 @@ class Ranks {
  public:
   Ranks(const Samples& samples, std::size_t embedding, const Task& task, std::size_t band, Threads& threads);
 
-  double ranked_distance(std::uint64_t rank);
+  Ranked ranked_distance(std::uint64_t rank);
   Bracket guess_bracket(double share, double cells);
   std::vector<Bin> bin_distances(const Binning& binning, const LineRange& diagonals);
   std::vector<Limit> nearest(std::size_t count, const LineRange& rows);

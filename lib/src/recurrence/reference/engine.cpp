@@ -57,12 +57,13 @@ class ReferenceEngine final : public Engine {
   [[nodiscard]] const Validity& validity() const override { return validity_; }
 
   // The bits of distances are ordered as the distances are, so each pass finds 16 more bits of the answer.
-  std::vector<double> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
+  std::vector<Ranked> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
                                        std::span<const std::uint64_t> ranks) override {
-    std::vector<double> found;
+    std::vector<Ranked> found;
     for (const Task& task : tasks) {
       std::uint64_t rank = ranks[found.size()];
       std::uint64_t prefix = 0;
+      std::uint64_t cells = 0;
       for (int pass = 0; pass < 4; ++pass) {
         const runtime::Stream::Part part(stream_, "threshold", 4 * found.size() + pass, 4 * tasks.size());
         const int shift = 48 - 16 * pass;
@@ -76,8 +77,12 @@ class ReferenceEngine final : public Engine {
         std::uint64_t digit = 0;
         while (rank > counts[digit]) rank -= counts[digit++];
         prefix += digit << shift;
+        cells = ranks[found.size()] - rank + counts[digit];
       }
-      found.push_back(std::bit_cast<double>(prefix));
+      const std::uint64_t main_diagonal =
+          is_symmetric(job_, task) && band == 0 ? validity_.rows.count(task.first_row, task.rows) : 0;
+      found.push_back(
+          {std::bit_cast<double>(prefix), ranks[found.size()] <= main_diagonal ? main_diagonal : cells});
     }
     return found;
   }

@@ -30,13 +30,21 @@ class SharedEngine final : public Engine {
         scope_(scope),
         validity_{{job.rows.values(), job.rows.channels(), job.embeddings},
                   {job.columns.value_or(job.rows).values(), job.rows.channels(), job.embeddings}},
-        engines_(run_.workers()) {}
+        engines_(run_.workers()) {
+    if (!job.is_spread) return;
+    if (run_.is_earlier()) refuse_included_ties();
+    scope_ = shards::Fingerprint()
+                 .number(scope)
+                 .reals(job.rows.values())
+                 .reals(job.columns.value_or(job.rows).values())
+                 .value();
+  }
 
   [[nodiscard]] const Validity& validity() const override { return validity_; }
 
-  std::vector<double> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
+  std::vector<Ranked> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
                                        std::span<const std::uint64_t> ranks) override {
-    std::vector<double> found;
+    std::vector<Ranked> found;
     for (const Task& task : tasks) {
       RankSearch search(validity_, task, band, ranks[found.size()], !job_.columns);
       if (!search.done) {
@@ -47,7 +55,7 @@ class SharedEngine final : public Engine {
         const Binning binning(search.bracket, inner_bins_for(task.cells(), 1));
         search.narrow(binning, bin_distances(embedding, task, band, binning, {}));
       }
-      found.push_back(search.distance());
+      found.push_back(search.result());
     }
     return found;
   }

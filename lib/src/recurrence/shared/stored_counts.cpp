@@ -4,6 +4,8 @@
 #include <type_traits>
 
 #include "clrecur/schema/rqa.hpp"
+#include "recurrence/prepared.hpp"
+#include "recurrence/ties.hpp"
 
 namespace clrecur::recurrence {
 namespace {
@@ -91,10 +93,67 @@ std::optional<double> read_optional(Reader& reader) {
   return reader.number() == 0 ? std::nullopt : std::optional(reader.real());
 }
 
+// Conventions have gained these options, which leave their checkpoints valid where they change nothing.
+RqaSpec without_idle_options(Fingerprint& fingerprint, RqaSpec spec) {
+  const auto keep_if = [&](bool applies, bool& is_on, std::string_view name) {
+    is_on = is_on && applies;
+    if (is_on) name_old_default(fingerprint, mention(name) + " turned off");
+  };
+  const ThresholdUnit unit = spec.threshold_unit;
+  const bool takes_deviation = spec.normalize == Normalize::zscore || unit == ThresholdUnit::std ||
+                               spec.default_neighbourhood == DefaultNeighbourhood::root_dim;
+  if (!has_rate(spec) && unit != ThresholdUnit::mean && unit != ThresholdUnit::max)
+    spec.threshold_cells = ThresholdCells::counted;
+  if (spec.threshold_cells == ThresholdCells::all)
+    name_old_default(fingerprint, mention("threshold_cells", "counted"));
+  keep_if(has_rate(spec) && spec.ties == Ties::include, spec.strict_rate, "strict_rate");
+  keep_if(spec.neighbours.has_value(), spec.euclidean_neighbours, "euclidean_neighbours");
+  keep_if(takes_deviation, spec.sample_deviation, "sample_deviation");
+  keep_if(spec.normalize == Normalize::minmax, spec.common_range, "common_range");
+  return spec;
+}
+
+// The number that tells whether a result has a threshold has these bits too.
+enum StoredFlag : unsigned {
+  has_threshold_flag = 1,
+  spread_flag = 2,
+  equal_values_flag = 4,
+  no_plot_flag = 8
+};
+
 }  // namespace
 
-// Options at their defaults are left out, so that a new one leaves old checkpoints valid.
-void describe(Fingerprint& fingerprint, const RqaSpec& spec) {
+void name_old_default(Fingerprint& fingerprint, const Message& option) {
+  const std::string named = fingerprint.advice.text();
+  if (named.find(option.text()) != std::string::npos) return;
+  fingerprint.advice =
+      fingerprint.advice +
+      (named.empty() ? ". If an earlier release wrote it, give the default of that time: " : ", ") + option;
+}
+
+void refuse_included_ties() {
+  throw CheckpointError(
+      "the stored results let all ties recur, but these data have ties that are now spread. "
+      "To go on with them, give " +
+      mention("ties", "include"));
+}
+
+RqaSpec without_rate(RqaSpec spec) {
+  spec.ties = Ties::include;
+  spec.strict_rate = false;
+  if (spec.threshold_unit == ThresholdUnit::absolute) spec.threshold_cells = ThresholdCells::counted;
+  return spec;
+}
+
+// Options at their defaults are left out, so that a new one leaves old checkpoints valid. So is `ties`: the
+// plain hash is that of Ties::include, and spreading is a revision of it.
+void describe(Fingerprint& fingerprint, const RqaSpec& given) {
+  if (given.ties == Ties::spread && has_rate(given)) {
+    fingerprint.revision = "ties";
+    name_old_default(fingerprint, mention("ties", "include"));
+  }
+  RqaSpec spec = without_idle_options(fingerprint, given);
+  spec.ties = RqaSpec().ties;
   std::vector<std::uint64_t> defaults;
   const RqaSpec unset;
   schema::rqa_options(unset, [&](const auto& value, const schema::Option& /*option*/) {
@@ -113,7 +172,10 @@ void describe(Fingerprint& fingerprint, const RqaInput& input) {
   if (input.cross) describe_series(fingerprint.text("cross"), *input.cross);
   for (const JointSeries& further : input.joint) {
     describe_series(fingerprint.text("joint"), further.series);
-    if (further.spec) describe(fingerprint, *further.spec);
+    if (!further.spec) continue;
+    describe(fingerprint, *further.spec);
+    if (further.spec->threshold_unit != ThresholdUnit::absolute)
+      name_old_default(fingerprint, mention("threshold_unit", "absolute").of_joint());
   }
 }
 
@@ -175,8 +237,12 @@ void add_bins(std::span<Bin> bins, std::string_view bytes) {
 }
 
 void write_result(Writer& writer, const RqaResult& result) {
-  for (const auto& value : {result.threshold, result.min_threshold, result.trend})
-    write_optional(writer, value);
+  const auto [is_spread, takes_equal_values, has_no_plot] = recorded_ties(result);
+  const auto flag_if = [](bool holds, unsigned flag) { return holds ? flag : 0U; };
+  writer.number(flag_if(result.threshold.has_value(), has_threshold_flag) | flag_if(is_spread, spread_flag) |
+                flag_if(takes_equal_values, equal_values_flag) | flag_if(has_no_plot, no_plot_flag));
+  if (result.threshold) writer.real(*result.threshold);
+  for (const auto& value : {result.min_threshold, result.trend}) write_optional(writer, value);
   writer.number(result.joint_thresholds.size());
   for (const std::optional<double>& threshold : result.joint_thresholds) write_optional(writer, threshold);
   writer.number(result.samples).number(result.vectors).number(result.column_vectors);
@@ -193,8 +259,9 @@ void write_result(Writer& writer, const RqaResult& result) {
 }
 
 void read_result(Reader& reader, RqaResult& result) {
-  for (auto* value : {&result.threshold, &result.min_threshold, &result.trend})
-    *value = read_optional(reader);
+  const std::uint64_t flags = reader.number();
+  if ((flags & has_threshold_flag) != 0) result.threshold = reader.real();
+  for (auto* value : {&result.min_threshold, &result.trend}) *value = read_optional(reader);
   result.joint_thresholds.resize(reader.count());
   for (std::optional<double>& threshold : result.joint_thresholds) threshold = read_optional(reader);
   for (std::size_t* size :
@@ -214,6 +281,8 @@ void read_result(Reader& reader, RqaResult& result) {
     result.network->degree.push_back(reader.number());
     result.network->triangles.push_back(reader.number());
   }
+  record_ties({(flags & spread_flag) != 0, (flags & equal_values_flag) != 0, (flags & no_plot_flag) != 0},
+              result);
 }
 
 }  // namespace clrecur::recurrence

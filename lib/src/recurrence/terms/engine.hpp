@@ -23,7 +23,7 @@ class Engine {
   [[nodiscard]] virtual const Validity& validity() const = 0;
 
   /// For each task, the distance of the given rank, from 1, among its open cells.
-  virtual std::vector<double> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
+  virtual std::vector<Ranked> ranked_distances(std::size_t embedding, Tasks tasks, std::size_t band,
                                                std::span<const std::uint64_t> ranks) = 0;
 
   /// The first step of that for one task, from as many random cells as suit `cells` to be walked.

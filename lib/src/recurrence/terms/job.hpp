@@ -34,6 +34,7 @@ struct Job {
   std::vector<Embedding> embeddings;
   bool exact = true;
   bool float32_arithmetic = false;
+  bool is_spread = false;  ///< whether the samples are copies with noise that breaks ties
 };
 
 /// The whole numbers from `first` to before `end`; by default all of them.
@@ -119,6 +120,15 @@ struct LineCounts {
   LineHistogram vertical;
   LineHistogram gaps;
   std::vector<DiagonalCount> profile;  ///< for each lag from 1 - rows to columns - 1
+};
+
+/// The distance of some rank among the open cells.
+struct Ranked {
+  double distance = 0;
+  /// The open cells at that distance or less; but just those of a symmetric plot's main diagonal, if they
+  /// reach the rank.
+  std::uint64_t cells = 0;
+  bool operator==(const Ranked&) const = default;
 };
 
 /// A sum of distances, each rounded to a whole number of units: high * 2^32 + low of them.

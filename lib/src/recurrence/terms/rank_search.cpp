@@ -15,9 +15,11 @@ std::size_t size_for_each(double wanted, std::size_t least, std::size_t total, s
       static_cast<std::size_t>(std::clamp(wanted, static_cast<double>(least), static_cast<double>(most))));
 }
 
-Bracket bracket_with_rank(std::uint64_t rank, const Binning& binning, std::span<const Bin> bins) {
+// `counted` becomes the cells up to the end of that bracket, unless it lies past the binning's.
+Bracket bracket_with_rank(std::uint64_t rank, const Binning& binning, std::span<const Bin> bins,
+                          std::uint64_t& counted) {
   const auto [least, greatest] = binning.bracket;
-  std::uint64_t counted = bins[below_bin].cells;
+  counted = bins[below_bin].cells;
   if (rank <= counted) return {0, least - 1};
   counted += bins[least_bin].cells;
   if (rank <= counted) return {least, least};
@@ -30,7 +32,8 @@ Bracket bracket_with_rank(std::uint64_t rank, const Binning& binning, std::span<
     return {start + (std::uint64_t{~bin.inverted_least_offset} << binning.offset_shift),
             std::min(end - 1, greatest)};
   }
-  if (rank <= counted + bins[greatest_bin].cells) return {greatest, greatest};
+  counted += bins[greatest_bin].cells;
+  if (rank <= counted) return {greatest, greatest};
   return {std::min(greatest + 1, infinity_bits), infinity_bits};
 }
 
@@ -96,16 +99,17 @@ Bracket bracket_by_draws(double share, std::span<std::uint64_t> draws) {
 }
 
 RankSearch::RankSearch(const Validity& validity, const Task& task, std::size_t band, std::uint64_t open_rank,
-                       bool symmetric) {
-  const std::uint64_t zeros = symmetric && band == 0 ? validity.rows.count(task.first_row, task.rows) : 0;
-  done = open_rank <= zeros;
+                       bool symmetric)
+    : sides(symmetric ? 2 : 1),
+      zeros(symmetric && band == 0 ? validity.rows.count(task.first_row, task.rows) : 0),
+      done(open_rank <= zeros) {
   if (done) return;
-  rank = base::divide_up(open_rank - zeros, symmetric ? 2 : 1);
+  rank = base::divide_up(open_rank - zeros, sides);
   share = base::ratio(open_rank - zeros, validity.open_cells(task, band) - zeros);
 }
 
 void RankSearch::narrow(const Binning& binning, std::span<const Bin> bins) {
-  bracket = bracket_with_rank(rank, binning, bins);
+  bracket = bracket_with_rank(rank, binning, bins, reached);
   done = bracket.least == bracket.greatest;
   if (++passes == max_passes && !done) {
     throw DeviceError("the device's counts of distances contradict each other");

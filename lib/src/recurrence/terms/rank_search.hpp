@@ -64,10 +64,16 @@ struct RankSearch {
   /// Throws DeviceError after too many passes.
   void narrow(const Binning& binning, std::span<const Bin> bins);
 
-  [[nodiscard]] double distance() const { return std::bit_cast<double>(bracket.least); }
+  /// Once it is done.
+  [[nodiscard]] Ranked result() const {
+    return {std::bit_cast<double>(bracket.least), zeros + sides * reached};
+  }
 
-  std::uint64_t rank = 0;  ///< among the cells that are walked
-  double share = 0;        ///< the rank, as a share of them
+  std::uint64_t rank = 0;     ///< among the cells that are walked
+  double share = 0;           ///< the rank, as a share of them
+  std::uint64_t reached = 0;  ///< those up to the bracket's end
+  std::uint64_t sides = 1;    ///< the open cells that each stands for
+  std::uint64_t zeros = 0;    ///< the open cells of a main diagonal that is not walked
   Bracket bracket;
   std::size_t passes = 0;
   bool done = false;
