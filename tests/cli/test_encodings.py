@@ -35,7 +35,8 @@ def test_unicode_with_a_byte_order_mark(name, encoding):
         ("tętno", "utf-8"),
         ("Température (°C)", "cp1252"),
         ("Preis €", "cp1252"),
-        ("частота пульса", "cp1251"),
+        ("EEG (µV)", "cp1252"),
+        ("año", "latin1"),
     ],
 )
 def test_detection_without_a_mark(name, encoding):
@@ -43,15 +44,28 @@ def test_detection_without_a_mark(name, encoding):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("µV", "cp1252"), ("tętno", "cp1250"), ("温度", "shift_jis"), ("Länge", "cp850")]
+    ("name", "encoding"),
+    [("частота пульса", "cp1251"), ("tętno", "cp1250"), ("温度", "shift_jis"), ("Länge", "cp850")],
 )
 def test_a_guess_is_told_and_leaves_the_samples_right(name, encoding):
     data = f"t;{name}\r\n{ROWS}".encode(encoding)
     assert read(data)[1:] == expected(name)[1:]
-    assert "pass --encoding" in run(*RQA).stderr
-    assert "pass --encoding" in run(*RQA, "--column", "absent", status=1).stderr
+    assert "give the option encoding" in run(*RQA).stderr
+    assert "give the option --encoding" in run(*RQA, "--column", "absent", status=1).stderr
     assert read(data, "--encoding", encoding, "--column", name) == expected(name)
-    assert "--encoding" not in run(*RQA, "--encoding", encoding).stderr
+    assert "encoding" not in run(*RQA, "--encoding", encoding).stderr
+
+
+@pytest.mark.parametrize("words", [["été", "hiver", "où", "là", "déjà"], ["grün", "weiß", "süß", "Öl"]])
+def test_equal_bytes_in_two_files_are_equal_labels(words):
+    for name, own in [("a.txt", words), ("b.txt", words[2:4])]:
+        Path(name).write_text("\n".join(["word", *own * 5]), encoding="latin1")
+    found = run_json("rqa", "a.txt", "--cross", "b.txt", "--categorical", "--header", "yes")
+    assert found["measures"]["RR"] == 1 / len(words)
+
+
+def test_a_stray_byte_in_a_comment_does_no_harm():
+    assert read(b"\xef\xbb\xbf# T in \xb0C\n" + f"t;x\n{ROWS}".encode()) == expected("x")
 
 
 def test_a_named_encoding_needs_no_mark():

@@ -158,14 +158,14 @@ Recording read_decoded(std::string_view text, const ReadOptions& options) {
 Recording read_text(std::string_view bytes, const ReadOptions& options) {
   const DecodedText decoded(bytes, options.encoding);
   if (decoded.guess().empty()) return read_decoded(decoded.text(), options);
-  const std::string doubt =
-      fmt::format("the text is read as {}; if its letters come out wrong, pass ", decoded.guess());
+  const Message doubt = "the text is read as Latin-1; if its letters come out wrong, give the option " +
+                        mention("encoding") + ", perhaps as " + decoded.guess();
   try {
     Recording recording = read_decoded(decoded.text(), options);
-    recording.notes.push_back(doubt + "--encoding");
+    recording.notes.push_back(doubt.text());
     return recording;
   } catch (const InputError& error) {
-    throw InputError(error.message() + " (" + doubt + mention("encoding") + ")");
+    throw InputError(error.message() + " (" + doubt + ")");
   }
 }
 

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "clrecur/error.hpp"
 #include "io/strings.hpp"
@@ -29,8 +30,8 @@ std::size_t utf8_prefix(std::string_view bytes) {
   return static_cast<std::size_t>(next - bytes.begin());
 }
 
-/// Empty for UTF-8, which needs no decoding.
-std::string detect_encoding(std::string_view bytes) {
+/// Unset for UTF-8, which needs no decoding, and empty where uchardet has no answer.
+std::optional<std::string> detect_encoding(std::string_view bytes) {
   constexpr std::size_t head_size = 4096;
   constexpr std::size_t judged_size = std::size_t{1} << 16U;
   const std::size_t valid = utf8_prefix(bytes);
@@ -40,9 +41,11 @@ std::string detect_encoding(std::string_view bytes) {
   const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), judged.data(), judged.size());
   uchardet_data_end(detector.get());
-  const std::string name = uchardet_get_charset(detector.get());
-  // Where it has no answer, Latin-1 takes any byte and leaves the numbers as they are.
-  return name.empty() ? "ISO-8859-1" : name;
+  return uchardet_get_charset(detector.get());
+}
+
+bool is_wide(std::string_view encoding) {
+  return encoding.starts_with("UTF-16") || encoding.starts_with("UTF-32");
 }
 
 using Converter = std::unique_ptr<std::remove_pointer_t<iconv_t>, decltype(&iconv_close)>;
@@ -83,8 +86,7 @@ std::string to_utf8(std::string_view bytes, const std::string& encoding) {
 bool looks_like_text(std::string_view head) {
   const auto binary = static_cast<std::size_t>(std::count_if(head.begin(), head.end(), is_binary_byte));
   if (binary * 100 <= head.size()) return true;
-  const std::string encoding = detect_encoding(head);
-  return encoding.starts_with("UTF-16") || encoding.starts_with("UTF-32");
+  return is_wide(detect_encoding(head).value_or(""));
 }
 
 void check_encoding(const std::string& encoding) {
@@ -94,9 +96,16 @@ void check_encoding(const std::string& encoding) {
 }
 
 DecodedText::DecodedText(std::string_view bytes, const std::string& encoding) : text_(bytes) {
-  const std::string name = asks_for_detection(encoding) ? detect_encoding(bytes) : encoding;
-  if (!name.empty()) text_ = storage_ = to_utf8(bytes, name);
-  if (asks_for_detection(encoding) && !name.starts_with("UTF-")) guess_ = name;
+  consume(text_, "\uFEFF");
+  if (!asks_for_detection(encoding)) {
+    text_ = storage_ = to_utf8(text_, encoding);
+  } else if (const std::optional<std::string> found = detect_encoding(text_)) {
+    // A table has too few letters to tell code pages apart, and equal bytes in two files must be equal
+    // labels.
+    const bool is_taken = is_wide(*found) || *found == "WINDOWS-1252";
+    text_ = storage_ = to_utf8(text_, is_taken ? *found : "ISO-8859-1");
+    if (!is_wide(*found)) guess_ = is_taken || found->empty() ? "latin1" : *found;
+  }
   consume(text_, "\uFEFF");
   if (text_.ends_with('\x1A')) text_.remove_suffix(1);  // DOS's end-of-file mark
   if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos) {

@@ -21,7 +21,7 @@ class DecodedText {
   DecodedText& operator=(const DecodedText&) = delete;
 
   [[nodiscard]] std::string_view text() const { return text_; }
-  /// The encoding, if it was judged from letter frequencies and so may be wrong; otherwise empty.
+  /// For text that is not Unicode, and so is read as Latin-1: what its letters suggest. Otherwise empty.
   [[nodiscard]] const std::string& guess() const { return guess_; }
 
  private:
