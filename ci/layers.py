@@ -14,7 +14,6 @@ LAYERS = [
     "dispatch/placement",
     "dispatch/shards",
     "dispatch",
-    "primitives/vkfft",
     "primitives",
     "array",
     "random",
@@ -51,18 +50,22 @@ def includes(folder: Path) -> Iterator[tuple[Path, str]]:
 def faults(root: Path) -> Iterator[str]:
     source = root / "lib" / "src"
 
+    def layer_of(file: Path) -> str:
+        return file.parent.relative_to(source).as_posix().removesuffix("/vkfft")
+
     def private_folder(file: Path, name: str) -> str | None:
         found = ((base / name).resolve() for base in (file.parent, source))
         header = next((path for path in found if path.is_file() and path.is_relative_to(source)), None)
-        return header.parent.relative_to(source).as_posix() if header else None
+        return layer_of(header) if header else None
 
     for file, name in includes(source):
-        own, used = file.parent.relative_to(source).as_posix(), private_folder(file, name)
+        own, used = layer_of(file), private_folder(file, name)
         if own not in LAYERS:
             yield f"{file}: its folder is not among the layers"
         elif used is not None and used not in LAYERS[: LAYERS.index(own) + 1]:
             yield f"{file}: {name} is of a later layer than {own}"
-        elif name.startswith("CL/") and own != "runtime":
+        # VkFFT is written against OpenCL's own types.
+        elif name.startswith("CL/") and file.parent.name not in ("runtime", "vkfft"):
             yield f"{file}: only runtime includes OpenCL"
     for folder in FRONT_ENDS:
         for file, name in includes(root / folder):
