@@ -1,5 +1,5 @@
-// What the kernels of surrogates share. lib/src/surrogates/host_generator.cpp is the host twin of all of
-// them.
+// What the kernels of surrogates share. Unless a file names another, their host twin is
+// lib/src/surrogates/host_generator.cpp.
 //
 // The first dimension of a launch counts samples or frequencies, and the second one rows: surrogates, or each
 // channel of each. A batch holds fewer than 2^31 values.

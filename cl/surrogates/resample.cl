@@ -23,6 +23,13 @@ kernel void place_blocks(Batch batch, global const Float64* samples, global cons
   copy_sample(batch, samples, ITEM, output, slot * width - shortfall + ITEM % width);
 }
 
+// The series, turned by at least one sample.
+kernel void place_shifted(Batch batch, global const Float64* samples, global Float64* output) {
+  if (ITEM >= batch.length) return;
+  const uint shift = 1 + random_below(batch.seed, batch.first + ROW, 4 * batch.first_block, batch.length - 1);
+  copy_sample(batch, samples, (ITEM + shift) % batch.length, output, ITEM);
+}
+
 // Mirrors twins.hpp.
 typedef struct {
   uint first;

@@ -49,9 +49,9 @@ TEST_CASE_FIXTURE(SurrogateCall, "C gets the surrogates that C++ gets") {
   check(&making, {.method = SurrogateMethod::twin, .seed = 5, .twins = {{.threshold = 0.5}}});
 
   CHECK(clrecur_surrogates(context, &series, &making, 1, 0, nullptr) == CLRECUR_OPTION_ERROR);
-  making.method = 6;
+  making.method = CLRECUR_SURROGATE_METHOD_AUTO + 1;
   CHECK(clrecur_surrogates(context, &series, &making, 1, 0, values.data()) == CLRECUR_OPTION_ERROR);
-  x[4] = NAN;
+  x[4] = INFINITY;
   CHECK(clrecur_surrogates(context, &series, nullptr, 1, 0, values.data()) == CLRECUR_INPUT_ERROR);
 }
 

@@ -69,13 +69,17 @@ def test_categories_are_shuffled_as_codes():
     done = run("surrogate", "words.txt", "--categorical", "--method", "shuffle")
     assert sorted(done.stdout.split()) == ["0"] * 5 + ["1"] * 10 + ["2"] * 5
     assert "0 for a, 1 for b, 2 for c" in done.stderr
-    assert "suit categories" in run("significance", "words.txt", "--categorical", "--count", 3).stderr
+    assert (
+        "suit categories"
+        in run("significance", "words.txt", "--categorical", "--method", "iaaft", "--count", 3).stderr
+    )
     run("significance", "words.txt", "--categorical", "--method", "fourier", status=2)
-    assert "suit categories" in run("surrogate", "words.txt", "--categorical").stderr
+    assert "suit categories" in run("surrogate", "words.txt", "--categorical", "--method", "iaaft").stderr
+    assert "method markov" in run("surrogate", "words.txt", "--categorical").stderr
     run("surrogate", "words.txt", "--categorical", "--method", "fourier", status=2)
 
 
-@pytest.mark.parametrize("method", ["iaaft", "twin"])
+@pytest.mark.parametrize("method", ["auto", "iaaft", "twin"])
 def test_the_test_is_that_of_the_written_surrogates(henon, method):
     making = ["--method", method, "--count", 19, "--seed", 4]
     run("surrogate", "henon.txt", *making, *(PLOT if method == "twin" else []), "-o", "s.csv")
@@ -109,8 +113,29 @@ def test_reports_tell_seed_and_sidedness(henon):
     assert "nothing can be significant" in run("significance", "henon.txt", "--count", 19).stderr
 
 
+def test_filtered_noise_is_not_called_deterministic():
+    run("generate", "ar", "--coefficients", "1.9,-0.92", "--length", 512, "--seed", 2, "-o", "ar.txt")
+    words = ["significance", "ar.txt", "--dim", 3, "--delay", 5, "--count", 39]
+    default, named = run_json(*words), run_json(*words, "--method", "iaaft")
+    assert default["parameters"]["method"] == "ar"
+    assert default["measures"].pop("RR")["p"] is None
+    assert min(test["p_corrected"] for test in default["measures"].values()) > 0.05
+    assert named["measures"]["DET"]["p"] == 0.05
+    for report, is_rough in [(default, False), (named, True)]:
+        assert ("rough-surrogates" in [caution["kind"] for caution in report["cautions"]]) == is_rough
+
+
 def test_cross_plot(henon):
-    report = run_json("significance", "henon.txt", "--cross", save("y.txt", henon[50:]), *PLOT, "--count", 39)
+    words = ["significance", "henon.txt", "--cross", save("y.txt", henon[50:]), *PLOT]
+    coupling = run_json(*words, "--max-lag", 50, "--plot", "lags.svg")
+    peak = coupling["measures"]["RRpeak"]
+    assert (coupling["parameters"]["method"], peak["value"], peak["lag"]) == ("shift", 1, -50)
+    assert peak["p_corrected"] < 0.01
+    assert coupling["profile"]["lag"] == list(range(-50, 51))
+    assert "95% band of shifts" in svg_texts("lags.svg")
+    assert [row["lag"] for row in run_csv(*words, "--max-lag", 50)][-2:] == ["", "-50"]
+    assert "--max-lag 51 leaves too few shifts" in run(*words, "--max-lag", 51, status=1).stderr
+    report = run_json(*words, "--method", "iaaft", "--count", 39)
     assert report["cross"]["vectors"] == 150
     assert report["measures"]["Lmax"]["value"] == 150
     assert report["measures"]["Lmax"]["p"] == 0.05
@@ -134,10 +159,18 @@ def test_devices_shards_and_checkpoints_change_nothing(henon):
 def test_a_checkpoint_of_format_1_is_resumed(henon):
     job = ["significance", "henon.txt", *PLOT]
     Path("state").write_bytes((Path(__file__).parent / "significance_format_1.checkpoint").read_bytes())
+    assert "--method iaaft" in run(*job, "--checkpoint", "state", status=1).stderr
+    job += ["--method", "iaaft"]
     # It holds 11 surrogates.
     run(*job, "--count", 5, "--checkpoint", "state", status=1)
     resumed = run_json(*job, "--count", 20, "--checkpoint", "state")
     assert resumed["measures"] == run_json(*job, "--count", 20)["measures"]
+
+
+def test_shards_of_format_1_keep_their_method(henon):
+    shards = sorted(Path(__file__).parent.glob("significance_format_1_*.shard"))
+    expected = run_json("significance", "henon.txt", *PLOT, "--count", 5, "--method", "iaaft")
+    assert run_json("merge", *shards)["measures"] == expected["measures"]
 
 
 def test_figures(henon):
@@ -145,7 +178,7 @@ def test_figures(henon):
     test = run_json(*words, "--plot", "null.svg")["measures"]["DET"]
     assert {"DET", "Lmax", f"(a) p = 0.05, z = {test['z']:.2f}"} <= set(svg_texts("null.svg"))
     run(*words, "--window", 50, "--plot", "band.svg")
-    assert "95% band of surrogates" in svg_texts("band.svg")
+    assert "95% simultaneous band" in svg_texts("band.svg")
 
 
 def test_memory_does_not_grow_with_the_count(probe):
@@ -171,6 +204,7 @@ def test_memory_does_not_grow_with_the_count(probe):
         (["surrogate", "--dim", 3], "--dim needs --method twin"),
         (["surrogate", "--method", "twin", "--dim", "2,3"], "not a list"),
         (["significance", "--method", "aaft", "--iterations", 5], "--iterations needs --method iaaft"),
+        (["significance", "--method", "shift"], "--method shift needs --cross or --joint"),
         (["significance", "--alpha", 5], "--alpha must be above 0 and below 1"),
         (["significance", "--count", 10**15], "--count must be at most"),
         (["significance", "--threshold", "1,2"], "not a list"),
@@ -185,7 +219,7 @@ def test_bad_usage(probe, words, message):
 def test_a_missing_sample_is_named_and_the_old_output_stays(henon, name):
     henon[33] = np.nan
     Path("out.csv").write_text("old")
-    done = run(name, save("gap.txt", henon), "-o", "out.csv", status=1)
+    done = run(name, save("gap.txt", henon), "--method", "iaaft", "-o", "out.csv", status=1)
     assert "gap.txt" in done.stderr
     assert "missing sample at index 33" in done.stderr
     assert Path("out.csv").read_text() == "old"

@@ -12,7 +12,7 @@ namespace {
 SignificanceResult rate_among(std::vector<double> null_values, double low = 0, double high = 0) {
   SignificanceResult result{.observed = {.recurrent_cells = 1, .counted_cells = 2}};
   result.measures.push_back({result.observed.measures().front(), 0.25, NAN, null_values.size(), 0, 0, low,
-                             high, std::move(null_values)});
+                             high, std::move(null_values), 0.25, low, high});
   return result;
 }
 

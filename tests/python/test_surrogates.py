@@ -8,6 +8,8 @@ import pytest
 
 import clrecur
 
+pytestmark = pytest.mark.filterwarnings("ignore::clrecur.CautionWarning")
+
 
 def test_fourier_surrogates_keep_what_numpy_measures(x, y):
     both = np.stack([x, y], axis=1)[:293]
@@ -25,7 +27,7 @@ def test_iaaft_is_schreiber_and_schmitz_from_the_shuffle_of_the_same_seed(y):
     for _ in range(7):
         phases = np.exp(1j * np.angle(np.fft.rfft(expected)))
         expected[np.argsort(np.fft.irfft(np.abs(np.fft.rfft(y)) * phases))] = np.sort(y)
-    assert (clrecur.surrogates(y, iterations=7, seed=3, count=3)[2] == expected).all()
+    assert (clrecur.surrogates(y, method="iaaft", iterations=7, seed=3, count=3)[2] == expected).all()
 
 
 def test_an_array_and_its_surrogates_stay_on_the_device(y, device):
@@ -35,7 +37,7 @@ def test_an_array_and_its_surrogates_stay_on_the_device(y, device):
     assert (np.asarray(made) == clrecur.surrogates(2 * y, method="shuffle", count=2)).all()
 
 
-@pytest.mark.parametrize("method", ["shuffle", "block-shuffle", "twin"])
+@pytest.mark.parametrize("method", ["auto", "shuffle", "block-shuffle", "twin"])
 @pytest.mark.parametrize("labels", [["wake", "rem", "deep"], [30, 10, 20], [2**60 + 1, 2**60, 5]])
 def test_surrogates_of_categories_hold_the_labels(method, labels):
     codes = [0, 1, 1, 2, 0, 2, 1] * 4
@@ -53,7 +55,7 @@ def test_categories_with_gaps_in_an_array_and_with_other_methods():
     with pytest.raises(ValueError, match="suit categories"):
         clrecur.surrogates(list("abba"), method="fourier", match="category")
     with pytest.warns(RuntimeWarning, match="suit categories"):
-        assert sorted(clrecur.surrogates(list("abbac"), match="category")[0]) == list("aabbc")
+        assert sorted(clrecur.surrogates(list("abbac"), method="iaaft", match="category")[0]) == list("aabbc")
 
 
 def test_the_test_is_that_of_the_surrogates(y):
@@ -98,7 +100,10 @@ def test_figures(y):
 
     windows = clrecur.significance(y, threshold=0.5, method="shuffle", count=39, window=100)
     heights = windows.plot(["RR", "DET"]).axes[-1].collections[0].get_paths()[0].vertices[:, 1]
-    assert set(heights) == {*windows.measures["DET"]["low"], *windows.measures["DET"]["high"]}
+    assert set(heights) == {
+        *windows.measures["DET"]["low_corrected"],
+        *windows.measures["DET"]["high_corrected"],
+    }
     assert len(windows.to_frame()) == 30
     with pytest.raises(ValueError, match="cannot plot"):
         result.plot("W")
@@ -108,10 +113,13 @@ def test_figures(y):
 def test_results_of_format_1_still_load():
     stored = pickle.loads((Path(__file__).parent / "significance_format_1.pickle").read_bytes())
     fresh = clrecur.significance(np.arange(12.0) % 5, threshold=1.5, method="shuffle", count=2, window=12)
-    for results in (stored, pickle.loads(pickle.dumps(fresh))):
-        assert (
-            results[0].to_dict(null_values=True)["measures"] == fresh[0].to_dict(null_values=True)["measures"]
-        )
+    measures = fresh[0].to_dict(null_values=True)["measures"]
+    assert pickle.loads(pickle.dumps(fresh))[0].to_dict(null_values=True)["measures"] == measures
+    assert stored[0].to_dict(null_values=True)["measures"] == {
+        name: {key: value for key, value in test.items() if not key.endswith("_corrected")}
+        for name, test in measures.items()
+    }
+    plt.close(stored.plot())
     with pytest.raises(ValueError, match="upgrade"):
         stored[0].__setstate__({"format_version": 2})
 
@@ -128,7 +136,7 @@ def test_results_of_format_1_still_load():
         (clrecur.significance, {"alternative": "both"}, ValueError, "choose one of two-sided"),
         (
             clrecur.significance,
-            {"cross": [1, None, 2]},
+            {"cross": [1, None, 2], "method": "iaaft"},
             ValueError,
             "cross series has a missing sample at index 1",
         ),

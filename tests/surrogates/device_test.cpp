@@ -45,6 +45,23 @@ TEST_CASE("small: shuffles and twin surrogates equal the host's") {
   check_against_host(x, 2, {Method::block_shuffle}, 3);
 }
 
+TEST_CASE("small: shifts and Markov chains equal the host's") {
+  Signal x = autoregressive(1, 40, 2);
+  for (double& value : x) value = value > 0 ? 1 : 0;
+  check_against_host(x, 2, {Method::markov, 3}, 3);
+  x[7] = x[30] = NAN;
+  check_against_host(x, 1, {Method::markov}, 9);
+  check_against_host(x, 2, {Method::shift}, 3);
+}
+
+TEST_CASE("small: autoregressions equal the host's") {
+  Signal x = autoregressive(1, 40, 2);
+  check_against_host(x, 2, {Method::ar, 1ULL << 40}, 9);
+  for (double& value : x) value = std::exp(value);
+  x[7] = x[30] = NAN;
+  check_against_host(rounded(x), 1, {Method::ar}, 2);
+}
+
 TEST_CASE("small: Fourier, AAFT and IAAFT surrogates equal the host's") {
   if (builds_slowly()) {
     MESSAGE("skipped on this driver without CLRECUR_TEST_THOROUGH");
@@ -63,6 +80,8 @@ TEST_CASE("every method equals the host's at awkward lengths") {
     for (const Method method :
          {Method::shuffle, Method::block_shuffle, Method::fourier, Method::aaft, Method::iaaft})
       check_against_host(x, 1, {.method = method, .iterations = length > 10'000 ? 5U : 100U}, 2);
+    check_against_host(x, 1, {Method::ar}, 2);
+    check_against_host(rounded(x), 1, {Method::markov}, 2);
     if (length <= 10'000)
       check_against_host(x, 1, {.method = Method::twin, .twins = {{.threshold = 0.1}}}, 2);
   }

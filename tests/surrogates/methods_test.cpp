@@ -90,7 +90,7 @@ TEST_CASE("AAFT and IAAFT keep the values, and come ever closer to the spectra")
     const Signal x = skewed(autoregressive(length, length));
     std::vector<double> errors;
     for (const SurrogateSpec& spec :
-         {SurrogateSpec{shuffle}, {aaft}, {.iterations = 2}, {.iterations = 100}}) {
+         {SurrogateSpec{shuffle}, {aaft}, {.method = iaaft, .iterations = 2}, {iaaft}}) {
       const Signal one = surrogates_of(host(), x, spec, 1).front();
       CHECK(sorted(one) == sorted(x));
       CHECK(one != x);
@@ -104,7 +104,7 @@ TEST_CASE("AAFT and IAAFT keep the values, and come ever closer to the spectra")
 
 TEST_CASE("IAAFT of several channels comes close to their cross-spectrum") {
   const Signal x = autoregressive(5, 256, 2);
-  const Signal one = surrogates_of(host(), {x, 2}, {}, 1).front();
+  const Signal one = surrogates_of(host(), {x, 2}, {iaaft}, 1).front();
   for (const std::size_t channel : {0, 1})
     CHECK(sorted(channel_of(one, channel, 2)) == sorted(channel_of(x, channel, 2)));
   CHECK(spectral_error(one, x, 2, 0, 1) < 0.05);
@@ -151,7 +151,7 @@ TEST_CASE("a plot without twins gets a warning") {
 
 TEST_CASE("surrogates differ with seed and number, and a constant stays constant") {
   const Signal x = henon(100);
-  for (const SurrogateMethod method : {shuffle, block_shuffle, fourier, aaft, iaaft, twin}) {
+  for (const SurrogateMethod method : {shuffle, block_shuffle, fourier, aaft, iaaft, twin, ar}) {
     std::set<Signal> seen;
     for (const std::uint64_t seed : {0ULL, 1ULL, 1ULL << 32}) {
       for (const Signal& one : surrogates_of(host(), x, {method, seed}, 2)) seen.insert(one);
@@ -172,7 +172,8 @@ TEST_CASE("what a method cannot take is refused") {
   x[3] = -1.7e308;
   x[4] = 1.7e308;
   refuses({fourier}, "could overflow");
-  CHECK(sorted(surrogates_of(host(), x, {}, 1).front()) == sorted(x));
+  refuses({ar}, "could overflow");
+  CHECK(sorted(surrogates_of(host(), x, {iaaft}, 1).front()) == sorted(x));
   x = henon(40);
   x[17] = NAN;
   for (const SurrogateMethod method : {fourier, aaft, iaaft, twin})
@@ -190,7 +191,7 @@ TEST_CASE("what a method cannot take is refused") {
                                     {.method = block_shuffle, .block = 0},
                                     {.iterations = 0},
                                     {.twins = RqaSpec{}},
-                                    {.method = static_cast<SurrogateMethod>(6)}}) {
+                                    {.method = static_cast<SurrogateMethod>(10)}}) {
     CHECK_THROWS_AS(surrogates(host(), x, spec), OptionError);
   }
 }

@@ -149,7 +149,7 @@ TEST_CASE("cross and joint plots tell coupled series from independent ones") {
 
   Signal broken(other.begin(), other.end());
   broken[5] = NAN;
-  CHECK_THROWS_WITH_AS(significance(host(), cross(x, broken), plot),
+  CHECK_THROWS_WITH_AS(significance(host(), cross(x, broken), plot, {{SurrogateMethod::iaaft}}),
                        doctest::Contains("the cross series has a missing sample at index 5"), InputError);
 }
 

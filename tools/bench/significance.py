@@ -1,4 +1,4 @@
-"""Times a significance test with IAAFT surrogates of the benchmark's signal, and the same job in other tools.
+"""Times a significance test of the benchmark's signal, and the same job with IAAFT in other tools.
 
 There, pyunicorn makes the surrogates with as many rounds, and each peer of peer_tools.py analyses them.
 The peers get fewer surrogates, and their time is scaled to the full count.
@@ -47,6 +47,8 @@ def main() -> None:
     parser.add_argument("--device", default="cpu", help="clrecur's; the peers stay on the CPU")
     parser.add_argument("--samples", type=int, default=10_000)
     parser.add_argument("--count", type=int, default=99, help="of surrogates")
+    parser.add_argument("--method", default="iaaft", choices=["auto", "iaaft"])
+    parser.add_argument("--rate", type=float, help="in place of the threshold")
     parser.add_argument("--iterations", type=int, default=100, help="of IAAFT")
     parser.add_argument(
         "--peer-count", type=int, default=5, help="surrogates for the peers; 0 leaves them out"
@@ -57,9 +59,9 @@ def main() -> None:
 
     print("device:", clrecur.Context(args.device).device.name)
     x = clrecur.roessler(args.samples)
-    test = functools.partial(
-        clrecur.significance, x, count=args.count, iterations=args.iterations, device=args.device, **PLOT
-    )
+    options = PLOT | ({"threshold": None, "rate": args.rate} if args.rate else {})
+    options |= {"method": "iaaft", "iterations": args.iterations} if args.method == "iaaft" else {}
+    test = functools.partial(clrecur.significance, x, count=args.count, device=args.device, **options)
     print("DET:", test().measures["DET"])
     ours = median_time(test, args.repeats)
     print(f"clrecur: {ours:.3f} s for {args.count} surrogates of {args.samples:,} samples")

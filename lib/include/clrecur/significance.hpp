@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -19,13 +21,14 @@ struct SignificanceSpec {
   SurrogateSpec surrogates;
   std::size_t count = 199;
   Alternative alternative = Alternative::two_sided;
-  /// The level of the band.
+  /// The level of the bands.
   double alpha = 0.05;
 };
 
 CLRECUR_API void validate(const SignificanceSpec& spec);
 
-/// A measure of the signal beside that of its surrogates. What is undefined is NaN.
+/// A measure of the signal beside that of its surrogates. What is undefined is NaN, and `undefined_reason`
+/// also tells why a measure is not tested.
 struct MeasureTest : Measure {
   /// (1 + surrogates at least as extreme) / (1 + `defined`); for two sides, twice the smaller, and at most 1.
   double p = 0;
@@ -40,6 +43,18 @@ struct MeasureTest : Measure {
   double high = 0;
   /// The measure of each of the first 10,000 surrogates, or of at least 1,000 where windows are many.
   std::vector<double> null_values;
+  /// The chance that any measure of any window is as extreme. It is never below `p`.
+  double p_corrected = 0;
+  /// The simultaneous band: a value outside it has a `p_corrected` of at most alpha.
+  double low_corrected = 0;
+  double high_corrected = 0;
+  /// Of RRpeak. At a positive lag the first series leads.
+  std::optional<std::int64_t> lag;
+};
+
+struct Band {
+  double low = 0;
+  double high = 0;
 };
 
 struct CLRECUR_API SignificanceResult {
@@ -47,8 +62,11 @@ struct CLRECUR_API SignificanceResult {
   SignificanceSpec spec;
   /// The signal's own analysis. Its `cautions`, `seconds` and `placement` are those of the whole call.
   RqaResult observed;
-  /// In the order of RqaResult::measures.
+  /// In the order of RqaResult::measures. Under `shift`, a cross plot adds RRpeak: the highest rate of
+  /// `observed.profile`, which ends at `max_lag`.
   std::vector<MeasureTest> measures;
+  /// With RRpeak and no windows: where shifts put the rate of any one lag, but for the share alpha.
+  std::optional<Band> profile_band;
 
   /// Throws OptionError if no measure has this name.
   [[nodiscard]] const MeasureTest& measure(std::string_view name) const;

@@ -16,13 +16,25 @@
 
 namespace clrecur {
 
-/// docs/surrogates.md tells what each keeps of a signal. Only the two shuffles take missing samples.
-enum class SurrogateMethod { shuffle, block_shuffle, fourier, aaft, iaaft, twin };
+/// docs/surrogates.md tells what each keeps of a signal. `automatic` is `ar`, or `markov` for categories, or
+/// `shift` in a test of several series.
+enum class SurrogateMethod {
+  shuffle,
+  block_shuffle,
+  fourier,
+  aaft,
+  iaaft,
+  twin,
+  ar,
+  markov,
+  shift,
+  automatic
+};
 CLRECUR_API std::span<const std::string_view> value_names(SurrogateMethod);
 
 /// Surrogate k depends on the series, this spec and k alone.
 struct SurrogateSpec {
-  SurrogateMethod method = SurrogateMethod::iaaft;
+  SurrogateMethod method = SurrogateMethod::automatic;
   std::uint64_t seed = 0;
   /// Samples in a block of `block_shuffle`. Unset: the square root of the length, rounded down.
   std::optional<std::size_t> block;
@@ -35,8 +47,8 @@ struct SurrogateSpec {
 /// Throws OptionError if an option is out of range, or belongs to another method.
 CLRECUR_API void validate(const SurrogateSpec& spec);
 
-/// `spec` with `plot` as its `twins`. Another method than `twin` has no use for a plot, and validate() then
-/// refuses one that says more than that the samples are categories.
+/// `spec` with `automatic` settled for `plot`, and with that as its `twins`. Another method than `twin` has
+/// no use for a plot, and validate() then refuses one that says more than that the samples are categories.
 CLRECUR_API SurrogateSpec with_plot(SurrogateSpec spec, const RqaSpec& plot);
 
 /// About surrogates of a series that is matched so. Throws OptionError if the method cannot make them.

@@ -126,7 +126,12 @@ class SweepOptions(BatchOptions, _Partners):
 
 
 class _MethodOptions(TypedDict, total=False):
-    method: Literal["shuffle", "block-shuffle", "fourier", "aaft", "iaaft", "twin"] | None
+    method: (
+        Literal[
+            "auto", "ar", "markov", "shift", "shuffle", "block-shuffle", "fourier", "aaft", "iaaft", "twin"
+        ]
+        | None
+    )
     count: int | None
     seed: int | None
     block: int | None

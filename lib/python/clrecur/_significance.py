@@ -33,7 +33,10 @@ class SignificanceResult(Stored):
     Attributes:
         measures: For each measure, a dict: the signal's "value", the rank "p" and the "z"; the "mean" and
             "deviation" of the "defined" surrogates; and the band from "low" to "high", outside which p is at
-            most alpha. An open side is infinite.
+            most alpha. An open side is infinite. "p_corrected", "low_corrected" and "high_corrected" allow
+            for all measures and windows together. A cross plot adds "RRpeak", with its "lag".
+        profile: For a whole cross plot under shifts, the arrays "lag" and "RR", the band of each lag from
+            "low" to "high", and "high_corrected" for all lags together. Otherwise None.
         null_values: For each measure, an array of the surrogates' values, of at most the first 10,000.
         observed: The signal's own RqaResult. Its `seconds` and `device` are those of the whole call.
     """
@@ -44,7 +47,9 @@ class SignificanceResult(Stored):
         options: dict[str, Any],
         measures: dict[str, dict[str, float]],
         null_values: dict[str, NDArray[np.float64]],
+        profile: dict[str, NDArray[Any]],
     ) -> None:
+        self.profile = profile or None
         self.observed = observed
         self.measures = measures
         self.null_values = null_values
@@ -69,7 +74,8 @@ class SignificanceResult(Stored):
         measures: dict[str, dict[str, Any]] = {name: dict(test) for name, test in self.measures.items()}
         for name in measures if null_values else ():
             measures[name]["null_values"] = self.null_values[name]
-        own = {"parameters": self.parameters, "measures": measures, "seed": self.seed}
+        own: dict[str, Any] = {"parameters": self.parameters, "measures": measures, "seed": self.seed}
+        own |= {"profile": self.profile} if self.profile else {}
         return dict(self.observed.to_dict(), **as_json(own))
 
     def _rows(self) -> list[dict[str, Any]]:
@@ -82,9 +88,16 @@ class SignificanceResult(Stored):
         return optional_module("pandas", "to_frame()").DataFrame(self._rows())
 
     def plot(self, measures: str | Sequence[str] = _USUAL_MEASURES) -> Figure:
-        """Draws the null distribution of each measure with Matplotlib, and marks the signal's value."""
+        """Draws the null distribution of each measure with Matplotlib, and marks the signal's value.
+
+        A test of lags shows the lag profile in its bands instead.
+        """
         from . import _significance_figures
 
+        if self.profile:
+            return _significance_figures.lag_profile(
+                self.profile, self.measures["RRpeak"], self._options["alpha"]
+            )
         return _significance_figures.null_distributions(
             self._title(), self.measures, self.null_values, _names_to_draw(measures, self.measures)
         )
@@ -103,6 +116,7 @@ class SignificanceResult(Stored):
             "options": self._options,
             "measures": self.measures,
             "null_values": {name: values.tolist() for name, values in self.null_values.items()},
+            "profile": {name: values.tolist() for name, values in (self.profile or {}).items()},
         }
 
     def _from_state(self, state: dict[str, Any]) -> None:
@@ -110,6 +124,7 @@ class SignificanceResult(Stored):
         self.observed.__setstate__(state["observed"])
         self._options, self.measures = state["options"], state["measures"]
         self.null_values = {name: np.array(values) for name, values in state["null_values"].items()}
+        self.profile = {name: np.array(values) for name, values in state.get("profile", {}).items()} or None
 
 
 class SignificanceResults(Stored, Sequence[SignificanceResult]):
@@ -153,7 +168,7 @@ class SignificanceResults(Stored, Sequence[SignificanceResult]):
         return {"results": results, **call, **_core.versions}
 
     def plot(self, measures: str | Sequence[str] = _USUAL_MEASURES) -> Figure:
-        """Draws measures over the windows with Matplotlib, each in the band of its surrogates."""
+        """Draws measures over the windows with Matplotlib, each in its simultaneous band."""
         from . import _significance_figures
 
         names = _names_to_draw(measures, self.measures)

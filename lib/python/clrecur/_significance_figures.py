@@ -36,12 +36,29 @@ def null_distributions(
     return figure
 
 
+def lag_profile(profile: dict[str, Any], peak: dict[str, Any], alpha: float) -> Figure:
+    figure: Figure = pyplot.figure(layout="constrained")
+    panel, lags = figure.add_subplot(), profile["lag"]
+    panel.plot(lags, profile["RR"], label="signal")
+    low, high = profile["low"].clip(0, 1), profile["high"].clip(0, 1)
+    panel.fill_between(
+        lags, low, high, alpha=0.25, linewidth=0, label=f"{100 * (1 - alpha):.6g}% band of shifts"
+    )
+    panel.plot(lags, profile["high_corrected"], label="limit for all lags together", **_CHOICE)
+    title = f"peak at lag {peak['lag']}, p = {peak['p']:.3g}"
+    panel.set(xlabel="lag j - i (samples)", ylabel="recurrence rate", title=title)
+    panel.legend()
+    return figure
+
+
 def add_bands(figure: Figure, title: str, alpha: float, tests: dict[str, Any], names: list[str]) -> Figure:
     """The figure's last panels hold a curve of each measure."""
-    label = f"{100 * (1 - alpha):.6g}% band of surrogates"
+    # The first stored results have only the band of each window.
+    kind, ending = ("simultaneous band", "_corrected") if "low_corrected" in tests[names[0]] else ("band", "")
+    label = f"{100 * (1 - alpha):.6g}% {kind}"
     for panel, name in zip(figure.axes[-len(names) :], names, strict=True):
         x, test = panel.lines[0].get_xdata(), tests[name]
-        edges = np.array([test["low"], test["high"]])
+        edges = np.array([test["low" + ending], test["high" + ending]])
         finite = np.concatenate([edges[np.isfinite(edges)], panel.get_ylim()])
         margin = 0.05 * np.ptp(finite)
         bottom, top = finite.min() - margin, finite.max() + margin

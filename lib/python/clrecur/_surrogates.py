@@ -28,14 +28,16 @@ def surrogates(series: SeriesLike, **options: Unpack[SurrogateOptions]) -> NDArr
 def surrogates(series: SeriesLike, **options: Any) -> Array | NDArray[Any]:
     """Makes random series that keep some properties of this one.
 
-        surrogates(x, method="iaaft", count=19, seed=1)[k]
+        surrogates(x, count=19, seed=1)[k]
 
-    The method keeps the values ("shuffle"), blocks of them ("block-shuffle"), spectra and cross-spectra
-    ("fourier"), the values and roughly ("aaft") or closely ("iaaft") the spectra, or the recurrences
-    ("twin"). Only the two shuffles take missing samples. Surrogate number k depends on the seed and k alone.
+    The default is "ar", which draws from an autoregression that is fitted to the series, or for categories
+    "markov", which keeps the counts of all transitions. The other methods keep the whole series ("shift"),
+    its values ("shuffle"), blocks of them ("block-shuffle"), spectra and cross-spectra ("fourier"), the
+    values and roughly ("aaft") or closely ("iaaft") the spectra, or the recurrences ("twin"). The last four
+    take no missing samples. Surrogate number k depends on the seed and k alone.
 
-    match="category" takes the samples for labels, which may be words; "fourier" refuses them. The other
-    options of a plot are for "twin", and describe the plot that has the twins.
+    match="category" takes the samples for labels, which may be words. The other options of a plot are for
+    "twin", and describe the plot that has the twins.
 
     Returns:
         float64 of the shape (count, samples), or (count, samples, channels) for several channels: an Array,
@@ -69,8 +71,8 @@ def significance(series: SeriesLike, **options: Any) -> SignificanceResult | Sig
         significance(x, dim=3, delay=6, rate=0.05, count=999).measures["DET"]["p"]
 
     It takes the options of rqa(), with one value for each. In a cross or joint plot the first series stays,
-    and surrogates replace the others. Twins are sought in the analysed plot. Each window is compared with
-    the same window of surrogates of the whole series.
+    and by default the others are shifted, which tests coupling. Twins are sought in the analysed plot.
+    Each window is compared with the same window of surrogates of the whole series.
 
     Returns:
         A SignificanceResult; with `window`, SignificanceResults.

@@ -30,10 +30,10 @@ nb::tuple describe_tests(SignificanceResult& result) {
   ToDict measures;
   ToDict null_values;
   for (MeasureTest& test : result.measures) {
-    measures(test.name.data(), from_record(schema::record_of(test)));
+    measures(test.name.data(), from_record(schema::record_of(test, result)));
     null_values(test.name.data(), to_array(std::move(test.null_values)));
   }
-  return nb::make_tuple(measures.dict, null_values.dict);
+  return nb::make_tuple(measures.dict, null_values.dict, from_record(schema::profile_record(result), true));
 }
 
 // The options in effect, the signal's own results, and the tests of each.
@@ -50,8 +50,8 @@ nb::tuple test_significance(const Context& context, const RqaInput& input, const
   std::vector<RqaResult> observed;
   nb::list tests;
   for (SignificanceResult& result : results) {
-    observed.push_back(std::move(result.observed));
     tests.append(describe_tests(result));
+    observed.push_back(std::move(result.observed));
   }
   return nb::make_tuple(from_record(schema::record_of(results.front().spec)),
                         describe_results(std::move(observed), plot, input), tests);

@@ -82,6 +82,7 @@ CLRECUR_API clrecur_status clrecur_tests_get(const clrecur_tests* tests, size_t 
     const std::vector<SignificanceResult>& results = required(tests, "tests").results;
     check_index(index, results.size(), "results");
     const MeasureTest& own = results[index].measure(&required(name, "name"));
+    const Band band = results[index].profile_band.value_or(Band{unset_number, unset_number});
     write_struct(test,
                  {.value = own.value,
                   .p = own.p,
@@ -93,7 +94,13 @@ CLRECUR_API clrecur_status clrecur_tests_get(const clrecur_tests* tests, size_t 
                   .high = own.high,
                   .null_values = own.null_values.data(),
                   .null_count = own.null_values.size(),
-                  .seed = results[index].spec.surrogates.seed},
+                  .seed = results[index].spec.surrogates.seed,
+                  .p_corrected = own.p_corrected,
+                  .low_corrected = own.low_corrected,
+                  .high_corrected = own.high_corrected,
+                  .lag = own.lag.value_or(0),
+                  .profile_low = band.low,
+                  .profile_high = band.high},
                  "test");
   });
 }

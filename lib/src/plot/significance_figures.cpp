@@ -51,6 +51,7 @@ Chart null_chart(const MeasureTest& test) {
   chart.curves.push_back({.points = std::move(outline), .mark = Mark::line});
   if (!std::isnan(test.value)) chart.chosen_x = test.value;
   chart.heading = std::isnan(test.p) ? "p undefined" : fmt::format("p = {:.3g}", test.p);
+  if (test.p_corrected > test.p) chart.heading += fmt::format(" ({:.3g} corrected)", test.p_corrected);
   if (!std::isnan(test.z)) chart.heading += fmt::format(", z = {:.2f}", test.z);
   return chart;
 }
@@ -59,10 +60,31 @@ std::string surrogates_text(const SignificanceSpec& spec) {
   return fmt::format("{} {}, seed {}", spec.count, to_name(spec.surrogates.method), spec.surrogates.seed);
 }
 
+void draw_lag_test(const Figure& figure, const SignificanceResult& result) {
+  const MeasureTest& peak = result.measures.back();
+  Chart chart{{"Lag j − i (samples)", Scale::whole_numbers}, {"Recurrence rate", Scale::linear, {0, 0}}};
+  Curve rates;
+  Curve limit{.colour = chosen_colour, .mark = Mark::dashes};
+  for (const DiagonalCount& diagonal : result.observed.profile) {
+    const auto lag = static_cast<double>(diagonal.lag);
+    rates.points.push_back({lag, diagonal.rate()});
+    limit.points.push_back({lag, peak.high_corrected});
+    chart.band.push_back({lag, result.profile_band->low, result.profile_band->high});
+  }
+  chart.curves = {rates, limit};
+  chart.heading = fmt::format("Peak at lag {}, p = {:.3g}", peak.lag.value_or(0), peak.p);
+  const double percent = 100 * (1 - result.spec.alpha);
+  draw_chart_grid(figure, {chart},
+                  {{{{}, "Signal"},
+                    {{}, fmt::format("{:.6g}% band of shifts", percent), band_colour, Mark::shading},
+                    {{}, "Limit for all lags together", chosen_colour, Mark::dashes}}});
+}
+
 }  // namespace
 
 void draw_significance(const Figure& figure, const SignificanceResult& result,
                        const std::vector<std::string>& measures) {
+  if (result.profile_band) return draw_lag_test(figure, result);
   const std::vector<Measure> all(result.measures.begin(), result.measures.end());
   std::vector<Chart> charts;
   for (const std::string& name : measures_to_draw(measures))
@@ -83,13 +105,14 @@ void draw_significance_windows(const Figure& figure, std::span<const Significanc
   for (Chart& chart : drawn.charts) {
     for (const SignificanceResult& result : results) {
       const MeasureTest& test = result.measure(chart.y.label);
-      chart.band.push_back({*window_parameter().of(result.observed), test.low, test.high});
+      chart.band.push_back(
+          {*window_parameter().of(result.observed), test.low_corrected, test.high_corrected});
     }
   }
   const SignificanceSpec& spec = results.front().spec;
   drawn.legend = {
       {{{}, "Signal"},
-       {{}, fmt::format("{:.6g}% band of surrogates", 100 * (1 - spec.alpha)), band_colour, Mark::shading}},
+       {{}, fmt::format("{:.6g}% simultaneous band", 100 * (1 - spec.alpha)), band_colour, Mark::shading}},
       "Surrogates: " + surrogates_text(spec)};
   draw_window_charts(figure, drawn, observed, options.signal);
 }

@@ -14,9 +14,31 @@ Record record_of(const SignificanceSpec& spec) {
   return record;
 }
 
-Record record_of(const MeasureTest& test) {
-  return {{"value", value_of(test)},     {"p", test.p},     {"z", test.z},       {"mean", test.mean},
-          {"deviation", test.deviation}, {"low", test.low}, {"high", test.high}, {"defined", test.defined}};
+Record record_of(const MeasureTest& test, const SignificanceResult& result) {
+  Record record{{"value", value_of(test)},
+                {"p", test.p},
+                {"z", test.z},
+                {"mean", test.mean},
+                {"deviation", test.deviation},
+                {"low", test.low},
+                {"high", test.high},
+                {"defined", test.defined},
+                {"p_corrected", test.p_corrected},
+                {"low_corrected", test.low_corrected},
+                {"high_corrected", test.high_corrected}};
+  // Each row of a table has the same columns.
+  if (result.measures.back().name == "RRpeak") record.push_back({"lag", test.lag});
+  return record;
+}
+
+Record profile_record(const SignificanceResult& result) {
+  if (!result.profile_band) return {};
+  const Record whole = record_of(result.observed, {}, {.profile = true});
+  const std::size_t lags = result.observed.profile.size();
+  return *find(whole, "profile")->as<Record>() +
+         Record{{"low", Reals(lags, result.profile_band->low)},
+                {"high", Reals(lags, result.profile_band->high)},
+                {"high_corrected", Reals(lags, result.measures.back().high_corrected)}};
 }
 
 Record record_of(const SignificanceResult& result, const RqaLabels& labels, bool null_values) {
@@ -25,11 +47,12 @@ Record record_of(const SignificanceResult& result, const RqaLabels& labels, bool
   std::get<Record>(record.back().value.held) += record_of(result.spec);
   Record measures;
   for (const MeasureTest& test : result.measures) {
-    Record own = record_of(test);
+    Record own = record_of(test, result);
     if (null_values) own.push_back({"null_values", test.null_values});
     measures.push_back({std::string(test.name), std::move(own)});
   }
   record += {{"measures", std::move(measures)}, {"seed", result.spec.surrogates.seed}};
+  if (result.profile_band) record.push_back({"profile", profile_record(result)});
   return std::move(record) +
          call_record(observed.cautions, observed.placement.get(), observed.seconds, labels.spell);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <string_view>
@@ -23,6 +24,14 @@ class DeviceBatch {
   /// here.
   void launch(const char* name, std::size_t items, std::size_t rows,
               std::initializer_list<runtime::Argument> arguments);
+
+  /// Launches a kernel in which an item makes one surrogate, step by step.
+  void launch_each(const char* name, std::size_t count, std::initializer_list<runtime::Argument> arguments);
+
+  /// Calls `launch(begin, end)` for ranges of `steps`, which are short enough for drivers that end long
+  /// loops. A step takes about `loops` passes of a loop.
+  void in_steps(std::size_t steps, std::size_t loops,
+                const std::function<void(std::uint32_t, std::uint32_t)>& launch);
 
   /// For each of `rows` surrogates, a random order of `units` things. Samples that `gaps` shows to be missing
   /// come last and in order. Unless `random`, so do the others.
@@ -48,6 +57,9 @@ class DeviceBatch {
     std::uint32_t length;
     std::uint32_t channels;
   };
+
+  void launch_groups(const char* name, runtime::Grid grid,
+                     std::initializer_list<runtime::Argument> arguments);
 
   Layout layout_;
   runtime::Source source_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "surrogates/chain.hpp"
 #include "surrogates/device_batch.hpp"
 #include "surrogates/twins.hpp"
 
@@ -19,6 +20,12 @@ class Resampler final : public Generator {
       vectors_ = twins.vectors;
       families_ = stream.upload(twins.families);
       members_ = stream.upload(twins.members);
+    } else if (original.spec.method == SurrogateMethod::markov) {
+      const Chain chain(stream, original);
+      vertices_ = chain.vertices();
+      vertex_of_ = stream.upload(chain.vertex_of);
+      first_edges_ = stream.upload(chain.first_edges);
+      edges_ = stream.upload(chain.edges);
     } else if (original.spec.method == SurrogateMethod::shuffle && original.has_gaps) {
       gaps_ = batch_.samples;
       places_ = batch_.permutations(1, length_, gaps_, false);
@@ -32,27 +39,53 @@ class Resampler final : public Generator {
       const Buffer slots = batch_.permutations(count, base::divide_up(length_, *spec.block));
       batch_.launch("place_blocks", length_, count,
                     {batch_.samples, slots, static_cast<std::uint32_t>(*spec.block), batch_.output});
+    } else if (spec.method == SurrogateMethod::shift) {
+      batch_.launch("place_shifted", length_, count, {batch_.samples, batch_.output});
     } else {
-      const Buffer picks =
-          spec.method == SurrogateMethod::twin ? walks(count) : batch_.permutations(count, length_, gaps_);
+      const Buffer picks = spec.method == SurrogateMethod::twin ? walks(count)
+                           : spec.method == SurrogateMethod::markov
+                               ? paths(count)
+                               : batch_.permutations(count, length_, gaps_);
       batch_.launch("place_samples", length_, count, {batch_.samples, picks, places_, batch_.output});
     }
     return batch_.made(count);
   }
 
  private:
+  // The loops of a random draw.
+  static constexpr std::size_t draw_loops = 16;
+
+  Buffer indices(std::size_t count) { return batch_.stream.allocate(count * sizeof(std::uint32_t)); }
+
   Buffer walks(std::size_t count) {
-    // Few enough for drivers that end long loops.
-    constexpr std::size_t launch_steps = 2048;
-    Buffer picks = batch_.stream.allocate(count * length_ * sizeof(std::uint32_t));
-    for (std::size_t step = 0; step < length_; step += launch_steps) {
-      batch_.launch(
-          "walk_twins", count, 1,
-          {static_cast<std::uint32_t>(count), families_, members_, vectors_, static_cast<std::uint32_t>(step),
-           static_cast<std::uint32_t>(std::min(step + launch_steps, length_)), picks});
-      if ((step / launch_steps + 1) % 32 != 0) continue;
-      batch_.stream.finish();
-      batch_.stream.progress("surrogates", base::ratio(step, length_));
+    Buffer picks = indices(count * length_);
+    batch_.in_steps(length_, draw_loops, [&](std::uint32_t begin, std::uint32_t end) {
+      batch_.launch_each("walk_twins", count,
+                         {base::uint32(count), families_, members_, vectors_, begin, end, picks});
+    });
+    return picks;
+  }
+
+  Buffer paths(std::size_t count) {
+    // Mirrors ChainWalk in chain.cl.
+    struct Walk {
+      std::uint32_t before[6];
+      std::uint32_t step;
+      std::uint32_t unused;
+    };
+    Buffer picks = indices(count * length_);
+    const Buffer edges = indices(count * length_);
+    const Buffer left = indices(count * vertices_);
+    const Buffer walks = batch_.stream.zeros(count * sizeof(Walk));
+    batch_.launch("start_chains", length_, count, {first_edges_, edges_, vertex_of_, vertices_, edges, left});
+    // How many moves a tree takes is a matter of chance.
+    while (std::ranges::min(batch_.stream.download<Walk>(walks, count), {}, &Walk::step).step < length_) {
+      batch_.stream.progress("surrogates", 0);
+      batch_.in_steps(length_, draw_loops, [&](std::uint32_t begin, std::uint32_t end) {
+        batch_.launch_each("walk_chains", count,
+                           {base::uint32(count), first_edges_, vertex_of_, vertices_, end - begin, walks,
+                            edges, left, picks});
+      });
     }
     return picks;
   }
@@ -64,6 +97,10 @@ class Resampler final : public Generator {
   Buffer families_;
   Buffer members_;
   std::uint32_t vectors_ = 0;
+  Buffer vertex_of_;  // these four as in Chain
+  Buffer first_edges_;
+  Buffer edges_;
+  std::uint32_t vertices_ = 0;
 };
 
 }  // namespace

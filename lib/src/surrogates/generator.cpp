@@ -28,6 +28,10 @@ void check_shape(const Series& series, const SurrogateSpec& spec, std::string_vi
                                  name, series.length(), series.channels(), recurrence::max_values,
                                  recurrence::max_components));
   }
+  if (spec.method == SurrogateMethod::ar && series.channels() > max_linear_channels) {
+    throw InputError(fmt::format("{} has {} channels, and the limit of ", name, series.channels()) +
+                     mention("method", "ar") + fmt::format(" is {}", max_linear_channels));
+  }
   if (spec.block && *spec.block >= series.length()) {
     throw InputError(fmt::format("too few samples: {} has {}, so blocks of {} leave nothing to shuffle", name,
                                  series.length(), *spec.block));
@@ -41,7 +45,7 @@ void check_shape(const Series& series, const SurrogateSpec& spec, std::string_vi
   const auto gap = std::find_if(values.begin(), values.end(), [](double value) { return std::isnan(value); });
   throw InputError(fmt::format(
       "{} has a missing sample at index {} (from 0), which the method {} cannot take: choose a stretch "
-      "without one, or the method shuffle or block-shuffle",
+      "without one, or the method ar",
       name, static_cast<std::size_t>(gap - values.begin()) / series.channels(), to_name(method)));
 }
 
@@ -69,13 +73,16 @@ Original::Original(runtime::Stream& stream, const Series& samples, const Surroga
     refuse_gaps(stream, series, spec.method, name);
 }
 
-std::size_t batch_size(const DeviceInfo& device, std::size_t values, std::size_t channels,
-                       std::size_t count) {
+std::size_t batch_size(const DeviceInfo& device, SurrogateMethod method, std::size_t values,
+                       std::size_t channels, std::size_t count) {
   // A CPU's batch stays in its caches. Some drivers allow a launch few more rows.
   constexpr std::size_t most_rows = 32768;
   const std::size_t units = std::max<std::size_t>(device.compute_units, 1);
+  const bool is_gpu = device.kind == DeviceKind::gpu;
+  // Where one item makes a whole surrogate, a GPU takes no longer for more of them.
+  const bool is_serial = is_gpu && (method == SurrogateMethod::ar || method == SurrogateMethod::markov);
   const std::size_t wanted =
-      std::min<std::size_t>(units << (device.kind == DeviceKind::gpu ? 15 : 17), 1 << 22);
+      std::min<std::size_t>(units << (is_gpu ? 15 : 17), 1 << 22) * (is_serial ? 4 : 1);
   const std::size_t most =
       std::clamp<std::size_t>(wanted / values, 1, std::max<std::size_t>(most_rows / channels, 1));
   return base::divide_up(count, base::divide_up(count, most));
@@ -83,6 +90,7 @@ std::size_t batch_size(const DeviceInfo& device, std::size_t values, std::size_t
 
 std::unique_ptr<Generator> make_generator(runtime::Stream& stream, const Original& original,
                                           std::size_t batch) {
+  if (original.spec.method == SurrogateMethod::ar) return make_linear_generator(stream, original, batch);
   if (stream.is_host()) return make_host_generator(stream, original);
   return is_spectral(original.spec.method) ? make_spectral_generator(stream, original, batch)
                                            : make_resampler(stream, original, batch);
@@ -96,7 +104,9 @@ placement::Work work_for(const Series& series, const SurrogateSpec& spec, std::s
   const double passes = rounds * values * static_cast<double>(count);
   placement::Work work{.kind = "surrogates",
                        .program = static_cast<std::uint64_t>(spec.method),
-                       .builds = is_spectral(spec.method) ? 10.0 : 4.0,
+                       .builds = is_spectral(spec.method)             ? 10.0
+                                 : spec.method == SurrogateMethod::ar ? 2.0
+                                                                      : 4.0,
                        .launches = 10 + 15 * rounds,
                        .operations = 15 * std::log2(values + 2) * passes,
                        .bytes = 100 * passes,

@@ -8,6 +8,7 @@
 
 #include "clrecur/surrogates.hpp"
 #include "dispatch/placement/work.hpp"
+#include "random/draws.hpp"
 #include "runtime/stream.hpp"
 #include "series/summaries.hpp"
 
@@ -16,6 +17,8 @@ namespace clrecur::surrogate {
 /// The numbers of surrogates lie below this.
 inline constexpr std::size_t max_count = 1'000'000'000'000;
 inline constexpr std::size_t max_iterations = 1'000'000;
+/// The time to fit an autoregression grows with the square of the channels.
+inline constexpr std::size_t max_linear_channels = 256;
 
 /// What surrogates are made of. It refers to the series.
 struct Original {
@@ -35,6 +38,14 @@ struct Original {
 
   [[nodiscard]] std::size_t values() const { return length * channels; }
   [[nodiscard]] std::size_t bins() const { return length / 2 + 1; }
+
+  /// The block `index` of the surrogate `number`, and a whole number from its word `index`.
+  [[nodiscard]] random::Block draw(std::uint64_t number, std::uint64_t index) const {
+    return random::random_block(spec.seed, number, first_block + index);
+  }
+  [[nodiscard]] std::uint32_t below(std::uint64_t number, std::uint64_t index, std::uint32_t bound) const {
+    return random::random_below(spec.seed, number, 4 * first_block + index, bound);
+  }
 };
 
 /// Makes surrogates of one series, where the stream computes. The host twin and a device with float64 differ
@@ -49,11 +60,15 @@ class Generator {
 };
 
 /// How many of `count` surrogates of `values` values each to make at a time.
-std::size_t batch_size(const DeviceInfo& device, std::size_t values, std::size_t channels, std::size_t count);
+std::size_t batch_size(const DeviceInfo& device, SurrogateMethod method, std::size_t values,
+                       std::size_t channels, std::size_t count);
 
 /// The stream and the original must outlive the generator.
 std::unique_ptr<Generator> make_generator(runtime::Stream& stream, const Original& original,
                                           std::size_t batch);
+
+/// Settles `automatic` for one series.
+SurrogateMethod method_for(SurrogateMethod method, Match match);
 
 /// `spec` with the defaults for a series of this length.
 SurrogateSpec with_defaults(SurrogateSpec spec, std::size_t length);
@@ -66,6 +81,8 @@ placement::Work work_for(const Series& series, const SurrogateSpec& spec, std::s
 
 // What make_generator chooses among.
 std::unique_ptr<Generator> make_host_generator(runtime::Stream& stream, const Original& original);
+std::unique_ptr<Generator> make_linear_generator(runtime::Stream& stream, const Original& original,
+                                                 std::size_t batch);
 std::unique_ptr<Generator> make_resampler(runtime::Stream& stream, const Original& original,
                                           std::size_t batch);
 std::unique_ptr<Generator> make_spectral_generator(runtime::Stream& stream, const Original& original,

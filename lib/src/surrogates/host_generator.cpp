@@ -10,6 +10,7 @@
 #include "primitives/sort.hpp"
 #include "random/draws.hpp"
 #include "series/transform.hpp"
+#include "surrogates/chain.hpp"
 #include "surrogates/twins.hpp"
 
 namespace clrecur::surrogate {
@@ -46,7 +47,9 @@ class HostGenerator final : public Generator {
       : stream_(stream), original_(original), length_(original.length), values_(original.series.values()) {
     switch (original.spec.method) {
       case SurrogateMethod::shuffle:
+      case SurrogateMethod::shift:
       case SurrogateMethod::block_shuffle: break;
+      case SurrogateMethod::markov: chain_.emplace(stream, original); break;
       case SurrogateMethod::twin: twins_.emplace(stream, original); break;
       default: prepare_spectra();
     }
@@ -71,15 +74,15 @@ class HostGenerator final : public Generator {
       case SurrogateMethod::shuffle: return picked(values_, shuffled_samples());
       case SurrogateMethod::block_shuffle: return picked(values_, shuffled_blocks());
       case SurrogateMethod::twin: return picked(values_, twin_walk());
+      case SurrogateMethod::markov: return picked(values_, chain_->walk(original_, number_));
+      case SurrogateMethod::shift: return picked(values_, shifted());
       case SurrogateMethod::fourier: return fourier();
       case SurrogateMethod::aaft: return with_own_values(aaft());
       default: return with_own_values(iaaft());
     }
   }
 
-  [[nodiscard]] random::Block draw(std::size_t index) const {
-    return random::random_block(original_.spec.seed, number_, original_.first_block + index);
-  }
+  [[nodiscard]] random::Block draw(std::size_t index) const { return original_.draw(number_, index); }
 
   [[nodiscard]] std::uint64_t shuffle_key(std::size_t index) const {
     const random::Block block = draw(index);
@@ -131,12 +134,18 @@ class HostGenerator final : public Generator {
     return samples;
   }
 
+  [[nodiscard]] Order shifted() const {
+    Order samples = identity();
+    std::ranges::rotate(samples,
+                        samples.begin() + 1 + original_.below(number_, 0, base::uint32(length_ - 1)));
+    return samples;
+  }
+
   [[nodiscard]] Order twin_walk() const {
     Order samples;
     for (std::size_t step = 0; step < length_; ++step) {
       const auto below = [&](std::size_t word, std::uint32_t bound) {
-        return random::random_below(original_.spec.seed, number_, 4 * (original_.first_block + step) + word,
-                                    bound);
+        return original_.below(number_, 4 * step + word, bound);
       };
       std::size_t next = length_;
       if (step > 0) {
@@ -254,6 +263,7 @@ class HostGenerator final : public Generator {
   std::size_t length_;
   std::span<const double> values_;
   std::optional<Twins> twins_;
+  std::optional<Chain> chain_;
 
   std::optional<primitives::HostFft> fft_;
   std::vector<double> standard_;  // the samples with mean 0 and deviation 1

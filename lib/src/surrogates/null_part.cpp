@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "surrogates/warp.hpp"
+
 namespace clrecur::surrogate {
 namespace {
 
@@ -32,19 +34,6 @@ void find_moments(MeasureTest& test, const Tally& tally) {
   test.mean = all_agree ? tally.least : origin_for(test.value) + shift;
   test.deviation = std::sqrt(base::ratio(squares, count - 1));
   test.z = std::isnan(test.value) ? not_a_number : base::ratio(-shift, test.deviation);
-}
-
-void find_band(MeasureTest& test, const SignificanceSpec& spec) {
-  std::vector<double> values = test.null_values;
-  std::erase_if(values, [](double value) { return std::isnan(value); });
-  std::sort(values.begin(), values.end());
-  // The most extreme rank whose p is still above alpha, less one.
-  const double sides = spec.alternative == Alternative::two_sided ? 2 : 1;
-  std::size_t rank = 0;
-  while (rank < values.size() && sides * base::ratio(rank + 1, values.size() + 1) <= spec.alpha) ++rank;
-  test.low = rank == 0 || spec.alternative == Alternative::greater ? -base::infinity : values[rank - 1];
-  test.high =
-      rank == 0 || spec.alternative == Alternative::less ? base::infinity : values[values.size() - rank];
 }
 
 }  // namespace
@@ -113,18 +102,43 @@ std::size_t kept_surrogates(std::size_t tallies) {
   return std::clamp<std::size_t>((std::size_t{1} << 24) / tallies, 1000, 10'000);
 }
 
+MeasureTest untested(const Measure& measure, std::string_view reason) {
+  MeasureTest test{measure};
+  for (double* number : {&test.p, &test.z, &test.mean, &test.deviation, &test.low, &test.high,
+                         &test.p_corrected, &test.low_corrected, &test.high_corrected})
+    *number = not_a_number;
+  if (test.undefined_reason.empty()) test.undefined_reason = reason;
+  return test;
+}
+
+std::size_t significant_ranks(std::size_t count, double alpha, double sides) {
+  std::size_t rank = 0;
+  while (rank < count && sides * base::ratio(rank + 1, count + 1) <= alpha) ++rank;
+  return rank;
+}
+
+Band band_of(std::span<const double> sorted, Alternative alternative, double alpha) {
+  const std::size_t rank =
+      significant_ranks(sorted.size(), alpha, alternative == Alternative::two_sided ? 2 : 1);
+  return {rank == 0 || alternative == Alternative::greater ? -base::infinity : sorted[rank - 1],
+          rank == 0 || alternative == Alternative::less ? base::infinity : sorted[sorted.size() - rank]};
+}
+
 MeasureTest test_of(const Measure& observed, const NullPart& all, std::size_t place,
                     const SignificanceSpec& spec) {
   const Tally& tally = all.tallies[place];
-  MeasureTest test{observed,     not_a_number, not_a_number, tally.defined,
-                   not_a_number, not_a_number, not_a_number, not_a_number};
+  const Alternative alternative = alternative_of(observed, spec);
+  MeasureTest test = untested(observed);
+  test.defined = tally.defined;
   test.null_values.reserve(all.kept.size() / all.tallies.size());
   for (std::size_t index = place; index < all.kept.size(); index += all.tallies.size())
     test.null_values.push_back(all.kept[index]);
   if (tally.defined == 0) return test;
-  if (!std::isnan(test.value)) test.p = rank_p(tally, spec.alternative);
+  if (!std::isnan(test.value)) test.p = rank_p(tally, alternative);
   find_moments(test, tally);
-  find_band(test, spec);
+  const Band band = band_of(sorted_present(test.null_values), alternative, spec.alpha);
+  test.low = band.low;
+  test.high = band.high;
   return test;
 }
 

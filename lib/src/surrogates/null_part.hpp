@@ -51,8 +51,26 @@ NullPart part_from(std::string_view bytes, std::size_t tallies);
 
 std::size_t kept_surrogates(std::size_t tallies);
 
-/// The test of the measure that has the tally `place`.
+/// The test of the measure that has the tally `place`, without the correction.
 MeasureTest test_of(const Measure& observed, const NullPart& all, std::size_t place,
                     const SignificanceSpec& spec);
+
+/// With nothing defined but what `measure` has.
+MeasureTest untested(const Measure& measure, std::string_view reason = {});
+
+inline constexpr std::string_view peak_name = "RRpeak";
+
+/// A low peak is no sign of anything, so two sides are one for it.
+inline Alternative alternative_of(const Measure& measure, const SignificanceSpec& spec) {
+  return measure.name == peak_name && spec.alternative == Alternative::two_sided ? Alternative::greater
+                                                                                 : spec.alternative;
+}
+
+/// How many of `count` surrogates may be at least as extreme as a significant value, plus one. 0: none can
+/// be.
+std::size_t significant_ranks(std::size_t count, double alpha, double sides = 1);
+
+/// Of values in rising order.
+Band band_of(std::span<const double> sorted, Alternative alternative, double alpha);
 
 }  // namespace clrecur::surrogate

@@ -1,8 +1,10 @@
 #include "surrogates/null_sampler.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "recurrence/analysis.hpp"
+#include "surrogates/lag_test.hpp"
 
 namespace clrecur::surrogate {
 namespace {
@@ -26,7 +28,7 @@ std::size_t Trial::batch(const DeviceInfo& device, std::size_t count) const {
   std::size_t channels = input.series.channels();
   for (const JointSeries& other : input.joint) channels += other.series.channels();
   const std::size_t length = input.series.length() + (input.cross ? input.cross->length() : 0);
-  return batch_size(device, length * channels, channels, count);
+  return batch_size(device, spec.surrogates.method, length * channels, channels, count);
 }
 
 NullSampler::NullSampler(runtime::Stream& stream, const Trial& trial, std::size_t usual_count)
@@ -64,7 +66,7 @@ std::vector<RqaInput> NullSampler::inputs_of(std::uint64_t first, std::size_t co
 void NullSampler::analyse(std::span<const RqaInput> inputs,
                           const std::function<void(const RqaResult&)>& receive) {
   RqaSpec spec = trial_.plot;
-  spec.profile = false;
+  spec.profile = trial_.has_peak();
   const std::vector<RqaResult>& windows = trial_.observed;
   const bool windowed = windows.front().start.has_value();
   const std::size_t width = windows.front().samples;
@@ -84,13 +86,38 @@ void NullSampler::analyse(std::span<const RqaInput> inputs,
   }
 }
 
+double NullSampler::roughness() {
+  const Original& original = originals_.front();
+  const std::size_t channels = original.channels;
+  std::vector<double> storage[2];
+  const std::span own = stream_.host_values(original.series, storage[0]);
+  const std::span made =
+      stream_.host_values(generators_.front()->make(0, std::min<std::size_t>(batch_, 3)), storage[1]);
+  const auto mean_square = [&](std::span<const double> values, std::size_t channel) {
+    double sum = 0;
+    std::size_t count = 0;
+    for (std::size_t index = channel; index < values.size(); index += channels) {
+      if (index % original.values() < 2 * channels) continue;
+      const double bend = values[index] - 2 * values[index - channels] + values[index - 2 * channels];
+      if (std::isnan(bend)) continue;
+      sum += bend * bend;
+      ++count;
+    }
+    return base::ratio(sum, count);
+  };
+  double largest = 0;
+  for (std::size_t channel = 0; channel < channels; ++channel)
+    largest = std::fmax(largest, mean_square(made, channel) / mean_square(own, channel));
+  return largest;
+}
+
 NullPart NullSampler::run(std::uint64_t first, std::size_t count) {
   const std::vector<double>& observed = trial_.values;
   const std::size_t kept = kept_surrogates(observed.size());
   NullPart part{first, 0, std::vector<Tally>(observed.size())};
   std::size_t place = 0;
   const auto tally = [&](const RqaResult& result) {
-    for (const Measure& measure : result.measures()) {
+    for (const Measure& measure : tested_measures(result, trial_.has_peak())) {
       part.tallies[place].add(measure.value, observed[place]);
       if (first + part.count < kept) part.kept.push_back(measure.value);
       ++place;

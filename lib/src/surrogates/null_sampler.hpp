@@ -28,6 +28,11 @@ struct Trial {
   /// How many of `count` surrogates a device makes and analyses at a time.
   [[nodiscard]] std::size_t batch(const DeviceInfo& device, std::size_t count) const;
 
+  /// Whether RRpeak is among the measures.
+  [[nodiscard]] bool has_peak() const {
+    return input.cross && spec.surrogates.method == SurrogateMethod::shift;
+  }
+
   RqaInput input;
   RqaSpec plot;
   SignificanceSpec spec;
@@ -42,6 +47,10 @@ class NullSampler {
   NullSampler(runtime::Stream& stream, const Trial& trial, std::size_t usual_count);
 
   NullPart run(std::uint64_t first, std::size_t count);
+
+  /// The mean square of the second differences of some surrogates, over that of the first series that they
+  /// replace; of the channel where that is largest.
+  double roughness();
 
  private:
   [[nodiscard]] std::vector<RqaInput> inputs_of(std::uint64_t first, std::size_t count);

@@ -3,14 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "clrecur/names.hpp"
 #include "dispatch/shards/run.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/prepared.hpp"
 #include "recurrence/rqa_call.hpp"
 #include "recurrence/shared/stored_counts.hpp"
 #include "recurrence/ties.hpp"
+#include "surrogates/correction.hpp"
+#include "surrogates/lag_test.hpp"
 #include "surrogates/null_sampler.hpp"
 
 namespace clrecur {
@@ -75,23 +79,71 @@ NullPart shared_surrogates(shards::Run& run, const Trial& trial) {
                         : read(pieces.front().bytes);
 }
 
-std::vector<Caution> trial_cautions(const RqaInput& input, const RqaSpec& plot,
-                                    const SignificanceSpec& spec) {
+bool replaces_labels(const RqaInput& input, const RqaSpec& plot) {
   const std::vector<RqaSpec> specs = recurrence::specs_of(input, plot);
   const std::span replaced = std::span(specs).subspan(input.joint.empty() ? 0 : 1);
-  const bool has_labels = std::ranges::count(replaced, Match::category, &RqaSpec::match) > 0;
-  std::vector<Caution> cautions =
-      cautions_for(spec.surrogates.method, has_labels ? Match::category : Match::distance);
-  const double least_p =
-      (spec.alternative == Alternative::two_sided ? 2 : 1) / static_cast<double>(spec.count + 1);
-  if (least_p > spec.alpha) {
-    cautions.push_back(
-        {"too-few-surrogates",
-         "with " + mention("count", std::to_string(spec.count)) +
-             fmt::format(", p is at least {:.3g}, so nothing can be significant at ", least_p) +
-             mention("alpha", fmt::format("{}", spec.alpha)) + ": make more surrogates"});
+  return std::ranges::count(replaced, Match::category, &RqaSpec::match) > 0;
+}
+
+std::vector<Caution> count_cautions(const SignificanceSpec& spec, bool has_two_sides) {
+  const double least_p = (has_two_sides ? 2 : 1) / static_cast<double>(spec.count + 1);
+  if (least_p <= spec.alpha) return {};
+  return {{"too-few-surrogates",
+           "with " + mention("count", std::to_string(spec.count)) +
+               fmt::format(", p is at least {:.3g}, so nothing can be significant at ", least_p) +
+               mention("alpha", fmt::format("{}", spec.alpha)) + ": make more surrogates"}};
+}
+
+// These methods keep a spectrum or pieces, and pay for that with jumps.
+bool may_be_rough(SurrogateMethod method) { return method < SurrogateMethod::twin; }
+
+std::vector<Caution> roughness_cautions(NullSampler& sampler, const Trial& trial) {
+  const double roughness = sampler.roughness();
+  const auto length = static_cast<double>(trial.input.cross.value_or(trial.input.series).length());
+  if (roughness < 1.1 + 4 / std::sqrt(length)) return {};
+  return {{"rough-surrogates",
+           "the surrogates of " + mention("method", to_name(trial.spec.surrogates.method)) +
+               fmt::format(" are rougher than the signal, with {:.3g} times its squared second differences. "
+                           "That alone can make DET and LAM significant: use ",
+                           roughness) +
+               mention("method", "auto")}};
+}
+
+std::vector<SignificanceResult> compare_with_surrogates(const Context& context, const RqaInput& input,
+                                                        const RqaSpec& plot,
+                                                        const std::optional<Windows>& windows,
+                                                        const SignificanceSpec& spec,
+                                                        std::vector<Caution>& cautions) {
+  Trial trial(shards::whole(context), input, plot, windows, spec);
+  const Timings for_signal = trial.observed.front().seconds;
+  recurrence::RqaCall call(context, trial_work(input, plot, windows, spec), {input},
+                           [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
+                             describe_trial(fingerprint, inputs.front(), trial, windows);
+                           });
+  trial.input = call.inputs().front();
+  // The signal needed no spreading, and further surrogates are treated as the stored ones were.
+  if (call.run() != nullptr && call.run()->is_earlier()) {
+    const auto is_plain = [](const RqaResult& window) {
+      return recurrence::recorded_ties(window).is_plain();
+    };
+    if (!std::ranges::all_of(trial.observed, is_plain)) recurrence::refuse_included_ties();
+    trial.plot.ties = Ties::include;
   }
-  return cautions;
+  std::optional<NullSampler> sampler;
+  if (call.run() == nullptr) sampler.emplace(call.stream(), trial, spec.count);
+  const NullPart all = sampler ? sampler->run(0, spec.count) : shared_surrogates(*call.run(), trial);
+  if (may_be_rough(spec.surrogates.method) && !replaces_labels(input, plot)) {
+    if (!sampler) sampler.emplace(call.stream(), trial, spec.count);
+    for (Caution& caution : roughness_cautions(*sampler, trial)) cautions.push_back(std::move(caution));
+  }
+  call.finish();
+  call.complete(trial.observed);
+  for (RqaResult& window : trial.observed) {
+    const Timings& rest = window.seconds;
+    window.seconds = {for_signal.compile + rest.compile, for_signal.transfer + rest.transfer,
+                      for_signal.kernel + rest.kernel, for_signal.compute + rest.compute};
+  }
+  return trial.results(all);
 }
 
 std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput& given,
@@ -100,40 +152,48 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
   validate(spec);
   const SettledPlot settled = settle(context, given, options, {.windows = windows});
   const RqaInput& input = settled.input;
-  const RqaSpec& plot = settled.spec;
   if (std::optional<RqaSpec>& twins = spec.surrogates.twins) {
     const Series replaced =
         input.joint.empty() ? input.cross.value_or(input.series) : input.joint.front().series;
     twins = settle(context, replaced, *twins).spec;
   }
-  const std::vector<Caution> cautions = trial_cautions(input, plot, spec);
-  Trial trial(shards::whole(context), input, plot, windows, spec);
-  const Timings for_signal = trial.observed.front().seconds;
-  recurrence::RqaCall call(context, trial_work(input, plot, windows, spec), {input},
-                           [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
-                             describe_trial(fingerprint, inputs.front(), trial, windows);
-                           });
-  trial.input = call.inputs().front();
-  shards::Run* const run = call.run();
-  // The signal needed no spreading, and further surrogates are treated as the stored ones were.
-  if (run != nullptr && run->is_earlier()) {
-    const auto is_plain = [](const RqaResult& window) {
-      return recurrence::recorded_ties(window).is_plain();
-    };
-    if (!std::ranges::all_of(trial.observed, is_plain)) recurrence::refuse_included_ties();
-    trial.plot.ties = Ties::include;
+  SurrogateMethod& method = spec.surrogates.method;
+  const bool was_automatic = method == SurrogateMethod::automatic;
+  const bool has_partner = input.cross || !input.joint.empty();
+  const Match match = replaces_labels(input, settled.spec) ? Match::category : Match::distance;
+  method = was_automatic && has_partner ? SurrogateMethod::shift : method_for(method, match);
+  if (method == SurrogateMethod::shift && !has_partner)
+    throw OptionError(mention("method", "shift") + " needs " + mention("cross") + " or " + mention("joint"));
+
+  const bool has_peak = method == SurrogateMethod::shift && input.cross;
+  const bool tests_lags = has_peak && !windows;
+  const RqaSpec plot = has_peak ? with_lag_profile(settled.spec, input, windows) : settled.spec;
+  std::vector<Caution> cautions = cautions_for(method, match);
+  for (Caution& caution : count_cautions(spec, spec.alternative == Alternative::two_sided && !tests_lags))
+    cautions.push_back(std::move(caution));
+  std::vector<SignificanceResult> results;
+  try {
+    results = tests_lags ? std::vector{test_lags(context, input, plot, spec)}
+                         : compare_with_surrogates(context, input, plot, windows, spec, cautions);
+  } catch (const CheckpointError& error) {
+    if (!was_automatic) throw;
+    throw CheckpointError(error.message() + ". The default method was " + mention("method", "iaaft") +
+                          " in earlier releases");
   }
-  const NullPart all = run != nullptr ? shared_surrogates(*run, trial)
-                                      : NullSampler(call.stream(), trial, spec.count).run(0, spec.count);
-  call.finish();
-  call.complete(trial.observed);
-  for (RqaResult& window : trial.observed) {
-    window.cautions.insert(window.cautions.end(), cautions.begin(), cautions.end());
-    const Timings& rest = window.seconds;
-    window.seconds = {for_signal.compile + rest.compile, for_signal.transfer + rest.transfer,
-                      for_signal.kernel + rest.kernel, for_signal.compute + rest.compute};
-  }
-  return trial.results(all);
+  for (SignificanceResult& result : results)
+    result.observed.cautions.insert(result.observed.cautions.end(), cautions.begin(), cautions.end());
+  return results;
+}
+
+// Why a measure's surrogates tell nothing; empty if they do.
+std::string_view reason_not_to_test(const Measure& measure, const RqaResult& result, SurrogateMethod method) {
+  const bool is_rate = measure.name == "RR" || measure.name == "degree";
+  const bool meets_rate = result.spec.rate && !recurrence::recorded_ties(result).takes_equal_values;
+  if (result.joint_specs.empty())
+    return is_rate && (meets_rate || result.spec.neighbours) ? "the rate or the neighbours have fixed it"
+                                                             : "";
+  const bool is_cut = method == SurrogateMethod::shift && !result.start && !is_rate;
+  return is_cut ? "a shift cuts the lines of a whole plot" : "";
 }
 
 }  // namespace
@@ -145,7 +205,7 @@ Trial::Trial(const Context& context, RqaInput own_input, const RqaSpec& own_plot
   plot.precision = Precision::exact;
   observed = rqa_sweep(context, input, plot, {.windows = windows});
   for (const RqaResult& window : observed) {
-    for (const Measure& measure : window.measures()) values.push_back(measure.value);
+    for (const Measure& measure : tested_measures(window, has_peak())) values.push_back(measure.value);
   }
   const std::size_t kept = std::min(spec.count, kept_surrogates(values.size()));
   if (values.size() > max_null_values / kept) {
@@ -170,9 +230,16 @@ std::vector<SignificanceResult> Trial::results(const NullPart& all) const {
   std::size_t place = 0;
   for (const RqaResult& window : observed) {
     found.push_back({filled, window});
-    for (const Measure& measure : window.measures())
-      found.back().measures.push_back(test_of(measure, all, place++, spec));
+    for (const Measure& measure : tested_measures(window, has_peak())) {
+      MeasureTest& test = found.back().measures.emplace_back(test_of(measure, all, place++, spec));
+      if (measure.name == peak_name) test.lag = peak_lag(window);
+      const std::string_view reason = reason_not_to_test(measure, window, spec.surrogates.method);
+      if (reason.empty()) continue;
+      test.p = test.z = test.low = test.high = base::not_a_number;
+      if (test.undefined_reason.empty()) test.undefined_reason = reason;
+    }
   }
+  correct_together(found);
   return found;
 }
 

@@ -10,7 +10,8 @@
 namespace clrecur {
 namespace {
 
-constexpr std::string_view method_names[] = {"shuffle", "block-shuffle", "fourier", "aaft", "iaaft", "twin"};
+constexpr std::string_view method_names[] = {"shuffle", "block-shuffle", "fourier", "aaft", "iaaft", "twin",
+                                             "ar",      "markov",        "shift",   "auto"};
 constexpr std::string_view alternative_names[] = {"two-sided", "greater", "less"};
 
 // Names the first option of the plot that is set, where the method has no use for it.
@@ -48,6 +49,7 @@ void validate(const SignificanceSpec& spec) {
 }
 
 SurrogateSpec with_plot(SurrogateSpec spec, const RqaSpec& plot) {
+  spec.method = surrogate::method_for(spec.method, plot.match);
   const bool says_more = plot != RqaSpec{} && plot != RqaSpec{.match = Match::category};
   if (spec.method == SurrogateMethod::twin || says_more) spec.twins = plot;
   return spec;
@@ -55,15 +57,20 @@ SurrogateSpec with_plot(SurrogateSpec spec, const RqaSpec& plot) {
 
 std::vector<Caution> cautions_for(SurrogateMethod method, Match match) {
   if (match != Match::category) return {};
-  const Message advice = mention("method", "shuffle") + ", block-shuffle and twin suit categories";
-  if (method == SurrogateMethod::fourier)
-    throw OptionError("Fourier surrogates hold no equal values: " + advice);
+  const Message advice = mention("method", "markov") + ", the shuffles and twin suit categories";
+  if (method == SurrogateMethod::fourier || method == SurrogateMethod::ar)
+    throw OptionError(mention("method", to_name(method)) + " makes values that are no categories: " + advice);
   if (method != SurrogateMethod::aaft && method != SurrogateMethod::iaaft) return {};
   return {{"categories-as-quantities",
            "these surrogates take the codes of categories for quantities: " + advice}};
 }
 
 namespace surrogate {
+
+SurrogateMethod method_for(SurrogateMethod method, Match match) {
+  if (method != SurrogateMethod::automatic) return method;
+  return match == Match::category ? SurrogateMethod::markov : SurrogateMethod::ar;
+}
 
 SurrogateSpec with_defaults(SurrogateSpec spec, std::size_t length) {
   if (spec.method == SurrogateMethod::block_shuffle && !spec.block)

@@ -22,6 +22,7 @@ Array surrogates(const Context& context, const Series& series, const SurrogateSp
   validate(given);
   surrogate::check_range(first, count);
   SurrogateSpec spec = given;
+  spec.method = surrogate::method_for(spec.method, Match::distance);
   if (spec.twins) spec.twins = settle(context, series, *spec.twins).spec;
   if (series.length() > max_surrogate_values / series.channels() / count) {
     throw InputError(fmt::format("{} surrogates of {} samples are past the limit of {} values for one call",
@@ -34,7 +35,7 @@ Array surrogates(const Context& context, const Series& series, const SurrogateSp
   const auto [on_host, on_device] = arrays::allocate_values(call, count * bytes_each);
 
   const std::size_t batch =
-      surrogate::batch_size(stream.device(), original.values(), original.channels, count);
+      surrogate::batch_size(stream.device(), spec.method, original.values(), original.channels, count);
   const std::unique_ptr<surrogate::Generator> generator = surrogate::make_generator(stream, original, batch);
   for (std::size_t done = 0; done < count; done += batch) {
     const std::size_t taken = std::min(batch, count - done);

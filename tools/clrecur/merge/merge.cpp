@@ -29,9 +29,13 @@ struct OldDefault {
 };
 
 constexpr OldDefault old_defaults[] = {
-    {"--ties=include"},        {"--threshold-cells=counted"},
-    {"--no-strict-rate"},      {"--no-euclidean-neighbours"},
-    {"--no-sample-deviation"}, {"--no-common-range"},
+    {"--ties=include"},
+    {"--threshold-cells=counted"},
+    {"--no-strict-rate"},
+    {"--no-euclidean-neighbours"},
+    {"--no-sample-deviation"},
+    {"--no-common-range"},
+    {"--method=iaaft", "significance"},
 };
 
 // Names each old default, unless the call gives that option itself.

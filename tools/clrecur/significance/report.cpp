@@ -1,8 +1,10 @@
 #include "significance/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "common/subject.hpp"
@@ -26,10 +28,11 @@ void for_each_test_row(const SignificanceResult& result, bool null_values,
     for (std::size_t k = 0; null_values && k < test.null_values.size(); ++k)
       receive({{"measure", test.name}, {"surrogate", k}, {"value", test.null_values[k]}});
     if (null_values) continue;
-    Record row = Record{{"measure", test.name}} + schema::record_of(test);
+    Record row = Record{{"measure", test.name}} + schema::record_of(test, result);
     for (auto& [name, value] : row) {
       // An open side of the band stays empty.
-      if ((name == "low" || name == "high") && std::isinf(*value.as<double>())) value = {};
+      if ((name.starts_with("low") || name.starts_with("high")) && std::isinf(*value.as<double>()))
+        value = {};
     }
     receive(std::move(row));
   }
@@ -39,6 +42,13 @@ void write_tests_table(Output& output, const SignificanceReport& report, bool nu
   TextTable table;
   for (const SignificanceResult& result : report.tests) {
     for_each_test_row(result, null_values, [&](Record row) {
+      if (!null_values) {
+        const auto corrected = std::ranges::find(row, "p_corrected", &Field::name);
+        std::rotate(row.begin() + 3, corrected, corrected + 1);
+        std::erase_if(row, [](const Field& field) {
+          return field.name == "low_corrected" || field.name == "high_corrected";
+        });
+      }
       if (result.observed.start) row.insert(row.begin(), {"start", *result.observed.start});
       table.record(row);
     });
@@ -58,17 +68,22 @@ void write_tests_text(Output& output, const SignificanceReport& report) {
   write_tests_table(output, report, false);
   output.write(
       "\nmean and deviation are of the surrogates whose measure is defined. Below low or above high, p is at "
-      "most alpha.\n");
+      "most alpha.\np_corrected allows for all the measures and windows that are tested: judge by it.\n");
   std::set<std::string> remarks;
+  std::map<std::string_view, std::set<std::string_view>> untested;
   for (const SignificanceResult& result : report.tests) {
     for (const MeasureTest& test : result.measures) {
       if (std::isnan(test.value)) {
         remarks.insert(fmt::format("{} is NaN: {}\n", test.name, test.undefined_reason));
+      } else if (!test.undefined_reason.empty()) {
+        untested[test.undefined_reason].insert(test.name);
       } else if (std::isnan(test.z)) {
         remarks.insert(fmt::format("z of {} is NaN: no two surrogates differ in it\n", test.name));
       }
     }
   }
+  for (const auto& [reason, names] : untested)
+    output.write(fmt::format("No test of {}: {}\n", fmt::join(names, ", "), reason));
   for (const std::string& remark : remarks) output.write(remark);
   if (report.null_values) write_tests_table(output, report, true);
   output.write(fmt::format("\n{}\n", timings_text(first.observed.seconds, *first.observed.placement)));

@@ -13,7 +13,9 @@ struct TestFigure {
 
   void add_to(OptionSet& options) {
     options.group("The figure (.png, .svg or .pdf)");
-    options.add("plot", "FILE", "draw the null distributions; with --window, the measures in their bands",
+    options.add("plot", "FILE",
+                "draw the null distributions; with --window, the measures in their bands; with --cross, the "
+                "lag profile",
                 path);
     measures.add_to(options, "the measures to draw, such as DET,LAM");
     look.add_to(options);
@@ -39,7 +41,8 @@ class SignificanceCommand final : public SharedCommand {
       : SharedCommand(
             {"significance FILE [OPTION...]",
              "Compares each recurrence measure of FILE with those of its surrogates; '-' is standard\n"
-             "input. With --cross or --joint, FILE stays and surrogates replace the other series."}) {
+             "input. With --cross or --joint, FILE stays and the other series are shifted, which tests "
+             "coupling."}) {
     options.group("The test");
     options.add_all(schema::surrogate_options, spec_.surrogates);
     options.add_all(schema::test_options, spec_);

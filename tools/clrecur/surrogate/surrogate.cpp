@@ -79,7 +79,8 @@ int run_surrogate(Words words, Console& console) {
   request.check(options);
   const bool has_twins = spec.method == SurrogateMethod::twin;
   options.require("convention", has_twins, "--method twin");
-  validate(with_plot(spec, request.spec));
+  spec = with_plot(spec, request.spec);
+  validate(spec);
   console.caution(cautions_for(spec.method, request.spec.match));
   const io::SeriesFormat format = io::series_format_for(path);
   check_outputs({path}, {file});

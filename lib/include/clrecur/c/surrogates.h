@@ -12,7 +12,11 @@ enum clrecur_surrogate_method {
   CLRECUR_SURROGATE_METHOD_FOURIER,
   CLRECUR_SURROGATE_METHOD_AAFT,
   CLRECUR_SURROGATE_METHOD_IAAFT,
-  CLRECUR_SURROGATE_METHOD_TWIN
+  CLRECUR_SURROGATE_METHOD_TWIN,
+  CLRECUR_SURROGATE_METHOD_AR,
+  CLRECUR_SURROGATE_METHOD_MARKOV,
+  CLRECUR_SURROGATE_METHOD_SHIFT,
+  CLRECUR_SURROGATE_METHOD_AUTO
 };
 
 enum clrecur_alternative {
@@ -77,6 +81,12 @@ typedef struct clrecur_measure_test {
   const double* null_values; /* the measure of each of the first surrogates */
   size_t null_count;
   uint64_t seed;
+  double p_corrected;   /* for all measures and windows of the call */
+  double low_corrected; /* the simultaneous band */
+  double high_corrected;
+  int64_t lag;        /* of "RRpeak", which a cross plot has under shifts */
+  double profile_low; /* the band of each lag in the profile of that plot, unless it has windows */
+  double profile_high;
 } clrecur_measure_test;
 
 /* The signal's own analyses, which tell the windows and the names of the measures. They belong to `tests`,

@@ -88,11 +88,11 @@ CLRECUR_API void draw_profile(const Figure& figure, const RqaResult& result,
                               std::optional<double> sampling_rate = std::nullopt);
 
 /// For each measure, the histogram of the surrogates' values, with the signal's own, p and z. `measures` is
-/// as in WindowOptions.
+/// as in WindowOptions. A test of lags shows the lag profile in its bands instead.
 CLRECUR_API void draw_significance(const Figure& figure, const SignificanceResult& result,
                                    const std::vector<std::string>& measures = {});
 
-/// As draw_windows(), with the surrogates' band behind each measure.
+/// As draw_windows(), with the surrogates' simultaneous band behind each measure.
 CLRECUR_API void draw_significance_windows(const Figure& figure, std::span<const SignificanceResult> results,
                                            const WindowOptions& options = {});
 

@@ -9,7 +9,9 @@ namespace clrecur::schema {
 
 /// Of SurrogateSpec, but for `twins`, which has the table of RqaSpec.
 inline constexpr auto surrogate_options = [](auto& spec, auto&& option) {
-  option(spec.method, Option{"method", "how surrogates are made"});
+  option(spec.method, Option{"method",
+                             "how surrogates are made; auto is ar, markov for categories, and shift in a "
+                             "test of several series"});
   option(spec.seed, Option{"seed", "equal seeds give equal surrogates"});
   option(spec.block,
          Option{.name = "block",
@@ -23,7 +25,7 @@ inline constexpr auto surrogate_options = [](auto& spec, auto&& option) {
 inline constexpr auto test_options = [](auto& spec, auto&& option) {
   option(spec.count, Option{"count", "surrogates to make"});
   option(spec.alternative, Option{"alternative", "where a significant measure lies beside the surrogates'"});
-  option(spec.alpha, Option{"alpha", "the level of the band"});
+  option(spec.alpha, Option{"alpha", "the level of the bands"});
 };
 
 /// The last arguments of surrogates().
@@ -39,8 +41,10 @@ inline constexpr auto range_options = [](auto& spec, auto&& option) {
 
 /// The parameters of a test, as they took effect.
 CLRECUR_API Record record_of(const SignificanceSpec& spec);
-/// Without its null values.
-CLRECUR_API Record record_of(const MeasureTest& test);
+/// One of the result's measures, without its null values.
+CLRECUR_API Record record_of(const MeasureTest& test, const SignificanceResult& result);
+/// The lag profile with its bands. It is empty without `profile_band`.
+CLRECUR_API Record profile_record(const SignificanceResult& result);
 CLRECUR_API Record record_of(const SignificanceResult& result, const RqaLabels& labels = {},
                              bool null_values = false);
 
