@@ -71,11 +71,16 @@ TEST_CASE("the C enumerations list the values of the C++ ones") {
   CHECK(c_names<Precision>({CLRECUR_PRECISION_EXACT, CLRECUR_PRECISION_SINGLE}) == "exact single ");
   CHECK(c_names<Rounding>({CLRECUR_ROUNDING_NONE, CLRECUR_ROUNDING_INPUT, CLRECUR_ROUNDING_ALL}) ==
         "none input all ");
-  CHECK(
-      c_names<Convention>({CLRECUR_CONVENTION_CLRECUR, CLRECUR_CONVENTION_PYRQA, CLRECUR_CONVENTION_PYUNICORN,
-                           CLRECUR_CONVENTION_ACCRQA, CLRECUR_CONVENTION_RECURRENCEANALYSIS_JL,
-                           CLRECUR_CONVENTION_CRP_TOOLBOX, CLRECUR_CONVENTION_CRQA}) ==
-      "clrecur pyrqa pyunicorn accrqa recurrenceanalysis.jl crp-toolbox crqa ");
+  CHECK(c_names<Convention>({CLRECUR_CONVENTION_CLRECUR, CLRECUR_CONVENTION_PYRQA,
+                             CLRECUR_CONVENTION_PYUNICORN, CLRECUR_CONVENTION_ACCRQA,
+                             CLRECUR_CONVENTION_RECURRENCEANALYSIS_JL, CLRECUR_CONVENTION_CRP_TOOLBOX,
+                             CLRECUR_CONVENTION_CRQA, CLRECUR_CONVENTION_KUBIOS}) ==
+        "clrecur pyrqa pyunicorn accrqa recurrenceanalysis.jl crp-toolbox crqa kubios ");
+  CHECK(c_names<Ties>({CLRECUR_TIES_SPREAD, CLRECUR_TIES_INCLUDE}) == "spread include ");
+  CHECK(c_names<ThresholdCells>({CLRECUR_THRESHOLD_CELLS_COUNTED, CLRECUR_THRESHOLD_CELLS_ALL}) ==
+        "counted all ");
+  CHECK(c_names<DefaultNeighbourhood>({CLRECUR_DEFAULT_NEIGHBOURHOOD_RATE,
+                                       CLRECUR_DEFAULT_NEIGHBOURHOOD_ROOT_DIM}) == "rate root-dim ");
   CHECK(c_names<DelayMethod>({CLRECUR_DELAY_METHOD_MUTUAL_INFORMATION, CLRECUR_DELAY_METHOD_AUTOCORRELATION,
                               CLRECUR_DELAY_METHOD_ZERO_CROSSING}) ==
         "mutual-information autocorrelation zero-crossing ");

@@ -41,6 +41,14 @@ Analyse any_analysis(Random& random, int kind) {
   const Signal second = signal_for_shards(random, kind == 2 ? first.size() : 40 + below(random, 60));
   const Signal noise = make_signal(random, Texture::noise, 90);
   RqaSpec spec = any_spec(random, kind == 1);
+  if (kind <= 2 && spec.rate) {
+    // One plot alone is refused if it cannot have the rate.
+    const RqaInput input = kind == 0   ? RqaInput(first)
+                           : kind == 1 ? cross(first, second)
+                                       : joint(first, second);
+    if (!rqa_sweep(host(), input, spec, {.rate = {*spec.rate, 1}}).front().has_plot)
+      spec.ties = Ties::include;
+  }
   return [=](const Context& context) -> Results {
     RqaSpec plain{.dim = spec.dim, .theiler = spec.theiler, .theiler_scope = spec.theiler_scope};
     switch (kind) {

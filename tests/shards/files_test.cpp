@@ -192,6 +192,14 @@ TEST_CASE("a checkpoint with all ties is resumed by default only where they do n
 
       const std::vector<RqaResult> included = analyse(coarse, Ties::include, "coarse");
       CHECK(tells(refusal_of([&] { analyse(coarse, Ties::spread, "coarse"); }), "give ties include"));
+      const auto errors_of_ranks = [&](const Signal& signal, const char* file) {
+        return on_ranks(2, "host", [&](const Context& context, std::size_t) {
+          rqa_sweep(with_checkpoint(context, folder / file), signal, {.theiler_scope = scope}, sweep);
+        });
+      };
+      CHECK(errors_of_ranks(fine, "fine") == std::vector<std::string>(2));
+      for (const std::string& error : errors_of_ranks(coarse, "coarse"))
+        CHECK(tells(error, "give ties include"));
       check_same_results(analyse(coarse, Ties::include, "coarse"), included);
       CHECK_EQ(counting.shards, 0);
 

@@ -21,11 +21,9 @@ class SpreadRun {
     if (resources_.cluster || resources_.store) describe(job_);
     if (job_.revision.empty()) return;
     const Fingerprint revised = Fingerprint(job_).text(job_.revision);
-    // The other ranks of a cluster do not see the store, and must agree on the job.
-    const bool is_alone = !resources_.cluster || resources_.cluster->place().ranks == 1;
     const Store* store = resources_.store.get();
     is_earlier_ =
-        is_alone && store != nullptr && store->holds(job_.value()) && !store->holds(revised.value());
+        told_by_lead(store != nullptr && store->holds(job_.value()) && !store->holds(revised.value()));
     if (!is_earlier_) job_ = revised;
   }
   SpreadRun(const SpreadRun&) = delete;
@@ -62,6 +60,17 @@ class SpreadRun {
   }
 
  private:
+  // Only the lead has the checkpoint. It tells the other ranks through a stage that is finished as it opens.
+  bool told_by_lead(bool answer) {
+    if (!resources_.cluster) return answer;
+    const Stage stage{.name = "checkpoint"};
+    const std::uint64_t name = Fingerprint(job_).text(job_.revision).value();
+    if (!is_lead_) return Reader(follow_stage(place_, stage, name).at(0).bytes).number() != 0;
+    const auto open = [&](Ledger& ledger) { ledger.add({{{0, 1}}, Writer().number(answer ? 1 : 0).bytes}); };
+    lead_stage(place_, stage, name, whole_quota(stage), {open, [](const Ledger&, bool) { return true; }});
+    return answer;
+  }
+
   // A full disk is no reason to give up hours of work.
   void save() {
     try {
