@@ -4,6 +4,7 @@
 #include "recurrence/host/lines.hpp"
 #include "recurrence/host/matrix.hpp"
 #include "recurrence/host/ranks.hpp"
+#include "recurrence/host/sorted_task.hpp"
 
 namespace clrecur::recurrence {
 namespace host {
@@ -12,10 +13,17 @@ namespace {
 // What a task costs however small it is.
 constexpr double operations_for_a_task = 1e4;
 
+const Job& on_host(runtime::Stream& stream, const Job& job) {
+  std::vector<double> unused;  // a host's stream refuses a series that it would have to copy
+  stream.host_values(job.rows, unused);
+  if (job.columns) stream.host_values(*job.columns, unused);
+  return job;
+}
+
 class HostEngine final : public Engine {
  public:
   HostEngine(runtime::Stream& stream, const Job& job, const Grain& grain)
-      : stream_(stream), grain_(grain), samples_(stream, job) {}
+      : stream_(stream), grain_(grain), samples_(on_host(stream, job), best_kernels()) {}
 
   [[nodiscard]] const Validity& validity() const override { return samples_.validity(); }
 
@@ -24,8 +32,8 @@ class HostEngine final : public Engine {
     std::vector<Ranked> found(tasks.size());
     for_each_task(stream_, "threshold", grain_, operations_of(tasks, embedding, screening_operations), 3,
                   [&](std::size_t task, Threads& threads) {
-                    found[task] =
-                        Ranks(samples_, embedding, tasks[task], band, threads).ranked_distance(ranks[task]);
+                    found[task] = in_any_order(embedding, tasks[task], band, {}, threads,
+                                               [&](Ranks own) { return own.ranked_distance(ranks[task]); });
                   });
     return found;
   }
@@ -39,7 +47,8 @@ class HostEngine final : public Engine {
   std::vector<Bin> bin_distances(std::size_t embedding, const Task& task, std::size_t band,
                                  const Binning& binning, const LineRange& diagonals) override {
     Threads threads(stream_, "threshold", grain_);
-    return Ranks(samples_, embedding, task, band, threads).bin_distances(binning, diagonals);
+    return in_any_order(embedding, task, band, diagonals, threads,
+                        [&](Ranks own) { return own.bin_distances(binning, diagonals); });
   }
 
   std::vector<std::vector<Limit>> nearest(std::size_t embedding, Tasks tasks, std::size_t band,
@@ -68,7 +77,8 @@ class HostEngine final : public Engine {
   std::vector<std::uint64_t> cells_inside(const Task& task, std::size_t band, std::span<const Limit> limits,
                                           const LineRange& diagonals) override {
     Threads threads(stream_, "rates", grain_);
-    return Ranks(samples_, 0, task, band, threads).cells_inside(limits, diagonals);
+    return in_any_order(0, task, band, diagonals, threads,
+                        [&](Ranks own) { return own.cells_inside(limits, diagonals); });
   }
 
   std::vector<LineCounts> lines(std::span<const Plot> plots, const LineRequest& request) override {
@@ -104,6 +114,17 @@ class HostEngine final : public Engine {
   }
 
  private:
+  // For a question whose answer does not depend on where a distance is.
+  template <class Ask>
+  std::invoke_result_t<Ask, Ranks> in_any_order(std::size_t embedding, const Task& task, std::size_t band,
+                                                const LineRange& diagonals, Threads& threads, Ask ask) const {
+    if (diagonals != LineRange{} || !SortedTask::pays(samples_, embedding, task, band, grain_)) {
+      return ask(Ranks(samples_, embedding, task, band, threads));
+    }
+    const SortedTask sorted(samples_, embedding, task);
+    return ask(Ranks(sorted.samples(), 0, sorted.task(), band, threads));
+  }
+
   [[nodiscard]] std::vector<double> operations_of(Tasks tasks, std::size_t embedding,
                                                   double (*of_cells)(double, std::size_t)) const {
     std::vector<double> operations;

@@ -30,11 +30,9 @@ double distance_between(const double* row, const double* column, std::span<const
 
 }  // namespace
 
-Samples::Samples(runtime::Stream& stream, const Job& job) : job_(job) {
-  std::vector<double> unused;  // host_values refuses a series that is not on the host
-  const std::span<const double> rows = stream.host_values(job.rows, unused);
-  const std::span<const double> columns =
-      job.columns ? stream.host_values(*job.columns, unused) : rows.first(0);
+Samples::Samples(const Job& job, const Kernels& kernels) : job_(job), kernels_(kernels) {
+  const std::span<const double> rows = job.rows.values();
+  const std::span<const double> columns = job.columns ? job.columns->values() : rows.first(0);
   const std::size_t channels = job.rows.channels();
   validity_.rows = {rows, channels, job.embeddings};
   validity_.columns = job.columns ? ValidVectors(columns, channels, job.embeddings) : validity_.rows;
@@ -104,20 +102,17 @@ Vectors::Vectors(const Samples& samples, std::size_t embedding, const Task& task
       first_column_(samples.column_origin_ + task.first_column) {}
 
 double Vectors::distance(std::size_t i, std::size_t j) const {
-  const double* row = &samples_.exact_[first_row_ + i];
-  const double* column = &samples_.exact_[first_column_ + j];
   if (samples_.job_.float32_arithmetic) {
-    return distance_between(row, column, offsets_, metric_, series::rounded_to_float32);
+    return distance_between(row(i), column(j), offsets_, metric_, series::rounded_to_float32);
   }
-  return distance_between(row, column, offsets_, metric_, [](double value) { return value; });
+  return distance_between(row(i), column(j), offsets_, metric_, [](double value) { return value; });
 }
 
 void Vectors::distances(std::size_t i, std::size_t j, std::size_t count, double* found) const {
   if (samples_.job_.float32_arithmetic) {
     for (std::size_t place = 0; place < count; ++place) found[place] = distance(i, j + place);
   } else {
-    samples_.kernels_.distances(metric_, offsets_, &samples_.exact_[first_row_ + i],
-                                &samples_.exact_[first_column_ + j], count, found);
+    samples_.kernels_.distances(metric_, offsets_, row(i), column(j), count, found);
   }
 }
 

@@ -6,14 +6,14 @@
 #include "recurrence/host/kernels.hpp"
 #include "recurrence/terms/filter.hpp"
 #include "recurrence/terms/validity.hpp"
-#include "runtime/stream.hpp"
 
 namespace clrecur::recurrence::host {
 
 /// A job's samples, one channel after another: as they are, and as the filter takes them.
 class Samples {
  public:
-  Samples(runtime::Stream& stream, const Job& job);
+  /// The job's series are on the host.
+  Samples(const Job& job, const Kernels& kernels);
 
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] const Kernels& kernels() const { return kernels_; }
@@ -25,7 +25,7 @@ class Samples {
   void find_boxes();
 
   const Job& job_;
-  Kernels kernels_ = best_kernels();
+  Kernels kernels_;
   Validity validity_;
   std::size_t column_origin_ = 0;  // where a channel's samples of the cross series begin
   std::vector<double> exact_;
@@ -45,6 +45,11 @@ class Vectors {
 
   [[nodiscard]] const Filter& filter() const { return filter_; }
   [[nodiscard]] std::size_t components() const { return offsets_.size(); }
+
+  /// A vector's components lie at `offsets()` from these.
+  [[nodiscard]] const double* row(std::size_t i) const { return &samples_.exact_[first_row_ + i]; }
+  [[nodiscard]] const double* column(std::size_t j) const { return &samples_.exact_[first_column_ + j]; }
+  [[nodiscard]] std::span<const std::size_t> offsets() const { return offsets_; }
 
   /// Equal to the twin's.
   [[nodiscard]] double distance(std::size_t i, std::size_t j) const;

@@ -15,7 +15,7 @@ namespace clrecur::recurrence::host {
 
 /// How coarsely work is cut. Tests change it, so that short series take the paths of long ones.
 struct Grain {
-  /// Work counts as this many times its operations when it is cut into ranges for threads.
+  /// Work counts as this many times its size when threads and shortcuts are chosen.
   double weight = 1;
   /// What a request may hold besides its memory for each sample.
   std::size_t held_bytes = std::size_t{32} << 20;
