@@ -39,6 +39,9 @@ TEST_CASE("the C search for delay and dimension equals the C++ one") {
   CHECK(result.dim.reason == expected.dim_reason);
   CHECK(result.dim_by_cao.reason == expected.dim_by_cao.reason);
   CHECK(result.theiler == 20);
+  CHECK(result.suggested_dim.value == expected.suggested_dim.value);
+  CHECK(result.suggested_dim.reason == expected.suggested_dim.reason);
+  CHECK(result.suggested_theiler == expected.suggested_theiler);
   CHECK(result.pairs == expected.pairs);
   CHECK(std::vector(result.autocorrelation, result.autocorrelation + result.lag_count) ==
         expected.autocorrelation);

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "job.hpp"
 
 namespace clrecur::test {
@@ -33,6 +35,25 @@ std::vector<double> pixels_of(const clrecur_picture* picture) {
 }
 
 }  // namespace
+
+TEST_CASE("the caution about a dimension reaches a plot and its analysis in C") {
+  std::vector<double> noise(200);
+  std::mt19937 engine(1);
+  for (double& value : noise) value = static_cast<double>(engine());
+  Job job;
+  job.series = c_series(noise);
+  job.spec.dim = CLRECUR_AUTO;
+  const auto plot =
+      made(clrecur_recurrence_plot_destroy, clrecur_recurrence_plot_create, c_host(), &job.input, &job.spec);
+  const clrecur_caution* cautions = nullptr;
+  std::size_t count = 0;
+  REQUIRE(clrecur_recurrence_plot_cautions(plot.get(), &cautions, &count) == CLRECUR_OK);
+  REQUIRE(count == 1);
+  CHECK(std::string(cautions->kind) == "no-saturation");
+  const auto results = made(clrecur_results_destroy, clrecur_recurrence_plot_analyse, plot.get());
+  REQUIRE(c_result(results.get()).caution_count >= 1);
+  CHECK(std::string(c_result(results.get()).cautions->message) == cautions->message);
+}
 
 TEST_CASE_FIXTURE(PeriodicPlot, "a plot's size, threshold and analysis") {
   CHECK(clrecur_recurrence_plot_rows(plot.get()) == 40);

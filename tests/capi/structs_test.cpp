@@ -82,8 +82,8 @@ TEST_CASE("the C enumerations list the values of the C++ ones") {
   CHECK(c_names<DefaultNeighbourhood>({CLRECUR_DEFAULT_NEIGHBOURHOOD_RATE,
                                        CLRECUR_DEFAULT_NEIGHBOURHOOD_ROOT_DIM}) == "rate root-dim ");
   CHECK(c_names<DelayMethod>({CLRECUR_DELAY_METHOD_MUTUAL_INFORMATION, CLRECUR_DELAY_METHOD_AUTOCORRELATION,
-                              CLRECUR_DELAY_METHOD_ZERO_CROSSING}) ==
-        "mutual-information autocorrelation zero-crossing ");
+                              CLRECUR_DELAY_METHOD_ZERO_CROSSING, CLRECUR_DELAY_METHOD_FIRST_MINIMUM}) ==
+        "mutual-information autocorrelation zero-crossing first-minimum ");
   CHECK(c_names<DimMethod>({CLRECUR_DIM_METHOD_CORRELATION, CLRECUR_DIM_METHOD_FALSE_NEIGHBOURS,
                             CLRECUR_DIM_METHOD_CAO}) == "correlation false-neighbours cao ");
 }

@@ -1,8 +1,9 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from program import run, run_csv, run_json, save
+from program import DEVICE, flags, run, run_csv, run_json, save, shared_file
 
 
 @pytest.fixture
@@ -47,7 +48,10 @@ def test_noise_gets_no_dimension(noise):
     found = run_json("embed", noise)
     assert found["dim"] is None
     assert found["dim_reason"] in run("embed", noise).stdout
-    assert "saturates" in run("rqa", noise, "--dim", "auto", status=1).stderr
+    assert found["suggested_dim"] == 1
+    assert found["suggested_dim_reason"] in run("embed", noise).stdout
+    done = run("rqa", noise, "--dim", "auto")
+    assert "caution: nothing saturates" in done.stderr and "dim 1, delay 1" in done.stdout
 
 
 def test_csv_holds_the_curves_of_json(henon):
@@ -59,3 +63,57 @@ def test_csv_holds_the_curves_of_json(henon):
 
     assert values("mutual_information") == found["mutual_information"]
     assert values("correlation_sum", "2") == found["curves"][1]["correlation_sum"]
+
+
+@pytest.mark.parametrize(
+    ("name", "reading", "delays"),
+    [
+        ("nina34.data", "--flatten --missing=-99.99", range(4, 13)),
+        ("sunspots_monthly.dat", "--flatten", range(25, 45)),
+        ("regional_averages_tm_year.txt", "--column 18", range(1, 8)),
+        ("br1.dat", "", range(2, 8)),
+        ("SampleNNISeriesLong.npy", "", range(4, 7)),
+        ("a103l.mat", "--column 1 --samples 1:3000", range(5, 30)),
+        ("SC4001E0-PSG.wav", "--column 1 --samples 1:3000", range(1, 10)),
+        ("test.edf", "--column B3", range(3, 10)),
+    ],
+)
+def test_auto_answers_on_real_files(name, reading, delays):
+    words = [shared_file(f"data/signals/{name}"), *reading.split(), "--device", DEVICE]
+    found = run_json("rqa", *words, "--dim", "auto", "--delay", "auto")
+    chosen = found["parameters"]
+    assert 2 <= chosen["dim"] <= 8 and chosen["delay"] in delays
+    # 137 years of a warming climate seldom return to an earlier state.
+    sparse = ["rate-used-up", "few-lines"] if found["samples"] < 200 else []
+    assert [caution["kind"] for caution in found["cautions"]] == ["no-saturation", *sparse]
+    embedding = flags(dim=chosen["dim"], delay=chosen["delay"], theiler=chosen["theiler"] + 2)
+    beyond = run_json("rqa", *words, *embedding)
+    assert beyond["measures"]["Lmax"] == found["measures"]["Lmax"]
+    assert [caution["kind"] for caution in beyond["cautions"]] == sparse
+
+
+def test_each_command_states_a_kind_of_caution_once():
+    noise = np.random.default_rng(0).normal(size=200)
+    files = [save("white.txt", noise), save("red.txt", np.convolve(noise, np.ones(5)))]
+    auto = ["--dim", "auto", "--max-dim", 4]
+    said = run("rqa", *files, *auto, "--window", 50).stderr
+    assert said.count("nothing saturates") == said.count("fewer than 100 vectors") == 1
+    assert "(8 of 8 results)" in said
+    assert "nothing saturates" in run("plot", files[1], *auto, "-o", "plot.pbm").stderr
+    tested = run_json("significance", files[1], *auto, "--count", 2)
+    assert [caution["kind"] for caution in tested["cautions"]].count("no-saturation") == 1
+
+
+def test_what_was_stored_under_the_former_auto_resumes_and_merges():
+    """Version 0.1.0 stored them for `rqa x.txt --dim 2 --delay auto --threshold 20`, and took delay 29."""
+    shutil.copy(Path(__file__).with_name("auto_format_1.checkpoint"), "saved")
+    x = [0]
+    for step in np.random.RandomState(2).randint(-50, 51, 1000):
+        x.append(4 * x[-1] // 5 + step)
+    job = ["rqa", save("x.txt", x), "--dim", 2, "--threshold", 20, "--checkpoint", "saved", "-v"]
+    assert "--delay-method first-minimum, --theiler 1" in run(*job, "--delay", "auto", status=1).stderr
+    assert "other data" in run(*job, "--delay", 29, "--theiler", 2, status=1).stderr
+    for former in (["auto", "--delay-method", "first-minimum", "--theiler", 1], [29]):
+        assert "100.0% is stored already" in run(*job, "--delay", *former).stderr
+    merged = run_json("merge", *Path(__file__).parent.glob("auto_format_1_*.shard"))
+    assert merged["measures"] == run_json(*job[:6], "--delay", 29)["measures"]

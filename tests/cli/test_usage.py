@@ -137,7 +137,8 @@ def test_default_rate_is_announced(probe):
     assert "--rate 0.05" in run("rqa", probe).stderr
     assert run_json("rqa", probe)["parameters"]["rate"] == 0.05
     assert run("rqa", probe, "--quiet").stderr == ""
-    assert run("rqa", probe, "--threshold", 1).stderr == ""
+    lines = run("rqa", probe, "--threshold", 1).stderr.splitlines()
+    assert all(line.startswith("clrecur: caution: ") for line in lines)
 
 
 @pytest.mark.parametrize(

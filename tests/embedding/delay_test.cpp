@@ -118,6 +118,19 @@ TEST_CASE("the Lorenz system's delay is about 0.17") {
   }
 }
 
+TEST_CASE("on a flat floor the delay is the knee, near the time constant of red noise") {
+  int far_minima = 0;
+  for (std::uint32_t seed = 1; seed <= 10; ++seed) {
+    CAPTURE(seed);
+    const std::vector<double> x = autoregression(white_noise(4000, seed), std::exp(-1.0 / 6));
+    const std::size_t delay = choose_delay(host(), x).delay;
+    CHECK(delay >= 5);
+    CHECK(delay <= 14);
+    far_minima += choose_delay(host(), x, {.delay_method = DelayMethod::first_minimum}).delay > 14 ? 1 : 0;
+  }
+  CHECK(far_minima >= 3);
+}
+
 TEST_CASE("maps and white noise get delay 1") {
   CHECK(choose_delay(host(), henon(300)).delay == 1);
   CHECK(choose_delay(host(), henon(10000)).delay == 1);

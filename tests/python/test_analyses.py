@@ -143,8 +143,8 @@ def test_embed_knows_a_sine_and_noise():
     assert 8 <= found.delay <= 12
     assert found.to_frame()["dim"].tolist() == [1, 2, 3, 4]
     assert clrecur.embed(noise, max_dim=4).dim is None
-    with pytest.raises(ValueError, match="finds no dimension"):
-        clrecur.rqa(noise, dim="auto", max_dim=4)
+    with pytest.warns(clrecur.CautionWarning, match="nothing saturates"):
+        assert clrecur.rqa(noise, dim="auto", max_dim=4).parameters["dim"] == 1
 
 
 @pytest.mark.parametrize(

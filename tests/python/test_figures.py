@@ -8,7 +8,7 @@ import pytest
 
 import clrecur
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::clrecur.CautionWarning")
 
 
 @pytest.fixture(autouse=True)

@@ -35,7 +35,7 @@ CHOICES = {
     "delay": [1, 5, [2, 3], "auto"],
     "metric": ["maximum", "manhattan"],
     "normalize": ["zscore", "minmax"],
-    "theiler": [0, 9],
+    "theiler": [0, 9, "auto"],
     "theiler_scope": ["all", "lines"],
     "lmin": [3, [2, 5]],
     "vmin": [4, [1, 3]],

@@ -1,5 +1,6 @@
 import json
 import pickle
+import subprocess
 import sys
 
 import pytest
@@ -23,7 +24,12 @@ def test_the_command_says_why(command, tmp_path, x):
     words = ("rqa", tmp_path / "x.txt", "--device", "auto", "--threshold", 1.2)
     report = json.loads(command(*words, "--json"))
     assert report["device"]["name"] == "host" and report["placement"]["setup_seconds"] > 0
-    assert "on host\nbecause " in command(*words)
+    for flags in ([], ["-v"]):
+        done = subprocess.run(
+            [sys.executable, "-m", "clrecur", *map(str, words), *flags], capture_output=True, text=True
+        )
+        assert "on host" in done.stdout and "because" not in done.stdout
+        assert ("on host because " in done.stderr) == bool(flags)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")

@@ -94,7 +94,8 @@ def test_ctrl_c_interrupts_and_the_next_call_works(script, anywhere):
 def test_exit_while_daemon_threads_compute(script, anywhere):
     done = script(
         f"""
-        import numpy, threading
+        import numpy, threading, warnings
+        warnings.simplefilter("ignore", clrecur.CautionWarning)
         started = threading.Event()
         def short_calls():
             while True:
@@ -138,6 +139,7 @@ def test_without_a_driver_the_host_works_and_warns_once(script, tmp_path):
         """
         import warnings
         warnings.simplefilter("always")
+        warnings.simplefilter("ignore", clrecur.CautionWarning)
         for device in (None, "auto", clrecur.Context()):
             print(clrecur.rqa([0, 0, 0, 1, 2, 0, 0, 1, 3, 0], threshold=0.5, device=device).measures["DET"])
         assert clrecur.devices() == []

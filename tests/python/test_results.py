@@ -58,7 +58,9 @@ def test_windows_take_their_time_from_the_index(x, index):
 
 
 def without(record, *names):
-    return {name: value for name, value in record.items() if name not in names}
+    """Of each caution only the kind stays, since each front end spells options its own way."""
+    kept = {name: value for name, value in record.items() if name not in names}
+    return kept | {"cautions": [caution["kind"] for caution in record["cautions"]]}
 
 
 def test_to_dict_is_the_commands_json(x, command, tmp_path):

@@ -59,6 +59,9 @@ struct DelayResult {
   Estimate delay_by_autocorrelation;
   Estimate delay_by_zero_crossing;
 
+  /// The Theiler window that `auto_value` gives an analysis, unless its plot is too small for that.
+  std::size_t suggested_theiler = 1;
+
   std::vector<double> mutual_information;  ///< in nats
   std::vector<double> autocorrelation;
 
@@ -98,6 +101,9 @@ struct EmbedResult : DelayResult {
   /// That of the spec's method. Unset if nothing saturates, as for noise.
   std::optional<std::size_t> dim;
   std::string dim_reason;
+  /// What `auto_value` gives an analysis: `dim`, or else the best-supported dimension. embed() always sets
+  /// it.
+  Estimate suggested_dim;
   /// The value at which the correlation dimension saturates, if it does.
   std::optional<double> correlation_dimension;
 

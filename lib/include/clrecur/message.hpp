@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,10 +19,12 @@ struct Mention {
   std::string value;                  ///< a value of the option, or empty
   bool of_joint = false;              ///< whether the option is that of a further series of a joint plot
   std::optional<std::size_t> series;  ///< instead of an option: a place in the batch, from 0
+
+  bool operator==(const Mention&) const = default;
 };
 
 /// The text of an error or a caution. Its mentions are kept apart, so that the command can write `--dim auto`
-/// where Python writes `dim="auto"`.
+/// where Python writes `dim="auto"`. Copies share the text.
 ///
 ///     mention("min_threshold") + " needs " + mention("threshold")
 class CLRECUR_API Message {
@@ -29,10 +32,10 @@ class CLRECUR_API Message {
   using Spelling = std::function<std::string(const Mention&)>;
 
   Message() = default;
-  Message(std::string text) : parts_{std::move(text)} {}
+  Message(std::string text) : Message(Parts{std::move(text)}) {}
   Message(const char* text) : Message(std::string(text)) {}
   Message(std::string_view text) : Message(std::string(text)) {}
-  explicit Message(Mention mention) : parts_{std::move(mention)} {}
+  explicit Message(Mention mention) : Message(Parts{std::move(mention)}) {}
 
   /// Such as "max_dim", "dim auto" or "series 3".
   static std::string plain(const Mention& mention);
@@ -44,13 +47,20 @@ class CLRECUR_API Message {
   /// The same about the options of a further series of a joint plot.
   [[nodiscard]] Message of_joint() const;
 
-  friend Message operator+(Message first, const Message& second) {
-    first.parts_.insert(first.parts_.end(), second.parts_.begin(), second.parts_.end());
-    return first;
+  friend Message operator+(const Message& first, const Message& second) {
+    Parts parts = first.parts();
+    parts.insert(parts.end(), second.parts().begin(), second.parts().end());
+    return Message(std::move(parts));
   }
+  bool operator==(const Message& other) const { return parts_ == other.parts_ || parts() == other.parts(); }
 
  private:
-  std::vector<std::variant<std::string, Mention>> parts_;
+  using Parts = std::vector<std::variant<std::string, Mention>>;
+
+  explicit Message(Parts parts) : parts_(std::make_shared<const Parts>(std::move(parts))) {}
+  [[nodiscard]] const Parts& parts() const;
+
+  std::shared_ptr<const Parts> parts_;
 };
 
 CLRECUR_API Message mention(std::string_view option, std::string_view value = {});
@@ -60,6 +70,8 @@ CLRECUR_API Message mention_series(std::size_t place);
 struct Caution {
   std::string kind;  ///< a word that scripts can test for
   Message message;   ///< what is doubtful, and what to do
+
+  bool operator==(const Caution&) const = default;
 };
 
 }  // namespace clrecur

@@ -50,6 +50,9 @@ class CLRECUR_API RecurrencePlot {
   [[nodiscard]] std::size_t rows() const;
   [[nodiscard]] std::size_t columns() const;
 
+  /// Those of RqaResult::cautions that need no counts.
+  [[nodiscard]] const std::vector<Caution>& cautions() const;
+
   /// As RqaResult::threshold.
   std::optional<double> threshold();
 

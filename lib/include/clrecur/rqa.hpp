@@ -28,6 +28,14 @@ struct JointSeries {
   std::vector<std::string> own;
 };
 
+/// What settle() leaves for the analysis of a plot, which no longer sees that options were `auto_value`.
+struct ChoiceNotes {
+  /// Every result of the plot gets them.
+  std::vector<Caution> cautions;
+  /// The options that give the choices of earlier releases, for the error about a checkpoint of theirs.
+  std::vector<Message> former_defaults;
+};
+
 /// The series that make one plot. A Series, a std::vector<double> or a std::span converts to it.
 struct RqaInput {
   template <std::convertible_to<Series> Samples>
@@ -36,6 +44,7 @@ struct RqaInput {
   Series series;
   std::optional<Series> cross;
   std::vector<JointSeries> joint;
+  ChoiceNotes notes;
 };
 
 /// The cross plot of `first` (i) against `second` (j).
@@ -63,9 +72,14 @@ struct SettledPlot {
 
 /// Validates the options, chooses each `auto_value` on the whole of its series, and completes the specs of
 /// joint series. Every analysis begins with this; call it yourself to learn the choices before the work
-/// starts. Throws InputError if no dimension is found, as for noise.
+/// starts, and pass its `input` and `spec` on.
 CLRECUR_API SettledPlot settle(const Context& context, const RqaInput& input, const RqaSpec& spec,
                                const Sweep& sweep = {});
+
+/// Whether `dim`, `delay` or `theiler` is `auto_value`, so that each series gets options of its own.
+inline bool has_auto(const RqaSpec& spec) {
+  return spec.dim == auto_value || spec.delay == auto_value || spec.theiler == auto_value;
+}
 
 /// Analyses one recurrence plot, in memory that is linear in the samples.
 CLRECUR_API RqaResult rqa(const Context& context, const RqaInput& input, const RqaSpec& spec = {});

@@ -52,9 +52,9 @@ enum class ThresholdCells { counted, all };
 /// The neighbourhood if none is given: `default_rate`, or a threshold of sqrt(dim) standard deviations.
 enum class DefaultNeighbourhood { rate, root_dim };
 
-/// The delay is the first minimum of mutual information, or the first lag at which the autocorrelation has
-/// fallen to 1/e, or to zero.
-enum class DelayMethod { mutual_information, autocorrelation, zero_crossing };
+/// The delay is the first minimum of mutual information, or its knee if that comes long before; the first lag
+/// at which the autocorrelation has fallen to 1/e, or to zero; or that minimum however far out it lies.
+enum class DelayMethod { mutual_information, autocorrelation, zero_crossing, first_minimum };
 
 /// The dimension is where the correlation dimension stops changing, where false nearest neighbours vanish, or
 /// where Cao's E1 levels off.

@@ -13,7 +13,7 @@ from ._context import context_for
 from ._inputs import Inputs
 from ._keywords import PLOT, RUNNING, keywords
 from ._options import BatchOptions, PlotOptions, SweepOptions
-from ._results import RqaResult, RqaResults, make_results
+from ._results import RqaResult, RqaResults, make_results, warn_of
 from ._samples import SeriesLike
 
 if TYPE_CHECKING:
@@ -48,12 +48,13 @@ def rqa(series: SeriesLike, **options: Any) -> RqaResult | RqaResults:
     """
     inputs = Inputs(series, options)
     results = _analyse(inputs)
+    warn_of(results)
     return RqaResults(results) if inputs.lists else results[0]
 
 
 def _analyse(inputs: Inputs, label: Hashable = None) -> list[RqaResult]:
     records = _core.analyse(inputs.context._native, inputs.native, inputs.request, inputs.progress)
-    return make_results(records, inputs, label)
+    return make_results(records, inputs, label, warn=False)
 
 
 @keywords(_core.rqa_options + _core.window_options + RUNNING)
@@ -74,12 +75,15 @@ def rqa_batch(
         (label, Inputs(series, shared, name)) for (label, series), name in zip(items, names, strict=True)
     ]
     if not members or members[0][1].lists:
-        return RqaResults(result for label, inputs in members for result in _analyse_member(inputs, label))
-    first = members[0][1]
-    together = [inputs.first.native for _, inputs in members]
-    records = _core.analyse_batch(first.context._native, together, names, first.request, first.progress)
-    pairs = zip(records, members, strict=True)
-    return RqaResults(make_results([record], inputs, label)[0] for record, (label, inputs) in pairs)
+        results = [result for label, inputs in members for result in _analyse_member(inputs, label)]
+    else:
+        first = members[0][1]
+        together = [inputs.first.native for _, inputs in members]
+        records = _core.analyse_batch(first.context._native, together, names, first.request, first.progress)
+        pairs = zip(records, members, strict=True)
+        results = [make_results([record], inputs, label, warn=False)[0] for record, (label, inputs) in pairs]
+    warn_of(results)
+    return RqaResults(results)
 
 
 def _analyse_member(inputs: Inputs, label: Hashable) -> list[RqaResult]:

@@ -24,6 +24,8 @@ class EmbedResult(Computed):
 
     Attributes:
         delay, dim: The choices, with `delay_reason` and `dim_reason`. dim is None if nothing saturates.
+        suggested_dim, suggested_theiler: What "auto" gives rqa(). The first is dim, or else the
+            best-supported dimension, with `suggested_dim_reason`.
         correlation_dimension: The value at which that saturates, if it does.
         delay_by, dim_by: The "value" and "reason" of each method.
         mutual_information, autocorrelation: By lag, from 0.
@@ -34,6 +36,10 @@ class EmbedResult(Computed):
     delay_reason: str
     dim: int | None
     dim_reason: str
+    # A result that an earlier release stored has none.
+    suggested_dim: int | None = None
+    suggested_dim_reason: str | None = None
+    suggested_theiler: int | None = None
     correlation_dimension: float | None
     delay_by: dict[str, dict[str, Any]]
     dim_by: dict[str, dict[str, Any]]
@@ -62,7 +68,9 @@ class EmbedResult(Computed):
         return (
             f"EmbedResult of {self.samples} samples\n"
             f"  delay  {self.delay}  ({self.delay_reason})\n"
-            f"  dim    {show(self.dim)}  ({self.dim_reason})\n{table([_BY_DIM, *rows])}"
+            f"  dim    {show(self.dim)}  ({self.dim_reason})\n"
+            f"  suggested dim {show(self.suggested_dim)}, theiler {show(self.suggested_theiler)}\n"
+            f"{table([_BY_DIM, *rows])}"
         )
 
 
@@ -70,10 +78,10 @@ class EmbedResult(Computed):
 def embed(series: SeriesLike, **options: Unpack[EmbedOptions]) -> EmbedResult:
     """Chooses the delay and then the dimension of an embedding. Time is quadratic in the samples.
 
-    The delay is the first minimum of "mutual-information", or the lag at which the autocorrelation has fallen
-    to 1/e ("autocorrelation") or to 0 ("zero-crossing"). The dimension is where the "correlation" dimension
-    stops changing, where "false-neighbours" vanish, or where the E1 of "cao" levels off. All three are
-    computed, and dim_method decides.
+    The delay is the first minimum or the knee of "mutual-information", its "first-minimum" wherever that is,
+    or the lag at which the autocorrelation has fallen to 1/e ("autocorrelation") or to 0 ("zero-crossing").
+    The dimension is where the "correlation" dimension stops changing, where "false-neighbours" vanish, or
+    where the E1 of "cao" levels off. All three are computed, and dim_method decides.
     """
     context = context_for(options.get("device"), series)
     samples = Samples(series, context=context)

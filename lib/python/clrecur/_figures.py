@@ -174,7 +174,7 @@ def measures(
 def embedding(result: Mapping[str, Any]) -> Figure:
     figure: Figure = pyplot.figure(figsize=(11, 6.4), layout="constrained")
     (information, correlation, sums), (dimension, neighbours, cao) = figure.subplots(2, 3)
-    dim = "no dimension found" if result["dim"] is None else f"dim {result['dim']}"
+    dim = f"suggested dim {result.get('suggested_dim')}" if result["dim"] is None else f"dim {result['dim']}"
     figure.suptitle(f"delay {result['delay']}, {dim}")
 
     for panel, curve, label in (

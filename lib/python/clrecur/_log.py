@@ -25,8 +25,11 @@ def receive(level: int, message: str) -> None:
 
 
 def caution(cautions: Iterable[Mapping[str, str]]) -> None:
-    """Warns once of each distinct one."""
-    for message in dict.fromkeys(each["message"] for each in cautions):
+    """Warns once of each kind, with its first message."""
+    first: dict[str, str] = {}
+    for each in cautions:
+        first.setdefault(each["kind"], each["message"])
+    for message in first.values():
         warn(message, CautionWarning)
 
 

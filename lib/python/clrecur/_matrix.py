@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
+from . import _core, _log
 from ._context import FilePath
 from ._inputs import Inputs
 from ._keywords import PLOT, keywords
@@ -38,6 +38,7 @@ class RecurrencePlot:
 
     Attributes:
         shape: Rows and columns of the whole plot.
+        cautions: Those of rqa() that need no counts. They are warned of too.
     """
 
     _start = 0  # of a window, for the axes of its figure
@@ -49,6 +50,8 @@ class RecurrencePlot:
         self._native = _core.Plot.open(inputs.context._native, inputs.native, inputs.request, inputs.progress)
         self._lock = threading.Lock()  # the library's plot serves one thread at a time
         self.shape: tuple[int, int] = self._native.shape()
+        self.cautions: list[dict[str, str]] = self._native.cautions()
+        _log.caution(self.cautions)
 
     @property
     def threshold(self) -> float | None:

@@ -56,7 +56,7 @@ class _Running(TypedDict, total=False):
 
 
 class _Search(_Running, total=False):
-    delay_method: Literal["mutual-information", "autocorrelation", "zero-crossing"] | None
+    delay_method: Literal["mutual-information", "autocorrelation", "zero-crossing", "first-minimum"] | None
     max_delay: int | None
     dim_method: Literal["correlation", "false-neighbours", "cao"] | None
     max_dim: int | None

@@ -170,14 +170,21 @@ class RqaResult(Stored):
         self._tables = {name: np.array(rows, np.int64).tobytes() for name, rows in state["tables"].items()}
 
 
-def make_results(records: list[dict[str, Any]], inputs: Inputs, label: Hashable) -> list[RqaResult]:
+def warn_of(results: Iterable[RqaResult]) -> None:
+    _log.caution(caution for result in results for caution in result.cautions)
+
+
+def make_results(
+    records: list[dict[str, Any]], inputs: Inputs, label: Hashable, *, warn: bool = True
+) -> list[RqaResult]:
     results = []
     for record in records:
         result = RqaResult()
         record.update(_inputs=inputs, series=label)
         result.__dict__ = record
         results.append(result)
-    _log.caution(caution for result in results for caution in result.cautions)
+    if warn:
+        warn_of(results)
     if "window" in inputs.lists and (axis := inputs.first.time_axis()[0]) is not None:
         times = axis[[result.start for result in results]]
         plain = times.to_pydatetime() if hasattr(times, "to_pydatetime") else times

@@ -117,6 +117,9 @@ void bind_matrices(nb::module_& module) {
   nb::class_<RecurrencePlot>(module, "Plot")
       .def_static("open", open_plot, nb::arg(), nb::arg(), nb::arg(), progress, nb::keep_alive<0, 2>())
       .def("shape", [](const RecurrencePlot& plot) { return nb::make_tuple(plot.rows(), plot.columns()); })
+      .def(
+          "cautions",
+          [](const RecurrencePlot& plot) { return from_value(schema::caution_list(plot.cautions(), spell)); })
       .def("threshold", plot_threshold, progress)
       .def("picture", plot_picture, nb::arg(), progress, nb::arg(), nb::arg())
       .def("fill_bits", fill_rows<std::uint8_t>, nb::arg(), progress, nb::arg().noconvert())

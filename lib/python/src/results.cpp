@@ -122,13 +122,14 @@ nb::list describe_results(std::vector<RqaResult> results, const Request& request
   nb::dict shared;
   for (std::size_t i = 0; i < results.size(); ++i) {
     RqaResult& result = results[i];
-    const bool is_alike = i > 0 && result.spec == results[i - 1].spec &&
-                          result.placement == results[i - 1].placement && result.cautions.empty() &&
-                          results[i - 1].cautions.empty();
+    const bool is_alike =
+        i > 0 && result.spec == results[i - 1].spec && result.placement == results[i - 1].placement;
     if (!is_alike) {
       shared = call_attributes(result.cautions, *result.placement, result.seconds);
       shared["_spec"] = from_record(schema::values_of(schema::rqa_options, result.spec));
       shared["_call"] = describe_call(result, request, input);
+    } else if (result.cautions != results[i - 1].cautions) {
+      shared["cautions"] = from_value(schema::caution_list(result.cautions, spell));
     }
     nb::dict attributes = describe_result(result);
     attributes.update(shared);

@@ -10,9 +10,14 @@ std::string Message::plain(const Mention& mention) {
   return mention.value.empty() ? name : name + ' ' + mention.value;
 }
 
+const Message::Parts& Message::parts() const {
+  static const Parts none;
+  return parts_ ? *parts_ : none;
+}
+
 std::string Message::text(const Spelling& spell) const {
   std::string text;
-  for (const auto& part : parts_) {
+  for (const auto& part : parts()) {
     const Mention* named = std::get_if<Mention>(&part);
     text += named != nullptr ? spell(*named) : std::get<std::string>(part);
   }
@@ -20,7 +25,7 @@ std::string Message::text(const Spelling& spell) const {
 }
 
 std::string_view Message::option() const {
-  for (const auto& part : parts_) {
+  for (const auto& part : parts()) {
     const Mention* named = std::get_if<Mention>(&part);
     if (named != nullptr && !named->series) return named->option;
   }
@@ -28,11 +33,11 @@ std::string_view Message::option() const {
 }
 
 Message Message::of_joint() const {
-  Message marked = *this;
-  for (auto& part : marked.parts_) {
+  Parts marked = parts();
+  for (auto& part : marked) {
     if (Mention* named = std::get_if<Mention>(&part)) named->of_joint = true;
   }
-  return marked;
+  return Message(std::move(marked));
 }
 
 Message mention(std::string_view option, std::string_view value) {

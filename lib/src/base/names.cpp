@@ -29,7 +29,8 @@ constexpr std::string_view conventions[] = {
 constexpr std::string_view tie_rules[] = {"spread", "include"};
 constexpr std::string_view threshold_cells[] = {"counted", "all"};
 constexpr std::string_view default_neighbourhoods[] = {"rate", "root-dim"};
-constexpr std::string_view delay_methods[] = {"mutual-information", "autocorrelation", "zero-crossing"};
+constexpr std::string_view delay_methods[] = {"mutual-information", "autocorrelation", "zero-crossing",
+                                              "first-minimum"};
 constexpr std::string_view dim_methods[] = {"correlation", "false-neighbours", "cao"};
 
 }  // namespace

@@ -45,7 +45,9 @@ clrecur_embed_result embedding_to_c(const clrecur_embedding& embedding) {
           .radius_count = result.radii.size(),
           .seconds = to_c(result.seconds),
           .cautions = cautions.data(),
-          .caution_count = cautions.size()};
+          .caution_count = cautions.size(),
+          .suggested_dim = estimate_to_c(result.suggested_dim),
+          .suggested_theiler = result.suggested_theiler};
 }
 
 clrecur_dim_curves curves_to_c(const DimCurves& curves) {

@@ -43,7 +43,8 @@ struct clrecur_results {
   std::vector<clrecur::RqaResult> results;
   /// For each result, since C cannot read a std::optional.
   std::vector<std::vector<double>> joint_thresholds;
-  std::vector<clrecur::capi::Cautions> cautions;
+  /// Neighbours with equal ones share them.
+  std::vector<std::shared_ptr<const clrecur::capi::Cautions>> cautions;
 };
 
 namespace clrecur::capi {

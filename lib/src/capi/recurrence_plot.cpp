@@ -8,6 +8,7 @@
 struct clrecur_recurrence_plot {
   clrecur::RqaInput input;  ///< must outlive the plot
   clrecur::RecurrencePlot plot;
+  clrecur::capi::Cautions cautions{plot.cautions()};
 
   clrecur_recurrence_plot(const clrecur::Context& context, clrecur::RqaInput series,
                           const clrecur::RqaSpec& spec)
@@ -57,6 +58,14 @@ CLRECUR_API size_t clrecur_recurrence_plot_columns(const clrecur_recurrence_plot
 }
 
 CLRECUR_API void clrecur_recurrence_plot_destroy(clrecur_recurrence_plot* plot) { delete plot; }
+
+CLRECUR_API clrecur_status clrecur_recurrence_plot_cautions(const clrecur_recurrence_plot* plot,
+                                                            const clrecur_caution** cautions, size_t* count) {
+  return translated([&] {
+    required(cautions, "cautions") = required(plot, "plot").cautions.data();
+    required(count, "count") = plot->cautions.size();
+  });
+}
 
 CLRECUR_API clrecur_status clrecur_recurrence_plot_threshold(clrecur_recurrence_plot* plot,
                                                              double* threshold) {

@@ -83,7 +83,7 @@ CLRECUR_API clrecur_status clrecur_results_get(const clrecur_results* results, s
                                                clrecur_rqa_result* result) {
   return translated([&] {
     const RqaResult& found = result_at(results, index);
-    write_struct(result, result_to_c(found, results->joint_thresholds[index], results->cautions[index]),
+    write_struct(result, result_to_c(found, results->joint_thresholds[index], *results->cautions[index]),
                  "result");
   });
 }
@@ -131,7 +131,9 @@ CLRECUR_API void clrecur_results_destroy(clrecur_results* results) { delete resu
 
 clrecur_results::clrecur_results(std::vector<clrecur::RqaResult> all) : results(std::move(all)) {
   for (const clrecur::RqaResult& result : results) {
-    cautions.emplace_back(result.cautions);
+    const bool is_alike = !cautions.empty() && result.cautions == results[cautions.size() - 1].cautions;
+    cautions.push_back(is_alike ? cautions.back()
+                                : std::make_shared<const clrecur::capi::Cautions>(result.cautions));
     std::vector<double>& thresholds = joint_thresholds.emplace_back();
     for (const auto& threshold : result.joint_thresholds)
       thresholds.push_back(clrecur::capi::or_unset(threshold));

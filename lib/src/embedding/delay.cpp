@@ -67,12 +67,6 @@ std::vector<double> smoothed_by_lag(const std::vector<double>& curve) {
   return smooth;
 }
 
-/// How far chance may move an estimate of mutual information from one lag to another.
-double information_jitter(double information, std::size_t samples) {
-  const auto count = static_cast<double>(samples);
-  return 0.5 * std::sqrt(std::max(information, 0.0) / count) + 8 / count;
-}
-
 /// A minimum counts once the curve has risen out of it by more than jitter. Its floor may be wide and rough,
 /// as a sine's is, so the answer is the middle between the valley's sides.
 std::optional<std::size_t> first_valley(const std::vector<double>& smooth, std::size_t start,
@@ -112,12 +106,26 @@ std::optional<std::size_t> first_minimum(const DelayResult& curves, std::size_t 
   return valley ? first_shelf(smooth, start, *valley).value_or(*valley) : valley;
 }
 
-Estimate by_mutual_information(const DelayResult& curves, std::size_t samples) {
+/// Where the curve has all but reached the level of its `minimum` and the autocorrelation has died down, if
+/// that is under half way there. On such a floor, chance decides where the minimum lies.
+std::optional<std::size_t> knee_before(const DelayResult& curves, std::size_t minimum) {
+  constexpr double share_left = 0.1;
+  const std::vector<double> smooth = smoothed_by_lag(curves.mutual_information);
+  const double level = smooth[minimum] + share_left * (smooth[1] - smooth[minimum]);
+  const std::size_t knee = std::max(first_lag_down_to(smooth, level).value_or(minimum),
+                                    first_lag_down_to(curves.autocorrelation, one_over_e).value_or(minimum));
+  return 2 * knee < minimum ? std::optional(knee) : std::nullopt;
+}
+
+Estimate by_mutual_information(const DelayResult& curves, std::size_t samples, bool takes_knee) {
   // In a map, information drains away over many steps with no minimum, and any but the first only folds it.
   if (curves.autocorrelation[1] < std::min(3 / std::sqrt(static_cast<double>(samples)), one_over_e)) {
     return {1, "successive samples are not alike, as in a map or white noise"};
   }
   if (const auto lag = first_minimum(curves, samples)) {
+    if (const auto knee = takes_knee ? knee_before(curves, *lag) : std::nullopt)
+      return {knee,
+              fmt::format("knee of mutual information, whose first minimum at {} is on a flat floor", *lag)};
     return {lag, "first minimum of mutual information"};
   }
   return {std::nullopt, fmt::format("mutual information has no minimum up to lag {}",
@@ -135,10 +143,10 @@ Estimate by_autocorrelation(const std::vector<double>& autocorrelation, double l
 Estimate decide_delay(const DelayResult& result, const EmbedSpec& spec) {
   if (spec.delay.value_or(auto_value) != auto_value) return {spec.delay, "given"};
   const Estimate& fallback = result.delay_by_autocorrelation;
-  const Estimate& asked = spec.delay_method == DelayMethod::mutual_information
-                              ? result.delay_by_mutual_information
-                          : spec.delay_method == DelayMethod::zero_crossing ? result.delay_by_zero_crossing
-                                                                            : fallback;
+  const Estimate& asked = spec.delay_method == DelayMethod::autocorrelation ? fallback
+                          : spec.delay_method == DelayMethod::zero_crossing
+                              ? result.delay_by_zero_crossing
+                              : result.delay_by_mutual_information;
   if (asked.value) return asked;
   if (fallback.value) return {fallback.value, fmt::format("{}; {} here", asked.reason, fallback.reason)};
   return {result.autocorrelation.size() - 1,
@@ -146,6 +154,11 @@ Estimate decide_delay(const DelayResult& result, const EmbedSpec& spec) {
 }
 
 }  // namespace
+
+double information_jitter(double information, std::size_t samples) {
+  const auto count = static_cast<double>(samples);
+  return 0.5 * std::sqrt(std::max(information, 0.0) / count) + 8 / count;
+}
 
 TimeScales time_scales(const Samples& samples, const LagStatistics& statistics,
                        const std::vector<double>& autocorrelation) {
@@ -169,9 +182,14 @@ DelayResult search_delay(runtime::Stream& stream, const Samples& samples, const 
   for (const Channel& channel : samples.channels) present = std::min(present, channel.present);
 
   DelayResult result = delay_curves(stream, statistics, samples.length, spec.max_delay);
-  result.delay_by_mutual_information = by_mutual_information(result, present);
+  result.delay_by_mutual_information =
+      by_mutual_information(result, present, spec.delay_method != DelayMethod::first_minimum);
   result.delay_by_autocorrelation = by_autocorrelation(result.autocorrelation, one_over_e, "1/e");
   result.delay_by_zero_crossing = by_autocorrelation(result.autocorrelation, 0, "zero");
+  const std::size_t time_scale =
+      std::max(correlation_time(result.autocorrelation).value_or(result.autocorrelation.size()),
+               result.delay_by_mutual_information.value.value_or(1));
+  result.suggested_theiler = std::min(3 * time_scale, samples.length / 4);
   Estimate chosen = decide_delay(result, spec);
   result.delay = *chosen.value;
   result.delay_reason = std::move(chosen.reason);

@@ -126,6 +126,9 @@ void search_dim(runtime::Stream& stream, const Samples& samples, TimeScales scal
   review_estimates(*trajectory, scales, samples, result);
   result.dim = estimate_of(result.spec.dim_method, result).value;
   result.dim_reason = estimate_of(result.spec.dim_method, result).reason;
+  if (!result.dim && !is_wanted(DimMethod::false_neighbours, result.spec))
+    measure_false_neighbours(*trajectory, samples, result.curves);
+  result.suggested_dim = best_supported_dim(result);
 }
 
 }  // namespace clrecur::embedding

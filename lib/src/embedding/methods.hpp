@@ -13,6 +13,9 @@ namespace clrecur::embedding {
 DelayResult search_delay(runtime::Stream& stream, const Samples& samples, const LagStatistics& statistics,
                          const EmbedSpec& spec);
 
+/// How far chance may move an estimate of mutual information from one lag to another.
+double information_jitter(double information, std::size_t samples);
+
 /// In samples.
 struct TimeScales {
   /// Where the autocorrelation has fallen to 1/e of its value at lag 1, which unlike that at lag 0 holds no
@@ -40,11 +43,17 @@ bool neighbours_stay_together(Trajectory& trajectory, TimeScales scales, Metric 
 /// The answer in place of a `finding` in a dimension whose neighbours do not stay together.
 Estimate like_noise(const std::string& finding, std::size_t dim);
 
-/// Also fills in each dimension's `false_neighbours`.
+/// Fills in each dimension's `false_neighbours`.
+void measure_false_neighbours(Trajectory& trajectory, const Samples& samples, std::vector<DimCurves>& curves);
+
+/// Measures them first.
 Estimate by_false_neighbours(Trajectory& trajectory, TimeScales scales, const Samples& samples,
                              std::vector<DimCurves>& curves);
 
 /// Also fills in each dimension's `cao_e1` and `cao_e2`.
 Estimate by_cao(Trajectory& trajectory, TimeScales scales, std::vector<DimCurves>& curves);
+
+/// The result's `dim`, or else what its delay curves and its false neighbours support best.
+Estimate best_supported_dim(const EmbedResult& result);
 
 }  // namespace clrecur::embedding

@@ -71,11 +71,16 @@ Estimate like_noise(const std::string& finding, std::size_t dim) {
               finding, dim)};
 }
 
+void measure_false_neighbours(Trajectory& trajectory, const Samples& samples,
+                              std::vector<DimCurves>& curves) {
+  for (DimCurves& step : curves) step.false_neighbours = false_share(trajectory, samples, step.dim);
+}
+
 Estimate by_false_neighbours(Trajectory& trajectory, TimeScales scales, const Samples& samples,
                              std::vector<DimCurves>& curves) {
+  measure_false_neighbours(trajectory, samples, curves);
   std::vector<std::size_t> unfolded;
-  for (DimCurves& step : curves) {
-    step.false_neighbours = false_share(trajectory, samples, step.dim);
+  for (const DimCurves& step : curves) {
     if (step.false_neighbours < tolerated_false_share) unfolded.push_back(step.dim);
   }
   const double percent = 100 * tolerated_false_share;

@@ -36,7 +36,7 @@ Chart lag_chart(const DelayResult& result, const std::vector<double>& values, st
 
 std::vector<Chart> delay_charts(const DelayResult& result) {
   Chart information = lag_chart(result, result.mutual_information, "Mutual information (nats)");
-  ring_estimate(information, result.delay_by_mutual_information, "minimum at", "no minimum");
+  ring_estimate(information, result.delay_by_mutual_information, "minimum or knee at", "no minimum");
   Chart correlation = lag_chart(result, result.autocorrelation, "Autocorrelation");
   correlation.guide_y = 0;
   ring_estimate(correlation, result.delay_by_autocorrelation, "1/e at", "stays above 1/e");
@@ -78,9 +78,9 @@ Chart dim_chart(const EmbedResult& result, std::string label, Curve curve) {
   Chart chart{{"Embedding dimension", Scale::whole_numbers},
               {std::move(label), Scale::linear, {0, 0}},
               {std::move(curve)}};
-  if (result.dim) {
-    chart.chosen_x = static_cast<double>(*result.dim);
-    chart.chosen_name = fmt::format("dim {}", *result.dim);
+  if (const std::optional<std::size_t> dim = result.dim ? result.dim : result.suggested_dim.value) {
+    chart.chosen_x = static_cast<double>(*dim);
+    chart.chosen_name = fmt::format("{}dim {}", result.dim ? "" : "suggested ", *dim);
   }
   return chart;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "recurrence/analysis.hpp"
+#include "recurrence/cautions.hpp"
 #include "recurrence/limits.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/rqa_call.hpp"
@@ -16,6 +17,7 @@ struct RecurrencePlot::State {
         call(context, recurrence::work_of(input, options), {input}, recurrence::describe_sweep(options, {})),
         analysis(call.stream(), call.inputs(), options, recurrence::shared_over(call.run())) {
     analysis.check_not_empty(task());
+    cautions = recurrence::input_cautions(call.stream(), call.inputs().front(), spec);
     call.stream().finish();
   }
 
@@ -62,6 +64,7 @@ struct RecurrencePlot::State {
   recurrence::RqaCall call;
   recurrence::Analysis analysis;
   std::optional<recurrence::ResolvedPlots> found;
+  std::vector<Caution> cautions;
 };
 
 RecurrencePlot::RecurrencePlot(const Context& context, const RqaInput& given, const RqaSpec& options) {
@@ -78,6 +81,8 @@ std::size_t RecurrencePlot::rows() const { return state_->task().rows; }
 
 std::size_t RecurrencePlot::columns() const { return state_->task().columns; }
 
+const std::vector<Caution>& RecurrencePlot::cautions() const { return state_->cautions; }
+
 std::optional<double> RecurrencePlot::threshold() {
   return state_->resolved().thresholds.front().outer.front();
 }
@@ -86,6 +91,7 @@ RqaResult RecurrencePlot::analyse() {
   const bool is_whole_job = !state_->found;
   state_->call.restart();
   RqaResult result = std::move(state_->analysis.results(state_->resolved()).front());
+  recurrence::add_cautions({&result, 1}, state_->call.inputs().front(), state_->cautions);
   state_->call.complete({&result, 1});
   if (is_whole_job) state_->call.finish();
   return result;

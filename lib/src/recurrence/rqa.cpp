@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "recurrence/analysis.hpp"
+#include "recurrence/cautions.hpp"
 #include "recurrence/limits.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/rqa_call.hpp"
@@ -93,6 +94,15 @@ void check_batch(std::span<const Series> batch, const RqaSpec& spec) {
   }
 }
 
+// Finishes the call.
+Results with_cautions(RqaCall& call, const RqaSpec& spec, Results results) {
+  if (!results.empty()) {
+    const RqaInput& input = call.inputs().front();
+    add_cautions(results, input, input_cautions(call.stream(), input, spec));
+  }
+  return call.finished(std::move(results));
+}
+
 Results swept(const Context& context, const RqaInput& given, const RqaSpec& options, const Sweep& sweep) {
   const auto [input, spec, choices] = settle(context, given, options, sweep);
   std::vector<RqaSpec> specs;
@@ -103,11 +113,13 @@ Results swept(const Context& context, const RqaInput& given, const RqaSpec& opti
   if (sweep.windows) windows = lay_out(input, specs.front(), *sweep.windows);
   RqaCall call(context, work_of(input, spec, sweep), {input}, describe_sweep(spec, sweep));
   Results counted = call.analyse(*sweep_list(call.inputs().front(), std::move(specs), windows));
-  return call.finished(
+  const RqaSpec first = counted.front().spec;
+  return with_cautions(
+      call, first,
       with_line_limits(std::move(counted), windows ? windows->count : 1, line_limits_of(spec, sweep)));
 }
 
-// Each series gets an embedding of its own.
+// Each series gets choices of its own.
 Results one_by_one(const Context& context, std::span<const Series> batch, const RqaSpec& spec) {
   validate(spec);
   Results results;
@@ -146,14 +158,14 @@ std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& input, 
 
 std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series> batch, const RqaSpec& spec) {
   using namespace recurrence;
-  if (spec.dim == auto_value || spec.delay == auto_value) return one_by_one(context, batch, spec);
+  if (has_auto(spec)) return one_by_one(context, batch, spec);
   check_batch(batch, spec);
   RqaCall call(context, work_of(batch, spec), {batch.begin(), batch.end()},
                [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
                  describe(fingerprint.text("batch"), spec);
                  for (const RqaInput& input : inputs) describe(fingerprint, input);
                });
-  return call.finished(call.analyse(*batch_list(call.inputs(), spec)));
+  return with_cautions(call, spec, call.analyse(*batch_list(call.inputs(), spec)));
 }
 
 std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, const RqaSpec& options,
@@ -163,12 +175,13 @@ std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, 
     throw OptionError("rates over a list of thresholds take no other neighbourhood and no joint series");
   }
   if (thresholds.empty()) return {};
-  const RqaSpec spec =
-      settle(context, input, options, {.threshold = {thresholds.begin(), thresholds.end()}}).spec;
+  const SettledPlot plot =
+      settle(context, input, options, {.threshold = {thresholds.begin(), thresholds.end()}});
+  const RqaSpec& spec = plot.spec;
   RqaSpec each = spec;
   each.threshold = thresholds.back();
   recurrence::check_input(input, each);
-  recurrence::RqaCall call(context, recurrence::rates_work_of(input, each), {input},
+  recurrence::RqaCall call(context, recurrence::rates_work_of(input, each), {plot.input},
                            [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
                              recurrence::describe(fingerprint.text("rates").reals(thresholds),
                                                   recurrence::without_rate(spec));
@@ -176,7 +189,7 @@ std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, 
                            });
   recurrence::Analysis analysis(call.stream(), call.inputs(), each, recurrence::shared_over(call.run()));
   analysis.check_not_empty(analysis.tasks().front());
-  return call.finished(analysis.rates(each, thresholds));
+  return recurrence::with_cautions(call, each, analysis.rates(each, thresholds));
 }
 
 std::vector<double> recurrence_rates(const Context& context, const RqaInput& input, const RqaSpec& spec,

@@ -51,7 +51,15 @@ RqaCall::RqaCall(const Context& context, const placement::Work& work, std::vecto
     if (input.cross) download(*input.cross, "the cross series");
     for (JointSeries& joint : input.joint) download(joint.series, "the joint series");
   }
-  start_run([&](shards::Fingerprint& fingerprint) { describe(fingerprint, inputs_); });
+  start_run([&](shards::Fingerprint& fingerprint) {
+    if (inputs_.empty() || !inputs_.front().cross) {
+      shards::Fingerprint unnamed = fingerprint;
+      unnamed.omits_defaults = true;
+      describe(unnamed, inputs_);
+      fingerprint.alias = unnamed.value();
+    }
+    describe(fingerprint, inputs_);
+  });
 }
 
 Results RqaCall::analyse(const PlotList& plots) {

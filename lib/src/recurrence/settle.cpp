@@ -6,6 +6,8 @@
 #include "clrecur/embedding.hpp"
 #include "clrecur/rqa.hpp"
 #include "clrecur/schema/rqa.hpp"
+#include "recurrence/cautions.hpp"
+#include "recurrence/prepared.hpp"
 
 namespace clrecur {
 namespace {
@@ -58,27 +60,73 @@ void for_joint(Work work) {
   }
 }
 
-std::vector<Message> choose_embedding(const Context& context, const Series& series, RqaSpec& spec) {
-  std::vector<Message> choices;
-  const auto take = [&](std::string_view option, std::size_t value, const std::string& reason) {
-    choices.push_back("using " + mention(option, std::to_string(value)) + ": " + reason);
-    return value;
-  };
+Message choice_of(std::string_view option, std::size_t value, std::string_view reason) {
+  return "using " + mention(option, std::to_string(value)) + ": " + reason;
+}
+
+// Chooses what is `auto_value` in `spec`, which is that of the plot's first series or of a joint one. Returns
+// the series' Theiler window, if that came up on the way.
+std::optional<std::size_t> choose_embedding(const Context& context, const Series& series, RqaSpec& spec,
+                                            SettledPlot& plot) {
+  const auto spelled = [&](const Message& text) { return &spec == &plot.spec ? text : text.of_joint(); };
+  std::optional<std::size_t> theiler;
   if (spec.delay == auto_value) {
     const DelayResult found = choose_delay(context, series, search_spec(spec));
-    spec.delay = take("delay", found.delay, found.delay_reason);
+    spec.delay = found.delay;
+    plot.choices.push_back(spelled(choice_of("delay", spec.delay, found.delay_reason)));
+    if (!spec.max_delay) theiler = found.suggested_theiler;
   }
-  if (spec.dim != auto_value) return choices;
-  const EmbedResult found = embed(context, series, search_spec(spec));
-  if (!found.dim) {
-    throw InputError(mention("dim", "auto") +
-                     fmt::format(" finds no dimension at delay {}: {}. ", spec.delay, found.dim_reason) +
-                     "The figure of embed shows the curves; give " + mention("dim") +
-                     " yourself, or try another " + mention("dim_method") +
-                     (choices.empty() ? " or " + mention("delay", "auto") : Message()));
+  if (spec.dim == auto_value) {
+    const EmbedResult found = embed(context, series, search_spec(spec));
+    const std::size_t least = spec.match == Match::order_pattern ? 2 : 1;
+    spec.dim = std::max(found.suggested_dim.value.value_or(least), least);
+    plot.choices.push_back(spelled(choice_of("dim", spec.dim, found.suggested_dim.reason)));
+    if (!found.dim) {
+      const auto [kind, message] = recurrence::unsaturated_caution(spec.dim);
+      plot.input.notes.cautions.push_back({kind, spelled(message)});
+    }
   }
-  spec.dim = take("dim", *found.dim, found.dim_reason);
-  return choices;
+  return theiler;
+}
+
+std::size_t theiler_of(const Context& context, const Series& series) {
+  try {
+    return choose_delay(context, series).suggested_theiler;
+  } catch (const InputError&) {
+    // A constant or tiny series has no time scale, and the analysis reports what else is wrong.
+    return 1;
+  }
+}
+
+// Of the plot with the fewest among those of the sweep.
+std::size_t least_vectors(const SettledPlot& plot, const Sweep& sweep) {
+  RqaSpec longest = plot.spec;
+  if (!sweep.dim.empty()) longest.dim = std::ranges::max(sweep.dim);
+  if (!sweep.delay.empty()) longest.delay = std::ranges::max(sweep.delay);
+  const std::size_t samples = sweep.windows ? sweep.windows->width : plot.input.series.length();
+  return samples - std::min(samples, recurrence::longest_reach(recurrence::specs_of(plot.input, longest)));
+}
+
+// `known` has an entry for each series, the first included.
+void choose_theiler(const Context& context, std::span<const std::optional<std::size_t>> known,
+                    const Sweep& sweep, SettledPlot& plot) {
+  const std::vector<RqaSpec> specs = recurrence::specs_of(plot.input, plot.spec);
+  std::size_t widest = 0;
+  for (std::size_t place = 0; place < specs.size(); ++place) {
+    if (specs[place].match == Match::category) continue;
+    const Series& series = place == 0 ? plot.input.series : plot.input.joint[place - 1].series;
+    widest = std::max(widest, known[place] ? *known[place] : theiler_of(context, series));
+  }
+  if (widest == 0) {
+    throw OptionError(mention("theiler", "auto") + " needs numbers, and " + mention("match", "category") +
+                      " has labels");
+  }
+  const std::size_t room = std::max<std::size_t>(least_vectors(plot, sweep) / 4, 1);
+  plot.spec.theiler = std::min(widest, room);
+  plot.choices.push_back(choice_of("theiler", *plot.spec.theiler,
+                                   widest > room
+                                       ? "a quarter of the vectors, which is all that they can spare"
+                                       : "states that are closer in time are alike anyway"));
 }
 
 }  // namespace
@@ -109,16 +157,37 @@ SettledPlot settle(const Context& context, const RqaInput& input, const RqaSpec&
   schema::for_each_list(plot.spec, sweep, [](auto& member, const Option& option, const auto& list) {
     if (option.is(schema::may_be_auto) && member == auto_value && !list.empty()) member = list.front();
   });
-  plot.choices = choose_embedding(context, input.series, plot.spec);
+  bool is_searched = false;
+  bool may_take_knee = false;
+  std::vector<std::optional<std::size_t>> theilers;
+  const auto choose = [&](const Series& series, RqaSpec& own) {
+    is_searched = is_searched || own.dim == auto_value || own.delay == auto_value;
+    may_take_knee =
+        may_take_knee || (own.delay == auto_value && own.delay_method == DelayMethod::mutual_information);
+    theilers.back() = choose_embedding(context, series, own, plot);
+  };
+  theilers.emplace_back();
+  choose(input.series, plot.spec);
   for (JointSeries& further : plot.input.joint) {
+    theilers.emplace_back();
     if (!further.spec) continue;
     if (!further.own.empty()) further.spec = joint_spec(plot.spec, *further.spec, further.own, sweep);
     further.own.clear();
+    if (further.spec->theiler == auto_value) further.spec->theiler.reset();
     for_joint([&] {
       validate(*further.spec);
-      for (const Message& choice : choose_embedding(context, further.series, *further.spec))
-        plot.choices.push_back(choice.of_joint());
+      choose(further.series, *further.spec);
     });
+  }
+
+  std::vector<Message>& former = plot.input.notes.former_defaults;
+  if (may_take_knee) former.push_back(mention("delay_method", to_name(DelayMethod::first_minimum)));
+  if (input.cross) {
+    // There is no line of identity to keep away from.
+    if (spec.theiler == auto_value) plot.spec.theiler = 0;
+  } else if (spec.theiler ? spec.theiler == auto_value : is_searched) {
+    choose_theiler(context, theilers, sweep, plot);
+    if (!spec.theiler) former.push_back(mention("theiler", "1"));
   }
   return plot;
 }

@@ -34,7 +34,7 @@ void check_ranges(const RqaSpec& spec) {
   check_count("lmin", spec.lmin, 1);
   check_count("vmin", spec.vmin, 1);
   check_count("wmin", spec.wmin, 1);
-  check_count("theiler", spec.theiler.value_or(0), 0);
+  if (spec.theiler != auto_value) check_count("theiler", spec.theiler.value_or(0), 0);
   check_count("max_lag", spec.max_lag.value_or(0), 0);
   check_count("neighbours", spec.neighbours.value_or(1), 1);
   check_distance("threshold", spec.threshold);

@@ -54,11 +54,18 @@ void Console::note(const Message& message) {
 }
 
 void Console::caution(std::span<const Caution> cautions) {
-  for (const Caution& each : cautions) note("caution: " + each.message);
+  for (const Caution& each : cautions) {
+    if (caution_kinds_.insert(each.kind).second) note("caution: " + each.message);
+  }
 }
 
 void Console::detail(std::string_view message) {
   if (verbosity == Verbosity::verbose) say(message);
+}
+
+void Console::explain(const Placement& placement) {
+  if (placement.host_seconds)
+    detail(fmt::format("ran on {} because {}", placement.device.name, placement.reason));
 }
 
 bool Console::shows_progress() const {

@@ -32,9 +32,12 @@ class Console {
   void error(const Message& message);
   /// Silent under --quiet. A note is never repeated.
   void note(const Message& message);
+  /// A note for each kind that has had none.
   void caution(std::span<const Caution> cautions);
   /// Heard under --verbose only.
   void detail(std::string_view message);
+  /// Tells as a detail why the side was chosen, if that was done automatically.
+  void explain(const Placement& placement);
 
   [[nodiscard]] bool shows_progress() const;
   void show_progress(const Progress& progress);
@@ -52,6 +55,7 @@ class Console {
   void follow(const Progress& progress, Clock::time_point now);
 
   std::set<std::string> notes_;
+  std::set<std::string> caution_kinds_;
   std::atomic<bool> bar_visible_ = false;
   Clock::time_point started_ = Clock::now();
   Clock::time_point drawn_;

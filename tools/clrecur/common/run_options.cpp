@@ -23,8 +23,10 @@ void DeviceOptions::add_to(OptionSet& options, Console& console) {
   const auto set = [&console](Verbosity verbosity) {
     return [&console, verbosity](const Argument&) { console.verbosity = verbosity; };
   };
-  options.add_action("verbose", "", "also tell of kernels and the cache", set(Verbosity::verbose)).letter =
-      'v';
+  options
+      .add_action("verbose", "", "also tell of kernels, the cache and the choice of device",
+                  set(Verbosity::verbose))
+      .letter = 'v';
   options.add_action("quiet", "", "no notes, warnings or progress bar", set(Verbosity::quiet)).letter = 'q';
 }
 
@@ -77,7 +79,7 @@ std::string timings_text(const Timings& seconds, const Placement& placement) {
   if (placement.devices > 1) text += fmt::format(" and {} more", placement.devices - 1);
   if (placement.ranks > 1) text += fmt::format(" with {} ranks", placement.ranks);
   if (seconds.compile > 0) text += fmt::format(", and {:.3f} s to build or load kernels", seconds.compile);
-  return placement.host_seconds ? fmt::format("{}\nbecause {}", text, placement.reason) : text;
+  return text;
 }
 
 }  // namespace clrecur::cli

@@ -43,8 +43,7 @@ struct ReportOptions {
   void write(const Writer& text, const Writer& json, const Writer& csv) const;
 };
 
-/// Such as "0.012 s on NAME, and 0.4 s to build or load kernels", and a line with the reason if the side was
-/// chosen automatically.
+/// Such as "0.012 s on NAME, and 0.4 s to build or load kernels".
 std::string timings_text(const Timings& seconds, const Placement& placement);
 
 }  // namespace clrecur::cli

@@ -56,6 +56,11 @@ void write_embed_text(Output& output, const Record& record, const std::string& t
                    *schema::find(estimate, "reason")});
     }
   }
+  const Value& suggested = *schema::find(record, "suggested_dim");
+  if (suggested != *schema::find(record, "dim"))
+    choices.row({"suggested dim", suggested, *schema::find(record, "suggested_dim_reason")});
+  choices.row(
+      {"suggested theiler", *schema::find(record, "suggested_theiler"), "from the signal's time scale"});
   choices.write(output);
   output.write("\n");
   methods.write(output);
@@ -113,6 +118,7 @@ int run_embed(Words words, Console& console) {
   });
   console.erase_progress();
   console.caution(result.cautions);
+  console.explain(*result.placement);
   const Record record = source.record() + schema::record_of(result, console.spelling());
   const std::string timings = timings_text(result.seconds, *result.placement);
   destination.write([&](Output& output) { write_embed_text(output, record, timings); },

@@ -177,6 +177,7 @@ void run_hmm_action(HmmAction action, const Context& context, const HmmOptions& 
     decltype(compute()) result;
     naming(input.source, [&] { result = compute(); });
     console.erase_progress();
+    console.explain(result.method.placement);
     write_hmm_report(own.destination, input, result);
     return result;
   };

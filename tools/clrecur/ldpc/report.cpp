@@ -154,6 +154,7 @@ void LdpcReport::show(const LdpcSweep& sweep, const ldpc::Point& point) {
 }
 
 void LdpcReport::end(const LdpcSweep& sweep) {
+  console_.explain(*sweep.result.placement);
   const std::string timings = timings_text(sweep.result.seconds, *sweep.result.placement);
   write_text(fmt::format("\n{}\n{}", timings, experiment_ ? "\n" : ""));
 }

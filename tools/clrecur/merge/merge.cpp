@@ -38,6 +38,20 @@ constexpr OldDefault old_defaults[] = {
     {"--method=iaaft", "significance"},
 };
 
+// Version 0.1.0 took no knee for the delay, and kept the plain Theiler window under auto.
+void name_old_search(std::vector<std::string>& words) {
+  const auto has = [&](std::string_view start) {
+    return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(start); });
+  };
+  const bool seeks_delay = has("--delay=auto") || has("--joint-delay=auto");
+  if (!seeks_delay && !has("--dim=auto") && !has("--joint-dim=auto")) return;
+  std::erase(words, "--delay-method=mutual-information");
+  if (seeks_delay && !has("--delay-method=")) words.emplace_back("--delay-method=first-minimum");
+  // These two conventions have a window of 0, as a cross plot has.
+  if (!has("--theiler=") && !has("--cross") && !has("--convention=accrqa") && !has("--convention=crqa"))
+    words.emplace_back("--theiler=1");
+}
+
 // Names each old default, unless the call gives that option itself.
 RecordedCall with_its_defaults(RecordedCall call) {
   if (call.has_current_defaults) return call;
@@ -48,6 +62,7 @@ RecordedCall with_its_defaults(RecordedCall call) {
     if (applies && std::ranges::count(call.options, name_of(word), name_of) == 0)
       call.options.emplace_back(word);
   }
+  name_old_search(call.options);
   return call;
 }
 

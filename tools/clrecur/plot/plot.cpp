@@ -80,6 +80,7 @@ int run_plot(Words words, Console& console) {
   naming(sources.first, [&] {
     const auto [input, spec, choices] = sources.settled(context, request, console, distances);
     RecurrencePlot matrix(context, input, spec);
+    console.caution(matrix.cautions());
     if (format) {
       export_options.format = *format;
       export_options.region = view.region(matrix);

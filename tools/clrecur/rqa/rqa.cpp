@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <map>
+
 #include "clrecur/error.hpp"
 #include "common/commands.hpp"
 #include "common/sharing.hpp"
@@ -24,6 +28,26 @@ void check_combinations(const OptionSet& options, const StudyPlan& plan, const s
        {"window", "histograms", "profile", "per-vector", "trend", "network", "recurrence-times"}) {
     options.forbid_together("rr-only", name);
   }
+}
+
+/// Each kind once, with the number of results that have it if there are several.
+void tell_cautions(const Study& study, Console& console) {
+  std::vector<Caution> firsts;
+  std::map<std::string_view, std::size_t> counts;
+  std::size_t results = 0;
+  for (const SeriesResults& series : study.analyses) {
+    results += series.results.size();
+    for (const RqaResult& result : series.results) {
+      for (const Caution& caution : result.cautions) {
+        if (counts[caution.kind]++ == 0) firsts.push_back(caution);
+      }
+    }
+  }
+  for (auto& [kind, message] : firsts) {
+    if (results > 1)
+      message = message + fmt::format(" ({} of {} results)", std::min(counts[kind], results), results);
+  }
+  console.caution(firsts);
 }
 
 class RqaCommand final : public SharedCommand {
@@ -67,9 +91,8 @@ class RqaCommand final : public SharedCommand {
     sharing_.finish();
     // The merge reports the series that have failed.
     if (!sharing_.reports()) return exit_success;
-    for (const SeriesResults& series : study.analyses) {
-      for (const RqaResult& result : series.results) console.caution(result.cautions);
-    }
+    tell_cautions(study, console);
+    if (!study.analyses.empty()) console.explain(*study.analyses.back().results.back().placement);
     // The numbers come first, so that a figure that fails does not lose them.
     write_rqa_report(destination_, plan_, study, tables_, console);
     figures_.draw(plan_, study);

@@ -71,7 +71,7 @@ class StudyRunner {
   [[nodiscard]] bool can_batch() const {
     const Request& request = plan_.request;
     return !plan_.is_sweep() && !plan_.rr_only && !request.is_cross() && request.joint.empty() &&
-           request.spec.dim != auto_value && request.spec.delay != auto_value;
+           !has_auto(request.spec);
   }
 
   /// `done` is the share of the whole study that ends with this plot.

@@ -79,6 +79,7 @@ class SignificanceCommand final : public SharedCommand {
     sharing_.finish();
     if (!sharing_.reports()) return exit_success;
     for (const SignificanceResult& test : tests) console.caution(test.observed.cautions);
+    console.explain(*tests.front().observed.placement);
     // The numbers come first, so that a figure that fails does not lose them.
     SignificanceReport{request_, sources, tests, null_values_, console}.write(destination_);
     figure_.draw(tests, sources);

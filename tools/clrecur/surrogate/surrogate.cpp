@@ -90,7 +90,11 @@ int run_surrogate(Words words, Console& console) {
   const Series series = sources.first.recording.series();
   std::vector<double> table;
   naming(sources.first, [&] {
-    if (has_twins) spec.twins = sources.settled(context, request, console).spec;
+    if (has_twins) {
+      const SettledPlot plot = sources.settled(context, request, console);
+      console.caution(plot.input.notes.cautions);
+      spec.twins = plot.spec;
+    }
     table = surrogate_table(context, series, spec, range.count, range.first, console);
   });
   console.erase_progress();

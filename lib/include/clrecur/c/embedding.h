@@ -68,6 +68,8 @@ typedef struct clrecur_embed_result {
   clrecur_timings seconds;
   const clrecur_caution* cautions;
   size_t caution_count;
+  clrecur_estimate suggested_dim; /* `dim`, or else the best-supported dimension; CLRECUR_AUTO takes it */
+  size_t suggested_theiler;       /* the Theiler window of CLRECUR_AUTO */
 } clrecur_embed_result;
 
 /* What was measured in one embedding dimension. What is undefined or was not computed is NAN or empty. */

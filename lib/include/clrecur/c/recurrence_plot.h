@@ -26,6 +26,10 @@ CLRECUR_API size_t clrecur_recurrence_plot_rows(const clrecur_recurrence_plot* p
 CLRECUR_API size_t clrecur_recurrence_plot_columns(const clrecur_recurrence_plot* plot);
 CLRECUR_API void clrecur_recurrence_plot_destroy(clrecur_recurrence_plot* plot);
 
+/* The cautions that need no counts. They last as long as the plot. */
+CLRECUR_API clrecur_status clrecur_recurrence_plot_cautions(const clrecur_recurrence_plot* plot,
+                                                            const clrecur_caution** cautions, size_t* count);
+
 /* The distance that decides; NAN for neighbours and for symbols. */
 CLRECUR_API clrecur_status clrecur_recurrence_plot_threshold(clrecur_recurrence_plot* plot,
                                                              double* threshold);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -62,6 +63,10 @@ class Fingerprint {
   /// Names a rule that changes the results of some data only. A Run adds it to the hash, unless its store
   /// holds the job without it.
   std::string revision;
+  /// The value under which a store may hold the same job, from a call that did not name a default.
+  std::optional<std::uint64_t> alias;
+  /// Asks those who describe the job for that value.
+  bool omits_defaults = false;
 
  private:
   std::uint64_t state_ = 0;

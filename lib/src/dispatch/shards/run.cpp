@@ -22,9 +22,11 @@ class SpreadRun {
     if (job_.revision.empty()) return;
     const Fingerprint revised = Fingerprint(job_).text(job_.revision);
     const Store* store = resources_.store.get();
-    is_earlier_ =
-        told_by_lead(store != nullptr && store->holds(job_.value()) && !store->holds(revised.value()));
-    if (!is_earlier_) job_ = revised;
+    is_earlier_ = told_by_lead(store != nullptr && !store->holds(revised.value()) &&
+                               (store->holds(job_.value()) || (job_.alias && store->holds(*job_.alias))));
+    if (is_earlier_) return;
+    job_ = revised;
+    job_.alias.reset();
   }
   SpreadRun(const SpreadRun&) = delete;
   SpreadRun& operator=(const SpreadRun&) = delete;
@@ -87,10 +89,11 @@ class SpreadRun {
         Fingerprint(job_).number(key.value()).number(stage.units).number(stage.goal).value();
     if (!is_lead_) return follow_stage(place_, stage, name);
     Store* store = resources_.store.get();
+    std::uint64_t job = 0;
     const auto open = [&](Ledger& ledger) {
       if (store == nullptr) return;
-      store->claim(job_);
-      for (Piece& piece : store->pieces(job_.value(), key.value())) ledger.add(std::move(piece));
+      job = store->claim(job_);
+      for (Piece& piece : store->pieces(job, key.value())) ledger.add(std::move(piece));
       if (more) more(ledger);
       if (ledger.finished_work() == 0) return;
       place_.stream.log(LogLevel::info, fmt::format("{}: {:.1f}% is stored already", stage.name,
@@ -100,7 +103,7 @@ class SpreadRun {
     const auto keep = [&](const Ledger& ledger, bool is_last) {
       if (store == nullptr) return true;
       if (!is_last && !store->is_due(save_interval)) return false;
-      store->put(job_.value(), key.value(), ledger.pieces());
+      store->put(job, key.value(), ledger.pieces());
       if (!is_last) save();
       return true;
     };

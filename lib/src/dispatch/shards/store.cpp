@@ -32,18 +32,23 @@ Store::~Store() {
   }
 }
 
-void Store::claim(const Fingerprint& fingerprint) {
-  const std::uint64_t job = fingerprint.value();
+std::uint64_t Store::claim(const Fingerprint& fingerprint) {
   const std::lock_guard lock(mutex_);
+  std::uint64_t job = fingerprint.value();
+  if (!jobs_.contains(job) && fingerprint.alias && jobs_.contains(*fingerprint.alias))
+    job = *fingerprint.alias;
   unclaimed_.erase(job);
-  if (jobs_.contains(job)) return;
-  if (is_closed_) throw CheckpointError("the shards were computed from other data or parameters than these");
+  if (jobs_.contains(job)) return job;
+  if (is_closed_)
+    throw CheckpointError("the shards were computed from other data or parameters than these" +
+                          fingerprint.advice);
   if (!unclaimed_.empty()) {
     throw CheckpointError(fmt::format("the checkpoint {} is of other data or parameters; it is left as it is",
                                       checkpoint_.string()) +
                           fingerprint.advice);
   }
   jobs_.try_emplace(job);
+  return job;
 }
 
 bool Store::holds(std::uint64_t job) const {

@@ -22,8 +22,8 @@ class Store {
   ~Store();
 
   /// A checkpoint takes a new job only once each of its own has been asked for. Else it is that of another
-  /// sequence of calls, and this throws CheckpointError.
-  void claim(const Fingerprint& fingerprint);
+  /// sequence of calls, and this throws CheckpointError. Returns the value by which the job is kept.
+  std::uint64_t claim(const Fingerprint& fingerprint);
 
   [[nodiscard]] bool holds(std::uint64_t job) const;
   [[nodiscard]] std::vector<Piece> pieces(std::uint64_t job, std::uint64_t stage) const;

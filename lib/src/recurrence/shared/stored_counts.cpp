@@ -154,6 +154,7 @@ void describe(Fingerprint& fingerprint, const RqaSpec& given) {
   }
   RqaSpec spec = without_idle_options(fingerprint, given);
   spec.ties = RqaSpec().ties;
+  if (fingerprint.omits_defaults && spec.theiler == 1) spec.theiler.reset();
   std::vector<std::uint64_t> defaults;
   const RqaSpec unset;
   schema::rqa_options(unset, [&](const auto& value, const schema::Option& /*option*/) {
@@ -168,6 +169,7 @@ void describe(Fingerprint& fingerprint, const RqaSpec& given) {
 }
 
 void describe(Fingerprint& fingerprint, const RqaInput& input) {
+  for (const Message& option : input.notes.former_defaults) name_old_default(fingerprint, option);
   describe_series(fingerprint, input.series);
   if (input.cross) describe_series(fingerprint.text("cross"), *input.cross);
   for (const JointSeries& further : input.joint) {
