@@ -47,8 +47,12 @@ class VectorBlocks {
         if (metric == Metric::euclidean) {
           for (std::size_t j = 0; j < size; ++j) distances[j] += (value - others[j]) * (value - others[j]);
         } else {
-          for (std::size_t j = 0; j < size; ++j)
-            distances[j] = std::max(distances[j], std::abs(value - others[j]));
+          for (std::size_t j = 0; j < size; ++j) {
+            // GCC does not vectorise std::max here.
+            const float known = distances[j];
+            const float gap = std::abs(value - others[j]);
+            distances[j] = known > gap ? known : gap;
+          }
         }
       }
       visit(dim, distances);
