@@ -216,3 +216,10 @@ def test_kernels_are_dumped(probe):
 def test_an_extension_of_another_format_is_refused_before_the_work(words, advice, tmp_path):
     assert advice in run(*words.split(), status=2).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "words", [["--cross-column", 3], ["--joint-column", 3], ["--cross-samples", "1:99", "--cross-column", 1]]
+)
+def test_an_error_about_the_second_series_names_its_option(probe, words):
+    assert words[0] in run("rqa", probe, *words, status=1).stderr

@@ -48,6 +48,7 @@ OWN = [
     {},
     {"dim": 2},
     {"delay": "auto"},
+    {"match": "category"},
     {"threshold": 0.5},
     {"rate": 0.3, "metric": "maximum"},
     {"neighbours": 20, "dim": 1, "delay": 1},
@@ -85,6 +86,7 @@ def test_the_command_python_and_c_agree(seed, x, y, library, tmp_path):
     if options.get("dim") == "auto":
         options["dim_method"] = "false-neighbours"
     partner, own = draw.choice([None, "cross", "joint", "joint"]), draw.choice(OWN)
+    y = np.floor(y / 3) if own.get("match") else y
     np.save(tmp_path / "x.npy", x)
     np.save(tmp_path / "y.npy", y)
     words = [*words_of(options), *([f"--{partner}", "y.npy"] if partner else [])]
@@ -123,6 +125,17 @@ def test_a_joint_threshold_has_the_unit_of_the_first(x, y):
     shares = clrecur.rqa(x, threshold=0.2, threshold_unit="std", joint=clrecur.Joint(y, threshold=0.5))
     first, second = (abs(s[:, None] - s) < share * s.std() for s, share in [(x, 0.2), (y, 0.5)])
     assert shares.recurrent_cells == (first & second).sum()
+
+
+def test_a_joint_corridor_is_reported_in_distances(x, y):
+    joint = clrecur.Joint(y, threshold=0.5, min_threshold=0.1)
+    (found,) = clrecur.rqa(x, threshold=0.2, threshold_unit="std", joint=joint).to_dict()["joint"]
+    assert (found["threshold"], found["min_threshold"]) == pytest.approx((0.5 * y.std(), 0.1 * y.std()))
+
+
+def test_categories_inherit_what_is_chosen_on_numbers(x, y):
+    found = clrecur.rqa(x, dim=2, delay="auto", joint=clrecur.Joint(y > 0, match="category")).to_dict()
+    assert found["joint"][0]["delay"] == found["parameters"]["delay"] > 1
 
 
 def test_a_checkpoint_names_the_default_that_changed(x, tmp_path):

@@ -46,6 +46,8 @@ class CLRECUR_API Message {
 
   /// The same about the options of a further series of a joint plot.
   [[nodiscard]] Message of_joint() const;
+  /// The same for a caller that has the option `instead` where this mentions `option`.
+  [[nodiscard]] Message renamed(std::string_view option, std::string_view instead) const;
 
   friend Message operator+(const Message& first, const Message& second) {
     Parts parts = first.parts();

@@ -70,14 +70,14 @@ class RqaResult(Stored):
     @property
     def parameters(self) -> dict[str, Any]:
         """Every option as it took effect: `threshold` is a distance, and `threshold_share` what was given."""
-        return dict(self._record()["parameters"])
+        return _core.rqa_parameters(vars(self))
 
     @cached_property
     def histograms(self) -> dict[str, dict[int, int]]:
         """The number of lines of each length: "diagonal", "vertical" and maybe "recurrence_times"."""
-        found = self._record(histograms=True)["histograms"]
+        kinds = (kind for kind in ("diagonal", "vertical", "recurrence_times") if kind in self._tables)
         return {
-            kind: {int(length): count for length, count in lines.items()} for kind, lines in found.items()
+            kind: dict(np.frombuffer(self._tables[kind], np.int64).reshape(-1, 2).tolist()) for kind in kinds
         }
 
     @cached_property

@@ -89,7 +89,16 @@ nb::tuple fit_hmm(const Context& context, const Series& series, const nb::dict& 
       return nb::cast<bool>(on_iteration(log_likelihood));
     };
   }
-  hmm::Fit fit = computed(nb::none(), [&] { return hmm::fit(context, series, training, spec); });
+  hmm::Fit fit = computed(nb::none(), [&] {
+    try {
+      return hmm::fit(context, series, training, spec);
+    } catch (const OptionError& error) {
+      throw OptionError(error.message()
+                            .renamed("states", "n_components")
+                            .renamed("restarts", "n_init")
+                            .renamed("tolerance", "tol"));
+    }
+  });
   return nb::make_tuple(describe_hmm_model(std::move(fit.model)), to_python(fit.history),
                         attributes_of(schema::record_of(fit.method)));
 }

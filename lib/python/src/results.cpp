@@ -78,15 +78,10 @@ nb::dict describe_result(const RqaResult& result) {
   return put.dict;
 }
 
+// Without its tables.
 RqaResult restored_result(const nb::dict& attributes) {
   RqaResult result{read(schema::rqa_options, attributes["_spec"], RqaSpec{})};
   for_each_count(result, FromDict{attributes});
-  if (result.spec.network) result.network = Network{result.vectors - result.invalid_vectors};
-  for_each_table(result, [&]<class Row>(const char* name, std::vector<Row>& rows) {
-    const auto bytes = nb::cast<nb::bytes>(attributes["_tables"][name]);
-    rows.resize(bytes.size() / sizeof(Row));
-    if (!rows.empty()) std::memcpy(static_cast<void*>(rows.data()), bytes.data(), rows.size() * sizeof(Row));
-  });
   for (const nb::handle own : attributes["_call"]["joint"]) {
     const auto options = nb::cast<nb::dict>(own);
     result.joint_specs.push_back(nb::len(options) == 0 ? result.spec
@@ -110,9 +105,20 @@ schema::RqaLabels restored_labels(const nb::dict& call) {
 // The attributes that are in the record as they are, such as the measures, are to replace what it has for
 // them.
 nb::dict record_of_attributes(const nb::dict& attributes, bool histograms, bool arrays) {
-  return from_record(schema::record_of(restored_result(attributes), restored_labels(attributes["_call"]),
-                                       {histograms, arrays, arrays}),
-                     true);
+  RqaResult result = restored_result(attributes);
+  if (result.spec.network) result.network = Network{result.vectors - result.invalid_vectors};
+  for_each_table(result, [&]<class Row>(const char* name, std::vector<Row>& rows) {
+    const auto bytes = nb::cast<nb::bytes>(attributes["_tables"][name]);
+    rows.resize(bytes.size() / sizeof(Row));
+    if (!rows.empty()) std::memcpy(static_cast<void*>(rows.data()), bytes.data(), rows.size() * sizeof(Row));
+  });
+  return from_record(
+      schema::record_of(result, restored_labels(attributes["_call"]), {histograms, arrays, arrays}), true);
+}
+
+nb::object parameters_of_attributes(const nb::dict& attributes) {
+  return from_value(
+      schema::subject_record(restored_result(attributes), restored_labels(attributes["_call"])).back().value);
 }
 
 }  // namespace
@@ -140,6 +146,9 @@ nb::list describe_results(std::vector<RqaResult> results, const Request& request
   return described;
 }
 
-void bind_results(nb::module_& module) { module.def("rqa_record", record_of_attributes); }
+void bind_results(nb::module_& module) {
+  module.def("rqa_record", record_of_attributes);
+  module.def("rqa_parameters", parameters_of_attributes);
+}
 
 }  // namespace clrecur::python

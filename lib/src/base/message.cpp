@@ -40,6 +40,15 @@ Message Message::of_joint() const {
   return Message(std::move(marked));
 }
 
+Message Message::renamed(std::string_view option, std::string_view instead) const {
+  Parts changed = parts();
+  for (auto& part : changed) {
+    Mention* named = std::get_if<Mention>(&part);
+    if (named != nullptr && named->option == option) named->option = instead;
+  }
+  return Message(std::move(changed));
+}
+
 Message mention(std::string_view option, std::string_view value) {
   return Message(Mention{std::string(option), std::string(value)});
 }

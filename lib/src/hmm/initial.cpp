@@ -87,7 +87,7 @@ Expectation expectation_of(const FitSpec& training, std::size_t channels) {
   const Model& start = training.start;
   const std::size_t states = training.states != 0 ? training.states : start.states();
   if (states == 0 || states > max_states) {
-    throw OptionError(fmt::format("the number of states must be from 1 to {}, not {}", max_states, states));
+    throw OptionError(mention("states") + fmt::format(" must be from 1 to {}, not {}", max_states, states));
   }
   if (start.states() != 0 && start.states() != states) {
     throw OptionError(

@@ -277,7 +277,7 @@ Code Code::read(const std::filesystem::path& path) {
   try {
     return parse_code(read_code_text(path));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+    throw InputError(path.string() + ": " + error.message());
   }
 }
 

@@ -129,8 +129,8 @@ void RqaCall::analyse_whole(const PlotList& plots, std::span<const std::size_t> 
 void RqaCall::complete(std::span<RqaResult> results) {
   stamp(results);
   for (RqaResult& result : results) {
-    result.joint_specs = specs_of(inputs_.front(), result.spec);
-    result.joint_specs.erase(result.joint_specs.begin());
+    for (const JointSeries& further : inputs_.front().joint)
+      result.joint_specs.push_back(further.spec.value_or(result.spec));
   }
 }
 

@@ -142,7 +142,12 @@ RqaSpec joint_spec(const RqaSpec& first, const RqaSpec& given, std::span<const s
     if (!is_among(own, "threshold")) spec.threshold_unit = ThresholdUnit::absolute;
   }
   for (const std::string& name : own) copy_option(name, given, spec);
-  for_joint([&] { validate(spec); });
+  // What it inherits as `auto_value` is chosen on the first series, whatever this one holds.
+  RqaSpec trial = spec;
+  if (trial.dim == auto_value && !is_among(own, "dim")) trial.dim = 2;
+  if (trial.delay == auto_value && !is_among(own, "delay")) trial.delay = 1;
+  if (trial.theiler == auto_value) trial.theiler.reset();
+  for_joint([&] { validate(trial); });
   return spec;
 }
 

@@ -50,29 +50,6 @@ SamplePairs sorted_pairs_of(const SpreadChannel& channel) {
   return pairs;
 }
 
-// The median gap between neighbouring values. A gap counts as often as the rarer of the two occurs, so that
-// outliers and sparse tails hardly do. It is 0 for a constant.
-double step_of(const SamplePairs& sorted) {
-  if (sorted.empty()) return 0;
-  const std::size_t tail = sorted.size() / 20;
-  const double rounding_error = 1e-6 * sorted[sorted.size() - 1 - tail].first - 1e-6 * sorted[tail].first;
-  std::vector<std::pair<double, std::size_t>> gaps;
-  std::size_t total = 0;
-  for (std::size_t first = 0, end = 0, before = 0; first < sorted.size(); before = end - first, first = end) {
-    while (end < sorted.size() && sorted[end].first == sorted[first].first) ++end;
-    const double gap = first == 0 ? 0 : sorted[first].first - sorted[first - 1].first;
-    if (gap > rounding_error && std::isfinite(gap))
-      total += gaps.emplace_back(gap, std::min(before, end - first)).second;
-  }
-  std::sort(gaps.begin(), gaps.end());
-  std::size_t passed = 0;
-  for (const auto& [gap, weight] : gaps) {
-    passed += weight;
-    if (2 * passed >= total) return gap;
-  }
-  return 0;
-}
-
 // It holds too where no two samples are equal, as in a ramp.
 bool equal_values_persist(const SamplePairs& sorted) {
   std::uint64_t equal = 0;
@@ -192,7 +169,9 @@ bool SpreadJob::spread(std::size_t task, std::size_t embedding, const Quantile& 
   }
   for (SpreadChannel& channel : channels) {
     const SamplePairs sorted = sorted_pairs_of(channel);
-    channel.step = step_of(sorted);
+    std::vector<double> values(sorted.size());
+    std::ranges::transform(sorted, values.begin(), &SamplePairs::value_type::first);
+    channel.step = series::usual_gap(values);
     channel.persists = equal_values_persist(sorted);
   }
   if (equal_vectors_suffice && std::ranges::all_of(channels, &SpreadChannel::persists)) return false;

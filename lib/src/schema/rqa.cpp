@@ -27,7 +27,10 @@ Record parameters_of(const RqaResult& result, const RqaLabels& labels) {
 Record joint_record(const RqaResult& result, std::size_t place, RqaLabels::Joint label) {
   label.own.insert(label.own.end(), {"dim", "delay", "metric", "threshold", "rate", "neighbours", "match"});
   RqaSpec effective = result.joint_specs[place];
-  effective.threshold = result.joint_thresholds[place];
+  const std::optional<double>& distance = result.joint_thresholds[place];
+  if (effective.min_threshold && distance && effective.threshold > 0)
+    *effective.min_threshold *= *distance / effective.threshold.value_or(1);
+  effective.threshold = distance;
   Record options = values_of(rqa_options, effective);
   std::erase_if(options, [&](const Field& field) { return std::ranges::count(label.own, field.name) == 0; });
   return std::move(label.series) + std::move(options);

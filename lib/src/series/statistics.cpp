@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "clrecur/error.hpp"
 
@@ -39,6 +41,27 @@ ValueRange range_of(const Channels& channels) {
     range.whole_numbers = range.whole_numbers && is_whole(value);
   });
   return range;
+}
+
+double usual_gap(std::span<const double> sorted) {
+  if (sorted.empty()) return 0;
+  const std::size_t tail = sorted.size() / 20;
+  const double rounding_error = 1e-6 * sorted[sorted.size() - 1 - tail] - 1e-6 * sorted[tail];
+  std::vector<std::pair<double, std::size_t>> gaps;
+  std::size_t total = 0;
+  for (std::size_t first = 0, end = 0, before = 0; first < sorted.size(); before = end - first, first = end) {
+    while (end < sorted.size() && sorted[end] == sorted[first]) ++end;
+    const double gap = first == 0 ? 0 : sorted[first] - sorted[first - 1];
+    if (gap > rounding_error && std::isfinite(gap))
+      total += gaps.emplace_back(gap, std::min(before, end - first)).second;
+  }
+  std::sort(gaps.begin(), gaps.end());
+  std::size_t passed = 0;
+  for (const auto& [gap, weight] : gaps) {
+    passed += weight;
+    if (2 * passed >= total) return gap;
+  }
+  return 0;
 }
 
 void check_finite(std::span<const double> values, std::size_t channels, const Message& name) {

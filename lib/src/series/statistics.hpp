@@ -34,6 +34,11 @@ struct ValueRange {
 
 ValueRange range_of(const Channels& channels);
 
+/// The median gap between neighbouring values, which are in rising order: the step to which they were
+/// rounded. A gap counts as often as the rarer of the two occurs, so that outliers and sparse tails hardly
+/// do. It is 0 for a constant.
+double usual_gap(std::span<const double> sorted);
+
 /// Throws InputError, which starts with `name`, at the first infinity.
 void check_finite(std::span<const double> values, std::size_t channels, const Message& name);
 

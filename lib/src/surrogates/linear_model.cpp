@@ -17,20 +17,6 @@ namespace {
 
 using Samples = std::vector<double>;
 
-// The usual gap between neighbouring values that both repeat. It is 0 for a series that was not rounded.
-double rounding_step(const Samples& sorted) {
-  Samples gaps;
-  std::ptrdiff_t below = 0;
-  for (auto run = sorted.begin(); run != sorted.end();) {
-    const auto end = std::find_if(run, sorted.end(), [&](double value) { return value != *run; });
-    if (below > 1)
-      gaps.insert(gaps.end(), static_cast<std::size_t>(std::min(below, end - run) - 1), *run - run[-1]);
-    below = end - run;
-    run = end;
-  }
-  return gaps.empty() ? 0 : sorted_present(gaps)[gaps.size() / 2];
-}
-
 // The autoregression of rounded samples would hold the rounding's noise, and rounding it would add that
 // again. So the noise's power is taken out of the spectrum.
 void remove_white_noise(Samples& samples, double variance) {
@@ -77,7 +63,7 @@ void add_channel(LinearModel& model, Samples& samples, const series::Summary& su
     std::ranges::fill(samples, 0);
     return;
   }
-  const double step = rounding_step(sorted);
+  const double step = std::ranges::adjacent_find(sorted) != sorted.end() ? series::usual_gap(sorted) : 0;
   const double width = step / summary.deviation;
   Samples spread(samples.size());
   for (std::size_t i = 0; i < samples.size(); ++i) {

@@ -47,16 +47,31 @@ io::ReadOptions PlotReader::options_for(const RqaSpec& spec, const std::string& 
   return options;
 }
 
+SharedSource PlotReader::read_further(const std::string& file, const io::ReadOptions& options,
+                                      std::string_view column, std::string_view samples) {
+  const auto renamed = [&](const Error& error) {
+    return error.message().renamed("column", column).renamed("samples", samples);
+  };
+  try {
+    return std::make_shared<const Source>(reader_.read(file, options));
+  } catch (const OptionError& error) {
+    throw OptionError(renamed(error));
+  } catch (const InputError& error) {
+    throw InputError(renamed(error));
+  }
+}
+
 SharedSource PlotReader::read_cross(const std::string& file) {
   io::ReadOptions options = options_for(request_.spec, request_.cross_column);
   if (!request_.cross_samples.empty()) options.samples = request_.cross_samples;
-  return std::make_shared<const Source>(reader_.read(file, options));
+  return read_further(file, options, "cross_column",
+                      request_.cross_samples.empty() ? "samples" : "cross_samples");
 }
 
 SharedSource PlotReader::read_joint(const std::string& file, std::size_t k) {
   const RqaSpec spec = joint_spec(request_.spec, request_.joint[k].given, request_.joint[k].own);
-  return std::make_shared<const Source>(
-      reader_.read(file, options_for(spec, joint_entry(request_.joint_columns, k))));
+  return read_further(file, options_for(spec, joint_entry(request_.joint_columns, k)), "joint_column",
+                      "samples");
 }
 
 PlotSources PlotReader::read(const std::string& file) {

@@ -37,6 +37,9 @@ class PlotReader {
 
  private:
   [[nodiscard]] io::ReadOptions options_for(const RqaSpec& spec, const std::string& column) const;
+  /// Its errors name these two options for the column and the samples.
+  SharedSource read_further(const std::string& file, const io::ReadOptions& options, std::string_view column,
+                            std::string_view samples);
   SharedSource read_cross(const std::string& file);
   SharedSource read_joint(const std::string& file, std::size_t k);
 

@@ -37,7 +37,7 @@ void add_second_series_options(OptionSet& options, Request& request) {
   schema::rqa_options(request.spec, [&](auto& member, const schema::Option& described) {
     if (!described.is(schema::per_series)) return;
     Option& option = options.add(member, described);
-    option.help = "its own --" + option.name;
+    option.help = "its own --" + option.name + (described.is(schema::may_be_auto) ? ", or auto" : "");
     option.name.insert(0, "joint-");
     option.repeatable = true;
     option.apply = [&request, name = std::string(described.name)](const Argument& argument) {
