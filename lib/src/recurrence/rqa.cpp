@@ -10,7 +10,7 @@
 #include "recurrence/limits.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/rqa_call.hpp"
-#include "recurrence/shared/stored_counts.hpp"
+#include "recurrence/stored_job.hpp"
 
 namespace clrecur {
 namespace recurrence {

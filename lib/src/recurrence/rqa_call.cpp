@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "recurrence/prepared.hpp"
-#include "recurrence/shared/stored_counts.hpp"
+#include "recurrence/stored_job.hpp"
 #include "recurrence/ties.hpp"
 #include "series/transform.hpp"
 
