@@ -59,14 +59,15 @@ std::vector<double> running_peaks(const std::vector<double>& rates, std::size_t 
 
 // The highest rate of all lies within max_lag by chance as often as those lags are a `share` of all. Far
 // shifts alone would call that significant. So the share is added to p, and fades only as the peak leaves the
-// highest far rate behind, by the exponential tail that bounds a Gaussian's there.
+// highest far rate behind. tools/bench/levels.py shows that this tail is long enough for skewed and periodic
+// profiles.
 void allow_for_near_shifts(MeasureTest& test, std::vector<double> rates, double share, double alpha) {
   const double highest = std::ranges::max(rates);
-  const double fading = 0.7 * standardise(rates).deviation;
+  const double fading = 0.4 * (highest - standardise(rates).mean);
   const auto p_of = [&](double peak) {
     const auto as_high = std::ranges::count_if(test.null_values, [&](double other) { return other >= peak; });
     return (1 - share) * base::ratio(1 + as_high, 1 + test.null_values.size()) +
-           share * (peak > highest ? std::exp((highest - peak) / fading) : 1);
+           share * (peak > highest ? std::exp((highest - peak) / std::max(fading, 1e-12)) : 1);
   };
   if (!std::isnan(test.value)) test.p = p_of(test.value);
   double inside = 0;
