@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -21,8 +22,9 @@ struct Lattice {
 /// Burg's method, for values whose mean square is 1 in each channel. NaN is a missing value.
 Lattice fit_lattice(std::span<const double> values, std::size_t channels, std::size_t stages);
 
-/// The same with the stages that Akaike's criterion chooses.
-Lattice best_lattice(std::span<const double> values, std::size_t channels = 1);
+/// The same with the stages that Akaike's criterion chooses. It calls `between`, if that is set, before each.
+Lattice best_lattice(std::span<const double> values, std::size_t channels = 1,
+                     const std::function<void()>& between = {});
 
 /// The power of a lattice of one channel at the frequencies of a real transform of this length. Its mean
 /// is 1.

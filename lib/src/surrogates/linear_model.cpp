@@ -150,7 +150,7 @@ LinearModel::LinearModel(runtime::Stream& stream, const Original& original) {
     for (std::size_t i = 0; i < own.size(); ++i) latent[i * channels + channel] = own[i];
   }
 
-  const Lattice lattice = best_lattice(latent, channels);
+  const Lattice lattice = best_lattice(latent, channels, [&] { stream.progress("surrogates", 0); });
   stages = lattice.stages;
   quantiles = original.length;
   for (const double sine : lattice.reflections) rotations.push_back({sine, std::sqrt(1 - sine * sine)});

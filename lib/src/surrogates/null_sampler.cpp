@@ -91,8 +91,12 @@ double NullSampler::roughness() {
   const std::size_t channels = original.channels;
   std::vector<double> storage[2];
   const std::span own = stream_.host_values(original.series, storage[0]);
+  // A shuffle's samples are independent, so none needs to be read.
+  const bool is_shuffled = original.spec.method == SurrogateMethod::shuffle;
   const std::span made =
-      stream_.host_values(generators_.front()->make(0, std::min<std::size_t>(batch_, 3)), storage[1]);
+      is_shuffled
+          ? own
+          : stream_.host_values(generators_.front()->make(0, std::min<std::size_t>(batch_, 3)), storage[1]);
   const auto mean_square = [&](std::span<const double> values, std::size_t channel) {
     double sum = 0;
     std::size_t count = 0;
@@ -106,8 +110,11 @@ double NullSampler::roughness() {
     return base::ratio(sum, count);
   };
   double largest = 0;
-  for (std::size_t channel = 0; channel < channels; ++channel)
-    largest = std::fmax(largest, mean_square(made, channel) / mean_square(own, channel));
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    const double theirs =
+        is_shuffled ? 6 * std::pow(original.summaries[channel].deviation, 2) : mean_square(made, channel);
+    largest = std::fmax(largest, theirs / mean_square(own, channel));
+  }
   return largest;
 }
 

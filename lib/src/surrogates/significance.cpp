@@ -11,7 +11,7 @@
 #include "recurrence/placing.hpp"
 #include "recurrence/prepared.hpp"
 #include "recurrence/rqa_call.hpp"
-#include "recurrence/shared/stored_counts.hpp"
+#include "recurrence/stored_job.hpp"
 #include "recurrence/ties.hpp"
 #include "surrogates/correction.hpp"
 #include "surrogates/lag_test.hpp"

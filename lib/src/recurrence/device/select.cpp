@@ -6,6 +6,7 @@
 #include "recurrence/device/engine.hpp"
 #include "recurrence/device/sorted_pairs.hpp"
 #include "runtime/pacer.hpp"
+#include "runtime/threads.hpp"
 
 namespace clrecur::recurrence {
 namespace {
@@ -115,10 +116,13 @@ std::vector<Ranked> DeviceEngine::ranked_distances(std::size_t embedding, Tasks 
     if (pass == 0) {
       std::vector<std::uint64_t> draws = draw_distances(resident_, shape, walked, most_cells(walked));
       const std::size_t count = draws.size() / open.size();
-      for (std::size_t place = 0; place < open.size(); ++place) {
-        open[place]->bracket =
-            bracket_by_draws(open[place]->share, std::span(draws).subspan(place * count, count));
-      }
+      const runtime::Stream::Part part(stream_, "threshold", 0, 1, 0);
+      const auto bracket = [&](const runtime::UnitRange& range) {
+        for (std::size_t place = range.first; place < range.end; ++place)
+          open[place]->bracket =
+              bracket_by_draws(open[place]->share, std::span(draws).subspan(place * count, count));
+      };
+      runtime::run_ranges(stream_, "threshold", open.size(), 20 * static_cast<double>(draws.size()), bracket);
     }
     const runtime::Stream::Part part(stream_, "threshold", std::min<std::size_t>(pass, 2), 2,
                                      pass < 2 ? 1 : 0);
