@@ -9,7 +9,7 @@
 #define MAXIMUM 1
 #define MANHATTAN 2
 
-// Always a compile-time constant, so that the loops over it unroll.
+// A constant, so that the loops over it unroll. In a general program, `dim` and `delay` come from the scene.
 typedef struct {
   int first_channel;
   int channels;
@@ -26,9 +26,9 @@ typedef struct {
   int plane;       // floats from one channel to the next
   int row_origin;  // the place of the first sample in a plane and among the valid bits
   int column_origin;
-  int band;  // cells with |i - j| < band are left out
-  int dim;   // for the one kernel that measures what baking these in gains
-  int delay;
+  int band;     // cells with |i - j| < band are left out
+  int dims[9];  // of each embedding, for general programs
+  int delays[9];
 } Scene;
 
 typedef struct {

@@ -28,6 +28,7 @@ TEST_CASE("progress rises on the calling thread until the callback cancels") {
         context.with_progress([&, caller = std::this_thread::get_id()](const Progress& now) {
           CHECK(std::this_thread::get_id() == caller);
           CHECK_FALSE(now.stage.empty());
+          if (now.stage == Progress::building) return true;
           fractions.push_back(now.fraction);
           // Makes the next report due, however fast the device is.
           std::this_thread::sleep_for(std::chrono::milliseconds(60));

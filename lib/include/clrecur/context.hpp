@@ -34,6 +34,9 @@ enum class LogLevel { debug, info, warning };
 using LogCallback = std::function<void(LogLevel level, std::string_view message)>;
 
 struct Progress {
+  /// The stage that is reported before each build of kernels, with the fraction of the report before it.
+  static constexpr std::string_view building = "building kernels";
+
   std::string_view stage;  ///< what is being computed, such as "threshold" or "lines"
   double fraction = 0;     ///< of this stage, from 0 to 1
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "recurrence/device/tiers.hpp"
 #include "recurrence/host/threads.hpp"
 #include "recurrence/limits.hpp"
 
@@ -30,9 +31,9 @@ std::uint64_t program_of(const RqaInput& input, const RqaSpec& spec) {
   const auto mix = [&](auto... values) {
     ((hash = (hash ^ static_cast<std::uint64_t>(values)) * 0x100000001b3 + 1), ...);
   };
-  mix(spec.dim, spec.delay, spec.metric, spec.match, spec.precision, spec.rounding, spec.network,
-      input.series.channels(), input.cross.has_value(), input.joint.size(), searches_rank(spec),
-      spec.neighbours.has_value(), has_plain_lines(input, spec), spec.threshold_unit == ThresholdUnit::mean);
+  mix(spec.metric, spec.match, spec.precision, spec.rounding, spec.network, input.series.channels(),
+      input.cross.has_value(), input.joint.size(), searches_rank(spec), spec.neighbours.has_value(),
+      has_plain_lines(input, spec), spec.threshold_unit == ThresholdUnit::mean);
   return hash;
 }
 
@@ -63,6 +64,16 @@ void add_plots(placement::Work& work, const RqaInput& input, const RqaSpec& spec
   if (spec.network && rows > max_host_network_vectors) work.only = placement::Side::device;
 }
 
+// Those that a large GPU would build for the job's plots.
+void add_baked_programs(placement::Work& work, const RqaSpec& spec, double embeddings) {
+  constexpr double compute_units = 128;
+  constexpr double builds_for_each = 5;
+  if (work.operations / embeddings < compute_units * work_that_repays_a_build) return;
+  work.builds += builds_for_each * embeddings;
+  work.program =
+      (work.program * 31 + spec.dim) * 0x100000001b3 + spec.delay + static_cast<std::uint64_t>(embeddings);
+}
+
 void add_samples(placement::Work& work, const Series& series) {
   if (series.device_samples()) work.only = placement::Side::device;
   work.upload_bytes += real(series.values().size_bytes());
@@ -72,7 +83,7 @@ placement::Work empty_work(const RqaInput& input, const RqaSpec& spec) {
   const bool searches = searches_rank(spec) || spec.neighbours;
   return {.kind = "rqa",
           .program = program_of(input, spec),
-          .builds = searches ? 6.0 : 4.0,
+          .builds = searches ? 9.0 : 6.0,
           .launches = searches ? 40.0 : 20.0,
           .host_uses_threads = true};
 }
@@ -92,9 +103,7 @@ placement::Work work_of(const RqaInput& input, const RqaSpec& given, const Sweep
   const double analyses = embeddings * product({sweep.threshold.size(), sweep.rate.size()});
 
   placement::Work work = empty_work(input, spec);
-  work.builds *= embeddings;
   work.launches *= analyses;
-  work.program += sweep.dim.size() + 2 * sweep.delay.size();
   add_samples(work, input.series);
   if (input.cross) add_samples(work, *input.cross);
   for (const JointSeries& further : input.joint) add_samples(work, further.series);
@@ -109,6 +118,7 @@ placement::Work work_of(const RqaInput& input, const RqaSpec& given, const Sweep
   } else {
     add_plots(work, input, spec, rows, columns, analyses);
   }
+  add_baked_programs(work, spec, embeddings);
   return work;
 }
 
@@ -120,13 +130,14 @@ placement::Work work_of(std::span<const Series> batch, const RqaSpec& spec) {
     add_samples(work, series);
     add_plots(work, first, spec, real(series.length()), real(series.length()), 1);
   }
+  add_baked_programs(work, spec, 1);
   return work;
 }
 
 placement::Work rates_work_of(const RqaInput& input, const RqaSpec& spec) {
   placement::Work work = work_of(input, spec);
   work.kind = "recurrence rates";
-  work.builds = 2;
+  work.builds /= 2;
   return work;
 }
 

@@ -87,7 +87,8 @@ void Device::log_warnings() const {
   }
 }
 
-Device::Program Device::program(const Source& source, const std::function<void()>& before_loading) {
+Device::Program Device::program(const Source& source, const std::function<void()>& before_loading,
+                                const std::function<void()>& before_building) {
   const std::string memory_key = source.key();
   {
     const std::lock_guard lock(programs_mutex_);
@@ -99,10 +100,9 @@ Device::Program Device::program(const Source& source, const std::function<void()
   before_loading();
   const std::string text = source.text();
   dump(source, text);
-  const std::string disk_key =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", version(), info_.platform, info_.name, info_.opencl_version,
-                  info_.driver_version, build_options(source), text);
+  const std::string disk_key = cache_key(source, text);
   std::optional<cl::Program> program = load(source, disk_key);
+  if (!program) before_building();
   log(LogLevel::debug,
       fmt::format(fmt::runtime(program ? "loaded {} from the cache" : "building {}"), source.name()));
   ++(program ? program_counts().loaded : program_counts().built);
@@ -113,6 +113,16 @@ Device::Program Device::program(const Source& source, const std::function<void()
   const std::lock_guard lock(programs_mutex_);
   if (objects_->programs.size() >= max_programs_in_memory) objects_->programs.clear();
   return {objects_->programs.try_emplace(memory_key, *program).first->second, true};
+}
+
+bool Device::has_program(const Source& source) {
+  const std::string key = source.key();
+  const std::lock_guard lock(programs_mutex_);
+  return objects_->programs.contains(key);
+}
+
+bool Device::has_cached_program(const Source& source) const {
+  return disk_cache_.enabled() && disk_cache_.has(cache_key(source, source.text()));
 }
 
 std::shared_ptr<void> Device::lasting(const std::string& key,
@@ -129,6 +139,11 @@ std::string Device::build_options(const Source& source) const {
   if (breaks_when_optimising(info_)) options += " -cl-opt-disable -DNO_INLINING";
   const bool is_refused = source.options() == exact_division_option && !can_divide_exactly_;
   return source.options().empty() || is_refused ? options : options + " " + source.options();
+}
+
+std::string Device::cache_key(const Source& source, const std::string& text) const {
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", version(), info_.platform, info_.name,
+                     info_.opencl_version, info_.driver_version, build_options(source), text);
 }
 
 void Device::dump(const Source& source, const std::string& text) const {

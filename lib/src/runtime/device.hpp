@@ -49,8 +49,12 @@ class Device {
     bool is_new = false;  ///< whether this call had to load or build it
   };
   /// From memory, from the disk cache or from the compiler. A failed build throws DeviceError with its log.
-  /// `before_loading` runs first unless the program is in memory.
-  Program program(const Source& source, const std::function<void()>& before_loading);
+  /// `before_loading` runs first unless the program is in memory, and `before_building` if it is not on disk
+  /// either.
+  Program program(const Source& source, const std::function<void()>& before_loading,
+                  const std::function<void()>& before_building);
+  bool has_program(const Source& source);
+  [[nodiscard]] bool has_cached_program(const Source& source) const;
 
   /// What Stream::lasting gives.
   std::shared_ptr<void> lasting(const std::string& key, const std::function<std::shared_ptr<void>()>& make);
@@ -65,6 +69,7 @@ class Device {
   };
 
   [[nodiscard]] std::string build_options(const Source& source) const;
+  [[nodiscard]] std::string cache_key(const Source& source, const std::string& text) const;
   void dump(const Source& source, const std::string& text) const;
   [[nodiscard]] std::optional<cl::Program> load(const Source& source, const std::string& key) const;
   [[nodiscard]] cl::Program build(const Source& source, const std::string& text) const;

@@ -34,6 +34,11 @@ fs::path DiskCache::file_of(std::string_view key) const {
   return folder_ / fmt::format("{:016x}{}", checksum(key), entry_extension);
 }
 
+bool DiskCache::has(std::string_view key) const {
+  std::error_code ignored;
+  return enabled() && fs::exists(file_of(key), ignored);
+}
+
 std::optional<std::string> DiskCache::load(std::string_view key) const {
   if (!enabled()) return std::nullopt;
   const fs::path path = file_of(key);

@@ -22,6 +22,8 @@ class DiskCache {
       : folder_(std::move(folder)), capacity_(capacity) {}
 
   [[nodiscard]] bool enabled() const { return !folder_.empty(); }
+  /// Without reading the entry, so `load` may still miss.
+  [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] std::optional<std::string> load(std::string_view key) const;
   /// Returns whether the value was stored.
   bool store(std::string_view key, std::string_view value) const;

@@ -72,6 +72,7 @@ struct Stream::State {
   double build_seconds = 0;
   Clock::time_point began = Clock::now();
   Clock::time_point last_progress{};
+  double last_fraction = 0;
 
   /// Keeps a buffer out of the pool until the commands have finished, whichever stream allocated it.
   void keep(cl_mem memory) {
@@ -120,6 +121,7 @@ void Stream::progress(std::string_view stage, double fraction) {
     part->reached_ = std::max(part->reached_, report.fraction);
     report = {part->stage_, std::min(part->start_ + part->share_ * part->reached_, 1.0)};
   }
+  state_->last_fraction = report.fraction;
   if (!state_->progress(report)) throw Cancelled();
 }
 
@@ -172,10 +174,15 @@ std::shared_ptr<void> Stream::lasting_object(const std::string& key,
 Kernel Stream::kernel(const Source& source, const char* name) {
   return guarded([&] {
     Clock::time_point start;
-    const Device::Program program = state_->device->program(source, [&] {
+    const auto before_loading = [&] {
       finish();  // or the commands that run meanwhile would count as compiling
       start = Clock::now();
-    });
+    };
+    const auto before_building = [&] {
+      if (state_->progress && !state_->progress({Progress::building, state_->last_fraction}))
+        throw Cancelled();
+    };
+    const Device::Program program = state_->device->program(source, before_loading, before_building);
     const auto kernel = std::make_shared<cl::Kernel>(program.handle, name);
     const std::size_t limit = kernel->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device->handle());
     if (program.is_new) {
@@ -184,6 +191,12 @@ Kernel Stream::kernel(const Source& source, const char* name) {
     }
     return Kernel{{kernel, kernel->get()}, std::min(limit, device().max_work_group_size)};
   });
+}
+
+bool Stream::has_program(const Source& source) const { return state_->device->has_program(source); }
+
+bool Stream::has_cached_program(const Source& source) const {
+  return state_->device->has_cached_program(source);
 }
 
 std::size_t Stream::group_size(const Kernel& kernel) const {

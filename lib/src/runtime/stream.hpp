@@ -117,8 +117,11 @@ class Stream {
     return std::static_pointer_cast<Value>(lasting_object(key, [] { return std::make_shared<Value>(); }));
   }
 
-  /// Builds the program unless it is cached.
+  /// Builds the program unless it is cached. A build is reported as progress first, and so can be cancelled.
   Kernel kernel(const Source& source, const char* name);
+  /// Whether it is in memory, and whether it is in the disk cache.
+  [[nodiscard]] bool has_program(const Source& source) const;
+  [[nodiscard]] bool has_cached_program(const Source& source) const;
 
   /// The group size for a kernel with no wish of its own.
   [[nodiscard]] std::size_t group_size(const Kernel& kernel) const;

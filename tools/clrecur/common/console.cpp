@@ -91,6 +91,8 @@ void Console::follow(const Progress& progress, Clock::time_point now) {
 }
 
 void Console::show_progress(const Progress& progress) {
+  // No report comes until the build ends, so this one must not be passed over.
+  if (progress.stage == Progress::building) return draw_progress(std::string(progress.stage));
   const Clock::time_point now = Clock::now();
   follow(progress, now);
   if (now - started_ < bar_delay || now - drawn_ < bar_interval) return;
@@ -102,6 +104,10 @@ void Console::show_progress(const Progress& progress) {
   if (line.empty()) line = fmt::format("{} [{:<{}}]", stage_, std::string(filled, '#'), bar_cells);
   line += fmt::format(" {:.0f}%{}", std::floor(100 * fraction_),
                       time_left(elapsed * (1 - fraction_) / (fraction_ - first_fraction_)));
+  draw_progress(std::move(line));
+}
+
+void Console::draw_progress(std::string line) {
   // A line that wraps could not be drawn over.
   line.resize(std::min(line.size(), terminal_width() - 1));
   bar_visible_ = true;

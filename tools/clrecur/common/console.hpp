@@ -53,6 +53,7 @@ class Console {
 
   void say(std::string_view message);
   void follow(const Progress& progress, Clock::time_point now);
+  void draw_progress(std::string line);
 
   std::set<std::string> notes_;
   std::set<std::string> caution_kinds_;

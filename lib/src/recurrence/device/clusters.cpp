@@ -62,9 +62,12 @@ bool suits_clusters(const DevicePlots& plots, const WalkShape& shape) {
   if (plots.embeddings.front().components() > max_cluster_components) return false;
   const RowCounts rows(plots.tasks, shape.range);
   // Every task is sorted as if it were the longest.
-  return rows.most >= tuning.min_cluster_rows && rows.fewest > 0 && rows.most * tasks <= 2 * rows.all &&
-         rows.cells >= static_cast<double>(tuning.min_cluster_rows * rows.all) &&
-         cluster_tile(plots, shape) > 0;
+  if (rows.most < tuning.min_cluster_rows || rows.fewest == 0 || rows.most * tasks > 2 * rows.all ||
+      rows.cells < static_cast<double>(tuning.min_cluster_rows * rows.all) || cluster_tile(plots, shape) == 0)
+    return false;
+  Pass pass = Walker::pass(plots.tasks.resident(), plots.tasks.tasks(), shape);
+  pass.group = tuning.cluster_group;
+  return takes_baked(plots.tasks.resident(), clustered_lines_source(plots, shape), pass);
 }
 
 void count_clustered_lines(const DevicePlots& plots, WalkShape shape, const runtime::Buffer& counters,

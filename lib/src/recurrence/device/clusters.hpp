@@ -8,7 +8,8 @@
 // their far columns, which one test for the whole cluster then skips.
 namespace clrecur::recurrence {
 
-/// Whether the verticals of `shape` can be counted by clusters, and are enough to repay the sorting.
+/// Whether the verticals of `shape` can be counted by clusters, and are enough to repay the sorting and the
+/// programs.
 bool suits_clusters(const DevicePlots& plots, const WalkShape& shape);
 
 /// Adds their lengths to the histograms that start at `section` of `counters`.

@@ -9,7 +9,7 @@ namespace {
 
 runtime::Source curve_source(std::string name, const DeviceTasks& tasks, const Embedding& embedding) {
   return tasks.source(std::move(name))
-      .define("EMBEDDING", embedding_literal(embedding))
+      .define("EMBEDDING", embedding_code(tasks.resident().job, embedding, Tier::baked))
       .add("recurrence/vectors.cl");
 }
 

@@ -5,7 +5,7 @@
 
 #include "recurrence/device/plots.hpp"
 
-// What the kernels that take vectors in the order of a space-filling curve share.
+// What the kernels that take vectors in the order of a space-filling curve share. All are baked.
 namespace clrecur::recurrence {
 
 /// A work item keeps its rows' components and its cluster's box in registers.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "base/arithmetic.hpp"
@@ -20,8 +21,8 @@ struct Scene {
   std::int32_t row_origin = 0;
   std::int32_t column_origin = 0;
   std::int32_t band = 0;
-  std::int32_t dim = 0;
-  std::int32_t delay = 0;
+  std::array<std::int32_t, 9> dims{};
+  std::array<std::int32_t, 9> delays{};
 };
 
 struct Task {

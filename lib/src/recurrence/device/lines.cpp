@@ -94,9 +94,10 @@ WalkShape counting_walk(const DevicePlots& plots, Lines lines, const LineRequest
           vertical ? request.verticals : request.diagonals};
 }
 
-runtime::Source counting_source(std::string name, const DevicePlots& plots, const WalkShape& shape) {
-  return Walker::source(std::move(name), plots.tasks, shape)
-      .define("RULES(RULE)", plots.rules)
+runtime::Source counting_source(std::string name, const DevicePlots& plots, const WalkShape& shape,
+                                Tier tier) {
+  return Walker::source(std::move(name), plots.tasks, shape, tier)
+      .define("RULES(RULE)", plots.rules_code(tier))
       .define("SHORT_LINES", plots.tasks.resident().tuning.short_lines);
 }
 
@@ -113,17 +114,20 @@ void count_lines(const DevicePlots& plots, const DeviceHistograms& histograms, L
 
   const Tuning& tuning = plots.tasks.resident().tuning;
   shape.can_fold_gain = plots.one_radius;
-  runtime::Source source = counting_source(vertical ? "verticals" : "diagonals", plots, shape);
-  source.define("BORDER", int{border})
-      .define("PROFILE", int{profile.memory != nullptr})
-      .define("COUNTED_LENGTHS", tuning.counted_lengths)
-      .add("recurrence/runs.cl")
-      .add("recurrence/lines.cl");
-  if (tuning.baking == Baking::threshold_too) {
-    source.define("BAKED_GAIN", fmt::format("{:a}f", plots.first_limit.gain))
-        .define("BAKED_BIAS", fmt::format("{:a}f", plots.first_limit.bias));
-  }
-  const Walker walker(plots.tasks, shape, source, "count_lines");
+  const auto recipe = [&](Tier tier) {
+    runtime::Source source = counting_source(vertical ? "verticals" : "diagonals", plots, shape, tier);
+    source.define("BORDER", int{border})
+        .define("PROFILE", int{profile.memory != nullptr})
+        .define("COUNTED_LENGTHS", tuning.counted_lengths)
+        .add("recurrence/runs.cl")
+        .add("recurrence/lines.cl");
+    if (tuning.baking == Baking::threshold_too) {
+      source.define("BAKED_GAIN", fmt::format("{:a}f", plots.first_limit.gain))
+          .define("BAKED_BIAS", fmt::format("{:a}f", plots.first_limit.bias));
+    }
+    return source;
+  };
+  const Walker walker(plots.tasks, shape, recipe, "count_lines");
   const std::uint32_t border_section = border ? histograms.section(&LineCounts::border) : 0;
   walker.for_each_range("lines", [&](const WalkRange& range, const runtime::Buffer& carry) {
     walker.launch(
@@ -134,12 +138,13 @@ void count_lines(const DevicePlots& plots, const DeviceHistograms& histograms, L
 void count_gaps(const DevicePlots& plots, const DeviceHistograms& histograms, const LineRequest& request) {
   const WalkShape shape = counting_walk(plots, Lines::verticals, request, 4);
   if (shape.range.first >= shape.range.end) return;
-  const Walker walker(plots.tasks, shape,
-                      counting_source("gaps", plots, shape)
-                          .define("BORDER_GAPS", int{request.border_gaps})
-                          .define("CENTRES", int{request.centres})
-                          .add("recurrence/gaps.cl"),
-                      "count_gaps");
+  const auto recipe = [&](Tier tier) {
+    return counting_source("gaps", plots, shape, tier)
+        .define("BORDER_GAPS", int{request.border_gaps})
+        .define("CENTRES", int{request.centres})
+        .add("recurrence/gaps.cl");
+  };
+  const Walker walker(plots.tasks, shape, recipe, "count_gaps");
   walker.for_each_range("lines", [&](const WalkRange& range, const runtime::Buffer& carry) {
     walker.launch(range, {plots.limits, plots.stride, carry, histograms.counters(),
                           histograms.section(&LineCounts::gaps)});

@@ -12,10 +12,6 @@ double exact_cell_work(const ResidentJob& resident, const Embedding& embedding) 
   return static_cast<double>(embedding.components() + 5) * (resident.tuning.native_float64 ? 2 : 20);
 }
 
-runtime::Source pair_source(std::string name, const DeviceTasks& tasks, const Embedding& embedding) {
-  return tasks.source(std::move(name)).define("EMBEDDING", embedding_literal(embedding));
-}
-
 struct RowRange {
   std::size_t first_task;
   std::size_t tasks;
@@ -58,12 +54,14 @@ std::vector<std::vector<Limit>> DeviceEngine::nearest(std::size_t embedding, Tas
                                                       std::size_t count, const LineRange& rows) {
   const Embedding& own = resident_.job.embeddings[embedding];
   const DeviceTasks device_tasks(resident_, tasks);
+  constexpr double usual_passes = 3;
   const GroupKernel kernel(
       resident_,
-      pair_source("nearest", device_tasks, own).add("common/group_counters.cl").add("recurrence/nearest.cl"),
+      distance_program(
+          "nearest", device_tasks, own, {"common/group_counters.cl", "recurrence/nearest.cl"},
+          {usual_passes * cells_of(tasks), own.components(), rows == LineRange{}, resident_.tuning.group}),
       "find_nearest");
   const runtime::Buffer output = stream_.zeros(device_tasks.slots() * sizeof(layout::Limit));
-  constexpr double usual_passes = 3;
   for_each_row_range(
       device_tasks, rows, "neighbours", usual_passes * exact_cell_work(resident_, own),
       [&](const RowRange& range) {
@@ -96,8 +94,10 @@ std::vector<DistanceSum> DeviceEngine::distance_sums(std::size_t embedding, Task
   using layout::uint32;
   const Embedding& own = resident_.job.embeddings[embedding];
   const DeviceTasks device_tasks(resident_, tasks);
-  const runtime::Kernel kernel = stream_.kernel(
-      pair_source("distance_sums", device_tasks, own).add("recurrence/distance_sums.cl"), "sum_distances");
+  const runtime::Kernel kernel =
+      stream_.kernel(distance_program("distance_sums", device_tasks, own, {"recurrence/distance_sums.cl"},
+                                      {cells_of(tasks), own.components(), rows == LineRange{}}),
+                     "sum_distances");
   const runtime::Buffer exponents = stream_.upload(unit_exponents);
   const runtime::Buffer sums = stream_.zeros(tasks.size() * pixels.count() * sizeof(DistanceSum));
   for_each_row_range(
@@ -119,8 +119,10 @@ std::vector<DistanceSum> DeviceEngine::distance_sums(std::size_t embedding, Task
 void DeviceEngine::distance_rows(const Task& task, const DistanceRowCallback& receive) {
   const Embedding& own = resident_.job.embeddings.front();
   const DeviceTasks device_tasks(resident_, {&task, 1});
-  const runtime::Kernel kernel = stream_.kernel(
-      pair_source("distances", device_tasks, own).add("recurrence/distances.cl"), "store_distances");
+  const runtime::Kernel kernel =
+      stream_.kernel(distance_program("distances", device_tasks, own, {"recurrence/distances.cl"},
+                                      {task.cells(), own.components()}),
+                     "store_distances");
   const std::size_t row_bytes = task.columns * sizeof(double);
   const std::size_t most_rows = std::clamp<std::size_t>(resident_.tuning.strip_bytes / row_bytes, 1,
                                                         std::min(task.rows, max_grid_depth));

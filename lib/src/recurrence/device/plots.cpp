@@ -15,15 +15,6 @@ std::vector<Task> tasks_of(std::span<const Plot> plots) {
   return tasks;
 }
 
-constexpr const char* metric_macros[] = {"EUCLIDEAN", "MAXIMUM", "MANHATTAN"};
-
-// With the dimension and the delay of the scene, which are those of the job's first embedding.
-std::string passed_embedding(const Embedding& embedding) {
-  return fmt::format("((Embedding){{{}, {}, walk->plot.scene.dim, walk->plot.scene.delay, {}}})",
-                     embedding.first_channel, embedding.channels,
-                     metric_macros[static_cast<std::size_t>(embedding.metric)]);
-}
-
 }  // namespace
 
 DeviceTasks::DeviceTasks(const ResidentJob& resident, Tasks tasks)
@@ -51,8 +42,6 @@ void DeviceTasks::launch(const runtime::Kernel& kernel, const runtime::Grid& gri
                          Arguments own, Arguments more) const {
   layout::Scene scene = resident_.scene;
   scene.band = layout::int32(band);
-  scene.dim = layout::int32(resident_.job.embeddings.front().dim);
-  scene.delay = layout::int32(resident_.job.embeddings.front().delay);
   std::vector<runtime::Argument> arguments{resident_.rows.values, resident_.columns.values,
                                            resident_.valid_bits, scene, buffer_};
   arguments.insert(arguments.end(), own);
@@ -69,10 +58,7 @@ DevicePlots::DevicePlots(const ResidentJob& resident, std::span<const Plot> plot
   for (std::size_t index = 0; index < shape.size(); ++index) {
     const Rule& rule = shape[index];
     embeddings.push_back(resident.job.embeddings[rule.embedding]);
-    rules += fmt::format("RULE({}, {}, {}, {}) ", index,
-                         resident.tuning.baking == Baking::nothing ? passed_embedding(embeddings.back())
-                                                                   : embedding_literal(embeddings.back()),
-                         rule.per_row, rule.outside);
+    rules.push_back({.embedding = rule.embedding, .per_row = rule.per_row, .outside = rule.outside});
     for (std::size_t plot = 0; plot < plots.size(); ++plot) {
       std::size_t place = index * stride + (rule.per_row ? tasks.first_slot(plot) : plot);
       for (const Limit& limit : plots[plot].rules[index].limits) {
@@ -85,10 +71,25 @@ DevicePlots::DevicePlots(const ResidentJob& resident, std::span<const Plot> plot
   one_radius = shape.size() == 1 && !per_row && !shape.front().outside;
 }
 
-std::string embedding_literal(const Embedding& embedding) {
-  return fmt::format("((Embedding){{{}, {}, {}, {}, {}}})", embedding.first_channel, embedding.channels,
-                     embedding.dim, embedding.delay,
-                     metric_macros[static_cast<std::size_t>(embedding.metric)]);
+std::string DevicePlots::rules_code(Tier tier) const {
+  std::string code;
+  for (std::size_t index = 0; index < rules.size(); ++index) {
+    code += fmt::format("RULE({}, {}, {}, {}) ", index,
+                        embedding_code(tasks.resident().job, embeddings[index], tier, "walk->plot.scene"),
+                        rules[index].per_row, rules[index].outside);
+  }
+  return code;
+}
+
+runtime::Source distance_program(std::string_view name, const DeviceTasks& tasks, const Embedding& embedding,
+                                 std::initializer_list<std::string_view> files, const Pass& pass) {
+  const auto recipe = [&](Tier tier) {
+    runtime::Source source = tasks.source(std::string(name));
+    source.define("EMBEDDING", embedding_code(tasks.resident().job, embedding, tier));
+    for (const std::string_view file : files) source.add(file);
+    return source;
+  };
+  return program_for(tasks.resident(), recipe, pass);
 }
 
 std::string unroll_pragma(std::size_t count) { return fmt::format(R"(_Pragma("unroll {}"))", count); }

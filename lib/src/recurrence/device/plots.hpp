@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "recurrence/device/samples.hpp"
+#include "recurrence/device/tiers.hpp"
 
 namespace clrecur::recurrence {
 
@@ -43,17 +43,21 @@ class DeviceTasks {
 struct DevicePlots {
   DevicePlots(const ResidentJob& resident, std::span<const Plot> plots);
 
+  /// The body of the macro RULES.
+  [[nodiscard]] std::string rules_code(Tier tier) const;
+
   DeviceTasks tasks;
   runtime::Buffer limits;
   layout::Limit first_limit;
   std::uint32_t stride = 0;
-  std::string rules;                  ///< the body of the macro RULES
+  std::vector<Rule> rules;            ///< without their limits
   std::vector<Embedding> embeddings;  ///< of each rule
   bool one_radius = false;            ///< whether cells recur within one limit for each plot
 };
 
-/// The embedding as a constant of OpenCL C.
-std::string embedding_literal(const Embedding& embedding);
+/// A program of plot.cl and `files` for exact distances in one embedding, which it defines as EMBEDDING.
+runtime::Source distance_program(std::string_view name, const DeviceTasks& tasks, const Embedding& embedding,
+                                 std::initializer_list<std::string_view> files, const Pass& pass);
 
 std::string unroll_pragma(std::size_t count);
 

@@ -49,19 +49,20 @@ struct RadiusTables {
 
 // Both add to `counters` the cells that are inside each limit and no earlier one.
 
-void count_by_walking(const ResidentJob& resident, WalkShape shape, const Task& task,
-                      std::span<const Limit> limits, const runtime::Buffer& counters) {
+void count_by_walking(const DeviceTasks& tasks, WalkShape shape, std::span<const Limit> limits,
+                      const runtime::Buffer& counters) {
   const std::size_t capacity = limits.size() <= few_radii ? few_radii : max_radii;
   shape.local_bytes =
       capacity * (sizeof(KeyDoubt) + sizeof(std::uint32_t)) + guess_count * sizeof(std::uint16_t);
-  const DeviceTasks tasks(resident, {&task, 1});
-  const Walker walker(tasks, shape,
-                      Walker::source("radii", tasks, shape)
-                          .define("EMBEDDING", embedding_literal(shape.embeddings.front()))
-                          .define("MAX_RADII", capacity)
-                          .define("GUESSES", guess_count)
-                          .add("recurrence/radii.cl"),
-                      "count_radii");
+  const ResidentJob& resident = tasks.resident();
+  const auto recipe = [&](Tier tier) {
+    return Walker::source("radii", tasks, shape, tier)
+        .define("EMBEDDING", embedding_code(resident.job, shape.embeddings.front(), tier))
+        .define("MAX_RADII", capacity)
+        .define("GUESSES", guess_count)
+        .add("recurrence/radii.cl");
+  };
+  const Walker walker(tasks, shape, recipe, "count_radii");
   const RadiusTables tables(resident.filters.front(), limits);
   const runtime::Buffer device_limits = resident.stream.upload(tables.limits);
   const runtime::Buffer doubts = resident.stream.upload(tables.doubts);
@@ -72,26 +73,26 @@ void count_by_walking(const ResidentJob& resident, WalkShape shape, const Task& 
   });
 }
 
-void count_by_sorting(const ResidentJob& resident, WalkShape shape, const Task& task,
-                      std::span<const Limit> limits, const runtime::Buffer& counters) {
+void count_by_sorting(const DeviceTasks& tasks, WalkShape shape, std::span<const Limit> limits,
+                      const runtime::Buffer& counters) {
+  const ResidentJob& resident = tasks.resident();
   std::vector<layout::Limit> table;
   for (const Limit& limit : limits)
     table.push_back(device_limit(limit, resident.filters.front().doubt(limit)));
-  SortedPairs(resident, shape, {&task, 1}, few_radii)
+  SortedPairs(tasks, shape, few_radii)
       .count("rates", resident.stream.upload(table), layout::uint32(limits.size()), counters);
 }
 
 // Sorted cells are compared with each limit that their boxes leave open. Boxes of many components leave most
 // open, and where doubts overlap, a cell is computed in float64 for each.
-bool suits_sorting(const ResidentJob& resident, const WalkShape& shape, const Task& task,
-                   std::span<const Limit> limits) {
-  const Filter& filter = resident.filters.front();
+bool suits_sorting(const DeviceTasks& tasks, const WalkShape& shape, std::span<const Limit> limits) {
+  const Filter& filter = tasks.resident().filters.front();
   const auto overlap = [&](const Limit& low, const Limit& high) {
     return filter.doubt(low).high >= filter.doubt(high).low;
   };
   return limits.size() <= (shape.embeddings.front().components() <= 4 ? few_radii : 16) &&
          std::adjacent_find(limits.begin(), limits.end(), overlap) == limits.end() &&
-         SortedPairs::suit(resident, shape, {&task, 1});
+         SortedPairs::suit(tasks, shape, few_radii);
 }
 
 }  // namespace
@@ -103,14 +104,14 @@ std::vector<std::uint64_t> DeviceEngine::cells_inside(const Task& task, std::siz
   shape.range = diagonals;
   const std::uint64_t zeros = diagonals.contains(0) ? unwalked_zeros(task, band) : 0;
 
+  const DeviceTasks tasks(resident_, {&task, 1});
   std::vector<std::uint64_t> inside;
   while (inside.size() < limits.size()) {
     const std::span<const Limit> own =
         limits.subspan(inside.size(), std::min(max_radii, limits.size() - inside.size()));
     const runtime::Stream::Part part(stream_, "rates", inside.size(), limits.size(), own.size());
     const runtime::Buffer counters = stream_.zeros(own.size() * sizeof(std::uint64_t));
-    (suits_sorting(resident_, shape, task, own) ? count_by_sorting : count_by_walking)(resident_, shape, task,
-                                                                                       own, counters);
+    (suits_sorting(tasks, shape, own) ? count_by_sorting : count_by_walking)(tasks, shape, own, counters);
     std::uint64_t cells = 0;
     for (const std::uint64_t first_inside : stream_.download<std::uint64_t>(counters, own.size())) {
       cells += first_inside * (shape.lines == Lines::upper_diagonals ? 2 : 1);

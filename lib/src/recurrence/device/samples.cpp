@@ -98,6 +98,10 @@ void ResidentJob::make_planes() {
   const std::size_t column_start = job.columns ? rows.layout.length + 2 * margin : 0;
   const std::size_t plane = column_start + columns.layout.length + 2 * margin;
   scene = {rows.layout, columns.layout, int32(plane), int32(margin), int32(column_start + margin)};
+  for (std::size_t place = 0; place < job.embeddings.size(); ++place) {
+    scene.dims.at(place) = int32(job.embeddings[place].dim);
+    scene.delays.at(place) = int32(job.embeddings[place].delay);
+  }
   const std::size_t floats = plane * job.rows.channels();
   planes = stream.allocate((tuning.culls() ? 3 : 1) * floats * sizeof(float));
 

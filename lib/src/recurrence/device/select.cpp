@@ -30,15 +30,15 @@ std::vector<std::uint64_t> draw_distances(const ResidentJob& resident, const Wal
                                           double cells) {
   runtime::Stream& stream = resident.stream;
   const DeviceTasks tasks(resident, drawn);
-  const runtime::Kernel kernel =
-      stream.kernel(tasks.source("draws")
-                        .define("EMBEDDING", embedding_literal(shape.embeddings.front()))
-                        .add("recurrence/draw.cl"),
-                    "draw_distances");
   const std::size_t count = draws_for(cells, stream.device().kind == DeviceKind::cpu ? 2 : 12, drawn.size());
   const std::size_t total = count * drawn.size();
+  const Embedding& embedding = shape.embeddings.front();
+  const runtime::Kernel kernel =
+      stream.kernel(distance_program("draws", tasks, embedding, {"recurrence/draw.cl"},
+                                     {static_cast<double>(total), embedding.components()}),
+                    "draw_distances");
   const runtime::Buffer output = stream.allocate(total * sizeof(std::uint64_t));
-  const double work = 10 * static_cast<double>(shape.embeddings.front().components());
+  const double work = 10 * static_cast<double>(embedding.components());
   const runtime::Stream::Part part(stream, "threshold", 0, 1, 0);
   runtime::Pacer(stream, "threshold", work * static_cast<double>(total))
       .run_pieces(total, work, [&](std::size_t first, std::size_t draws) {
@@ -62,17 +62,17 @@ std::vector<Bin> run_pass(const ResidentJob& resident, const WalkShape& shape, c
   const std::size_t bins_per_task = binnings.front().bins;
   const runtime::Buffer device_brackets = stream.upload(brackets);
   const runtime::Buffer output = stream.zeros(walked.size() * bins_per_task * sizeof(Bin));
-  if (SortedPairs::suit(resident, shape, walked)) {
-    SortedPairs(resident, shape, walked, 0)
-        .count("threshold", device_brackets, layout::uint32(bins_per_task), output);
+  const DeviceTasks tasks(resident, walked);
+  if (SortedPairs::suit(tasks, shape, 0)) {
+    SortedPairs(tasks, shape, 0).count("threshold", device_brackets, layout::uint32(bins_per_task), output);
   } else {
-    const DeviceTasks tasks(resident, walked);
-    const Walker walker(tasks, shape,
-                        Walker::source("bracket", tasks, shape)
-                            .define("EMBEDDING", embedding_literal(shape.embeddings.front()))
-                            .add("recurrence/bins.cl")
-                            .add("recurrence/bracket.cl"),
-                        "count_bracket");
+    const auto recipe = [&](Tier tier) {
+      return Walker::source("bracket", tasks, shape, tier)
+          .define("EMBEDDING", embedding_code(resident.job, shape.embeddings.front(), tier))
+          .add("recurrence/bins.cl")
+          .add("recurrence/bracket.cl");
+    };
+    const Walker walker(tasks, shape, recipe, "count_bracket");
     walker.for_each_range("threshold", [&](const WalkRange& range, const runtime::Buffer&) {
       walker.launch(range, {device_brackets, layout::uint32(bins_per_task), output});
     });

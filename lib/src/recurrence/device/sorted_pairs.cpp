@@ -30,9 +30,7 @@ runtime::Source sorted_pairs_source(const DeviceTasks& tasks, const WalkShape& s
   return source.add("recurrence/sorted_pairs.cl");
 }
 
-}  // namespace
-
-bool SortedPairs::suit(const ResidentJob& resident, const WalkShape& shape, Tasks tasks) {
+bool repays_sorting(const ResidentJob& resident, const WalkShape& shape, Tasks tasks) {
   const std::size_t components = shape.embeddings.front().components();
   const bool whole =
       shape.range == LineRange{} && shape.band == (shape.lines == Lines::upper_diagonals ? 1 : 0);
@@ -49,24 +47,34 @@ bool SortedPairs::suit(const ResidentJob& resident, const WalkShape& shape, Task
          });
 }
 
-SortedPairs::SortedPairs(const ResidentJob& resident, const WalkShape& shape, Tasks tasks,
-                         std::size_t most_limits)
-    : tasks_(resident, tasks),
-      walker_(tasks_, {.embeddings = shape.embeddings, .cluster_sets = 1},
-              sorted_pairs_source(tasks_, shape, most_limits), "count_sorted_pairs"),
-      row_pitch_(pitch_of(tasks, &Task::rows)),
-      column_pitch_(pitch_of(tasks, &Task::columns)) {
+}  // namespace
+
+bool SortedPairs::suit(const DeviceTasks& tasks, const WalkShape& shape, std::size_t most_limits) {
+  const ResidentJob& resident = tasks.resident();
+  if (!repays_sorting(resident, shape, tasks.tasks())) return false;
+  Pass pass = Walker::pass(resident, tasks.tasks(), shape);
+  pass.group = resident.tuning.cluster_group;
+  return takes_baked(resident, sorted_pairs_source(tasks, shape, most_limits), pass);
+}
+
+SortedPairs::SortedPairs(const DeviceTasks& device_tasks, const WalkShape& shape, std::size_t most_limits)
+    : walker_(device_tasks, {.embeddings = shape.embeddings, .cluster_sets = 1},
+              sorted_pairs_source(device_tasks, shape, most_limits), "count_sorted_pairs"),
+      row_pitch_(pitch_of(device_tasks.tasks(), &Task::rows)),
+      column_pitch_(pitch_of(device_tasks.tasks(), &Task::columns)) {
+  const ResidentJob& resident = device_tasks.resident();
+  const Tasks tasks = device_tasks.tasks();
   const Embedding& embedding = shape.embeddings.front();
   runtime::Stream& stream = resident.stream;
-  row_order_ = along_curve(tasks_, embedding, Side::rows, 0, row_pitch_);
+  row_order_ = along_curve(device_tasks, embedding, Side::rows, 0, row_pitch_);
   column_order_ = shape.lines == Lines::upper_diagonals
                       ? row_order_
-                      : along_curve(tasks_, embedding, Side::columns, 0, column_pitch_);
+                      : along_curve(device_tasks, embedding, Side::columns, 0, column_pitch_);
   blocks_ = stream.allocate(tasks.size() * column_pitch_ * embedding.components() * sizeof(float));
   boxes_ = stream.allocate(blocks_.bytes / 16);
   const runtime::Kernel gather = walker_.other_kernel("gather_blocks");
-  tasks_.launch(gather, {{column_pitch_ / 32, tasks.size(), 1}, stream.group_size(gather)}, 0,
-                {resident.planes, column_order_, layout::int32(column_pitch_), blocks_, boxes_});
+  device_tasks.launch(gather, {{column_pitch_ / 32, tasks.size(), 1}, stream.group_size(gather)}, 0,
+                      {resident.planes, column_order_, layout::int32(column_pitch_), blocks_, boxes_});
   std::vector<std::int32_t> used;
   for (const Task& task : tasks) {
     used.push_back(layout::int32(resident.validity.rows.count(task.first_row, task.rows)));

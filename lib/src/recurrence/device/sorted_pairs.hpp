@@ -10,18 +10,18 @@ namespace clrecur::recurrence {
 /// takes the same cells as a walk of `shape` does.
 class SortedPairs {
  public:
-  /// Whether the walk takes whole triangles or plots, and they are large enough to repay the sorting.
-  static bool suit(const ResidentJob& resident, const WalkShape& shape, Tasks tasks);
+  /// Whether the walk takes whole triangles or plots, and they are large enough to repay the sorting and the
+  /// programs. `most_limits` is 0 for the passes of a bracket.
+  static bool suit(const DeviceTasks& tasks, const WalkShape& shape, std::size_t most_limits);
 
-  /// `most_limits` is 0 for the passes of a bracket.
-  SortedPairs(const ResidentJob& resident, const WalkShape& shape, Tasks tasks, std::size_t most_limits);
+  /// The tasks must outlive it.
+  SortedPairs(const DeviceTasks& tasks, const WalkShape& shape, std::size_t most_limits);
 
   /// The arguments are the kernel's TALLY_PARAMETERS.
   void count(std::string_view stage, const runtime::Buffer& limits, std::uint32_t size,
              const runtime::Buffer& output) const;
 
  private:
-  DeviceTasks tasks_;
   Walker walker_;
   std::size_t row_pitch_ = 0;
   std::size_t column_pitch_ = 0;

@@ -8,6 +8,17 @@
 namespace clrecur::recurrence {
 namespace {
 
+runtime::Source strip_program(const DevicePlots& plots, const WalkShape& shape, const Region& region) {
+  const auto recipe = [&](Tier tier) {
+    return Walker::source("strip", plots.tasks, shape, tier)
+        .define("RULES(RULE)", plots.rules_code(tier))
+        .add("recurrence/strip.cl");
+  };
+  const ResidentJob& resident = plots.tasks.resident();
+  const Task walked{region.first_row, region.rows, region.first_column, region.columns};
+  return program_for(resident, recipe, Walker::pass(resident, {&walked, 1}, shape));
+}
+
 // Fills buffers with rows of a region, 32 cells to a word.
 class StripMaker {
  public:
@@ -15,11 +26,7 @@ class StripMaker {
       : region_(region),
         plots_(resident, {&plot, 1}),
         shape_{Lines::verticals, band, plots_.embeddings},
-        walker_(plots_.tasks, shape_,
-                Walker::source("strip", plots_.tasks, shape_)
-                    .define("RULES(RULE)", plots_.rules)
-                    .add("recurrence/strip.cl"),
-                "store_strip"),
+        walker_(plots_.tasks, shape_, strip_program(plots_, shape_, region), "store_strip"),
         pitch_(2 * base::divide_up(region.columns, 64)),
         most_rows_(base::round_up(
             std::clamp<std::size_t>(resident.tuning.strip_bytes / (pitch_ * sizeof(std::uint32_t)), 1,

@@ -9,9 +9,13 @@ namespace clrecur::recurrence {
 /// Compiler options that cannot change a result.
 enum class Compilation { plain, no_signed_zeros, few_registers };
 
-/// What the line kernels know as constants. All but `structure` are there to be measured against
-/// it, and are right only for one plot of one series.
-enum class Baking { structure, nothing, threshold_too };
+/// What the kernels know as constants.
+enum class Baking {
+  structure,      ///< the baked tier of tiers.hpp
+  nothing,        ///< the general tier
+  when_repaid,    ///< either, as suits each pass
+  threshold_too,  ///< there to be measured, and right only for the lines of one plot of one series
+};
 
 /// The shape of the kernels. It changes their speed and never their results.
 struct Tuning {

@@ -14,6 +14,9 @@ namespace {
 constexpr std::size_t max_components_for_unrolled_cells = 12;
 constexpr std::size_t max_unrolled_components = 64;
 
+// Each cell of a general program has a loop of its own.
+constexpr std::size_t general_unrolled_cells = 4;
+
 constexpr std::size_t max_shared_words = 8;
 
 // Larger tiles leave too few groups on a compute unit.
@@ -31,9 +34,11 @@ std::size_t reach_of(const WalkShape& shape) {
   return base::round_up(reach, 4);
 }
 
-const char* input_of(const ResidentJob& resident, const WalkShape& shape) {
+const char* input_of(const ResidentJob& resident, const WalkShape& shape, Tier tier) {
   const Tuning& tuning = resident.tuning;
   if (resident.image.memory) return "IMAGE_INPUT";
+  // The size of a tile depends on the reach.
+  if (tier == Tier::general) return "BUFFER_INPUT";
   const std::size_t tile_bytes = resident.job.rows.channels() *
                                  (tuning.group_lines() + 2 * (tuning.tile + reach_of(shape))) * sizeof(float);
   const bool fits = tile_bytes <= max_tile_bytes &&
@@ -55,6 +60,17 @@ std::size_t shared_words(const Tuning& tuning, const WalkShape& shape) {
   return applies ? words : 0;
 }
 
+std::size_t unrolled_cells(const Tuning& tuning, const WalkShape& shape, Tier tier) {
+  if (tier == Tier::general) return std::min(tuning.unrolled_cells, general_unrolled_cells);
+  const std::size_t components =
+      shared_words(tuning, shape) > 0 ? shape.embeddings.front().channels : components_of(shape);
+  return components <= max_components_for_unrolled_cells ? tuning.unrolled_cells : 1;
+}
+
+std::size_t group_of(const Tuning& tuning, const WalkShape& shape) {
+  return shape.cluster_sets > 0 ? tuning.cluster_group : tuning.group;
+}
+
 std::size_t length_of(std::int64_t first, std::int64_t end) {
   return static_cast<std::size_t>(std::max<std::int64_t>(end - first, 0));
 }
@@ -63,13 +79,13 @@ std::int64_t signed_size(std::size_t size) { return static_cast<std::int64_t>(si
 
 }  // namespace
 
-runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const WalkShape& shape) {
+runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const WalkShape& shape,
+                               Tier tier) {
   const ResidentJob& resident = tasks.resident();
   const Tuning& tuning = resident.tuning;
-  const std::size_t components = components_of(shape);
-  const std::size_t words = shared_words(tuning, shape);
-  const std::size_t unrolled = words > 0 ? shape.embeddings.front().channels : components;
-  const std::string_view input = input_of(resident, shape);
+  const bool is_baked = tier == Tier::baked;
+  const bool unrolls_components = is_baked && components_of(shape) <= max_unrolled_components;
+  const std::string_view input = input_of(resident, shape, tier);
   const bool folds_gain = shape.can_fold_gain && resident.job.exact && input == "LOCAL_INPUT" &&
                           shape.embeddings.front().metric != Metric::maximum;
 
@@ -79,15 +95,12 @@ runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const
       .define("LANES", tuning.lanes)
       .define("INPUT", input)
       .define("TILE", tuning.tile)
-      .define("REACH", reach_of(shape))
-      .define("UNROLL_CELLS",
-              unroll_pragma(unrolled <= max_components_for_unrolled_cells ? tuning.unrolled_cells : 1))
-      .define("UNROLL_COMPONENTS", tuning.baking == Baking::nothing        ? ""
-                                   : components <= max_unrolled_components ? R"(_Pragma("unroll"))"
-                                                                           : unroll_pragma(1))
+      .define("REACH", is_baked ? reach_of(shape) : 0)
+      .define("UNROLL_CELLS", unroll_pragma(unrolled_cells(tuning, shape, tier)))
+      .define("UNROLL_COMPONENTS", unrolls_components ? R"(_Pragma("unroll"))" : unroll_pragma(1))
       .define("EXACT", int{resident.job.exact})
       .define("FOLDED_GAIN", int{folds_gain})
-      .define("SHARED_WORDS", words)
+      .define("SHARED_WORDS", is_baked ? shared_words(tuning, shape) : 0)
       .define("CULL", int{tuning.culls()})
       .define("BLOCK", tuning.culls() ? tuning.cull_block : 32)
       .add("common/group_counters.cl")
@@ -100,13 +113,23 @@ runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const
       .add("recurrence/decide.cl");
 }
 
+Pass Walker::pass(const ResidentJob& resident, Tasks tasks, const WalkShape& shape) {
+  return {cells_of(tasks) / (shape.lines == Lines::upper_diagonals ? 2 : 1), components_of(shape),
+          shape.range == LineRange{}, group_of(resident.tuning, shape)};
+}
+
+Walker::Walker(const DeviceTasks& tasks, const WalkShape& shape, const Recipe& recipe,
+               const char* kernel_name)
+    : Walker(tasks, shape,
+             program_for(tasks.resident(), recipe, pass(tasks.resident(), tasks.tasks(), shape)),
+             kernel_name) {}
+
 Walker::Walker(const DeviceTasks& tasks, const WalkShape& shape, const runtime::Source& source,
                const char* kernel_name)
     : tasks_(tasks),
       tuning_(tasks.resident().tuning),
       shape_(shape),
-      kernel_(tasks.resident(), source, kernel_name,
-              shape.cluster_sets > 0 ? tuning_.cluster_group : tuning_.group),
+      kernel_(tasks.resident(), source, kernel_name, group_of(tuning_, shape)),
       group_lines_(kernel_.group *
                    (shape.cluster_sets > 0 ? tuning_.cluster_lanes * shape.cluster_sets : tuning_.lanes)),
       cell_work_(std::max(1.0, static_cast<double>(components_of(shape)) / 3) *

@@ -45,8 +45,14 @@ struct WalkRange {
 class Walker {
  public:
   /// A program as far as decide.cl, to which the caller adds its kernel.
-  static runtime::Source source(std::string name, const DeviceTasks& tasks, const WalkShape& shape);
+  static runtime::Source source(std::string name, const DeviceTasks& tasks, const WalkShape& shape,
+                                Tier tier);
 
+  /// What the choice of a tier needs to know of the walk.
+  static Pass pass(const ResidentJob& resident, Tasks tasks, const WalkShape& shape);
+
+  /// Takes the tier that suits the walk.
+  Walker(const DeviceTasks& tasks, const WalkShape& shape, const Recipe& recipe, const char* kernel_name);
   Walker(const DeviceTasks& tasks, const WalkShape& shape, const runtime::Source& source,
          const char* kernel_name);
 

@@ -337,7 +337,10 @@ class SharedEngine final : public Engine {
 
 std::unique_ptr<Engine> make_engine(runtime::Stream& stream, const Job& job) {
   if (stream.is_host()) return host_engine()(stream, job);
-  return std::make_unique<DeviceEngine>(stream, job, tuning_for(stream));
+  Tuning tuning = tuning_for(stream);
+  // Only baked programs have tiles in local memory.
+  if (stream.input_path() != InputPath::local) tuning.baking = Baking::when_repaid;
+  return std::make_unique<DeviceEngine>(stream, job, tuning);
 }
 
 EngineMaker shared_over(shards::Run* run, std::uint64_t scope) {
