@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <chrono>
 #include <cmath>
 #include <thread>
 
@@ -49,6 +50,49 @@ TEST_CASE("a sweep of embeddings does not wait for a device's kernels, but a lon
   CHECK(Call(context, recurrence::work_of(start(20'000), spec, sweep)).on_host());
   CHECK(Call(context, recurrence::work_of(start(50'000), spec)).on_host());
   CHECK_FALSE(CostModel({}, 2).decide(recurrence::work_of(samples, spec), false).on_host);
+}
+
+TEST_CASE("with nothing measured, 16 cores keep a sweep, and a million samples go to the device") {
+  const std::vector<double> samples(1'000'000);
+  const RqaSpec spec{.dim = 3, .delay = 6, .threshold = 1.2};
+  const auto decide = [&](std::size_t length, const Sweep& sweep) {
+    return CostModel({}, 16).decide(recurrence::work_of(std::span(samples).first(length), spec, sweep),
+                                    false);
+  };
+  const Decision swept = decide(20'000, {.dim = {2, 3, 4, 5}, .delay = {2, 4, 6, 8, 10, 12}});
+  CHECK(swept.on_host);
+  CHECK_EQ(swept.setup_seconds, decide(20'000, {}).setup_seconds);
+  CHECK(decide(200'000, {}).on_host);
+  CHECK_FALSE(decide(1'000'000, {}).on_host);
+  CHECK_GT(decide(1'000'000, {}).setup_seconds, swept.setup_seconds);
+}
+
+TEST_CASE("a device that crawls hands the job to the host, unless it has no choice") {
+  const Context context("auto", {.cache_dir = ""});
+  Work work{.kind = "crawling", .operations = 1e6, .host_operations = 1e11};
+  const auto sides_of = [](Call& call) {
+    std::string sides;
+    call.run_or_hand_back([&](runtime::Stream& stream) {
+      sides += stream.is_host() ? "host " : "device ";
+      if (stream.is_host()) return;
+      stream.progress("crawling", 0);
+      std::this_thread::sleep_for(std::chrono::milliseconds(600));
+      stream.progress("crawling", 1e-6);
+      sides += "done";
+    });
+    return sides;
+  };
+  Call handed(context, work);
+  CHECK_EQ(sides_of(handed), "device host ");
+  CHECK(handed.placement().device.kind == DeviceKind::host);
+  CHECK(handed.placement().reason.starts_with("the device began the job"));
+  CHECK_EQ(context.last_placement().reason, handed.placement().reason);
+
+  work.only = Side::device;
+  Call bound(context, work);
+  CHECK_EQ(sides_of(bound), "device done");
+  CHECK_GT(Call(context, {.kind = "crawling", .operations = 1e6}).placement().device_seconds.value(),
+           handed.placement().device_seconds.value());
 }
 
 TEST_CASE("a named side is forced") {

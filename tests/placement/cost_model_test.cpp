@@ -4,6 +4,10 @@
 
 #include <random>
 
+#include "dispatch/placement/model_file.hpp"
+#include "dispatch/placement/pace.hpp"
+#include "support/scratch.hpp"
+
 namespace clrecur::placement {
 namespace {
 
@@ -103,24 +107,66 @@ TEST_CASE("one disturbed measurement does not keep a loop off the faster side") 
   }
 }
 
-TEST_CASE("a device whose first run was cold soon gets another") {
-  Simulation loop{.host_seconds = 1e-3, .device_seconds = 4e-4};
-  while (loop.run().on_host) continue;
-  CHECK_FALSE(loop.run(5).on_host);
-  for (int job = 0; job < 15; ++job) loop.run();
-  CHECK(loop.run().reason == Reason::faster);
-  CHECK_FALSE(loop.run().on_host);
+TEST_CASE("a shorter time is believed at once, and a longer one when it is confirmed") {
+  CostModel model;
+  const Work work{.kind = "test", .operations = 1e9};
+  const auto estimate_after = [&](double seconds) {
+    model.learn({.work = work}, {.seconds = seconds});
+    return model.decide(work, false).host_seconds;
+  };
+  CHECK_EQ(estimate_after(0.1), doctest::Approx(0.1));
+  CHECK_EQ(estimate_after(10), doctest::Approx(0.15));
+  CHECK_EQ(estimate_after(0.2), doctest::Approx(0.2));
+  const Work other_program{.kind = "test", .program = 1, .operations = 2e9};
+  CHECK_EQ(model.decide(other_program, false).host_seconds, doctest::Approx(0.4).epsilon(1e-3));
+  CHECK_EQ(estimate_after(10), doctest::Approx(0.3));
+  CHECK_EQ(estimate_after(10), doctest::Approx(10));
+
+  // Later processes believe less of it.
+  const test::ScratchFolder folder;
+  REQUIRE(write_model(folder / "model.json", model.knowledge()));
+  CHECK_EQ(CostModel(read_model(folder / "model.json", {}).value()).decide(work, false).host_seconds,
+           doctest::Approx(0.45));
+}
+
+TEST_CASE("a side that is estimated to be slower is never tried") {
+  Simulation loop{.host_seconds = 1e-5, .device_seconds = 1e-6};
+  for (int job = 0; job < 200'000; ++job) {
+    if (!loop.run().on_host) FAIL("job ", job, " went to the device");
+  }
 }
 
 TEST_CASE("a fixed cost that small jobs met is not multiplied by the size of a large one") {
   Simulation small{.host_seconds = 1, .device_seconds = 3e-4};
   small.work = {.kind = "test", .bytes = 1e6, .only = Side::device};
-  for (int job = 0; job < 3; ++job) small.run();
+  for (int job = 0; job < 10; ++job) small.run();
   const Work large{.kind = "test", .bytes = 1e9};
   const double at_full_bandwidth = large.bytes / DeviceSpeeds().bytes_per_second;
   const double estimate = small.model.decide(large, true).device_seconds;
   CHECK_GT(estimate, at_full_bandwidth);
-  CHECK_LT(estimate, 4 * at_full_bandwidth);  // which a trial allows for
+  CHECK_LT(estimate, 1.1 * at_full_bandwidth);
+}
+
+TEST_CASE(
+    "a device gives up if it is far slower than estimated, and the host can start over and be done first") {
+  const auto overrun = [](double host, double device, double seconds, double fraction) {
+    Pace pace({.host_seconds = host, .device_seconds = device});
+    CHECK_FALSE(pace.overrun({"lines", 0}, 0));
+    return pace.overrun({"lines", fraction}, seconds);
+  };
+  CHECK_EQ(overrun(10, 1, 1, 0.01).value(), doctest::Approx(100));
+  CHECK_FALSE(overrun(200, 1, 1, 0.01));     // the host is slower still
+  CHECK_FALSE(overrun(40, 30, 1, 0.01));     // the estimate was not far off
+  CHECK_FALSE(overrun(10, 1, 95, 0.95));     // little is left
+  CHECK_FALSE(overrun(10, 1, 0.1, 0.0001));  // it has hardly begun
+
+  // The time of earlier stages is not that of this one.
+  for (const char* stage : {"threshold", "lines"}) {
+    Pace pace({.host_seconds = 10, .device_seconds = 1});
+    CHECK_FALSE(pace.overrun({"threshold", 0.9}, 5));
+    CHECK_FALSE(pace.overrun({stage, 0}, 5.5));
+    CHECK_FALSE(pace.overrun({stage, 0.2}, 6.5));
+  }
 }
 
 TEST_CASE("repeated processes build kernels in the end, but only if each gains more than opening takes") {
@@ -179,18 +225,20 @@ TEST_CASE("new values go straight to the device only while jobs gain by that") {
   CHECK_FALSE(model.prefers_upload(4e6));
 }
 
-TEST_CASE("where new values go follows from how long they took to reach each side") {
+TEST_CASE("where new values go follows from how long uploads take") {
   CostModel model;
   const Work light{.kind = "test", .operations = 10, .upload_bytes = 4e6};
   model.learn({.work = light, .on_host = false}, {.seconds = 1, .programs_built = 1});
-  const auto uploads_after = [&](bool on_host, double seconds) {
-    for (int run = 0; run < 10; ++run) model.learn_arrival(4e6, on_host, seconds);
+  const auto uploads_after = [&](double seconds) {
+    for (int run = 0; run < 10; ++run)
+      model.learn({.work = light, .on_host = false},
+                  {.seconds = seconds + 20e-6, .transfer_seconds = seconds});
     model.decide(light, true);
     return model.prefers_upload(4e6);
   };
-  CHECK_FALSE(uploads_after(false, 600e-6));
-  CHECK(uploads_after(true, 900e-6));
-  CHECK_FALSE(uploads_after(false, 1500e-6));
+  CHECK_FALSE(uploads_after(600e-6));
+  CHECK(uploads_after(200e-6));
+  CHECK_FALSE(uploads_after(1500e-6));
 }
 
 TEST_CASE("a device in the host's memory takes new values only where its pool saves fresh pages") {

@@ -41,13 +41,13 @@ TEST_CASE("a cost model of version 1 is read, and survives being written") {
   const Knowledge knowledge = read_model(path, {}).value();
   CHECK_EQ(knowledge.device.name, "a device, driver 3.1");
   CHECK_EQ(knowledge.device.open_seconds, 0.25);
-  CHECK_EQ(knowledge.uploads.at(5e6).factor, 1.5);
+  CHECK_EQ(knowledge.uploads.at(5e6).value(), 1.5);
   const Record& record = knowledge.records.at(9926130500304480855U);
   CHECK(record.is_built);
   CHECK_FALSE(record.is_loaded);
   CHECK_EQ(record.lost_seconds, 0.125);
-  CHECK_EQ(record.host.at(0x1p27).factor, 3.75);
-  CHECK_EQ(record.device.at(0x1p20).factor, 0.5);
+  CHECK_EQ(record.host.at(0x1p27).value(), 3.75);
+  CHECK_EQ(record.device.at(0x1p20).value(), 0.5);
 }
 
 TEST_CASE("a newer, damaged or absurd cost model is a miss") {

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "array/builder.hpp"
-#include "base/clock.hpp"
 #include "clrecur/error.hpp"
 #include "dispatch/sides.hpp"
 
@@ -25,7 +24,6 @@ std::shared_ptr<arrays::Storage> copied_values(const Context& context, DType typ
   const auto& chooser = dispatch::Sides::chooser(context);
   const bool uploads = (chooser ? chooser->prefers_upload(bytes) : !context.is_host()) &&
                        (context.device().fp64 || !primitives::is_double(type));
-  const auto start = std::chrono::steady_clock::now();
   std::shared_ptr<arrays::Storage> storage;
   if (uploads) {
     storage =
@@ -35,7 +33,6 @@ std::shared_ptr<arrays::Storage> copied_values(const Context& context, DType typ
     std::memcpy(copy.get(), values, bytes);
     storage = std::make_shared<arrays::Storage>(bytes, std::move(copy));
   }
-  if (chooser) chooser->learn_arrival(bytes, !uploads, base::seconds_since(start));
   return storage;
 }
 

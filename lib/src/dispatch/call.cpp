@@ -1,12 +1,21 @@
 #include "dispatch/call.hpp"
 
+#include <exception>
+
 #include "base/clock.hpp"
+#include "dispatch/placement/pace.hpp"
 #include "dispatch/several.hpp"
 #include "dispatch/sides.hpp"
 #include "runtime/program_counts.hpp"
 
 namespace clrecur::dispatch {
 namespace {
+
+// Stops a job on the device.
+struct TooSlow : std::exception {
+  explicit TooSlow(double whole_seconds) : seconds(whole_seconds) {}
+  double seconds;
+};
 
 Placement placement_of(const Context& context, const placement::Decision& decision) {
   const auto& chooser = Sides::chooser(context);
@@ -28,6 +37,27 @@ void Call::keep_off_device() {
   placement::Work work = decision_.work;
   work.only = placement::Side::host;
   choose_side(work);
+}
+
+void Call::run_or_hand_back(const std::function<void(runtime::Stream&)>& job) {
+  const auto& chooser = Sides::chooser(context_);
+  if (!chooser || on_host() || decision_.work.only || run_) return job(*stream_);
+  stream_->watch([pace = placement::Pace(decision_)](const Progress& progress, double seconds) mutable {
+    if (const std::optional<double> whole = pace.overrun(progress, seconds)) throw TooSlow(*whole);
+  });
+  try {
+    job(*stream_);
+    stream_->watch({});
+    return;
+  } catch (const TooSlow& overrun) {
+    chooser->learn(decision_, {.seconds = overrun.seconds});
+  }
+  decision_.on_host = true;
+  decision_.reason = placement::Reason::handed_back;
+  chooser->overrule(decision_);
+  stream_.emplace(Sides::host(context_));
+  restart();
+  job(*stream_);
 }
 
 shards::Run& Call::start_run(const std::function<void(shards::Fingerprint&)>& describe) {

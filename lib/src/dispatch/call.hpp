@@ -35,6 +35,10 @@ class Call {
   /// For work that turns out not to suit an automatic context's device. It replaces the stream.
   void keep_off_device();
 
+  /// Runs `job`, which must keep nothing on the stream. If an automatic context's device proves far slower
+  /// than its estimate, that stops the job, replaces the stream, and runs the job again on the host.
+  void run_or_hand_back(const std::function<void(runtime::Stream&)>& job);
+
   /// Starts the run that shares stages among all that the context has. What the caller keeps on its workers'
   /// streams must be gone before the call is.
   shards::Run& start_run(const std::function<void(shards::Fingerprint&)>& describe);

@@ -187,9 +187,13 @@ std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, 
                                                   recurrence::without_rate(spec));
                              recurrence::describe(fingerprint, inputs.front());
                            });
-  recurrence::Analysis analysis(call.stream(), call.inputs(), each, recurrence::shared_over(call.run()));
-  analysis.check_not_empty(analysis.tasks().front());
-  return recurrence::with_cautions(call, each, analysis.rates(each, thresholds));
+  std::vector<RqaResult> results;
+  call.run_or_hand_back([&](runtime::Stream& stream) {
+    recurrence::Analysis analysis(stream, call.inputs(), each, recurrence::shared_over(call.run()));
+    analysis.check_not_empty(analysis.tasks().front());
+    results = analysis.rates(each, thresholds);
+  });
+  return recurrence::with_cautions(call, each, std::move(results));
 }
 
 std::vector<double> recurrence_rates(const Context& context, const RqaInput& input, const RqaSpec& spec,

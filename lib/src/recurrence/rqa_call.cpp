@@ -63,9 +63,13 @@ RqaCall::RqaCall(const Context& context, const placement::Work& work, std::vecto
 }
 
 Results RqaCall::analyse(const PlotList& plots) {
-  if (run() == nullptr) return plots.analyser(stream(), nullptr)->analyse(0, plots.size());
-  plots.check_each(stream(), *run());
   Results results;
+  if (run() == nullptr) {
+    run_or_hand_back(
+        [&](runtime::Stream& side) { results = plots.analyser(side, nullptr)->analyse(0, plots.size()); });
+    return results;
+  }
+  plots.check_each(stream(), *run());
   results.reserve(plots.size());
   std::vector<std::size_t> whole;
   std::vector<std::size_t> split;

@@ -67,6 +67,7 @@ struct Stream::State {
   CommandChain commands{device->profiles()};
   std::set<cl_kernel> never_launched;
   BuffersInUse buffers;
+  Watcher watcher;
   Part* part = nullptr;
   std::size_t threads = 0;  // until it is asked for
   double build_seconds = 0;
@@ -111,7 +112,7 @@ std::size_t Stream::threads() const {
 void Stream::log(LogLevel level, std::string_view message) const { state_->device->log(level, message); }
 
 void Stream::progress(std::string_view stage, double fraction) {
-  if (!state_->progress) return;
+  if (!state_->progress && !state_->watcher) return;
   const Clock::time_point now = Clock::now();
   if (now - state_->last_progress < progress_interval) return;
   state_->last_progress = now;
@@ -122,8 +123,14 @@ void Stream::progress(std::string_view stage, double fraction) {
     report = {part->stage_, std::min(part->start_ + part->share_ * part->reached_, 1.0)};
   }
   state_->last_fraction = report.fraction;
-  if (!state_->progress(report)) throw Cancelled();
+  if (state_->watcher) {
+    state_->watcher(report, base::seconds_since(state_->began) - state_->build_seconds -
+                                state_->commands.timings().compile);
+  }
+  if (state_->progress && !state_->progress(report)) throw Cancelled();
 }
+
+void Stream::watch(Watcher watcher) { state_->watcher = std::move(watcher); }
 
 Stream::Part::Part(Stream& stream, std::string_view stage, std::size_t first, std::size_t total,
                    std::size_t count)

@@ -83,6 +83,11 @@ class Stream {
   /// Cheap enough to call for each row of a plot. Throws Cancelled if the callback says so.
   void progress(std::string_view stage, double fraction);
 
+  /// Gets each report of progress before the callback does, with the stream's seconds so far but for those of
+  /// builds. What it throws stops the work.
+  using Watcher = std::function<void(const Progress& progress, double seconds)>;
+  void watch(Watcher watcher);
+
   /// While it lives, progress counts as that of `count` of `total` equal parts, from the part `first` on.
   /// Where there is more than one part, `stage` replaces the names of the stages within.
   class Part {

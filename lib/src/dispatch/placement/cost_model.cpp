@@ -16,13 +16,6 @@ constexpr double host_call_seconds = 2e-6;
 constexpr double host_operations_per_second = 2e9;
 constexpr double host_bytes_per_second = 10e9;
 
-// A trial waits until the doubt is worth this many times what the trial is expected to lose.
-constexpr double trial_patience = 4;
-// Any measurement may have been disturbed, so this share of the time goes into trying a side that is ready.
-constexpr double retrial_share = 0.01;
-// The probe has measured transfers, so one that is slower than expected by more than this was disturbed.
-constexpr double most_transfer_surprise = 3;
-
 // Below this size, a needless copy on the host costs less than a needless upload may.
 constexpr double least_direct_upload_bytes = 2e5;
 
@@ -30,17 +23,7 @@ constexpr double least_direct_upload_bytes = 2e5;
 // pool.
 constexpr double least_fresh_bytes = 32e6;
 
-double nominal_host_copy(double bytes) {
-  return (bytes < least_fresh_bytes ? 1 : 2) * bytes / host_bytes_per_second;
-}
-
 double size_of(const Work& work) { return work.operations + work.bytes; }
-
-double doubt_of(const Corrections::Estimate& estimate) {
-  // A first run meets cold caches and sleeping threads.
-  if (!estimate.is_measured || estimate.runs == 1) return 4;
-  return estimate.runs < 3 ? 2 : 1;
-}
 
 }  // namespace
 
@@ -92,47 +75,41 @@ double CostModel::moved_bytes(const Work& work, bool on_host) const {
 double CostModel::transfer_seconds(const Work& work, bool on_host) const {
   const double bytes = moved_bytes(work, on_host);
   if (bytes <= 0) return 0;
-  return nominal_transfer(bytes) * (on_host ? knowledge_.downloads : knowledge_.uploads).at(bytes).factor;
+  return nominal_transfer(bytes) *
+         (on_host ? knowledge_.downloads : knowledge_.uploads).at(bytes).value_or(1);
 }
 
-CostModel::Prediction CostModel::predict(const Work& work, const Record& record, bool on_host) {
+double CostModel::factor(const Work& work, bool on_host) {
   const auto side = on_host ? &Record::host : &Record::device;
-  const Corrections::Estimate own = (record.*side).at(size_of(work));
-  const Corrections::Estimate known =
-      (record.*side).by_size.empty() ? (record_of(work.kind, std::nullopt).*side).at(size_of(work)) : own;
-  const double nominal = nominal_running(work, on_host);
-  double running = nominal * known.factor;
-  if (!on_host && known.size_ratio < 1 && known.factor > 1) {
-    // What a smaller job lost may grow with the size, or be a fixed cost such as waking threads.
-    const double fixed =
-        nominal_running({.launches = work.launches, .result_bytes = work.result_bytes}, false);
-    const double lost = (known.factor - 1) * (fixed + (nominal - fixed) * known.size_ratio);
-    running = std::sqrt(running * (nominal + lost));
-  }
-  return {running, transfer_seconds(work, on_host), doubt_of(own)};
+  const double of_kind = (record_of(work.kind, std::nullopt).*side).at(size_of(work)).value_or(1);
+  return (record_of(work.kind, work.program).*side).at(size_of(work)).value_or(of_kind);
+}
+
+double CostModel::running_seconds(const Work& work, bool on_host) {
+  return nominal_running(work, on_host) * factor(work, on_host);
 }
 
 bool CostModel::upload_pays(double bytes, double host_running, double device_running) const {
   // Such a device takes a copy on the host as it is, and gains only by its pool.
   if (can_share_) return bytes >= least_fresh_bytes && device_running < host_running;
-  // The first copies pay for fresh pages, and none would correct them once values are uploaded.
-  const Corrections::Estimate copies = host_copies_.at(bytes);
-  const double copy = nominal_host_copy(bytes) * (doubt_of(copies) > 1 ? 1 : copies.factor);
+  const double copy = (bytes < least_fresh_bytes ? 1 : 2) * bytes / host_bytes_per_second;
   return transfer_seconds({.upload_bytes = bytes}, false) + device_running < copy + host_running;
 }
 
 Decision CostModel::decide(const Work& work, bool is_open) {
   forget_old_records();
   Record& record = record_of(work.kind, work.program);
-  const Prediction host = predict(work, record, true);
-  const Prediction device = predict(work, record, false);
+  const double host = running_seconds(work, true);
+  const double device = running_seconds(work, false);
+  const double download = transfer_seconds(work, true);
+  const double upload = transfer_seconds(work, false);
   const DeviceSpeeds& speeds = knowledge_.device;
   const double opening = is_open ? 0 : speeds.open_seconds;
   const double loading = record.is_loaded ? 0 : work.builds * speeds.load_seconds;
   const double building = record.is_loaded || record.is_built ? 0 : work.builds * speeds.build_seconds;
   Decision decision{.work = work,
-                    .host_seconds = host.running + host.transfer,
-                    .device_seconds = device.running + device.transfer,
+                    .host_seconds = host + download,
+                    .device_seconds = device + upload,
                     .setup_seconds = opening + loading + building};
 
   if (work.only) {
@@ -143,48 +120,24 @@ Decision CostModel::decide(const Work& work, bool is_open) {
 
   if (const double fresh = work.upload_bytes + work.download_bytes;
       work.uses == 0 && fresh >= least_direct_upload_bytes) {
-    uploads_pay_ = decision.setup_seconds == 0 && upload_pays(fresh, host.running, device.running);
+    uploads_pay_ = decision.setup_seconds == 0 && upload_pays(fresh, host, device);
   }
 
-  const auto cost = [&](const Prediction& side, double doubt = 1) {
-    return side.running / doubt + side.transfer / (1 + work.uses);
-  };
-  const double gain = cost(host) - cost(device);
+  const double gain = host - device + (download - upload) / (1 + work.uses);
   decision.on_host = gain <= 0;
   if (decision.on_host != (decision.host_seconds <= decision.device_seconds)) {
     decision.reason = Reason::inputs_reused;
   }
 
-  if (gain > 0 && decision.setup_seconds > 0) {
-    if (gain >= decision.setup_seconds) return decision;
-    record.lost_seconds += gain;
-    lost_while_closed_ += gain;
-    // Kernels serve later processes too, but each process has to open the driver anew.
-    decision.on_host =
-        record.lost_seconds < decision.setup_seconds || (!is_open && lost_while_closed_ < opening + loading);
-    decision.reason = decision.on_host ? Reason::setup_too_long : Reason::setup_repaid;
-    return decision;
-  }
+  if (decision.on_host || gain >= decision.setup_seconds) return decision;
 
-  const Prediction& used = decision.on_host ? host : device;
-  const Prediction& unused = decision.on_host ? device : host;
-  const double least_gain = decision.setup_seconds > 0 ? 0 : retrial_share * trial_patience * used.running;
-  const double possible_gain = std::max(cost(used) - cost(unused, unused.doubt), least_gain);
-  if (possible_gain <= 0) return decision;
-  const double expected_loss =
-      std::max(unused.running + unused.transfer - used.running - used.transfer, used.running / 2);
-  const bool is_due = record.doubt_seconds > trial_patience * expected_loss + decision.setup_seconds;
-  record.doubt_seconds = is_due ? 0 : record.doubt_seconds + possible_gain;
-  if (is_due) {
-    decision.on_host = !decision.on_host;
-    decision.reason = Reason::trial;
-  }
+  record.lost_seconds += gain;
+  lost_while_closed_ += gain;
+  // Kernels serve later processes too, but each process has to open the driver anew.
+  decision.on_host =
+      record.lost_seconds < decision.setup_seconds || (!is_open && lost_while_closed_ < opening + loading);
+  decision.reason = decision.on_host ? Reason::setup_too_long : Reason::setup_repaid;
   return decision;
-}
-
-void CostModel::learn_transfer(Corrections& corrections, double bytes, double seconds) const {
-  const double most = most_transfer_surprise * corrections.at(bytes).factor;
-  corrections.learn(bytes, std::min(std::max(seconds, 1e-9) / nominal_transfer(bytes), most));
 }
 
 void CostModel::learn_setup(const Work& work, const Measurement& measurement, double seconds) {
@@ -208,29 +161,23 @@ void CostModel::learn(const Decision& decision, const Measurement& measurement) 
   }
   if (measurement.programs_built + measurement.programs_loaded > 0) {
     // Drivers finish a build in the first launch, so the job's own time is unknown.
-    learn_setup(work, measurement, running - predict(work, record, on_host).running);
+    learn_setup(work, measurement, running - running_seconds(work, on_host));
     return;
   }
   if (measurement.transfer_seconds && moved > 0) {
-    learn_transfer(on_host ? knowledge_.downloads : knowledge_.uploads, moved, transfer);
+    Corrections& transfers = on_host ? knowledge_.downloads : knowledge_.uploads;
+    transfers.learn(moved, transfers.at(moved).value_or(1),
+                    std::max(transfer, 1e-9) / nominal_transfer(moved));
   }
   const auto side = on_host ? &Record::host : &Record::device;
-  const double factor = running / nominal_running(work, on_host);
-  (record.*side).learn(size_of(work), factor);
-  (record_of(work.kind, std::nullopt).*side).learn(size_of(work), factor);
+  const double expected = factor(work, on_host);
+  const double measured = running / nominal_running(work, on_host);
+  (record.*side).learn(size_of(work), expected, measured);
+  (record_of(work.kind, std::nullopt).*side).learn(size_of(work), expected, measured);
 }
 
 bool CostModel::prefers_upload(double bytes) const {
   return uploads_pay_ && bytes >= (can_share_ ? least_fresh_bytes : least_direct_upload_bytes);
-}
-
-void CostModel::learn_arrival(double bytes, bool on_host, double seconds) {
-  if (bytes < least_direct_upload_bytes) return;
-  if (on_host) {
-    host_copies_.learn(bytes, std::min(seconds / nominal_host_copy(bytes), most_transfer_surprise));
-  } else {
-    learn_transfer(knowledge_.uploads, bytes, seconds);
-  }
 }
 
 void CostModel::set_device(const DeviceSpeeds& speeds) {

@@ -15,10 +15,10 @@ std::string reason_text(const Decision& decision) {
   const char* const side = decision.on_host ? "the host" : "the device";
   switch (decision.reason) {
     case Reason::faster: break;
-    case Reason::setup_too_long: return "the device would not gain what it takes to get ready";
+    case Reason::setup_too_long: return "the device takes longer to get ready than it would save";
     case Reason::setup_repaid: return "jobs on the host have lost as much as the device takes to get ready";
     case Reason::inputs_reused: return fmt::format("{} is faster for data that is used this often", side);
-    case Reason::trial: return fmt::format("{} may be faster than estimated, and is tried", side);
+    case Reason::handed_back: return "the device began the job, but was far slower than estimated";
     case Reason::no_choice: return fmt::format("only {} can do this job on this data", side);
     case Reason::no_device: return "there is no OpenCL device";
     case Reason::forked: return "a forked process cannot use the OpenCL driver that its parent opened";

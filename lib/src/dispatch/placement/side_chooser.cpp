@@ -110,9 +110,9 @@ bool SideChooser::prefers_upload(std::size_t bytes) {
          bytes <= device_->info().max_allocation_bytes;
 }
 
-void SideChooser::learn_arrival(std::size_t bytes, bool on_host, double seconds) {
+void SideChooser::overrule(const Decision& decision) {
   const std::lock_guard lock(model_mutex_);
-  model_.learn_arrival(static_cast<double>(bytes), on_host, seconds);
+  last_ = decision;
 }
 
 void SideChooser::save() {

@@ -27,7 +27,8 @@ class SideChooser {
   Decision decide(const Work& work);
   void learn(const Decision& decision, const Measurement& measurement);
   bool prefers_upload(std::size_t bytes);
-  void learn_arrival(std::size_t bytes, bool on_host, double seconds);
+  /// Makes it the latest decision, though the model did not take it.
+  void overrule(const Decision& decision);
 
   Placement describe(const Decision& decision);
   Placement describe_last();
