@@ -50,6 +50,10 @@ def seen_through(function: Callable[[Samples], Samples], family: Family) -> Fami
     return lambda random, n: function(family(random, n))
 
 
+def rain(wetness: Samples) -> Samples:
+    return np.round(8 * np.maximum(wetness - 0.6, 0) ** 1.5, 1)
+
+
 def with_gaps(random: Random, n: int) -> Samples:
     return np.where(random.random(n) < 0.05, np.nan, autoregression(SMOOTH)(random, n))
 
@@ -87,6 +91,9 @@ LINEAR: dict[str, tuple[Family, dict[str, Any]]] = {
     "AR(1), Student's t(3)": (autoregression([0.8], "standard_t", 3), FLOW),
     "AR(1), exponential": (autoregression([0.9], "standard_exponential"), FLOW),
     "AR(2), rounded to 1/4": (seen_through(lambda x: np.round(4 * x), autoregression(SMOOTH)), FLOW),
+    "AR(2), cut off at 0": (seen_through(lambda x: np.maximum(x, 0), autoregression(SMOOTH)), FLOW),
+    "Rain, 73% dry": (seen_through(rain, autoregression([0.5])), {}),
+    "Events, 5%": (seen_through(lambda x: 1.0 * (x > 1.645), autoregression([0])), FLOW),
     "AR(2), 5% missing": (with_gaps, FLOW),
     "Three channels": (three_channels, {"dim": 2, "delay": 3}),
     "Markov chain": (categories, LABELS),
@@ -130,7 +137,10 @@ def in_windows(name: str, n: int, seed: int, **options: Any) -> list[bool]:
 
 
 def in_pairs(name: str, n: int, seed: int, **options: Any) -> list[bool]:
-    """Whether strangers are rejected and a follower is found, in a cross plot and then in a joint plot."""
+    """Whether strangers are rejected and a follower is found, in a cross plot and then in a joint plot.
+
+    The last two are for strangers in any window of those plots.
+    """
     family, plot = FAMILIES[name]
     random = np.random.default_rng(seed)
     leader, stranger = family(random, n + LAG), family(random, n)
@@ -144,6 +154,8 @@ def in_pairs(name: str, n: int, seed: int, **options: Any) -> list[bool]:
         lagged["p_corrected"] <= ALPHA and abs(lagged["lag"] - LAG) <= 2,
         any_corrected([test(joint=stranger)]),
         any_corrected([test(joint=follower[LAG:])]),
+        any_corrected(test(cross=stranger, window=n // 4)),
+        any_corrected(test(joint=stranger, window=n // 4)),
     ]
 
 
@@ -153,7 +165,14 @@ STUDIES: dict[str, tuple[Callable[..., list[bool]], Iterable[str], Iterable[str]
     "pairs": (
         in_pairs,
         PAIRED,
-        ["Cross, strangers", "Cross, follower", "Joint, strangers", "Joint, follower"],
+        [
+            "Cross, strangers",
+            "Cross, follower",
+            "Joint, strangers",
+            "Joint, follower",
+            "Cross, windows",
+            "Joint, windows",
+        ],
     ),
 }
 

@@ -107,17 +107,22 @@ Lattice best_lattice(std::span<const double> values, std::size_t channels,
   return best;
 }
 
-std::vector<double> power_of(const Lattice& lattice, std::size_t length) {
-  std::vector<double> filter(length);
-  filter[0] = 1;
-  for (std::size_t order = 1; order <= lattice.stages; ++order) {
-    const double reflection = lattice.reflections[order - 1];
+std::vector<std::vector<double>> error_filters(const Lattice& lattice) {
+  std::vector<std::vector<double>> filters{{1}};
+  for (const double reflection : lattice.reflections) {
     const double scale = 1 / std::sqrt(1 - reflection * reflection);
-    const std::vector<double> shorter(filter.begin(),
-                                      filter.begin() + static_cast<std::ptrdiff_t>(order) + 1);
-    for (std::size_t lag = 0; lag <= order; ++lag)
-      filter[lag] = (shorter[lag] - reflection * shorter[order - lag]) * scale;
+    std::vector<double> shorter = filters.back();
+    shorter.push_back(0);
+    std::vector<double>& filter = filters.emplace_back(shorter.size());
+    std::transform(shorter.begin(), shorter.end(), shorter.rbegin(), filter.begin(),
+                   [&](double ahead, double behind) { return (ahead - reflection * behind) * scale; });
   }
+  return filters;
+}
+
+std::vector<double> power_of(const Lattice& lattice, std::size_t length) {
+  std::vector<double> filter = error_filters(lattice).back();
+  filter.resize(length);
   std::vector<primitives::Complex> response(length / 2 + 1);
   primitives::HostFft(length).real_forward(filter, response);
   std::vector<double> power(response.size());

@@ -26,6 +26,9 @@ Lattice fit_lattice(std::span<const double> values, std::size_t channels, std::s
 Lattice best_lattice(std::span<const double> values, std::size_t channels = 1,
                      const std::function<void()>& between = {});
 
+/// For a lattice of one channel and each order from 0 up, the weights by lag that give a value's residual.
+std::vector<std::vector<double>> error_filters(const Lattice& lattice);
+
 /// The power of a lattice of one channel at the frequencies of a real transform of this length. Its mean
 /// is 1.
 std::vector<double> power_of(const Lattice& lattice, std::size_t length);

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "clrecur/error.hpp"
 #include "primitives/host_fft.hpp"
 #include "random/draws.hpp"
+#include "surrogates/hidden_values.hpp"
 #include "surrogates/lattice.hpp"
 #include "surrogates/warp.hpp"
 
@@ -54,8 +56,18 @@ double restore_mean(Samples& samples) {
   return 1 / std::sqrt(1 - share);
 }
 
+// Equal values at either end may come from a limit instead.
+bool is_rounded(const Samples& sorted) {
+  constexpr std::ptrdiff_t enough_to_tell = 8;
+  const auto first = std::ranges::upper_bound(sorted, sorted.front());
+  const auto end = std::ranges::lower_bound(sorted, sorted.back());
+  if (end - first < enough_to_tell) return std::ranges::adjacent_find(sorted) != sorted.end();
+  return std::adjacent_find(first, end) != end;
+}
+
 // Turns the samples of a channel into those of the autoregression, and adds its way back to the model.
-void add_channel(LinearModel& model, Samples& samples, const series::Summary& summary) {
+void add_channel(LinearModel& model, Samples& samples, const series::Summary& summary,
+                 const std::function<void()>& between) {
   const Samples sorted = sorted_present(samples);
   if (sorted.empty() || sorted.front() == sorted.back()) {
     model.outputs.push_back({});
@@ -63,13 +75,32 @@ void add_channel(LinearModel& model, Samples& samples, const series::Summary& su
     std::ranges::fill(samples, 0);
     return;
   }
-  const double step = std::ranges::adjacent_find(sorted) != sorted.end() ? series::usual_gap(sorted) : 0;
-  const double width = step / summary.deviation;
-  Samples spread(samples.size());
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    samples[i] = samples[i] / summary.deviation - summary.mean / summary.deviation;
-    spread[i] = samples[i] + width * (random::uniform_float(random::random_word(0, 0, i)) - 0.5);
+  const double step = is_rounded(sorted) ? series::usual_gap(sorted) : 0;
+  // A least or greatest value that many samples share is a limit of the instrument, or of the quantity.
+  const auto limits_held_by = [&](std::size_t one_in) {
+    const std::size_t many = std::min(std::max<std::size_t>(sorted.size() / one_in, 2), sorted.size() - 1);
+    return std::pair(sorted[many] == sorted.front(), sorted[sorted.size() - 1 - many] == sorted.back());
+  };
+  const auto [has_floor, has_ceiling] = limits_held_by(100);
+  const double farthest = 1e6 * summary.deviation;
+  const double least = sorted.front() - (has_floor ? 0 : farthest);
+  const double greatest = sorted.back() + (has_ceiling ? 0 : farthest);
+  if (!std::isfinite(greatest - least))
+    throw InputError("surrogates of the series could overflow float64: rescale it");
+
+  const auto scaled = [&](double value) {
+    return value / summary.deviation - summary.mean / summary.deviation;
+  };
+  std::ranges::transform(samples, samples.begin(), scaled);
+  double width = step / summary.deviation;
+  Moments restored{0, 1};
+  if (limits_held_by(20) != std::pair(false, false)) {
+    restore_hidden_values(samples, {std::exchange(width, 0), scaled(least), scaled(greatest)}, between);
+    restored = standardise(samples);
   }
+  Samples spread(samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    spread[i] = samples[i] + width * (random::uniform_float(random::random_word(0, 0, i)) - 0.5);
   standardise(spread);
   const std::optional<Warp> warp = fit_warp(spread);
 
@@ -82,7 +113,7 @@ void add_channel(LinearModel& model, Samples& samples, const series::Summary& su
   }
   const Moments latent = standardise(samples);
   double deviation = latent.deviation;
-  if (step > 0) {
+  if (width > 0) {
     remove_white_noise(samples, noise / (deviation * deviation));
     deviation *= standardise(samples).deviation;
   }
@@ -90,21 +121,13 @@ void add_channel(LinearModel& model, Samples& samples, const series::Summary& su
   for (const double value : samples) reach = std::fmax(reach, 3 * std::abs(value));
   deviation *= restore_mean(samples);
 
-  // A least or greatest value that many samples share is a limit of the instrument, or of the quantity.
-  const std::size_t many = std::min(std::max<std::size_t>(sorted.size() / 100, 2), sorted.size() - 1);
-  const double farthest = 1e6 * summary.deviation;
-  const double least = sorted.front() - (sorted[many] == sorted.front() ? 0 : farthest);
-  const double greatest =
-      sorted.back() + (sorted.rbegin()[static_cast<std::ptrdiff_t>(many)] == sorted.back() ? 0 : farthest);
-  if (!std::isfinite(greatest - least))
-    throw InputError("surrogates of the series could overflow float64: rescale it");
-  const double origin = sorted[sorted.size() / 2];
+  const double origin = has_floor ? least : has_ceiling ? greatest : sorted[sorted.size() / 2];
   model.outputs.push_back({LinearModel::cells / (2 * reach), origin, step});
   for (std::size_t edge = 0; edge <= LinearModel::cells + 1; ++edge) {
     const double place = 2 * base::ratio(std::min(edge, LinearModel::cells), LinearModel::cells) - 1;
     const double warped = latent.mean + deviation * reach * place;
-    const double value = std::clamp(
-        summary.mean + summary.deviation * (warp ? warp->inverse(warped) : warped), least, greatest);
+    const double unwarped = restored.mean + restored.deviation * (warp ? warp->inverse(warped) : warped);
+    const double value = std::clamp(summary.mean + summary.deviation * unwarped, least, greatest);
     model.values.push_back(step > 0 ? (value - origin) / step : value);
   }
 }
@@ -140,17 +163,18 @@ LinearModel::LinearModel(runtime::Stream& stream, const Original& original) {
     for (std::size_t i = 0; i < own.size(); ++i) own[i] = interleaved[i * channels + channel];
     return own;
   };
+  const auto between = [&] { stream.progress("surrogates", 0); };
   Samples storage;
   const std::span<const double> given = stream.host_values(original.series, storage);
   Samples latent(given.size());
   for (std::size_t channel = 0; channel < channels; ++channel) {
-    stream.progress("surrogates", 0);
+    between();
     Samples own = channel_of(given, channel);
-    add_channel(*this, own, original.summaries[channel]);
+    add_channel(*this, own, original.summaries[channel], between);
     for (std::size_t i = 0; i < own.size(); ++i) latent[i * channels + channel] = own[i];
   }
 
-  const Lattice lattice = best_lattice(latent, channels, [&] { stream.progress("surrogates", 0); });
+  const Lattice lattice = best_lattice(latent, channels, between);
   stages = lattice.stages;
   quantiles = original.length;
   for (const double sine : lattice.reflections) rotations.push_back({sine, std::sqrt(1 - sine * sine)});

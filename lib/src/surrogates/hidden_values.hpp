@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+namespace clrecur::surrogate {
+
+/// What an instrument, or the quantity itself, has done to the values of a channel.
+struct Recording {
+  double step;   ///< of the rounding
+  double floor;  ///< a sample of this value stands for any below, as a dry day does
+  double ceiling;
+};
+
+/// Replaces samples of about variance 1 by values that an autoregression behind a warp may have had before
+/// they were recorded. NaN stays. It calls `between` now and then.
+void restore_hidden_values(std::vector<double>& samples, const Recording& recording,
+                           const std::function<void()>& between);
+
+}  // namespace clrecur::surrogate
