@@ -135,6 +135,9 @@ def test_cross_plot(henon):
     assert "95% band of shifts" in svg_texts("lags.svg")
     assert [row["lag"] for row in run_csv(*words, "--max-lag", 50)][-2:] == ["", "-50"]
     assert "--max-lag 51 leaves too few shifts" in run(*words, "--max-lag", 51, status=1).stderr
+    assert "by p_corrected: RRpeak\n" in run(*words).stdout
+    run(*words, "--window", 100, "--count", 39, "--plot", "windows.svg")
+    assert {"RRpeak", "DET"} <= set(svg_texts("windows.svg"))
     report = run_json(*words, "--method", "iaaft", "--count", 39)
     assert report["cross"]["vectors"] == 150
     assert report["measures"]["Lmax"]["value"] == 150

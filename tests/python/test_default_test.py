@@ -44,9 +44,9 @@ def test_stationary_windows_stay_in_the_simultaneous_band():
 
 @pytest.mark.parametrize("name", ["Smooth AR(2)", "Markov chain"])
 def test_strangers_pass_and_followers_are_found(name):
-    strangers, followers = rejections(levels.in_pairs, name, 400, 20).reshape(2, 2).T
-    assert strangers.max() <= 4
-    assert followers.min() >= 17
+    counts = rejections(levels.in_pairs, name, 400, 20)
+    assert counts[[0, 2, 4, 5]].max() <= 4
+    assert counts[[1, 3]].min() >= 17
 
 
 def test_a_changed_window_is_found_and_the_band_agrees_with_p():
@@ -81,6 +81,33 @@ def test_an_autoregression_keeps_values_and_roughness(name):
     assert (made == made.round()).all() == ("rounded" in name)
     assert stats.ks_2samp(x, made.ravel(), nan_policy="omit").statistic < 0.06
     assert np.nanmean(abs(np.diff(made, 2))) == pytest.approx(np.nanmean(abs(np.diff(x, 2))), rel=0.1)
+
+
+@pytest.mark.parametrize("name", ["AR(2), cut off at 0", "Rain, 73% dry", "Events, 5%"])
+def test_an_autoregression_keeps_a_floor_and_the_stays_on_it(name):
+    x = draw(name, 3000)
+    made = clrecur.surrogates(x, count=20)
+    assert made.min() == 0
+    assert (made == 0).mean() == pytest.approx((x == 0).mean(), abs=0.03)
+    assert np.diff(made == 0).mean() == pytest.approx(np.diff(x == 0).mean(), rel=0.15)
+
+
+def test_surrogates_take_equal_values_where_the_signal_does():
+    x = np.r_[draw("White noise", 150), np.zeros(150)]
+    result = clrecur.significance(x, dim=2, count=9, method="shuffle")
+    equal = [
+        clrecur.rqa(s, dim=2, threshold=0, inclusive=True)
+        for s in clrecur.surrogates(x, count=9, method="shuffle")
+    ]
+    assert list(result.null_values["RR"]) == [plot.measures["RR"] for plot in equal]
+
+
+def test_a_joint_test_has_each_series_once_and_draws_what_it_tests():
+    result = clrecur.significance(draw("Smooth AR(2)", 200), joint=draw("Smooth AR(2)", 200, 1), count=39)
+    assert len(result.to_dict()["joint"]) == 1
+    assert not result.cautions
+    assert [panel.get_xlabel() for panel in result.plot().axes] == ["RR"]
+    plt.close("all")
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1e200])
@@ -128,6 +155,7 @@ def test_the_lag_test_follows_its_definition():
     lags = {lag: np.diagonal(x[:, None] == y, lag).mean() for lag in range(-10, 11)}
     far = np.array([(x == np.roll(y, -shift)).mean() for shift in range(11, 290)])
     peak = result.measures["RRpeak"]
+    assert (result.parameters["count"], result.parameters["alternative"]) == (len(far), "greater")
     assert (peak["lag"], peak["value"]) == max(lags.items(), key=lambda item: item[1])
     assert list(result.null_values["RRpeak"]) == [np.roll(far, -k)[:21].max() for k in range(len(far))]
     assert (result.profile["low"][0], result.profile["high"][0]) == (np.sort(far)[6], np.sort(far)[-7])
@@ -139,6 +167,10 @@ def test_the_lag_test_follows_its_definition():
 def test_windows_of_a_cross_plot_show_when_one_series_follows():
     x, y = draw("White noise", 1200), draw("White noise", 1200, seed=1)
     y[603:803] = x[600:800]
-    peaks = clrecur.significance(x, cross=y, window=200, max_lag=5, count=99).measures["RRpeak"]
+    result = clrecur.significance(x, cross=y, window=200, max_lag=5, count=99)
+    peaks = result.measures["RRpeak"]
+    drawn = {panel.get_ylabel(): list(panel.lines[0].get_ydata()) for panel in result.plot().axes}
+    plt.close("all")
+    assert drawn["RRpeak"] == list(peaks["value"])
     assert list(peaks["p_corrected"] <= 0.05) == [window == 3 for window in range(6)]
     assert peaks["lag"][3] == 3

@@ -27,6 +27,9 @@ struct SignificanceSpec {
 
 CLRECUR_API void validate(const SignificanceSpec& spec);
 
+/// The measure that shifts add to a cross plot: the highest rate of its lag profile.
+inline constexpr std::string_view peak_name = "RRpeak";
+
 /// A measure of the signal beside that of its surrogates. What is undefined is NaN, and `undefined_reason`
 /// also tells why a measure is not tested.
 struct MeasureTest : Measure {

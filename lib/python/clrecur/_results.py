@@ -244,18 +244,20 @@ class RqaResults(Stored, Sequence[RqaResult]):
 
     def plot(self, measures: str | Sequence[str] = ("RR", "DET", "LAM")) -> Figure:
         """Draws measures with Matplotlib: over the windows under the signal, or else over a listed option."""
-        from . import _figures
-
         names = [measures] if isinstance(measures, str) else list(measures)
         if not names or not self.measures.keys() >= set(names):
             raise ValueError(
                 f"cannot plot {names}: these results hold {', '.join(self.measures) or 'nothing'}"
             )
+        return self._draw({name: self.measures[name] for name in names})
+
+    def _draw(self, curves: dict[str, NDArray[Any]]) -> Figure:
+        from . import _figures
+
         sources = {result._inputs for result in self}
         source = sources.pop() if len(sources) == 1 else None
         if source is not None:
             source.check_unchanged()
-        curves = {name: self.measures[name] for name in names}
         return _figures.measures(curves, self._labels(), self[0].samples, source.first if source else None)
 
     def __repr__(self) -> str:

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 _USUAL_MEASURES = ("DET", "L", "LAM", "TT")
 
 
-def _names_to_draw(measures: str | Sequence[str], held: Iterable[str]) -> list[str]:
+def _names_to_draw(measures: str | Sequence[str] | None, held: dict[str, dict[str, Any]]) -> list[str]:
+    if measures is None:
+        tested = [name for name, test in held.items() if not np.isnan(test["p"]).all()]
+        usual = [name for name in ("RRpeak", *_USUAL_MEASURES) if name in tested]
+        measures = usual or tested[:1] or _USUAL_MEASURES
     names = [measures] if isinstance(measures, str) else list(measures)
     if not names or not set(held) >= set(names):
         raise ValueError(f"cannot plot {names}: this test holds {', '.join(held) or 'nothing'}")
@@ -87,7 +91,7 @@ class SignificanceResult(Stored):
         """A row for each measure."""
         return optional_module("pandas", "to_frame()").DataFrame(self._rows())
 
-    def plot(self, measures: str | Sequence[str] = _USUAL_MEASURES) -> Figure:
+    def plot(self, measures: str | Sequence[str] | None = None) -> Figure:
         """Draws the null distribution of each measure with Matplotlib, and marks the signal's value.
 
         A test of lags shows the lag profile in its bands instead.
@@ -167,12 +171,13 @@ class SignificanceResults(Stored, Sequence[SignificanceResult]):
         call = {name: results[0][name] for name in ("seed", "seconds") if results}
         return {"results": results, **call, **_core.versions}
 
-    def plot(self, measures: str | Sequence[str] = _USUAL_MEASURES) -> Figure:
+    def plot(self, measures: str | Sequence[str] | None = None) -> Figure:
         """Draws measures over the windows with Matplotlib, each in its simultaneous band."""
         from . import _significance_figures
 
         names = _names_to_draw(measures, self.measures)
-        figure = RqaResults(result.observed for result in self).plot(names)
+        curves = {name: self.measures[name]["value"] for name in names}
+        figure = RqaResults(result.observed for result in self)._draw(curves)
         return _significance_figures.add_bands(
             figure, self[0]._title(), self[0]._options["alpha"], self.measures, names
         )

@@ -29,7 +29,9 @@ def null_distributions(
             panel.hist(values, bins="sqrt", histtype="stepfilled", edgecolor="C0", label="surrogates")
         if not np.isnan(test["value"]):
             panel.axvline(test["value"], label="signal", **_CHOICE)
-        panel.set(xlabel=name, ylabel="surrogates", title=f"p = {test['p']:.3g}, z = {test['z']:.2f}")
+        corrected = f" ({test['p_corrected']:.3g} corrected)" if "p_corrected" in test else ""
+        heading = f"p = {test['p']:.3g}{corrected}, z = {test['z']:.2f}"
+        panel.set(xlabel=name, ylabel="surrogates", title=heading)
         panel.xaxis.set_major_locator(ticker.MaxNLocator(4))
         panel.ticklabel_format(axis="x", useOffset=False)
     figure.axes[0].legend()

@@ -85,18 +85,6 @@ std::vector<ResultGroup> group_results(std::span<const RqaResult> results, const
   return groups;
 }
 
-std::vector<Chart> empty_charts(const RqaResult& result, const Parameter& along,
-                                const std::vector<std::string>& names) {
-  const std::vector<Measure> measures = result.measures();
-  std::vector<Chart> charts;
-  for (const std::string& name : names) {
-    const Measure& measure = measure_named(measures, name);
-    charts.push_back({{std::string(along.label), along.scale},
-                      {std::string(measure.name), measure.is_count ? Scale::whole_numbers : Scale::linear}});
-  }
-  return charts;
-}
-
 void add_curves(std::vector<Chart>& charts, const ResultGroup& group, Colour colour) {
   for (Chart& chart : charts) chart.curves.push_back({.colour = colour});
   for (const auto& [x, result] : group.members) {
@@ -142,17 +130,28 @@ const Parameter& swept_parameter(std::span<const RqaResult> results, std::string
                                              counts.begin())];
 }
 
-MeasureCharts measure_charts(std::span<const RqaResult> results, const Parameter& along,
-                             std::vector<std::string> names) {
-  names = measures_to_draw(std::move(names));
+Chart empty_chart(const Measure& measure, const Parameter& along) {
+  return {{std::string(along.label), along.scale},
+          {std::string(measure.name), measure.is_count ? Scale::whole_numbers : Scale::linear}};
+}
+
+void check_drawable(std::span<const RqaResult> results, const Parameter& along) {
   if (results.empty()) throw InputError("there are no results to draw");
   for (std::size_t k = 0; k < results.size(); ++k) {
     if (std::isfinite(along.of(results[k]).value_or(base::not_a_number))) continue;
     throw InputError(fmt::format("result {} has no {} to draw it at", k,
                                  &along == &window_parameter() ? "window" : along.name));
   }
+}
 
-  MeasureCharts drawn{empty_charts(results.front(), along, names)};
+MeasureCharts measure_charts(std::span<const RqaResult> results, const Parameter& along,
+                             std::vector<std::string> names) {
+  names = measures_to_draw(std::move(names));
+  check_drawable(results, along);
+  MeasureCharts drawn;
+  const std::vector<Measure> measures = results.front().measures();
+  for (const std::string& name : names)
+    drawn.charts.push_back(empty_chart(measure_named(measures, name), along));
   const std::vector<ResultGroup> groups = group_results(results, along);
   const std::size_t shown = std::min(groups.size(), curve_colours.size());
   for (std::size_t k = 0; k < shown; ++k) {

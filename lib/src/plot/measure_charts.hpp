@@ -32,6 +32,11 @@ std::vector<std::string> measures_to_draw(std::vector<std::string> names);
 /// In any case. Throws OptionError if there is none.
 const Measure& measure_named(const std::vector<Measure>& measures, std::string_view name);
 
+Chart empty_chart(const Measure& measure, const Parameter& along);
+
+/// Throws InputError unless there are results, and each has a place `along` that axis.
+void check_drawable(std::span<const RqaResult> results, const Parameter& along);
+
 struct MeasureCharts {
   std::vector<Chart> charts;
   Legend legend;

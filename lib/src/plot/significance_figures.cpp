@@ -51,13 +51,30 @@ Chart null_chart(const MeasureTest& test) {
   chart.curves.push_back({.points = std::move(outline), .mark = Mark::line});
   if (!std::isnan(test.value)) chart.chosen_x = test.value;
   chart.heading = std::isnan(test.p) ? "p undefined" : fmt::format("p = {:.3g}", test.p);
-  if (test.p_corrected > test.p) chart.heading += fmt::format(" ({:.3g} corrected)", test.p_corrected);
+  if (!std::isnan(test.p_corrected)) chart.heading += fmt::format(" ({:.3g} corrected)", test.p_corrected);
   if (!std::isnan(test.z)) chart.heading += fmt::format(", z = {:.2f}", test.z);
   return chart;
 }
 
 std::string surrogates_text(const SignificanceSpec& spec) {
   return fmt::format("{} {}, seed {}", spec.count, to_name(spec.surrogates.method), spec.surrogates.seed);
+}
+
+/// Where none is named, the usual measures that have a test, and before them the peak of a lag profile.
+std::vector<std::string> tests_to_draw(std::span<const SignificanceResult> results,
+                                       const std::vector<std::string>& named) {
+  if (!named.empty()) return measures_to_draw(named);
+  std::vector<std::string> names = measures_to_draw({});
+  if (results.front().measures.back().name == peak_name) names.emplace(names.begin(), peak_name);
+  std::erase_if(names, [&](const std::string& name) {
+    return std::ranges::all_of(
+        results, [&](const SignificanceResult& result) { return std::isnan(result.measure(name).p); });
+  });
+  return measures_to_draw(names);
+}
+
+const MeasureTest& test_named(const SignificanceResult& result, std::string_view name) {
+  return result.measure(measure_named({result.measures.begin(), result.measures.end()}, name).name);
 }
 
 void draw_lag_test(const Figure& figure, const SignificanceResult& result) {
@@ -85,10 +102,9 @@ void draw_lag_test(const Figure& figure, const SignificanceResult& result) {
 void draw_significance(const Figure& figure, const SignificanceResult& result,
                        const std::vector<std::string>& measures) {
   if (result.profile_band) return draw_lag_test(figure, result);
-  const std::vector<Measure> all(result.measures.begin(), result.measures.end());
   std::vector<Chart> charts;
-  for (const std::string& name : measures_to_draw(measures))
-    charts.push_back(null_chart(result.measure(measure_named(all, name).name)));
+  for (const std::string& name : tests_to_draw({&result, 1}, measures))
+    charts.push_back(null_chart(test_named(result, name)));
   const Legend legend{
       {{{}, "Signal", chosen_colour, Mark::dashes}, {{}, "Surrogates", band_colour, Mark::shading}},
       fmt::format("Surrogates: {}; alternative: {}", surrogates_text(result.spec),
@@ -101,12 +117,17 @@ void draw_significance_windows(const Figure& figure, std::span<const Significanc
   std::vector<RqaResult> observed;
   observed.reserve(results.size());
   for (const SignificanceResult& result : results) observed.push_back(result.observed);
-  MeasureCharts drawn = measure_charts(observed, window_parameter(), options.measures);
-  for (Chart& chart : drawn.charts) {
+  check_drawable(observed, window_parameter());
+  MeasureCharts drawn;
+  for (const std::string& name : tests_to_draw(results, options.measures)) {
+    Chart& chart =
+        drawn.charts.emplace_back(empty_chart(test_named(results.front(), name), window_parameter()));
+    Curve& values = chart.curves.emplace_back();
     for (const SignificanceResult& result : results) {
       const MeasureTest& test = result.measure(chart.y.label);
-      chart.band.push_back(
-          {*window_parameter().of(result.observed), test.low_corrected, test.high_corrected});
+      const double middle = *window_parameter().of(result.observed);
+      values.points.push_back({middle, test.value});
+      chart.band.push_back({middle, test.low_corrected, test.high_corrected});
     }
   }
   const SignificanceSpec& spec = results.front().spec;

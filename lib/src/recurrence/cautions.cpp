@@ -107,10 +107,13 @@ struct CountCautions {
   Caution rate_used_up{"rate-used-up",
                        "the main diagonal and the Theiler window use up half of the rate or more: take " +
                            mention("theiler_scope", "all") + ", or raise " + mention("rate")};
-  Caution tangential{"tangential",
-                     "Lmax is likely the line along the main diagonal, where successive states are alike, "
-                     "and no return of the signal: take " +
-                         mention("theiler", "auto") + " or a wider window"};
+  Message hugs_diagonal =
+      "Lmax is likely the line along the main diagonal, where successive states are alike, and no return of "
+      "the signal: ";
+  Caution tangential{"tangential", hugs_diagonal + "take " + mention("theiler", "auto") + ", or raise " +
+                                       mention("theiler")};
+  Caution tangential_labels{"tangential", hugs_diagonal + "raise " + mention("theiler") +
+                                              " beyond the longest stay in one category"};
   Caution oversampled{"oversampled",
                       "DET is near 1 because the signal hardly moves from one sample to the next, as it "
                       "would be for smooth noise: keep only every few samples, or raise " +
@@ -128,17 +131,22 @@ struct CountCautions {
     const std::size_t lmin = result.spec.lmin;
     const double dwell = dwell_time(result);
     add_if(!is_small && lines_in(result.diagonal, lmin) < fewest_sound_lines, few_lines);
-    add_if(!input.cross && lmax_is_tangential(result, dwell), tangential);
+    add_if(!input.cross && lmax_is_tangential(result, dwell),
+           result.spec.match == Match::category ? tangential_labels : tangential);
     add_if(base::ratio(dwell, lmin) >= 6 && result.determinism() >= 0.99, oversampled);
   }
 };
 
 }  // namespace
 
+bool is_about_lines(const Caution& caution) {
+  return caution.kind == "few-lines" || caution.kind == "tangential" || caution.kind == "oversampled";
+}
+
 Caution unsaturated_caution(std::size_t dim) {
   return {"no-saturation",
           "nothing saturates, so " + mention("dim", std::to_string(dim)) +
-              " is only the best-supported dimension: check that your conclusion holds for a list of " +
+              " is only the best-supported dimension: check that your conclusion holds for values of " +
               mention("dim") + " around it"};
 }
 

@@ -18,4 +18,7 @@ std::vector<Caution> input_cautions(runtime::Stream& stream, const RqaInput& inp
 /// Gives each result `shared`, and those that its counts raise. `input` tells the kind of plot.
 void add_cautions(std::span<RqaResult> results, const RqaInput& input, std::span<const Caution> shared);
 
+/// Whether it casts doubt only on the measures of lines.
+bool is_about_lines(const Caution& caution);
+
 }  // namespace clrecur::recurrence

@@ -133,6 +133,7 @@ void RqaCall::analyse_whole(const PlotList& plots, std::span<const std::size_t> 
 void RqaCall::complete(std::span<RqaResult> results) {
   stamp(results);
   for (RqaResult& result : results) {
+    result.joint_specs.clear();
     for (const JointSeries& further : inputs_.front().joint)
       result.joint_specs.push_back(further.spec.value_or(result.spec));
   }

@@ -120,7 +120,7 @@ void record_ties(const TieOutcome& outcome, RqaResult& result) {
     result.cautions.push_back(
         {std::string(equal_values_kind),
          fmt::format("ties leave no plot with the default rate of {}, so equal values are taken as the "
-                     "recurrences, and RR is their share. To choose yourself, give ",
+                     "recurrences, and RR is their share. To compare results, give them all one ",
                      default_rate) +
              mention("threshold") + " or " + mention("match", "category")});
   }

@@ -134,6 +134,8 @@ SignificanceResult test_lags(const Context& context, const RqaInput& input, cons
     shifts.kept.push_back(peaks[k * peaks.size() / shifts.count]);
     shifts.tallies[0].add(shifts.kept.back(), peak.value);
   }
+  result.spec.count = shifts.count;
+  if (spec.alternative == Alternative::two_sided) result.spec.alternative = Alternative::greater;
   MeasureTest& test = result.measures.emplace_back(test_of(peak, shifts, 0, spec));
   test.lag = peak_lag(observed);
   if (rates.empty()) return result;

@@ -58,8 +58,6 @@ MeasureTest test_of(const Measure& observed, const NullPart& all, std::size_t pl
 /// With nothing defined but what `measure` has.
 MeasureTest untested(const Measure& measure, std::string_view reason = {});
 
-inline constexpr std::string_view peak_name = "RRpeak";
-
 /// A low peak is no sign of anything, so two sides are one for it.
 inline Alternative alternative_of(const Measure& measure, const SignificanceSpec& spec) {
   return measure.name == peak_name && spec.alternative == Alternative::two_sided ? Alternative::greater

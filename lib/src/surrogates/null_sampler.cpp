@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "recurrence/analysis.hpp"
+#include "recurrence/ties.hpp"
 #include "surrogates/lag_test.hpp"
 
 namespace clrecur::surrogate {
@@ -68,6 +69,14 @@ void NullSampler::analyse(std::span<const RqaInput> inputs,
   RqaSpec spec = trial_.plot;
   spec.profile = trial_.has_peak();
   const std::vector<RqaResult>& windows = trial_.observed;
+  const auto takes_equal_values = [](const RqaResult& window) {
+    return recurrence::recorded_ties(window).takes_equal_values;
+  };
+  // Surrogates that could meet the rate would have far emptier plots than such a signal.
+  if (resident_.joint.empty() && std::ranges::all_of(windows, takes_equal_values)) {
+    spec.threshold = 0;
+    spec.inclusive = true;
+  }
   const bool windowed = windows.front().start.has_value();
   const std::size_t width = windows.front().samples;
   const std::size_t plots = inputs.size() * windows.size();

@@ -8,6 +8,7 @@
 
 #include "clrecur/names.hpp"
 #include "dispatch/shards/run.hpp"
+#include "recurrence/cautions.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/prepared.hpp"
 #include "recurrence/rqa_call.hpp"
@@ -85,8 +86,9 @@ bool replaces_labels(const RqaInput& input, const RqaSpec& plot) {
   return std::ranges::count(replaced, Match::category, &RqaSpec::match) > 0;
 }
 
-std::vector<Caution> count_cautions(const SignificanceSpec& spec, bool has_two_sides) {
-  const double least_p = (has_two_sides ? 2 : 1) / static_cast<double>(spec.count + 1);
+std::vector<Caution> count_cautions(const SignificanceSpec& spec) {
+  const double least_p =
+      (spec.alternative == Alternative::two_sided ? 2 : 1) / static_cast<double>(spec.count + 1);
   if (least_p <= spec.alpha) return {};
   return {{"too-few-surrogates",
            "with " + mention("count", std::to_string(spec.count)) +
@@ -169,8 +171,6 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
   const bool tests_lags = has_peak && !windows;
   const RqaSpec plot = has_peak ? with_lag_profile(settled.spec, input, windows) : settled.spec;
   std::vector<Caution> cautions = cautions_for(method, match);
-  for (Caution& caution : count_cautions(spec, spec.alternative == Alternative::two_sided && !tests_lags))
-    cautions.push_back(std::move(caution));
   std::vector<SignificanceResult> results;
   try {
     results = tests_lags ? std::vector{test_lags(context, input, plot, spec)}
@@ -180,8 +180,12 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
     throw CheckpointError(error.message() + ". The default method was " + mention("method", "iaaft") +
                           " in earlier releases");
   }
-  for (SignificanceResult& result : results)
-    result.observed.cautions.insert(result.observed.cautions.end(), cautions.begin(), cautions.end());
+  for (Caution& caution : count_cautions(results.front().spec)) cautions.push_back(std::move(caution));
+  for (SignificanceResult& result : results) {
+    std::vector<Caution>& own = result.observed.cautions;
+    if (method == SurrogateMethod::shift && !windows) std::erase_if(own, recurrence::is_about_lines);
+    own.insert(own.end(), cautions.begin(), cautions.end());
+  }
   return results;
 }
 

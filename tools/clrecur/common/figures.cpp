@@ -53,12 +53,11 @@ void DrawnMeasures::add_to(OptionSet& options, const std::string& help) {
   });
 }
 
-void DrawnMeasures::check(const RqaSpec& spec, bool has_lines) const {
+void DrawnMeasures::check(const RqaSpec& spec, bool has_lines, std::vector<std::string_view> computed) const {
   RqaResult blank{.spec = spec};
   blank.has_lines = has_lines;
   if (blank.spec.trend) blank.trend = 0;
   if (blank.spec.network) blank.network.emplace();
-  std::vector<std::string_view> computed;
   for (const Measure& measure : blank.measures()) computed.push_back(measure.name);
 
   for (const std::string& name : names) {

@@ -28,8 +28,8 @@ struct DrawnMeasures {
   std::vector<std::string> names;
 
   void add_to(OptionSet& options, const std::string& help);
-  /// Throws OptionError unless an analysis with this spec computes each.
-  void check(const RqaSpec& spec, bool has_lines = true) const;
+  /// Throws OptionError unless each is among those that an analysis with this spec computes, or `computed`.
+  void check(const RqaSpec& spec, bool has_lines, std::vector<std::string_view> computed = {}) const;
 };
 
 /// What a recurrence or distance plot shows.

@@ -57,6 +57,34 @@ void write_tests_table(Output& output, const SignificanceReport& report, bool nu
   table.write(output);
 }
 
+std::string_view null_hypothesis(SurrogateMethod method) {
+  switch (method) {
+    case SurrogateMethod::markov: return "each category depends only on the one before";
+    case SurrogateMethod::shift: return "the series are not coupled";
+    case SurrogateMethod::shuffle: return "the samples are independent";
+    case SurrogateMethod::block_shuffle: return "the blocks are independent";
+    case SurrogateMethod::twin: return "the surrogates are other runs of the same system";
+    default: return "the signal is steady, linearly filtered noise";
+  }
+}
+
+void write_verdict(Output& output, std::span<const SignificanceResult> tests) {
+  const SignificanceResult& first = tests.front();
+  std::vector<std::string> found;
+  for (const MeasureTest& test : first.measures) {
+    const auto windows = std::ranges::count_if(tests, [&](const SignificanceResult& result) {
+      return result.measure(test.name).p_corrected <= first.spec.alpha;
+    });
+    if (windows == 0) continue;
+    found.emplace_back(test.name);
+    if (first.observed.start) found.back() += fmt::format(" in {} of {} windows", windows, tests.size());
+  }
+  if (found.empty()) found.emplace_back("nothing");
+  output.write(fmt::format("\nNull hypothesis: {}\nSignificant at {} by p_corrected: {}\n",
+                           null_hypothesis(first.spec.surrogates.method), first.spec.alpha,
+                           fmt::join(found, ", ")));
+}
+
 void write_tests_text(Output& output, const SignificanceReport& report) {
   const SignificanceResult& first = report.tests.front();
   Heading(report.tests.size(), [&](std::size_t k) { return test_subject(report, k); }).write(output);
@@ -66,9 +94,10 @@ void write_tests_text(Output& output, const SignificanceReport& report) {
   }
   output.write(line + '\n');
   write_tests_table(output, report, false);
+  write_verdict(output, report.tests);
   output.write(
       "\nmean and deviation are of the surrogates whose measure is defined. Below low or above high, p is at "
-      "most alpha.\np_corrected allows for all the measures and windows that are tested: judge by it.\n");
+      "most alpha.\np_corrected allows for all the measures and windows that are tested.\n");
   std::set<std::string> remarks;
   std::map<std::string_view, std::set<std::string_view>> untested;
   for (const SignificanceResult& result : report.tests) {

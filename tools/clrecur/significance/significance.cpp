@@ -23,7 +23,8 @@ struct TestFigure {
 
   void check(const OptionSet& options, const RqaSpec& spec) const {
     options.require("plot-measures", !path.empty(), "--plot");
-    measures.check(spec);
+    measures.check(spec, true,
+                   options.given("cross") ? std::vector{peak_name} : std::vector<std::string_view>());
     if (!path.empty()) static_cast<void>(look.at(path));
   }
 
