@@ -24,8 +24,8 @@ target_include_directories(clrecur SYSTEM PRIVATE
   $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS CLRECUR_VERSION="${PROJECT_VERSION}")
 # The host's inner loops are optimised in every build: without inlining, vectors are slower than plain code.
-# The compiler's own vectors only slow them. Highway includes the file several times, so it stays out of unity files.
-set_source_files_properties(src/recurrence/host/kernels.cpp PROPERTIES
+# The compiler's own vectors only slow them. Highway includes each file several times, so they stay out of unity files.
+set_source_files_properties(src/recurrence/host/kernels.cpp src/embedding/block_kernels.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2;-fno-tree-slp-vectorize>")
 include(${PROJECT_SOURCE_DIR}/cmake/VkFFT.cmake)

@@ -1,5 +1,7 @@
 #include "embedding/pairs.hpp"
 
+#include <hwy/targets.h>
+
 #include <doctest/doctest.h>
 
 #include "clrecur/signals.hpp"
@@ -42,6 +44,13 @@ void check_against_twin(const std::vector<double>& values, std::size_t channels,
   const auto counts = embedding::count_distances_on_host(both.twin, vectors);
   const auto euclidean = embedding::find_neighbours_on_host(both.twin, vectors, Metric::euclidean);
   const auto maximum = embedding::find_neighbours_on_host(both.twin, vectors, Metric::maximum);
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    CHECK(embedding::count_distances_on_host(both.twin, vectors) == counts);
+    CHECK(embedding::find_neighbours_on_host(both.twin, vectors, Metric::euclidean) == euclidean);
+    CHECK(embedding::find_neighbours_on_host(both.twin, vectors, Metric::maximum) == maximum);
+    hwy::SetSupportedTargetsForTest(0);
+  }
   for (const auto kernels : {primitives::KernelShape::gpu, primitives::KernelShape::cpu}) {
     CAPTURE(kernels);
     embedding::DevicePairs pairs(both.stream, made, kernels);

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <limits>
 
-// One instruction set for each width of vector.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSSE3 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#include "base/vector_targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "recurrence/host/kernels.cpp"
 #include <hwy/foreach_target.h>
