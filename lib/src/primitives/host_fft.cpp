@@ -148,10 +148,10 @@ HostFft::HostFft(std::size_t length) : length_(length), radices_(fft_radices(len
     return;
   }
   scratch_.resize(fast_fft_length(2 * length - 1));
-  padded_ = std::make_unique<HostFft>(scratch_.size());
+  padded_.emplace_back(scratch_.size());
   chirp_ = bluestein_chirp(length);
   chirp_spectrum_ = bluestein_filter(chirp_, length, scratch_.size());
-  padded_->forward(chirp_spectrum_);
+  padded_.front().forward(chirp_spectrum_);
 }
 
 void HostFft::by_stages(std::span<Complex> values) {
@@ -174,14 +174,16 @@ void HostFft::by_stages(std::span<Complex> values) {
 void HostFft::by_convolution(std::span<Complex> values) {
   std::fill(scratch_.begin(), scratch_.end(), 0);
   for (std::size_t k = 0; k < length_; ++k) scratch_[k] = multiply_values(values[k], chirp_[k]);
-  padded_->forward(scratch_);
+  padded_.front().forward(scratch_);
   for (std::size_t k = 0; k < scratch_.size(); ++k)
     scratch_[k] = multiply_values(scratch_[k], chirp_spectrum_[k]);
-  padded_->inverse(scratch_);
+  padded_.front().inverse(scratch_);
   for (std::size_t k = 0; k < length_; ++k) values[k] = multiply_values(scratch_[k], chirp_[k]);
 }
 
-void HostFft::forward(std::span<Complex> values) { padded_ ? by_convolution(values) : by_stages(values); }
+void HostFft::forward(std::span<Complex> values) {
+  padded_.empty() ? by_stages(values) : by_convolution(values);
+}
 
 void HostFft::inverse(std::span<Complex> values) {
   for (Complex& value : values) value = std::conj(value);

@@ -2,7 +2,6 @@
 
 #include <complex>
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -57,7 +56,7 @@ class HostFft {
   std::vector<Complex> whole_;
 
   // Bluestein's method, for a length with a large prime factor.
-  std::unique_ptr<HostFft> padded_;
+  std::vector<HostFft> padded_;  // one or none
   std::vector<Complex> chirp_;
   std::vector<Complex> chirp_spectrum_;
 };

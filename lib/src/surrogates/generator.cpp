@@ -111,6 +111,7 @@ placement::Work work_for(const Series& series, const SurrogateSpec& spec, std::s
                        .operations = 15 * std::log2(values + 2) * passes,
                        .bytes = 100 * passes,
                        .upload_bytes = 8 * static_cast<double>(series.values().size())};
+  work.host_uses_threads = true;
   if (spec.method == SurrogateMethod::twin) work.operations += 10 * values * values;
   if (series.device_samples()) work.only = placement::Side::device;
   return work;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numbers>
 #include <numeric>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "primitives/host_fft.hpp"
 #include "primitives/sort.hpp"
 #include "random/draws.hpp"
+#include "runtime/threads.hpp"
 #include "series/transform.hpp"
 #include "surrogates/chain.hpp"
 #include "surrogates/twins.hpp"
@@ -41,35 +43,32 @@ Order order_of_signal(const Plane& signal) {
   return rising_order(std::vector<float>(signal.begin(), signal.end()));
 }
 
-class HostGenerator final : public Generator {
+/// Makes one surrogate at a time. Each thread has a copy.
+class HostMaker {
  public:
-  HostGenerator(runtime::Stream& stream, const Original& original)
-      : stream_(stream), original_(original), length_(original.length), values_(original.series.values()) {
+  HostMaker(runtime::Stream& stream, const Original& original)
+      : original_(original), length_(original.length), values_(original.series.values()) {
     switch (original.spec.method) {
       case SurrogateMethod::shuffle:
       case SurrogateMethod::shift:
       case SurrogateMethod::block_shuffle: break;
       case SurrogateMethod::markov: chain_.emplace(stream, original); break;
       case SurrogateMethod::twin: twins_.emplace(stream, original); break;
-      default: prepare_spectra();
+      default: prepare_spectra(stream);
     }
   }
 
-  Series make(std::uint64_t first, std::size_t count) override {
-    made_.resize(count * original_.values());
-    for (std::size_t row = 0; row < count; ++row) {
-      number_ = first + row;
-      done_ = base::ratio(row, count);
-      stream_.progress("surrogates", done_);
-      const Planes planes = make_one();
-      for (std::size_t index = 0; index < original_.values(); ++index)
-        made_[row * original_.values() + index] = planes[index % planes.size()][index / planes.size()];
-    }
-    return {made_, original_.channels};
+  /// Calls `between` now and then.
+  void make(std::uint64_t number, const std::function<void()>& between, double* made) {
+    number_ = number;
+    between();
+    const Planes planes = make_one(between);
+    for (std::size_t index = 0; index < original_.values(); ++index)
+      made[index] = planes[index % planes.size()][index / planes.size()];
   }
 
  private:
-  Planes make_one() {
+  Planes make_one(const std::function<void()>& between) {
     switch (original_.spec.method) {
       case SurrogateMethod::shuffle: return picked(values_, shuffled_samples());
       case SurrogateMethod::block_shuffle: return picked(values_, shuffled_blocks());
@@ -78,7 +77,7 @@ class HostGenerator final : public Generator {
       case SurrogateMethod::shift: return picked(values_, shifted());
       case SurrogateMethod::fourier: return fourier();
       case SurrogateMethod::aaft: return with_own_values(aaft());
-      default: return with_own_values(iaaft());
+      default: return with_own_values(iaaft(between));
     }
   }
 
@@ -157,9 +156,9 @@ class HostGenerator final : public Generator {
     return samples;
   }
 
-  void prepare_spectra() {
+  void prepare_spectra(runtime::Stream& stream) {
     const RqaSpec zscore{.normalize = Normalize::zscore};
-    standard_ = series::transformed(stream_, {&original_.series, &zscore}, Rounding::none);
+    standard_ = series::transformed(stream, {&original_.series, &zscore}, Rounding::none);
     fft_.emplace(length_);
     sorted_standard_ = picked(standard_, identity());
     spectra_ = spectra_of(sorted_standard_);
@@ -238,10 +237,10 @@ class HostGenerator final : public Generator {
     return turned_back(spectra_of(gaussian), random_turns());
   }
 
-  Planes iaaft() {
+  Planes iaaft(const std::function<void()>& between) {
     Planes signals = picked(standard_, shuffled_samples());
     for (std::size_t round = 1;; ++round) {
-      stream_.progress("surrogates", done_);
+      between();
       Planes smooth = turned_back(spectra_, closest_turns(spectra_of(signals)));
       if (round == original_.spec.iterations) return smooth;
       Planes next;
@@ -258,7 +257,6 @@ class HostGenerator final : public Generator {
     return signals;
   }
 
-  runtime::Stream& stream_;
   const Original& original_;
   std::size_t length_;
   std::span<const double> values_;
@@ -272,7 +270,32 @@ class HostGenerator final : public Generator {
   Planes sorted_;
 
   std::uint64_t number_ = 0;  // of the surrogate that is being made
-  double done_ = 0;
+};
+
+class HostGenerator final : public Generator {
+ public:
+  HostGenerator(runtime::Stream& stream, const Original& original) : stream_(stream), original_(original) {
+    makers_.emplace_back(stream, original);
+  }
+
+  Series make(std::uint64_t first, std::size_t count) override {
+    made_.resize(count * original_.values());
+    const double operations = work_for(original_.series, original_.spec, count).operations;
+    while (makers_.size() < runtime::threads_for(stream_, count, operations))
+      makers_.push_back(makers_.front());
+    runtime::run_ranges(stream_, "surrogates", count, operations, [&](const runtime::UnitRange& rows) {
+      for (std::size_t row = rows.first; row < rows.end; ++row) {
+        const auto between = [&] { rows.report(base::ratio(row - rows.first, rows.end - rows.first)); };
+        makers_[rows.thread].make(first + row, between, &made_[row * original_.values()]);
+      }
+    });
+    return {made_, original_.channels};
+  }
+
+ private:
+  runtime::Stream& stream_;
+  const Original& original_;
+  std::deque<HostMaker> makers_;
   std::vector<double> made_;
 };
 
