@@ -1,9 +1,13 @@
 """AccRQA, PyRQA, pyunicorn and clrecur behind one signature. A peer is imported when it is first called."""
 
+import contextlib
 import functools
+import os
+import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -99,7 +103,35 @@ def best_time(call: Callable[[], Answer], repeats: int) -> tuple[float, Answer]:
             return min(times), answer
 
 
+@contextlib.contextmanager
+def empty_caches() -> Iterator[dict[str, str]]:
+    """The environment for a process in which neither clrecur nor a driver finds anything cached."""
+    with tempfile.TemporaryDirectory() as folder:
+        names = ("CLRECUR_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")
+        yield os.environ | {name: os.path.join(folder, name) for name in names}
+
+
+def first_call_time(tool: str, samples: int, gpu: bool, device: str) -> float:
+    """Of the benchmark in a new process with empty caches, once that has imported the tool."""
+    with empty_caches() as environment:
+        words = [sys.executable, __file__, tool, str(samples), str(int(gpu)), device]
+        return float(subprocess.check_output(words, env=environment))
+
+
 def check(peer: str, ours: Floats, theirs: Any) -> None:
     tolerance = 1e-5 if peer == "pyrqa" else 1e-7  # PyRQA reports float32
     if not np.allclose(ours, theirs, rtol=tolerance, atol=0):
         sys.exit(f"{peer} disagrees by up to {np.abs(ours / theirs - 1).max():.1e}")
+
+
+def print_first_call_time(tool: str, samples: str, gpu: str, device: str) -> None:
+    __import__(tool)
+    call = functools.partial(with_clrecur, device=device) if tool == "clrecur" else PEERS[tool]
+    x = clrecur.roessler(int(samples))
+    start = time.perf_counter()
+    call(x, Plot(gpu=gpu == "1"))
+    print(time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    print_first_call_time(*sys.argv[1:])

@@ -1,6 +1,6 @@
 """Times clrecur against AccRQA, PyRQA and pyunicorn on the same data, and checks that their answers agree.
 
-All run in this process, one after the other and after a warm-up. On a GPU, AccRQA and PyRQA use it too.
+All run in this process after a warm-up, but for the cold times. On a GPU, AccRQA and PyRQA use it too.
 """
 
 import argparse
@@ -8,13 +8,14 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from peer_tools import PEERS, Floats, Plot, best_time, check, with_accrqa, with_clrecur
+from peer_tools import PEERS, Floats, Plot, best_time, check, first_call_time, with_accrqa, with_clrecur
 
 import clrecur
 
 WIDTH = 1000
 TITLES = {"clrecur": "clrecur", "accrqa": "AccRQA", "pyrqa": "PyRQA", "pyunicorn": "pyunicorn"}
 MOST_SAMPLES_FOR_PYUNICORN = 20_000  # it stores the distances
+MOST_SAMPLES_FOR_COLD_PEER = 100_000  # beyond, a first call takes as long as any
 
 Curves = dict[str, dict[int, float]]
 
@@ -80,6 +81,7 @@ def lengths(args: argparse.Namespace, plot: Plot) -> None:
     ]
     signal = clrecur.roessler(most)
     curves: Curves = {}
+    cold: Curves = {}
     for tool in ["clrecur", *args.peers]:
         times = curves[tool] = {}
         for size in sizes:
@@ -95,22 +97,31 @@ def lengths(args: argparse.Namespace, plot: Plot) -> None:
             times[size], answer = best_time(call, args.repeats if times.get(last, 0) < 0.1 else 1)
             if tool != "clrecur":
                 check(tool, ours(convention=tool), answer)
-        print(
-            TITLES[tool], *(f"{size:,}: {1000 * seconds:.3g} ms" for size, seconds in times.items()), sep="; "
-        )
+        show(TITLES[tool], times)
+        if tool in ("clrecur", "accrqa"):
+            most_cold = max(times) if tool == "clrecur" else MOST_SAMPLES_FOR_COLD_PEER
+            first = partial(first_call_time, tool, gpu=plot.gpu, device=args.device)
+            cold[tool] = {size: first(size) for size in times if size <= most_cold}
+            show(f"{TITLES[tool]}, cold", cold[tool])
     if args.plot:
-        draw(curves, clrecur.Context(args.device).device.name, args.plot)
+        draw(curves, cold, clrecur.Context(args.device).device.name, args.plot)
 
 
-def draw(curves: Curves, device: str, path: str) -> None:
+def show(title: str, times: dict[int, float]) -> None:
+    print(title, *(f"{size:,}: {1000 * seconds:.3g} ms" for size, seconds in times.items()), sep="; ")
+
+
+def draw(curves: Curves, cold: Curves, device: str, path: str) -> None:
     from matplotlib import figure, rc_context
 
     page = figure.Figure(figsize=(6.4, 3.8), layout="constrained")
     axes = page.add_subplot(xscale="log", yscale="log", xlabel="samples", ylabel="seconds")
-    axes.set_title(f"One recurrence analysis on {device}")
+    axes.set_title(f"One recurrence analysis on a machine with {device}", fontsize="medium")
     for tool, times in curves.items():
         label = TITLES[tool] + (" (one CPU core)" if tool == "pyunicorn" else "")
-        axes.plot(list(times), list(times.values()), marker="o", markersize=3, label=label)
+        (line,) = axes.plot(list(times), list(times.values()), marker="o", markersize=3, label=label)
+        if first := cold.get(tool):
+            axes.plot(list(first), list(first.values()), "--", color=line.get_color(), label=f"{label}, cold")
     axes.grid(alpha=0.3)
     axes.legend()
     with rc_context({"svg.fonttype": "none"}):
