@@ -27,7 +27,7 @@ KINDS = {
     "White noise, dim 3": "noise.npy --dim 3 --threshold 0.84",
     "EEG, dim 5": "eeg.npy --dim 5 --delay 8 --threshold 1.3",
     "EEG, dim 20": "eeg.npy --dim 20 --delay 8 --threshold 4.4",
-    "EEG, 8 channels, dim 3": "eeg8.npy --columns 1:8 --dim 3 --delay 8 --threshold 5.2",
+    "EEG, 8 channels, dim 3": "eeg8.npy --column all --dim 3 --delay 8 --threshold 5.2",
     "EEG, joint plot of two, dim 5": "eeg.npy --joint other.npy --dim 5 --delay 8 --threshold 2",
 }
 

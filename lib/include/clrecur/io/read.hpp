@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "clrecur/export.h"
+#include "clrecur/message.hpp"
 #include "clrecur/series.hpp"
 
 namespace clrecur::io {
@@ -106,6 +107,13 @@ struct Recording {
   /// What the user should hear about: skipped lines, which column was taken, missing samples. Each is a short
   /// sentence that does not name the file.
   std::vector<std::string> notes;
+  /// Those of the notes that bear on a result.
+  std::vector<Caution> cautions;
+
+  /// The seconds in a unit of the time axis, where the file tells.
+  std::optional<double> seconds_per_unit;
+  /// Where the file has dates: the seconds from 1970-01-01 00:00 to the time 0 of the axis.
+  std::optional<double> epoch;
 
   /// Samples in each channel.
   [[nodiscard]] std::size_t length() const { return values.size() / channels; }
