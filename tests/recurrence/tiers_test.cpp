@@ -121,6 +121,7 @@ TEST_CASE("a baked program is taken if the work so far repays it, or if it needs
   };
   Tuning tuning = with_baking(Baking::when_repaid);
   tuning.cull_block = 0;
+  tuning.builds_beside = false;
   {
     runtime::Stream stream(Context(device_name(), {.cache_dir = cache.path()}));
     const ResidentJob resident(stream, job, tuning);
@@ -140,6 +141,18 @@ TEST_CASE("a baked program is taken if the work so far repays it, or if it needs
   const ResidentJob resident(stream, job, tuning);
   CHECK(takes_baked(resident, program(3), share(0)));
   CHECK_FALSE(takes_baked(resident, program(2), share(0.6)));
+
+  Tuning beside = tuning;
+  beside.builds_beside = true;
+  const ResidentJob patient(stream, job, beside);
+  const int built = runtime::program_counts().built;
+  CHECK(takes_baked(patient, program(4), share(9)));
+  CHECK_FALSE(takes_baked(patient, program(4), share(1.1)));
+  takes_baked(patient, program(4), share(1.1));
+  CHECK_GT(stream.timings().compile, 0);
+  CHECK(takes_baked(patient, program(4), share(0)));
+  stream.kernel(program(4), "gather");
+  CHECK_EQ(runtime::program_counts().built, built + 1);
 }
 
 TEST_CASE("a short job takes the baked programs that are there, clusters included") {

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -126,6 +127,7 @@ def check(peer: str, ours: Floats, theirs: Any) -> None:
 
 def print_first_call_time(tool: str, samples: str, gpu: str, device: str) -> None:
     __import__(tool)
+    warnings.simplefilter("ignore")
     call = functools.partial(with_clrecur, device=device) if tool == "clrecur" else PEERS[tool]
     x = clrecur.roessler(int(samples))
     start = time.perf_counter()

@@ -4,6 +4,7 @@ All run in this process after a warm-up, but for the cold times. On a GPU, AccRQ
 """
 
 import argparse
+import warnings
 from dataclasses import replace
 from functools import partial
 
@@ -74,7 +75,7 @@ def windows(args: argparse.Namespace, plot: Plot) -> None:
 
 
 def lengths(args: argparse.Namespace, plot: Plot) -> None:
-    """Time against length. A tool drops out once its next length would take longer than --patience."""
+    """Time against length. A peer drops out once its next length would take longer than --patience."""
     most = args.samples or 1_000_000
     sizes = [
         size for power in range(2, 8) for digit in (1, 2, 5) if 200 <= (size := digit * 10**power) <= most
@@ -86,7 +87,7 @@ def lengths(args: argparse.Namespace, plot: Plot) -> None:
         times = curves[tool] = {}
         for size in sizes:
             last = max(times, default=size)
-            if times.get(last, 0) * (size / last) ** 2 > args.patience:
+            if tool != "clrecur" and times.get(last, 0) * (size / last) ** 2 > args.patience:
                 break
             if tool == "pyunicorn" and size > MOST_SAMPLES_FOR_PYUNICORN:
                 break
@@ -145,6 +146,7 @@ def main() -> None:
     parser.add_argument("--plot", help="for lengths: the figure's file")
     args = parser.parse_args()
 
+    warnings.simplefilter("ignore", clrecur.CautionWarning)
     device = clrecur.Context(args.device).device
     print("device:", device.name)
     studies[args.study](args, Plot(gpu=device.kind == "gpu"))

@@ -115,8 +115,12 @@ std::map<std::string, std::function<Run(std::size_t)>> all_cases() {
   };
 }
 
-void time_case(const Context& context, const std::string& name, const Run& run, std::size_t repeats) {
-  std::string summary = run(context);
+void time_case(const Context& context, const std::string& name, const Run& run, std::size_t repeats,
+               double warm_up) {
+  // A short job gets its fastest kernels only once it has been repeated for a while.
+  std::string summary;
+  for (double total = 0; total < warm_up;)
+    total += sorted_seconds(1, [&] { summary = run(context); }).front();
   const auto seconds = sorted_seconds(std::max<std::size_t>(repeats, 1), [&] { summary = run(context); });
   std::cout << fmt::format("{:24} median {:.5f} s  ({:.5f} to {:.5f})  {}", name, seconds[seconds.size() / 2],
                            seconds.front(), seconds.back(), summary)
@@ -128,12 +132,14 @@ int run_benchmarks(int argc, char** argv) {
   std::string device;
   std::string input_path;
   std::size_t repeats = 0;
+  double warm_up = 0;
   std::vector<std::string> wanted;
   po::options_description options("Options");
-  options.add_options()                                                                                   //
-      ("device", po::value(&device), "as for clrecur")                                                    //
-      ("input-path", po::value(&input_path)->default_value("auto"), "auto, buffer, image or local")       //
-      ("repeat", po::value(&repeats)->default_value(5), "timed runs, after one that builds the kernels")  //
+  options.add_options()                                                                              //
+      ("device", po::value(&device), "as for clrecur")                                               //
+      ("input-path", po::value(&input_path)->default_value("auto"), "auto, buffer, image or local")  //
+      ("repeat", po::value(&repeats)->default_value(5), "timed runs")                                //
+      ("warm-up", po::value(&warm_up)->default_value(3), "seconds of runs before those")             //
       ("case", po::value(&wanted), "NAME:SIZE; the option's name may be left out")("help", "print this");
   po::variables_map given;
   po::store(po::command_line_parser(argc, argv)
@@ -158,7 +164,8 @@ int run_benchmarks(int argc, char** argv) {
     const auto found = cases.find(word.substr(0, colon));
     if (colon == std::string::npos || found == cases.end())
       throw clrecur::OptionError(fmt::format("'{}' is not NAME:SIZE", word));
-    time_case(context, word, found->second(std::stoul(word.substr(colon + 1))), repeats);
+    time_case(context, word, found->second(std::stoul(word.substr(colon + 1))), repeats,
+              std::max(warm_up, 1e-9));
   }
   return 0;
 }

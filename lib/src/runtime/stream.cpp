@@ -14,6 +14,7 @@
 #include "clrecur/error.hpp"
 #include "runtime/command_chain.hpp"
 #include "runtime/device.hpp"
+#include "runtime/side_builds.hpp"
 
 namespace clrecur::runtime {
 namespace {
@@ -74,6 +75,18 @@ struct Stream::State {
   Clock::time_point began = Clock::now();
   Clock::time_point last_progress{};
   double last_fraction = 0;
+  SideBuilds side_builds;
+
+  void count_as_building(const std::function<void()>& wait) {
+    if (side_builds.empty()) return;
+    const Clock::time_point start = Clock::now();
+    wait();
+    build_seconds += base::seconds_since(start);
+  }
+
+  void report_build() const {
+    if (progress && !progress({Progress::building, last_fraction})) throw Cancelled();
+  }
 
   /// Keeps a buffer out of the pool until the commands have finished, whichever stream allocated it.
   void keep(cl_mem memory) {
@@ -163,6 +176,7 @@ std::span<const double> Stream::host_values(const Series& series, std::vector<do
 
 Timings Stream::timings() {
   finish();
+  state_->count_as_building([&] { state_->side_builds.wait_for_all(); });
   Timings timings = state_->commands.timings();
   timings.compile += state_->build_seconds;
   timings.compute = std::max(0.0, base::seconds_since(state_->began) - timings.compile);
@@ -185,11 +199,9 @@ Kernel Stream::kernel(const Source& source, const char* name) {
       finish();  // or the commands that run meanwhile would count as compiling
       start = Clock::now();
     };
-    const auto before_building = [&] {
-      if (state_->progress && !state_->progress({Progress::building, state_->last_fraction}))
-        throw Cancelled();
-    };
-    const Device::Program program = state_->device->program(source, before_loading, before_building);
+    state_->count_as_building([&] { state_->side_builds.wait_for(source); });
+    const Device::Program program =
+        state_->device->program(source, before_loading, [&] { state_->report_build(); });
     const auto kernel = std::make_shared<cl::Kernel>(program.handle, name);
     const std::size_t limit = kernel->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device->handle());
     if (program.is_new) {
@@ -198,6 +210,12 @@ Kernel Stream::kernel(const Source& source, const char* name) {
     }
     return Kernel{{kernel, kernel->get()}, std::min(limit, device().max_work_group_size)};
   });
+}
+
+void Stream::build_beside(const Source& source) {
+  if (!state_->side_builds.can_start(source)) return;
+  state_->report_build();
+  state_->side_builds.start(*state_->device, source);
 }
 
 bool Stream::has_program(const Source& source) const { return state_->device->has_program(source); }

@@ -17,6 +17,19 @@ struct UnbuiltPrograms {
   std::map<std::string, double> work;
 };
 
+bool is_repaid(runtime::Stream& stream, const runtime::Source& baked, double work, bool counts_for_later) {
+  const auto unbuilt = stream.lasting<UnbuiltPrograms>("unbuilt programs");
+  const std::lock_guard lock(unbuilt->mutex);
+  if (unbuilt->work.size() >= max_unbuilt_programs) unbuilt->work.clear();
+  const auto [entry, is_new] = unbuilt->work.try_emplace(baked.key());
+  double& before = entry->second;
+  // One look at the disk is enough. A program that is there repays its loading at once.
+  if (is_new && stream.has_cached_program(baked)) before = work_that_repays_a_build;
+  if (before + work >= work_that_repays_a_build) return true;
+  if (counts_for_later) before += work;
+  return false;
+}
+
 constexpr const char* metric_macros[] = {"EUCLIDEAN", "MAXIMUM", "MANHATTAN"};
 
 }  // namespace
@@ -32,19 +45,12 @@ bool takes_baked(const ResidentJob& resident, runtime::Source baked, const Pass&
   runtime::Stream& stream = resident.stream;
   const double work =
       pass.cells * static_cast<double>(pass.components + 2) / std::max(stream.device().compute_units, 1U);
-  if (work >= work_that_repays_a_build) return true;
+  if (work >= work_that_outlasts_a_build) return true;
   if (pass.group > 0) baked.define("GROUP", pass.group);
   if (stream.has_program(baked)) return true;
-
-  const auto unbuilt = stream.lasting<UnbuiltPrograms>("unbuilt programs");
-  const std::lock_guard lock(unbuilt->mutex);
-  if (unbuilt->work.size() >= max_unbuilt_programs) unbuilt->work.clear();
-  const auto [entry, is_new] = unbuilt->work.try_emplace(baked.key());
-  double& before = entry->second;
-  // One look at the disk is enough. A program that is there repays its loading at once.
-  if (is_new && stream.has_cached_program(baked)) before = work_that_repays_a_build;
-  if (before + work >= work_that_repays_a_build) return true;
-  if (pass.is_whole) before += work;
+  if (!is_repaid(stream, baked, work, pass.is_whole)) return false;
+  if (!resident.tuning.builds_beside || stream.has_cached_program(baked)) return true;
+  stream.build_beside(baked);
   return false;
 }
 

@@ -15,6 +15,8 @@ enum class Tier { general, baked };
 /// In cells times (components + 2), for each compute unit. A general program is done with this sooner than a
 /// baked one is built, but that then serves later runs too.
 inline constexpr double work_that_repays_a_build = 1.5e9;
+/// A general program takes as long for this as a build does.
+inline constexpr double work_that_outlasts_a_build = 8 * work_that_repays_a_build;
 
 /// Makes a program of either tier.
 using Recipe = std::function<runtime::Source(Tier)>;
@@ -30,7 +32,8 @@ struct Pass {
 double cells_of(Tasks tasks);
 
 /// Whether the pass is to use `baked`: if that needs no build, or if this pass and those that have done
-/// without it so far are long enough to repay one. A tuning can also force either tier.
+/// without it so far are long enough to repay one. Where that build can run beside a short pass, it is
+/// started for later passes. A tuning can also force either tier.
 bool takes_baked(const ResidentJob& resident, runtime::Source baked, const Pass& pass);
 
 /// The program of the tier that the pass is to use.

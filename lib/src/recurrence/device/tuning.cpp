@@ -34,6 +34,7 @@ Tuning tuning_of_kind(const DeviceInfo& device) {
   tuning.max_launch_cells = units * (is_cpu ? 250'000'000 : 1'000'000'000) / (device.fp64 ? 1 : 16);
   tuning.max_image_texels = device.max_image_texels;
   tuning.native_float64 = device.fp64;
+  tuning.builds_beside = device.kind == DeviceKind::gpu;
   return tuning;
 }
 

@@ -50,6 +50,7 @@ struct Tuning {
   std::size_t max_launch_cells = 1;
   std::size_t max_image_texels = 0;
   bool native_float64 = true;
+  bool builds_beside = false;  ///< whether the compiler can run while kernels do, and not on their cores
 
   Baking baking = Baking::structure;
 
