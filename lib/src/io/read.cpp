@@ -6,7 +6,9 @@
 
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
+#include "clrecur/io/time.hpp"
 #include "io/containers.hpp"
+#include "io/duration.hpp"
 #include "io/formats.hpp"
 #include "io/input.hpp"
 #include "io/selection.hpp"
@@ -76,6 +78,21 @@ Recording read_format(Input& input, const ReadOptions& options) {
   }
 }
 
+/// A range of times is cut from all the samples, since only the whole axis tells where it lies.
+Recording read_with_times(Input& input, const ReadOptions& options) {
+  ReadOptions counted = options;
+  if (is_in_time(options.samples)) counted.samples.clear();
+  Recording recording = read_format(input, counted);
+  if (options.sampling_rate) {
+    recording.seconds_per_unit = 1;
+    recording.epoch = recording.utc_offset = std::nullopt;
+  }
+  interpret_time_axis(recording, options.time_unit);
+  if (is_in_time(options.samples))
+    crop(recording, Timeline(recording).span(options.samples, mention("samples")));
+  return recording;
+}
+
 /// Puts the file's name before the message of an InputError.
 template <class Read>
 auto read_naming(Input input, const ReadOptions& options, Read read) {
@@ -116,7 +133,12 @@ std::span<const std::string_view> value_names(RawType) {
 
 void validate(const ReadOptions& options) {
   if (!trim(options.column).empty()) split_column_list(options.column);
-  SampleRange::parse(options.samples);
+  if (is_in_time(options.samples)) {
+    check_time_range(options.samples, mention("samples"));
+  } else {
+    SampleRange::parse(options.samples);
+  }
+  check_time_unit(options.time_unit);
   check_encoding(options.encoding);
   parse_delimiter(options.delimiter);
   parse_decimal(options.decimal);
@@ -129,12 +151,12 @@ void validate(const ReadOptions& options) {
 
 Recording read_recording(const std::filesystem::path& path, const ReadOptions& options) {
   validate(options);
-  return read_naming(Input(path), options, read_format);
+  return read_naming(Input(path), options, read_with_times);
 }
 
 Recording parse_recording(std::string_view bytes, const ReadOptions& options, const std::string& name) {
   validate(options);
-  return read_naming(Input(bytes, name), options, read_format);
+  return read_naming(Input(bytes, name), options, read_with_times);
 }
 
 std::string read_bytes(const std::filesystem::path& path) { return Input(path).take_bytes(); }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "clrecur/error.hpp"
+#include "plot/calendar_ticks.hpp"
 #include "plot/page.hpp"
 
 namespace clrecur::plot {
@@ -52,6 +53,36 @@ double sample_at(std::span<const double> times, double time) {
   return before + (scale * time - scale * earlier) / (scale * *next - scale * earlier);
 }
 
+/// Where `seconds` fall among the samples from `first` to `last`, by linear interpolation.
+double sample_on_clock(const TimeAxis& time, std::size_t first, std::size_t last, double seconds) {
+  while (last - first > 1) {
+    const std::size_t middle = first + (last - first) / 2;
+    (time.clock(middle) <= seconds ? first : last) = middle;
+  }
+  const double step = time.clock(last) - time.clock(first);
+  return static_cast<double>(first) +
+         (step > 0 ? std::clamp((seconds - time.clock(first)) / step, 0.0, 1.0) : 0);
+}
+
+/// Gives the axis round dates or clock times, or for less than two seconds, fractions of a second.
+bool mark_clock(Axis& axis, const TimeAxis& time, std::size_t first, std::size_t last,
+                std::size_t max_ticks) {
+  const double low = time.clock(first);
+  const double high = time.clock(last);
+  auto [marks, label] = calendar_ticks(low, high, max_ticks, time.time_of_day);
+  if (label.empty()) return false;
+  axis.ticks = {std::move(marks)};
+  axis.label = label;
+  if (axis.ticks.marks.empty()) {
+    const double start = std::floor(low + 1e-6);
+    axis.ticks = linear_ticks(low - start, high - start, {.max_count = max_ticks});
+    for (Tick& tick : axis.ticks.marks) tick.value += start;
+    axis.label = "Seconds after " + label;
+  }
+  for (Tick& tick : axis.ticks.marks) tick.value = sample_on_clock(time, first, last, tick.value);
+  return true;
+}
+
 }  // namespace
 
 std::size_t ticks_across(double length) {
@@ -79,6 +110,7 @@ Axis sample_axis(const TimeAxis& time, std::size_t first, std::size_t count, std
   const auto from = static_cast<double>(first);
   const double to = from + static_cast<double>(count - 1);
   Axis axis{from - 0.5, to + 0.5};
+  if (time.clock && mark_clock(axis, time, first, first + count - 1, max_ticks)) return axis;
 
   const bool has_times = time.times.size() >= first + count && rises(time.times.subspan(first, count));
   if (has_times) {

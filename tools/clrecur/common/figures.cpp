@@ -17,11 +17,19 @@ plot::Signal signal_of(const Source& source) {
   for (std::size_t k = 0; k < recording.channels; ++k) {
     if (!recording.units[k].empty()) signal.names[k] += fmt::format(" ({})", recording.units[k]);
   }
-  signal.time = {recording.time(0), recording.sampling_rate, recording.times, recording.time_name};
+  signal.time = time_axis_of(recording);
   return signal;
 }
 
 }  // namespace
+
+plot::TimeAxis time_axis_of(const io::Recording& recording) {
+  plot::TimeAxis axis{recording.time(0), recording.sampling_rate, recording.times, recording.time_name};
+  const io::Timeline time(recording);
+  if (time.has_clock()) axis.clock = [time](std::size_t sample) { return time.seconds(sample); };
+  axis.time_of_day = !time.has_dates();
+  return axis;
+}
 
 void FigureOptions::add_to(OptionSet& options) {
   options.add_action("size", "W[xH]", "the figure's size in pixels, 300 to 10000",
@@ -68,9 +76,10 @@ void DrawnMeasures::check(const RqaSpec& spec, bool has_lines, std::vector<std::
 }
 
 void MatrixView::add_to(OptionSet& options) {
-  options.add_action("zoom", "FROM:TO[,FROM:TO]",
-                     "show these vectors, counted from 1; a second range is for j",
-                     [this](const Argument& argument) { set_zoom(argument); });
+  options.add_action(
+      "zoom", "FROM:TO[,FROM:TO]",
+      "show these vectors, counted from 1, or these times, as in 580s:680s; a second range is for j",
+      [this](const Argument& argument) { set_zoom(argument); });
   options.add_switch("distances", "show the distances, with no threshold", distances_);
   options.add_action("pixels", "N", "average the plot down to N x N pixels (default: as many as fit)",
                      [this](const Argument& argument) {
@@ -89,6 +98,11 @@ void MatrixView::require(const OptionSet& options, bool met, std::string_view wh
 
 void MatrixView::set_zoom(const Argument& argument) {
   for (const Argument& text : argument.split(',')) {
+    if (io::is_in_time(text.text) && zoom_.size() < 2) {
+      io::check_time_range(text.text, mention("zoom"));
+      zoom_.push_back({.in_time = std::string(text.text)});
+      continue;
+    }
     const std::vector<Argument> ends = text.split(':');
     if (ends.size() != 2 || zoom_.size() == 2) argument.refuse("FROM:TO or FROM:TO,FROM:TO");
     Range& range = zoom_.emplace_back();
@@ -99,17 +113,23 @@ void MatrixView::set_zoom(const Argument& argument) {
   }
 }
 
-std::optional<Region> MatrixView::region(const RecurrencePlot& matrix) const {
+std::optional<Region> MatrixView::region(const RecurrencePlot& matrix, const PlotSources& sources) const {
   if (zoom_.empty()) return std::nullopt;
-  const auto cut = [](const Range& range, std::size_t vectors) {
+  const auto cut = [](Range range, std::size_t vectors, const Source& source) {
+    if (!range.in_time.empty()) {
+      const io::SampleSpan span = io::Timeline(source.recording).span(range.in_time, mention("zoom"), true);
+      if (span.step != 1) Argument{"--zoom", range.in_time}.refuse("FROM:TO, with no step");
+      range = {span.first + 1, span.first + span.count};
+    }
     if (range.from > vectors) {
       throw InputError(fmt::format("--zoom starts at vector {}, but the plot has {}", range.from, vectors));
     }
     return std::pair{range.from - 1, std::min(range.to.value_or(vectors), vectors) - range.from + 1};
   };
   Region region;
-  std::tie(region.first_row, region.rows) = cut(zoom_.front(), matrix.rows());
-  std::tie(region.first_column, region.columns) = cut(zoom_.back(), matrix.columns());
+  std::tie(region.first_row, region.rows) = cut(zoom_.front(), matrix.rows(), sources.first);
+  std::tie(region.first_column, region.columns) =
+      cut(zoom_.back(), matrix.columns(), sources.cross ? *sources.cross : sources.first);
   return region;
 }
 
@@ -118,14 +138,20 @@ void MatrixView::draw(const plot::Figure& figure, RecurrencePlot& matrix, const 
   look.signal = signal(sources);
   if (sources.cross) look.cross = signal_of(*sources.cross);
   if (!sources.joint.empty()) look.cross = signal_of(*sources.joint.front());
+  // A zoom such as 580s:680s is shown in the numbers in which it is given.
+  if (!zoom_.empty() && zoom_.front().in_time.ends_with('s') &&
+      sources.first.recording.time_name.ends_with("(s)")) {
+    look.signal.time.clock = nullptr;
+    if (look.cross) look.cross->time.clock = nullptr;
+  }
 
   const auto at_most = [this](std::size_t room) { return std::min(pixels_.value_or(room), room); };
   if (distances_) {
     const std::size_t pixels = at_most(plot::distance_plot_pixels(figure, look));
-    plot::draw_distance_plot(figure, matrix.distance_picture(pixels, region(matrix)), look);
+    plot::draw_distance_plot(figure, matrix.distance_picture(pixels, region(matrix, sources)), look);
   } else {
     const std::size_t pixels = at_most(plot::recurrence_plot_pixels(figure, look));
-    plot::draw_recurrence_plot(figure, matrix.picture(pixels, region(matrix)), look);
+    plot::draw_recurrence_plot(figure, matrix.picture(pixels, region(matrix, sources)), look);
   }
 }
 

@@ -11,6 +11,9 @@
 
 namespace clrecur::cli {
 
+/// A view of the recording's times and dates.
+plot::TimeAxis time_axis_of(const io::Recording& recording);
+
 /// The look that all figures of one call share.
 class FigureOptions {
  public:
@@ -42,7 +45,7 @@ class MatrixView {
 
   [[nodiscard]] bool shows_distances() const { return distances_; }
   /// The zoom range, cut to the plot.
-  [[nodiscard]] std::optional<Region> region(const RecurrencePlot& matrix) const;
+  [[nodiscard]] std::optional<Region> region(const RecurrencePlot& matrix, const PlotSources& sources) const;
   void draw(const plot::Figure& figure, RecurrencePlot& matrix, const PlotSources& sources) const;
   /// A view of the first series' samples and time axis.
   [[nodiscard]] plot::Signal signal(const PlotSources& sources) const;
@@ -52,6 +55,8 @@ class MatrixView {
   struct Range {
     std::size_t from = 1;
     std::optional<std::size_t> to;
+    /// Unless it is empty, it replaces those two.
+    std::string in_time;
   };
 
   void set_zoom(const Argument& argument);

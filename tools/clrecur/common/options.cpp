@@ -62,6 +62,8 @@ Option& OptionSet::add_action(std::string name, std::string value_name, std::str
 void OptionSet::describe_value(Option& added, const schema::Option& option, Form form, const Value& usual) {
   added.value_name = option.value_name.empty() ? form.value_name : option.value_name;
   added.negatable = added.value_name.empty();
+  added.counts_samples = option.is(schema::in_samples);
+  if (added.counts_samples) added.value_name += "|TIME";
   added.choices = form.choices;
   added.implicit_value = option.implied;
   if (!form.choices.empty()) added.help += ": " + one_of(form.choices);
@@ -142,7 +144,7 @@ void OptionSet::split(Words words) {
   }
 }
 
-void OptionSet::apply(const Option& option) const {
+void OptionSet::apply(const Option& option) {
   const std::string written = "--" + option.name;
   bool seen = false;
   for (const Given& item : given_) {
@@ -152,7 +154,8 @@ void OptionSet::apply(const Option& option) const {
       throw OptionError(fmt::format("{} needs a value: {}", written, option.value_name));
     }
     seen = true;
-    option.apply({written, item.text});
+    const bool is_duration = option.counts_samples && io::is_in_time(item.text);
+    option.apply({written, is_duration ? durations_.add({written, item.text}) : item.text});
   }
 }
 

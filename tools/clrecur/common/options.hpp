@@ -10,6 +10,7 @@
 
 #include "clrecur/schema/option.hpp"
 #include "common/console.hpp"
+#include "common/durations.hpp"
 #include "common/values.hpp"
 
 namespace clrecur::cli {
@@ -26,6 +27,8 @@ struct Option {
   std::function<void(const Argument&)> apply;
   char letter = 0;
   bool repeatable = false;
+  /// It takes a duration too, and then gets a stand-in.
+  bool counts_samples = false;
   /// Adds --no-NAME to a switch.
   bool negatable = false;
   /// Makes the value optional: the next word counts as the value only if it is among `choices`.
@@ -100,6 +103,8 @@ class OptionSet {
   /// one. If --help is among the words, prints the help instead and returns false.
   [[nodiscard]] bool parse(Words words);
 
+  [[nodiscard]] const Durations& durations() const { return durations_; }
+
   /// The words that are no options.
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
   /// Throws OptionError unless there is exactly one. `what` is its name in the usage line.
@@ -142,7 +147,7 @@ class OptionSet {
   [[nodiscard]] std::string unknown_option_message(const std::string& word) const;
   [[nodiscard]] std::string help() const;
   void split(Words words);
-  void apply(const Option& option) const;
+  void apply(const Option& option);
 
   std::string usage_;
   std::string summary_;
@@ -150,6 +155,7 @@ class OptionSet {
   std::deque<Option> options_;
   std::vector<Given> given_;
   std::vector<std::string> operands_;
+  Durations durations_;
 };
 
 /// "; did you mean 'X'?" for the candidate that `word` begins or nearly spells; otherwise empty.

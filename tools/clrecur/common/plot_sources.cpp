@@ -4,9 +4,45 @@
 
 namespace clrecur::cli {
 
-SettledPlot PlotSources::settled(const Context& context, const Request& request, Console& console,
-                                 bool without_threshold) const {
+namespace {
+
+/// The first series', then those of the others.
+std::vector<io::Timeline> timelines_of(const PlotSources& sources) {
+  std::vector times{io::Timeline(sources.first.recording)};
+  for (const SharedSource& further : sources.joint) times.emplace_back(further->recording);
+  if (sources.cross) times.emplace_back(sources.cross->recording);
+  return times;
+}
+
+/// Cuts the series to the dates that they share, and returns whether that left anything out.
+bool align_sources(PlotSources& sources, Console& console) {
+  std::vector<SharedSource*> others;
+  for (SharedSource& further : sources.joint) others.push_back(&further);
+  if (sources.cross) others.push_back(&sources.cross);
+  if (others.empty()) return false;
+  std::vector names{sources.first.label()};
+  for (const SharedSource* other : others) names.push_back((*other)->label());
+  const auto [spans, note] = io::align(timelines_of(sources), names);
+  if (spans.empty()) return false;
+  console.note(names.front() + ": " + note);
+  io::crop(sources.first.recording, spans.front());
+  for (std::size_t k = 0; k < others.size(); ++k) {
+    Source part = **others[k];
+    io::crop(part.recording, spans[k + 1]);
+    *others[k] = std::make_shared<const Source>(std::move(part));
+  }
+  return true;
+}
+
+}  // namespace
+
+SettledPlot PlotSources::settled(const Context& context, const Request& general, Console& console,
+                                 bool without_threshold) {
+  const bool is_cut = general.align == io::Align::time && align_sources(*this, console);
+  const Request request = general.counted(timelines_of(*this), console);
+  sweep = request.sweep;
   RqaInput input(first.recording.series());
+  if (is_cut) input.notes.former_defaults.push_back(mention("align", "position"));
   if (cross) input.cross = cross->recording.series();
   for (std::size_t k = 0; k < joint.size(); ++k) {
     const auto& [given, own] = request.joint[k];
@@ -23,9 +59,13 @@ schema::RqaLabels PlotSources::labels(const Request& request, const RqaResult& r
                                       const Console& console) const {
   schema::RqaLabels labels{.series = first.record(),
                            .convention = request.convention,
-                           .windows = request.sweep.windows,
+                           .windows = sweep.windows,
                            .spell = console.spelling()};
   if (result.start) labels.time = first.recording.time(*result.start);
+  if (const io::Timeline time(first.recording); time.has_clock()) {
+    const std::size_t start = result.start.value_or(0);
+    labels.series += {{"date", time.date(start)}, {"end_date", time.date(start + result.samples - 1)}};
+  }
   if (cross) labels.cross = cross->record();
   for (std::size_t k = 0; k < joint.size(); ++k)
     labels.joint.push_back({joint[k]->record(), request.joint[k].own});

@@ -16,11 +16,13 @@ struct PlotSources {
   Source first;
   SharedSource cross;
   std::vector<SharedSource> joint;
+  /// The request's lists and windows in counts of these samples, after settled().
+  Sweep sweep;
 
-  /// Their plot, which they must outlive. It tells the console what is chosen for auto, and of the default
-  /// rate unless the plot is `without_threshold`.
+  /// Aligns them, and gives their plot, which they must outlive. It tells the console what is chosen for
+  /// auto, and of the default rate unless the plot is `without_threshold`.
   [[nodiscard]] SettledPlot settled(const Context& context, const Request& request, Console& console,
-                                    bool without_threshold = false) const;
+                                    bool without_threshold = false);
 
   /// For the record of a result of theirs.
   [[nodiscard]] schema::RqaLabels labels(const Request& request, const RqaResult& result,

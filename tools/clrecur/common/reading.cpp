@@ -58,7 +58,11 @@ std::vector<Source> split_channels(const Source& source) {
                        .sampling_rate = whole.sampling_rate,
                        .start_time = whole.start_time,
                        .times = whole.times,
-                       .time_name = whole.time_name};
+                       .time_name = whole.time_name,
+                       .seconds_per_unit = whole.seconds_per_unit,
+                       .epoch = whole.epoch,
+                       .utc_offset = whole.utc_offset,
+                       .calendar = whole.calendar};
     part.values.reserve(whole.length());
     for (std::size_t i = channel; i < whole.values.size(); i += whole.channels) {
       part.values.push_back(whole.values[i]);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "clrecur/error.hpp"
+#include "clrecur/schema/read.hpp"
 #include "common/reading.hpp"
 
 namespace clrecur::cli {
@@ -30,20 +31,27 @@ void add_second_series_options(OptionSet& options, Request& request) {
   options.add("cross", "FILE", "make the cross plot against this file", request.cross_file);
   options.add("cross-column", "COLUMNS", "its columns; without --cross, in the same file",
               request.cross_column);
-  options.add("cross-samples", "FROM:TO", "its samples", request.cross_samples);
+  options.add("cross-samples", "FROM:TO", "its samples, which are then paired by position",
+              request.cross_samples);
   options.add("joint", "FILE", "make the joint plot with this file; may be repeated", request.joint_files);
   options.add("joint-column", "COLUMNS", "its columns; without --joint, in the same file",
               request.joint_columns);
+  options.add(request.align, schema::align_option);
   schema::rqa_options(request.spec, [&](auto& member, const schema::Option& described) {
     if (!described.is(schema::per_series)) return;
     Option& option = options.add(member, described);
     option.help = "its own --" + option.name + (described.is(schema::may_be_auto) ? ", or auto" : "");
     option.name.insert(0, "joint-");
     option.repeatable = true;
+    option.counts_samples = false;  // each series has its own, so joint_options() sees to that
     option.apply = [&request, name = std::string(described.name)](const Argument& argument) {
       request.joint_values[name].emplace_back(argument.text);
     };
   });
+}
+
+bool is_duration(const schema::Option& option, std::string_view text) {
+  return option.is(schema::in_samples) && io::is_in_time(text);
 }
 
 std::vector<JointOptions> joint_options(const Request& request, const OptionSet& options) {
@@ -63,7 +71,9 @@ std::vector<JointOptions> joint_options(const Request& request, const OptionSet&
     schema::rqa_options(joint[k].given, [&](auto& member, const schema::Option& option) {
       const auto values = request.joint_values.find(option.name);
       if (values == request.joint_values.end()) return;
-      parse({"--joint-" + dashed(option.name), joint_entry(values->second, k)}, member, option);
+      const std::string name = "--joint-" + dashed(option.name);
+      const std::string text = joint_entry(values->second, k);
+      parse({name, is_duration(option, text) ? stand_in({name, text}) : text}, member, option);
       joint[k].own.emplace_back(option.name);
     });
     joint_spec(request.spec, joint[k].given, joint[k].own, request.sweep);
@@ -117,6 +127,10 @@ void Request::add_measure_options(OptionSet& options) {
 void Request::check(const OptionSet& options) {
   io::validate(read);
   options.require("cross-samples", is_cross(), "--cross or --cross-column");
+  options.require("align", is_cross() || !joint_files.empty() || !joint_columns.empty(),
+                  "a cross or joint plot");
+  if (!cross_samples.empty() && !options.given("align")) align = io::Align::position;
+  durations = options.durations();
   sweep.windows = windows.windows();
   validate(spec, sweep);
   double combinations = 1;
@@ -130,6 +144,28 @@ void Request::check(const OptionSet& options) {
   }
   joint = joint_options(*this, options);
   check_search(*this, options);
+}
+
+Request Request::counted(std::span<const io::Timeline> times, Console& console) const {
+  Request own = *this;
+  durations.count(schema::rqa_options, own.spec, times[0], console);
+  durations.count(schema::window_options, own.windows, times[0], console);
+  own.sweep.windows = own.windows.windows();
+  schema::for_each_list(own.spec, own.sweep, [&](auto& /*member*/, const schema::Option& option, auto& list) {
+    const std::string text = durations.counted(option.name, times[0], console);
+    if (list.empty() || text.empty()) return;
+    list.clear();
+    parse({"--" + dashed(option.name), text}, list);
+  });
+  for (std::size_t k = 0; k < joint.size(); ++k) {
+    schema::rqa_options(own.joint[k].given, [&](auto& member, const schema::Option& option) {
+      const auto values = joint_values.find(option.name);
+      const std::string text = values == joint_values.end() ? "" : joint_entry(values->second, k);
+      const std::string name = "--joint-" + dashed(option.name);
+      if (is_duration(option, text)) parse({name, in_samples({name, text}, times[k + 1])}, member);
+    });
+  }
+  return own;
 }
 
 void Request::refuse_lists(const OptionSet& options) const {

@@ -33,6 +33,9 @@ struct Request {
   std::string cross_file;
   std::string cross_column;
   std::string cross_samples;
+  io::Align align = io::Align::time;
+  /// Those options hold stand-ins, but in what counted() returns.
+  Durations durations;
 
   // Each list below is empty, has one entry for all further series, or has one for each.
   std::vector<std::string> joint_files;
@@ -54,6 +57,9 @@ struct Request {
   void check(const OptionSet& options);
   /// Throws OptionError if an option has a list.
   void refuse_lists(const OptionSet& options) const;
+
+  /// With durations as counts of samples. `times` are those of the first series, and then of the joint ones.
+  [[nodiscard]] Request counted(std::span<const io::Timeline> times, Console& console) const;
 
   [[nodiscard]] bool is_cross() const { return !cross_file.empty() || !cross_column.empty(); }
   /// `files` and those of the second series.

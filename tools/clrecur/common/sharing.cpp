@@ -32,7 +32,7 @@ std::string RecordedCall::note() const {
   const auto add = [&](char kind, const std::string& field) {
     text.append(1, kind).append(field).append(1, '\0');
   };
-  if (has_current_defaults) add('D', "2");
+  add('D', std::to_string(defaults));
   add('F', folder);
   add('C', command);
   for (const std::string& option : options) add('O', option);
@@ -45,11 +45,11 @@ RecordedCall RecordedCall::from_note(std::string_view note) {
   if (!note.starts_with(note_start) || !note.ends_with('\0')) {
     throw CheckpointError("the shards are not this command's: the program that wrote them must merge them");
   }
-  RecordedCall call{.has_current_defaults = false};
+  RecordedCall call{.defaults = 1};
   for (note.remove_prefix(note_start.size()); !note.empty(); note.remove_prefix(note.find('\0') + 1)) {
     const char kind = note.front();
     const std::string field(note.substr(0, note.find('\0')).substr(kind == '\0' ? 0 : 1));
-    if (kind == 'D') call.has_current_defaults = true;
+    if (kind == 'D') call.defaults = field == "2" ? 2 : 3;
     if (kind == 'F') call.folder = field;
     if (kind == 'C') call.command = field;
     if (kind == 'O') call.options.push_back(field);

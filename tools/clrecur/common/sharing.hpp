@@ -25,8 +25,8 @@ struct RecordedCall {
   std::vector<std::string> options;  ///< each a word such as --dim=3
   std::vector<std::string> operands;
   std::vector<std::string> inputs;  ///< the values and operands that name files to read
-  /// Whether the defaults were those of today. The shards of version 0.1.0 do not say so.
-  bool has_current_defaults = true;
+  /// Rises when defaults change. The shards of version 0.1.0 do not state it, and have 1.
+  int defaults = 3;
 
   [[nodiscard]] std::string note() const;
   /// Throws CheckpointError unless `note` is one that note() has made.

@@ -15,7 +15,9 @@ Record prefixed(const std::string& prefix, const Value& series) {
   return record;
 }
 
-Record all_fields(const Subject& subject) { return subject.series + subject.parameters + subject.others; }
+Record all_fields(const Subject& subject) {
+  return subject.series + subject.dates + subject.parameters + subject.others;
+}
 
 /// The main parameters always are; the others only where they are not the default.
 bool is_worth_showing(const Field& field) {
@@ -37,6 +39,8 @@ Subject::Subject(const Record& record) : parameters(part(record, "parameters")) 
         others += prefixed(k == 0 ? "joint_" : fmt::format("joint{}_", k + 1), (*joint)[k]);
     } else if (value.as<Record>() != nullptr) {
       others += prefixed(name + '_', value);
+    } else if (const auto date = std::ranges::find(dates, name, &Field::name); date != dates.end()) {
+      date->value = value;
     } else {
       series.push_back({name, value});
     }
@@ -53,7 +57,7 @@ Record Subject::last_columns() const {
   record += others;
   std::rotate(std::ranges::find(record, "ties", &Field::name),
               std::ranges::find(record, "threshold_share", &Field::name), record.end());
-  return record;
+  return std::move(record) + dates;
 }
 
 Heading::Heading(std::size_t count, const std::function<Subject(std::size_t)>& subject_of)

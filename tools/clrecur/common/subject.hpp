@@ -15,6 +15,8 @@ struct Subject {
   explicit Subject(const Record& record);
 
   Record series;
+  /// Of its first and last sample. They are unset if it has none, so that all rows have the same columns.
+  Record dates{{"date", {}}, {"end_date", {}}};
   Record parameters;
   /// The second series, with names such as "cross_file" and "joint2_dim".
   Record others;

@@ -107,9 +107,10 @@ int run_embed(Words words, Console& console) {
   const Context context = device.open(console);
   const Source source = Reader(console).read(file, read);
   EmbedResult result;
-  result.spec = spec;
   result.samples = source.recording.length();
   naming(source, [&] {
+    options.durations().count(schema::embed_options, spec, io::Timeline(source.recording), console);
+    result.spec = spec;
     if (delay_only) {
       static_cast<DelayResult&>(result) = choose_delay(context, source.recording.series(), spec);
     } else {

@@ -162,11 +162,9 @@ void draw_hmm_sample(const Context& context, HmmOptions& own, Console& console) 
 }
 
 void draw_decoded(const plot::Figure& figure, const io::Recording& recording, const hmm::Path& path) {
-  const plot::TimeAxis time{
-      recording.sampling_rate ? recording.start_time : static_cast<double>(recording.first_sample),
-      recording.sampling_rate, recording.times, recording.time_name};
-  plot::draw_states(figure, path.states,
-                    {.signal = {recording.values, recording.channels, recording.names, time}});
+  plot::draw_states(
+      figure, path.states,
+      {.signal = {recording.values, recording.channels, recording.names, time_axis_of(recording)}});
 }
 
 void run_hmm_action(HmmAction action, const Context& context, const HmmOptions& own, const HmmInput& input,

@@ -54,7 +54,11 @@ void name_old_search(std::vector<std::string>& words) {
 
 // Names each old default, unless the call gives that option itself.
 RecordedCall with_its_defaults(RecordedCall call) {
-  if (call.has_current_defaults) return call;
+  const bool has_second_series = std::ranges::any_of(call.options, [](const std::string& word) {
+    return word.starts_with("--cross") || word.starts_with("--joint");
+  });
+  if (call.defaults < 3 && has_second_series) call.options.emplace_back("--align=position");
+  if (call.defaults > 1) return call;
   const auto name_of = [](std::string_view word) { return word.substr(0, word.find('=')); };
   const bool analyses_plots = call.command == "rqa" || call.command == "significance";
   for (const auto& [word, command] : old_defaults) {

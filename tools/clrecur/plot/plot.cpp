@@ -76,14 +76,14 @@ int run_plot(Words words, Console& console) {
   check_outputs({path}, request.inputs({file}));
 
   const Context context = device.open(console);
-  const PlotSources sources = PlotReader(request, console).read(file);
+  PlotSources sources = PlotReader(request, console).read(file);
   naming(sources.first, [&] {
     const auto [input, spec, choices] = sources.settled(context, request, console, distances);
     RecurrencePlot matrix(context, input, spec);
     console.caution(matrix.cautions());
     if (format) {
       export_options.format = *format;
-      export_options.region = view.region(matrix);
+      export_options.region = view.region(matrix, sources);
       export_matrix(matrix, path, export_options);
     } else {
       view.draw(figure, matrix, sources);

@@ -71,7 +71,7 @@ class StudyRunner {
   [[nodiscard]] bool can_batch() const {
     const Request& request = plan_.request;
     return !plan_.is_sweep() && !plan_.rr_only && !request.is_cross() && request.joint.empty() &&
-           !has_auto(request.spec);
+           !has_auto(request.spec) && request.durations.empty();
   }
 
   /// `done` is the share of the whole study that ends with this plot.
@@ -125,7 +125,7 @@ class StudyRunner {
 
   void analyse(SeriesResults& analysis) {
     auto [input, spec, choices] = analysis.sources.settled(context_, plan_.request, console_);
-    const Sweep& sweep = plan_.request.sweep;
+    const Sweep& sweep = analysis.sources.sweep;
     if (plan_.rr_only) {
       const std::vector thresholds = sweep.threshold.empty() ? std::vector{*spec.threshold} : sweep.threshold;
       spec.threshold.reset();

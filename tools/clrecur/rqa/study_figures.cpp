@@ -61,10 +61,12 @@ void StudyFigures::draw(const StudyPlan& plan, Study& study) const {
   if (!plot_.empty()) draw_main(plan, study);
   if (!histogram_plot_.empty()) plot::draw_histograms(look_.at(histogram_plot_), analysis.results.front());
   if (!profile_plot_.empty()) {
-    // A time column may count years, and the figure would call them seconds.
+    // Lags of months or years are better told in samples than in seconds.
     const io::Recording& recording = analysis.sources.first.recording;
-    plot::draw_profile(look_.at(profile_plot_), analysis.results.front(),
-                       recording.time_name.ends_with("(s)") ? recording.sampling_rate : std::nullopt);
+    std::optional<double> rate;
+    if (recording.sampling_rate && recording.seconds_per_unit.value_or(2) <= 1)
+      rate = *recording.sampling_rate / *recording.seconds_per_unit;
+    plot::draw_profile(look_.at(profile_plot_), analysis.results.front(), rate);
   }
 }
 

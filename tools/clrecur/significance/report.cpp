@@ -40,6 +40,7 @@ void for_each_test_row(const SignificanceResult& result, bool null_values,
 
 void write_tests_table(Output& output, const SignificanceReport& report, bool null_values) {
   TextTable table;
+  const io::Timeline time(report.sources.first.recording);
   for (const SignificanceResult& result : report.tests) {
     for_each_test_row(result, null_values, [&](Record row) {
       if (!null_values) {
@@ -49,7 +50,10 @@ void write_tests_table(Output& output, const SignificanceReport& report, bool nu
           return field.name == "low_corrected" || field.name == "high_corrected";
         });
       }
-      if (result.observed.start) row.insert(row.begin(), {"start", *result.observed.start});
+      if (const std::optional<std::size_t> start = result.observed.start) {
+        if (time.has_clock()) row.insert(row.begin(), {"date", time.date(*start)});
+        row.insert(row.begin(), {"start", *start});
+      }
       table.record(row);
     });
   }

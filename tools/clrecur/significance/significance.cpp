@@ -68,11 +68,13 @@ class SignificanceCommand final : public SharedCommand {
     sharing_.check(options, destination_.path, {figure_.path}, request_.inputs({file}));
 
     const Context context = sharing_.open(device_, console);
-    const PlotSources sources = PlotReader(request_, console).read(file);
+    PlotSources sources = PlotReader(request_, console).read(file);
     std::vector<SignificanceResult> tests;
     naming(sources.first, [&] {
       const auto [input, plot, choices] = sources.settled(context, request_, console);
-      const std::optional<Windows>& windows = request_.sweep.windows;
+      const io::Timeline time(sources.first.recording);
+      options.durations().count(schema::surrogate_options, spec_.surrogates, time, console);
+      const std::optional<Windows>& windows = sources.sweep.windows;
       tests = windows ? significance_windows(context, input, plot, *windows, spec_)
                       : std::vector{significance(context, input, plot, spec_)};
     });

@@ -86,10 +86,12 @@ int run_surrogate(Words words, Console& console) {
   check_outputs({path}, {file});
 
   const Context context = device.open(console);
-  const PlotSources sources = PlotReader(request, console).read(file);
+  PlotSources sources = PlotReader(request, console).read(file);
   const Series series = sources.first.recording.series();
   std::vector<double> table;
   naming(sources.first, [&] {
+    options.durations().count(schema::surrogate_options, spec, io::Timeline(sources.first.recording),
+                              console);
     if (has_twins) {
       const SettledPlot plot = sources.settled(context, request, console);
       console.caution(plot.input.notes.cautions);

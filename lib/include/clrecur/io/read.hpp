@@ -39,7 +39,8 @@ struct ReadOptions {
   /// Names, numbers from 1 and ranges, separated by commas: "2", "Fz,Cz", "2:13", "2:", "1:9:2". "all" is
   /// every column of numbers but time and index columns. Empty: the only such column; several are an error.
   std::string column;
-  /// "from:to", inclusive and from 1, with either end optional; "from:to:step" thins the samples.
+  /// "from:to", inclusive and from 1, with either end optional; "from:to:step" thins the samples. Or a
+  /// range of times, as Timeline::span() takes it.
   std::string samples;
   /// Makes one channel of the chosen columns (by default "all"), read row by row.
   bool flatten = false;
@@ -54,6 +55,8 @@ struct ReadOptions {
 
   /// Replaces the file's own time axis, if it has one.
   std::optional<double> sampling_rate;
+  /// What a time column counts, such as "ms", if its name does not tell.
+  std::string time_unit;
   FileFormat format = FileFormat::automatic;
   Layout layout = Layout::automatic;
 
@@ -81,6 +84,11 @@ struct ReadOptions {
   std::size_t raw_offset = 0;
   bool big_endian = false;
 };
+
+/// How a time axis tells dates: by its `epoch`, if it has one; by an `epoch` that is only a time of day; as
+/// years such as 1975.5; or as digits such as 19750701 and 197507.
+enum class Calendar { epoch, time_of_day, years, digits };
+CLRECUR_API std::span<const std::string_view> value_names(Calendar);
 
 /// The chosen samples of a file.
 struct Recording {
@@ -114,6 +122,10 @@ struct Recording {
   std::optional<double> seconds_per_unit;
   /// Where the file has dates: the seconds from 1970-01-01 00:00 to the time 0 of the axis.
   std::optional<double> epoch;
+  /// The seconds by which the clock of these dates is ahead of UTC, where the file tells.
+  std::optional<double> utc_offset;
+  /// Timeline of clrecur/io/time.hpp gives the dates.
+  Calendar calendar = Calendar::epoch;
 
   /// Samples in each channel.
   [[nodiscard]] std::size_t length() const { return values.size() / channels; }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -47,6 +48,11 @@ struct TimeAxis {
   std::span<const double> times;
   /// Empty: "Sample", "Time (s)" with a sampling rate, or "Time" with `times`.
   std::string label;
+  /// Gives the axis dates and clock times: the seconds of a sample from 1970-01-01 00:00, which must not
+  /// fall.
+  std::function<double(std::size_t sample)> clock;
+  /// Whether `clock` tells only the time of day.
+  bool time_of_day = false;
 };
 
 /// A view of the series to draw beside a plot. With no values, it still gives the axis its times.

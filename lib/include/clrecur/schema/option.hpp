@@ -23,6 +23,7 @@ enum Trait : unsigned {
   of_search = 8,      ///< steers `auto_value`, and changes nothing once that is settled
   unreported = 16,    ///< is not among a result's parameters
   library_only = 32,  ///< is no option of the command or of Python
+  in_samples = 64,    ///< counts samples, so the command and Python take a duration too
 };
 
 /// The texts are static and end in a null character.

@@ -14,7 +14,8 @@ namespace clrecur::schema {
 /// Checkpoints and the columns of CSV depend on the order, so a new option goes last.
 inline constexpr auto rqa_options = [](auto& spec, auto&& option) {
   option(spec.dim, Option{"dim", "embedding dimension", per_series | may_be_auto, &Sweep::dim});
-  option(spec.delay, Option{"delay", "embedding delay in samples", per_series | may_be_auto, &Sweep::delay});
+  option(spec.delay,
+         Option{"delay", "embedding delay in samples", per_series | may_be_auto | in_samples, &Sweep::delay});
   option(spec.metric, Option{"metric", "the distance between vectors", per_series});
   option(spec.threshold,
          Option{"threshold", "vectors recur when they are closer than this", per_series, &Sweep::threshold});
@@ -37,23 +38,23 @@ inline constexpr auto rqa_options = [](auto& spec, auto&& option) {
   option(spec.theiler, Option{"theiler",
                               "leave out cells with |i - j| < N, or auto (default: auto if dim or delay is; "
                               "else 1, or 0 in a cross plot)",
-                              may_be_auto});
+                              may_be_auto | in_samples});
   option(spec.theiler_scope, Option{"theiler_scope", "what those cells are left out of"});
-  option(spec.lmin, Option{"lmin", "the shortest diagonal line", of_measures, &Sweep::lmin});
-  option(spec.vmin, Option{"vmin", "the shortest vertical line", of_measures, &Sweep::vmin});
+  option(spec.lmin, Option{"lmin", "the shortest diagonal line", of_measures | in_samples, &Sweep::lmin});
+  option(spec.vmin, Option{"vmin", "the shortest vertical line", of_measures | in_samples, &Sweep::vmin});
   option(spec.border_lines, Option{"border_lines", "diagonal lines that the border cuts", of_measures});
   option(spec.main_diagonal_in_lmax,
          Option{"main_diagonal_in_lmax", "without a Theiler window, the main diagonal can be Lmax",
                 of_measures});
   option(spec.recurrence_times, Option{"recurrence_times", "add W, Wmax and Wentr", of_measures});
   option(spec.recurrence_time, Option{"recurrence_time", "how a recurrence time is measured", of_measures});
-  option(spec.wmin, Option{"wmin", "the shortest recurrence time", of_measures});
+  option(spec.wmin, Option{"wmin", "the shortest recurrence time", of_measures | in_samples});
   option(spec.border_gaps,
          Option{"border_gaps", "recurrence times may end at the border or at a missing vector", of_measures});
   option(spec.trend, Option{"trend", "add TREND", of_measures});
   option(spec.profile, Option{"profile", "add the recurrence rate of each diagonal", of_measures});
-  option(spec.max_lag,
-         Option{"max_lag", "the farthest diagonal of TREND and the profile (default: all)", of_measures});
+  option(spec.max_lag, Option{"max_lag", "the farthest diagonal of TREND and the profile (default: all)",
+                              of_measures | in_samples});
   option(spec.network,
          Option{"network", "add the recurrence network's degree, clustering and transitivity", of_measures});
   option(spec.precision, Option{"precision", "decide as float64 does, or in float32"});
@@ -100,8 +101,8 @@ struct CLRECUR_API WindowOptions {
 };
 
 inline constexpr auto window_options = [](auto& spec, auto&& option) {
-  option(spec.window, Option{"window", "analyse sliding windows of N samples"});
-  option(spec.step, Option{"step", "samples from one window to the next (default: the window)"});
+  option(spec.window, Option{"window", "analyse sliding windows of N samples", in_samples});
+  option(spec.step, Option{"step", "samples from one window to the next (default: the window)", in_samples});
 };
 
 /// What the record of an analysis tells, and its result does not know.

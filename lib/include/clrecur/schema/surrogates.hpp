@@ -16,6 +16,7 @@ inline constexpr auto surrogate_options = [](auto& spec, auto&& option) {
   option(spec.block,
          Option{.name = "block",
                 .help = "samples in a block of block-shuffle (default: the square root of the length)",
+                .traits = in_samples,
                 .needs = {"method", "block-shuffle"}});
   option(spec.iterations,
          Option{.name = "iterations", .help = "the most rounds of iaaft", .needs = {"method", "iaaft"}});
