@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._context import context_for
 from ._inputs import Inputs
-from ._keywords import PLOT, RUNNING, keywords
+from ._keywords import PLOT, RUNNING, TIMING, keywords
 from ._options import BatchOptions, PlotOptions, SweepOptions
 from ._results import RqaResult, RqaResults, make_results, warn_of
 from ._samples import SeriesLike
@@ -57,7 +57,7 @@ def _analyse(inputs: Inputs, label: Hashable = None) -> list[RqaResult]:
     return make_results(records, inputs, label, warn=False)
 
 
-@keywords(_core.rqa_options + _core.window_options + RUNNING)
+@keywords(_core.rqa_options + _core.window_options + TIMING + RUNNING)
 def rqa_batch(
     batch: Iterable[SeriesLike] | Mapping[Any, SeriesLike], **options: Unpack[BatchOptions]
 ) -> RqaResults:
@@ -74,7 +74,7 @@ def rqa_batch(
     members = [
         (label, Inputs(series, shared, name)) for (label, series), name in zip(items, names, strict=True)
     ]
-    if not members or members[0][1].lists:
+    if not members or members[0][1].lists or members[0][1].has_durations:
         results = [result for label, inputs in members for result in _analyse_member(inputs, label)]
     else:
         first = members[0][1]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from . import _core, _log
+from . import _core, _log, _time
 from ._context import context_for
-from ._keywords import RUNNING, keywords
+from ._keywords import RUNNING, TIMING, keywords
 from ._options import EmbedOptions
 from ._samples import Samples, SeriesLike
 from ._stored import Computed, optional_module, show, table
@@ -74,7 +74,7 @@ class EmbedResult(Computed):
         )
 
 
-@keywords(_core.embed_options + RUNNING)
+@keywords(_core.embed_options + TIMING + RUNNING)
 def embed(series: SeriesLike, **options: Unpack[EmbedOptions]) -> EmbedResult:
     """Chooses the delay and then the dimension of an embedding. Time is quadratic in the samples.
 
@@ -84,7 +84,8 @@ def embed(series: SeriesLike, **options: Unpack[EmbedOptions]) -> EmbedResult:
     where the E1 of "cao" levels off. All three are computed, and dim_method decides.
     """
     context = context_for(options.get("device"), series)
-    samples = Samples(series, context=context)
-    result = EmbedResult(_core.embed(context._native, samples.native, options, options.get("progress")))
+    samples = Samples(series, context=context).timed(options)
+    counted = _time.in_samples(options, samples.timeline())
+    result = EmbedResult(_core.embed(context._native, samples.native, counted, options.get("progress")))
     _log.caution(result.cautions)
     return result

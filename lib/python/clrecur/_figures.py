@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _time
 from ._stored import optional_module, show
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 pyplot = optional_module("matplotlib.pyplot", "plot()")
 ticker = optional_module("matplotlib.ticker", "plot()")
+dates = optional_module("matplotlib.dates", "plot()")
 
 _LEGEND_LIMIT = 12
 _CHOICE: dict[str, Any] = {"color": "0.3", "linestyle": "--", "linewidth": 1}
@@ -37,15 +39,40 @@ def _axes(ax: Axes | None, size: tuple[float, float] = (6.4, 4.0)) -> tuple[Figu
     return figure, axes
 
 
+def _times(samples: Samples) -> tuple[Any, str]:
+    """The samples' dates, or else their times, or None; and a label."""
+    times, label = samples.time_axis()
+    line = None if times is None or times.dtype.kind == "M" else samples.timeline()
+    if line is None or not line.has_clock():
+        return times, label
+    return _time.dates_of(line), "date" if line.has_dates() else "time of day"
+
+
+def _mark_dates(axis: Any, samples: Samples) -> None:
+    line = samples.timeline()
+    zone = getattr(samples.time_axis()[0], "tz", None)
+    locator = dates.AutoDateLocator(zone, minticks=3, maxticks=7)
+    axis.set_major_locator(locator)
+    if line is None or line.has_dates():
+        axis.set_major_formatter(dates.ConciseDateFormatter(locator, zone))
+    else:
+        axis.set_major_formatter(dates.DateFormatter("%H:%M:%S"))
+
+
 def _even_axis(
-    samples: Samples, start: int, first: int, count: int
+    samples: Samples, start: int, first: int, count: int, axis: Any
 ) -> tuple[NDArray[np.float64], float, str]:
     """The places of an image's vectors, their spacing and a label: in time if that is evenly spaced."""
-    times, label = samples.time_axis()
-    if times is not None and times.dtype.kind != "M" and len(times) > 1:
-        times = np.asarray(times, np.float64)
+    times, label = _times(samples)
+    if times is not None and len(times) > 1:
+        is_dated = times.dtype.kind == "M"
+        times = np.asarray(dates.date2num(getattr(times, "values", times)) if is_dated else times, np.float64)
         step = (times[-1] - times[0]) / (len(times) - 1)
-        if step > 0 and np.abs(times - times[0] - step * np.arange(len(times))).max() < step / 2:
+        # Weekends shift a long series by less than the eye can tell.
+        slack = step * max(0.5, count / 200 if is_dated else 0)
+        if step > 0 and np.abs(times - times[0] - step * np.arange(len(times))).max() < slack:
+            if is_dated:
+                _mark_dates(axis, samples)
             return times[first : first + count], step, _literal(label)
     return start + np.arange(first, first + count, dtype=np.float64), 1.0, "sample"
 
@@ -65,12 +92,11 @@ def recurrence(
 ) -> Figure:
     first_row, rows, first_column, columns = region
     along, beside = inputs.first, inputs.cross or inputs.first
-    x, dx, x_label = _even_axis(along, start, first_row, rows)
-    y, dy, y_label = _even_axis(beside, start, first_column, columns)
-    extent = (x[0] - dx / 2, x[-1] + dx / 2, y[0] - dy / 2, y[-1] + dy / 2)
     shape = float(np.clip(columns / rows, 1 / 3, 3))
-
     figure, axes = _axes(ax, (6.4 / max(shape, 1) ** 0.5 + distances, 6.4 * min(shape, 1) ** 0.5))
+    x, dx, x_label = _even_axis(along, start, first_row, rows, axes.xaxis)
+    y, dy, y_label = _even_axis(beside, start, first_column, columns, axes.yaxis)
+    extent = (x[0] - dx / 2, x[-1] + dx / 2, y[0] - dy / 2, y[-1] + dy / 2)
     # A reduced plot is mostly pale, so its darkest pixel becomes black.
     style = {"cmap": "viridis"} if distances else {"cmap": "Greys", "vmin": 0, "vmax": picture.max() or 1}
     image = axes.imshow(picture.T, origin="lower", extent=extent, aspect="auto", **style)
@@ -83,6 +109,7 @@ def recurrence(
     top = axes.inset_axes((0, 1 + 0.03 / shape**0.5, 1, 0.17 / shape**0.5), sharex=axes)
     top.plot(x, first_values[first_row : first_row + rows], linewidth=0.7)
     top.tick_params(labelbottom=False)
+    top.xaxis.get_offset_text().set_visible(False)
     top.set_ylabel(_signal_label(along))
     # A joint plot is symmetric, so its side is free to show the second series.
     second = inputs.joint[0] if inputs.joint and inputs.cross is None else beside
@@ -91,6 +118,7 @@ def recurrence(
         right.plot(second_values[first_column : first_column + columns], y, linewidth=0.7)
     right.tick_params(labelleft=False)
     right.tick_params(axis="x", labelrotation=90)
+    right.yaxis.get_offset_text().set_visible(False)
     right.set_xlabel(_signal_label(second))
     axes.set(xlim=extent[:2], ylim=extent[2:])
     return figure
@@ -121,7 +149,7 @@ def _abscissa(labels: dict[str, list[Any]], width: int, samples: Samples | None)
     first_times = labels.pop("time", None)
     if "start" in labels:
         starts = np.array(labels.pop("start"))
-        times, label = (None, "") if samples is None else samples.time_axis()
+        times, label = (None, "") if samples is None else _times(samples)
         if times is not None:
             return times[starts + width // 2], f"{_literal(label)} at the window's centre"
         if first_times is not None:
@@ -151,7 +179,7 @@ def measures(
     figure: Figure = pyplot.figure(figsize=(8, 0.6 + 1.5 * rows), layout="constrained")
     panels = figure.subplots(rows, sharex=True, squeeze=False)[:, 0]
     if signal is not None and samples is not None:
-        times = samples.time_axis()[0]
+        times = _times(samples)[0]
         panels[0].plot(np.arange(len(signal)) if times is None else times, signal, linewidth=0.6)
         panels[0].set_ylabel(_signal_label(samples))
         panels[0].margins(x=0)
@@ -162,6 +190,8 @@ def measures(
         panel.set_ylabel(name)
         panel.ticklabel_format(axis="y", useOffset=False)
     panels[-1].set_xlabel(x_label)
+    if x.dtype.kind == "M" and samples is not None:
+        _mark_dates(panels[-1].xaxis, samples)
     if x.dtype.kind == "i":
         panels[-1].xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
     if 1 < len(groups) <= _LEGEND_LIMIT:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
+from . import _core, _time
 from ._context import FilePath
 from ._keywords import keywords, own
 from ._stored import Stored, optional_module
@@ -28,6 +28,7 @@ class Recording(Stored):
         values: Samples, or samples by channels if there are several. NaN is a missing sample.
         names, units: One for each channel.
         times: The time of each sample, labelled `time_name`; with no such label, its place in the file.
+        seconds_per_unit, epoch, utc_offset, calendar: What `times` count, and from when, if the file tells.
         first_sample: The place of sample 0 in the file.
         categories: The word for each code of a categorical series.
         notes: What was skipped, chosen or missing.
@@ -42,6 +43,23 @@ class Recording(Stored):
     first_sample: int
     categories: list[str]
     notes: list[str]
+    seconds_per_unit: float | None = None
+    epoch: float | None = None
+    utc_offset: float | None = None
+    calendar: str = "epoch"
+
+    @property
+    def dates(self) -> NDArray[np.datetime64] | None:
+        """The date and time of each sample on the recording's own clock, or None."""
+        line = self._timeline()
+        return _time.dates_of(line) if line is not None and line.has_dates() else None
+
+    def _timeline(self, time_unit: str | None = None) -> _core.Timeline | None:
+        if not self.time_name or len(self.times) != len(self):
+            return None
+        return _core.Timeline.of(
+            np.ascontiguousarray(self.times, np.float64), vars(self) | {"time_unit": time_unit}
+        )
 
     def labels(self) -> NDArray[np.object_]:
         """The words of a categorical series, with None for a missing one."""
@@ -74,6 +92,7 @@ class ReadOptions(TypedDict, total=False):
     missing: str | float | Sequence[str | float] | None
     categorical: bool | None
     sampling_rate: float | None
+    time_unit: str | None
     format: Literal["auto", "text", "npy", "wav", "edf", "mat", "raw"] | None
     encoding: str | None
     delimiter: str | None

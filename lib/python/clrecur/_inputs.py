@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from . import _core
+from . import _core, _log, _time
 from ._context import context_for
 from ._options import Joint
 from ._samples import Codes, Samples, SeriesLike
@@ -19,25 +19,57 @@ class Inputs:
         if self.progress is not None and not callable(self.progress):
             raise TypeError("progress must be a function of a stage and a fraction")
         cross, joints = options.get("cross"), _as_joints(options.get("joint"))
-        self.request, self.lists = _core.Request.read(dict(options), cross is not None)
+        # The options are read twice if they hold durations.
+        given = {
+            name: list(value) if hasattr(value, "__next__") else value for name, value in options.items()
+        }
+        self.has_durations = bool(_time.with_durations(given))
+        self._read(_time.stand_ins(given) if self.has_durations else given, cross is not None)
         self.context = context_for(options.get("device"), series, cross, *(each.series for each in joints))
 
-        self.codes = codes = self._codes_for({})
-        self.first = Samples(series, what, codes, self.context)
-        self.cross = None if cross is None else Samples(cross, "the cross series", codes, self.context)
+        self.codes = self._codes_for({})
+        roles = [(series, what, self.codes)]
+        roles += [] if cross is None else [(cross, "the cross series", self.codes)]
+        roles += [(each.series, "the joint series", self._codes_for(each.options)) for each in joints]
+        all_samples, is_cut = self._aligned(roles, given)
+        self.first, *self.joint = all_samples
+        self.cross = None if cross is None else self.joint.pop(0)
+        if self.has_durations:
+            self._read(_counted(given, self.first, what), cross is not None)
+
         self.native = _core.Input(self.first.native)
+        if is_cut:
+            self.native.mark_aligned()
         if self.cross is not None:
             self.native.cross(self.cross.native)
-        self.joint = [self._join(each) for each in joints]
+        for samples, each in zip(self.joint, joints, strict=True):
+            self.native.join(samples.native, _counted(each.options, samples, "the joint series"))
         self._fingerprints = self._take_fingerprints()
 
-    def _codes_for(self, own: dict[str, Any]) -> Codes | None:
-        return {} if self.request.has_labels(own) else None
+    def _read(self, options: dict[str, Any], is_cross: bool) -> None:
+        self.options = options
+        self.request, self.lists = _core.Request.read(dict(options), is_cross)
 
-    def _join(self, joint: Joint) -> Samples:
-        samples = Samples(joint.series, "the joint series", self._codes_for(joint.options), self.context)
-        self.native.join(samples.native, joint.options)
-        return samples
+    def _codes_for(self, own: dict[str, Any]) -> Codes | None:
+        return {} if self.request.has_labels(own and _time.stand_ins(own)) else None
+
+    def _aligned(
+        self, roles: list[tuple[Any, str, Codes | None]], options: dict[str, Any]
+    ) -> tuple[list[Samples], bool]:
+        """The series over the dates that they share, and whether that leaves anything out."""
+        whole = [Samples(*role, self.context).timed(options) for role in roles]
+        if len(whole) == 1:
+            return whole, False
+        lines, lengths = [each.timeline() for each in whole], [each.length() for each in whole]
+        spans, note = _core.align(lines, lengths, [name for _, name, _ in roles], options)
+        if not spans:
+            return whole, False
+        _log.receive(_log.INFO, note)
+        parts = zip(whole, spans, roles, strict=True)
+        return [
+            Samples(samples.part(slice(*span)), name, codes, self.context).timed(options)
+            for samples, span, (_, name, codes) in parts
+        ], True
 
     def _take_fingerprints(self) -> list[bytes]:
         return [each.fingerprint() for each in (self.first, self.cross, *self.joint) if each is not None]
@@ -61,7 +93,18 @@ class Inputs:
 
         joint = [Joint(cut(samples), **own) for samples, own in zip(self.joint, joint_options, strict=True)]
         cross = None if self.cross is None else cut(self.cross)
-        return cut(self.first), {"cross": cross, "joint": joint or None, "device": self.context}
+        others = {"cross": cross, "joint": joint or None, "align": "position"}
+        return cut(self.first), {**others, "device": self.context}
+
+
+def _counted(options: dict[str, Any], samples: Samples, what: str) -> dict[str, Any]:
+    if not _time.with_durations(options):
+        return options
+    try:
+        return _time.in_samples(options, samples.timeline())
+    except ValueError as error:
+        error.args = error.args if what == "the series" else (f"{what}: {error}",)
+        raise
 
 
 def _as_joints(joint: Any) -> list[Joint]:

@@ -25,13 +25,17 @@ RUNNING = own(
     device='"auto", "gpu", "cpu", "host", an index, a part of a name, a Device or a Context',
     progress="called as progress(stage, fraction) about ten times a second; it may raise to stop the call",
 )
+TIMING = own(
+    sampling_rate="samples per second, for durations and times; it replaces the series' own time axis",
+    time_unit='what the numbers of a time axis count, if its name does not tell: "ms", "s", "d", "y"...',
+)
 PARTNERS = own(
     cross="the second series of a cross plot, of any length",
     joint="the second series of a joint plot; or a Joint, with options of its own; or a list of those",
 )
 PER_SERIES = [option for option in _core.rqa_options if option["per_series"]]
 SWEEPABLE = [option["name"] for option in _core.rqa_options if option["sweepable"]]
-PLOT = _core.rqa_options + PARTNERS + RUNNING
+PLOT = [*_core.rqa_options, *PARTNERS, _core.align_option, *TIMING, *RUNNING]
 
 
 def _help(option: Option) -> str:
@@ -40,6 +44,8 @@ def _help(option: Option) -> str:
         text += ": " + ", ".join(f'"{word}"' for word in option["choices"])
     if option.get("may_be_auto") and option["default"] is not None:
         text += ', or "auto"'
+    if option.get("in_samples"):
+        text += '; a duration such as "2s" works too'
     return textwrap.fill(text + ".", 104, initial_indent=" " * 4, subsequent_indent=" " * 8)
 
 

@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Mapping
 
+INFO = 1
 _WARNING = 2
 _PACKAGE = os.path.dirname(__file__) + os.sep
 _warned: set[str] = set()

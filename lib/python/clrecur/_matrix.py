@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _log
+from . import _core, _log, _time
 from ._context import FilePath
 from ._inputs import Inputs
 from ._keywords import PLOT, keywords
 from ._options import PlotOptions
-from ._samples import SeriesLike
+from ._samples import Samples, SeriesLike
 from ._stored import optional_module
 
 if TYPE_CHECKING:
@@ -34,7 +34,8 @@ class RecurrencePlot:
         RecurrencePlot(x, dim=3, delay=6, threshold=1.2).matrix()
 
     Rows are vectors of the series, and columns those of `cross` if there is one. Each method takes `rows` and
-    `columns`, slices that choose a region. An array above `max_bytes`, by default 2 GiB, raises MemoryError.
+    `columns`, slices that choose a region: of vectors, or of times with both ends, as slice("580s", "680s").
+    An array above `max_bytes`, by default 2 GiB, raises MemoryError.
 
     Attributes:
         shape: Rows and columns of the whole plot.
@@ -146,7 +147,8 @@ class RecurrencePlot:
 
     def _region(self, rows: slice, columns: slice) -> tuple[int, int, int, int]:
         self._inputs.check_unchanged()
-        return *_side(rows, self.shape[0], "rows"), *_side(columns, self.shape[1], "columns")
+        along, beside = self._inputs.first, self._inputs.cross or self._inputs.first
+        return *_side(rows, self.shape[0], "rows", along), *_side(columns, self.shape[1], "columns", beside)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self.matrix(), dtype)
@@ -155,9 +157,11 @@ class RecurrencePlot:
         return f"<RecurrencePlot of {self.shape[0]} x {self.shape[1]} cells>"
 
 
-def _side(chosen: slice, length: int, name: str) -> tuple[int, int]:
+def _side(chosen: slice, length: int, name: str, samples: Samples) -> tuple[int, int]:
     if not isinstance(chosen, slice):
         raise TypeError(f"{name} must be a slice, such as slice(100, 200)")
+    if times := _time.time_range(chosen):
+        chosen = slice(*_core.find_span(samples.timeline(), name, times), chosen.step)
     first, end, step = chosen.indices(length)
     if step != 1 or end <= first:
         raise ValueError(f"{name} must choose one or more adjacent vectors of the {length}")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 from ._context import DeviceLike
 from ._keywords import PER_SERIES, Progress, keywords
 from ._samples import SeriesLike
+from ._time import Duration
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -30,7 +31,7 @@ class _PerSeries(TypedDict, total=False):
 
 class JointOptions(_PerSeries, total=False):
     dim: int | Literal["auto"] | None
-    delay: int | Literal["auto"] | None
+    delay: int | Duration | Literal["auto"] | None
     threshold: float | None
     rate: float | None
 
@@ -55,32 +56,37 @@ class _Running(TypedDict, total=False):
     progress: Progress | None
 
 
-class _Search(_Running, total=False):
+class _Timing(TypedDict, total=False):
+    sampling_rate: float | None
+    time_unit: str | None
+
+
+class _Search(_Running, _Timing, total=False):
     delay_method: Literal["mutual-information", "autocorrelation", "zero-crossing", "first-minimum"] | None
-    max_delay: int | None
+    max_delay: int | Duration | None
     dim_method: Literal["correlation", "false-neighbours", "cao"] | None
     max_dim: int | None
 
 
 class EmbedOptions(_Search, total=False):
-    delay: int | Literal["auto"] | None
-    theiler: int | None
+    delay: int | Duration | Literal["auto"] | None
+    theiler: int | Duration | None
     normalize: Normalize | None
 
 
 class _PerCall(_Search, total=False):
     convention: Convention | None
-    theiler: int | Literal["auto"] | None
+    theiler: int | Duration | Literal["auto"] | None
     theiler_scope: Literal["diagonals", "all", "lines"] | None
     border_lines: Literal["keep", "discard", "keep-longest", "extend"] | None
     main_diagonal_in_lmax: bool | None
     recurrence_times: bool | None
     recurrence_time: Literal["gap", "gap-plus-one", "centre"] | None
-    wmin: int | None
+    wmin: int | Duration | None
     border_gaps: bool | None
     trend: bool | None
     profile: bool | None
-    max_lag: int | None
+    max_lag: int | Duration | None
     network: bool | None
     precision: Literal["exact", "single"] | None
     rounding: Literal["none", "input", "all"] | None
@@ -96,25 +102,26 @@ class _PerCall(_Search, total=False):
 class _Partners(TypedDict, total=False):
     cross: SeriesLike | None
     joint: SeriesLike | Joint | Sequence[Joint] | None
+    align: Literal["time", "position"] | None
 
 
 class _Lists(TypedDict, total=False):
     dim: int | Literal["auto"] | Iterable[int] | None
-    delay: int | Literal["auto"] | Iterable[int] | None
+    delay: int | Duration | Literal["auto"] | Iterable[int | Duration] | None
     threshold: float | Iterable[float] | None
     rate: float | Iterable[float] | None
-    lmin: int | Iterable[int] | None
-    vmin: int | Iterable[int] | None
+    lmin: int | Duration | Iterable[int | Duration] | None
+    vmin: int | Duration | Iterable[int | Duration] | None
 
 
 class _Windows(TypedDict, total=False):
-    window: int | None
-    step: int | None
+    window: int | Duration | None
+    step: int | Duration | None
 
 
 class PlotOptions(JointOptions, _Partners, _PerCall, total=False):
-    lmin: int | None
-    vmin: int | None
+    lmin: int | Duration | None
+    vmin: int | Duration | None
 
 
 class BatchOptions(_Lists, _Windows, _PerSeries, _PerCall):
@@ -134,11 +141,11 @@ class _MethodOptions(TypedDict, total=False):
     )
     count: int | None
     seed: int | None
-    block: int | None
+    block: int | Duration | None
     iterations: int | None
 
 
-class SurrogateOptions(_MethodOptions, JointOptions, _Running, total=False):
+class SurrogateOptions(_MethodOptions, JointOptions, _Running, _Timing, total=False):
     first: int | None
 
 

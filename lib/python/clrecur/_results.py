@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _log
+from . import _core, _log, _time
 from ._inputs import Inputs
 from ._keywords import SWEEPABLE
 from ._matrix import RecurrencePlot
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _SIZES = ("samples", "vectors", "column_vectors", "invalid_vectors", "recurrent_cells", "counted_cells")
 _LABELS = ("series", "start", "time")
+_DATES = ("date", "end_date")
 _THRESHOLDS = ("threshold", "min_threshold", "joint_thresholds")
 _STORED = (*_SIZES, *_LABELS, *_THRESHOLDS, "measures", "undefined", "device", "seconds")
 
@@ -35,6 +36,7 @@ class RqaResult(Stored):
         threshold: The distance that decided, after `rate` or `threshold_unit`; None if none did.
         vectors, column_vectors: The sides of the plot, which differ only in a cross plot.
         start: A window's first sample, from 0. `time` is its time if the series has a time axis.
+        date, end_date: Those of the first and last sample in ISO 8601, if the series has dates or a clock.
         series: In a batch, the place or key of the series.
         cautions: Doubts about the result, each with its "kind" and "message". They are warned of too.
         device, placement: Where the call ran; and the "reason", with the seconds that "auto" estimated.
@@ -54,6 +56,8 @@ class RqaResult(Stored):
     counted_cells: int
     start: int | None
     time: Any = None
+    date: str | None = None
+    end_date: str | None = None
     series: Hashable = None
     cautions: list[dict[str, str]]
     device: dict[str, Any]
@@ -92,7 +96,9 @@ class RqaResult(Stored):
 
     def to_dict(self, *, histograms: bool = False) -> dict[str, Any]:
         """What `clrecur rqa --json` writes, with None for an undefined value."""
-        labels = {name: getattr(self, name) for name in _LABELS if getattr(self, name) is not None}
+        labels = {
+            name: getattr(self, name) for name in (*_LABELS, *_DATES) if getattr(self, name) is not None
+        }
         held = {
             name: getattr(self, name) for name in ("measures", "cautions", "device", "placement", "seconds")
         }
@@ -153,7 +159,7 @@ class RqaResult(Stored):
 
     def _to_state(self) -> dict[str, Any]:
         tables = {name: np.frombuffer(rows, np.int64).tolist() for name, rows in self._tables.items()}
-        fields = {name: getattr(self, name) for name in _STORED}
+        fields = {name: getattr(self, name) for name in (*_STORED, *_DATES)}
         return {
             **fields,
             "placement": self.placement,
@@ -164,7 +170,9 @@ class RqaResult(Stored):
         }
 
     def _from_state(self, state: dict[str, Any]) -> None:
-        vars(self).update({name: state[name] for name in _STORED})
+        vars(self).update(
+            {name: state[name] for name in _STORED} | {name: state.get(name) for name in _DATES}
+        )
         self.placement, self.cautions = state.get("placement"), state.get("cautions", [])
         self._spec, self._call = {"ties": "include"} | state["spec"], state["call"]
         self._tables = {name: np.array(rows, np.int64).tobytes() for name, rows in state["tables"].items()}
@@ -190,6 +198,10 @@ def make_results(
         plain = times.to_pydatetime() if hasattr(times, "to_pydatetime") else times
         for result, time in zip(results, plain.tolist(), strict=True):
             result.time = time
+    if (line := inputs.first.timeline()) is not None and line.has_clock():
+        for result in results:
+            start = result.start or 0
+            result.date, result.end_date = line.date(start), line.date(start + result.samples - 1)
     return results
 
 
@@ -231,7 +243,7 @@ class RqaResults(Stored, Sequence[RqaResult]):
                 columns["threshold_share"] = columns["threshold"]
             columns["threshold"] = [result.threshold for result in self]
         columns.update({name: [getattr(result, name) for result in self] for name in ("samples", "vectors")})
-        return {**columns, **self.measures}
+        return {**columns, **self.measures, **_time.date_columns(self)}
 
     def to_frame(self) -> pandas.DataFrame:
         """A tidy table: a row for each result, with its parameters and measures."""
@@ -265,6 +277,7 @@ class RqaResults(Stored, Sequence[RqaResult]):
             return "RqaResults of 0 analyses"
         columns = self._columns()
         del columns["vectors"], columns["DIV"]
+        columns.pop("end_date", None)
         # An option that is the same throughout is told once, above the table.
         fixed = [name for name in (*SWEEPABLE, "samples") if len(set(columns.get(name, ()))) == 1]
         title = ", ".join(f"{name} {show(columns.pop(name)[0])}" for name in fixed)

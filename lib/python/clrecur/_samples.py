@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _core, _log
+from . import _core, _log, _time
 from ._array import Array, asarray
 from ._context import Context, Handle, address
 from ._files import Recording
@@ -49,7 +49,7 @@ class Samples:
     An Array stays where it is, unless it belongs to another context than the one that is given.
     """
 
-    __slots__ = ("native", "source", "values")
+    __slots__ = ("native", "sampling_rate", "source", "time_unit", "values")
 
     def __init__(
         self,
@@ -60,6 +60,8 @@ class Samples:
     ) -> None:
         self.source = source
         self.values: NDArray[np.float64] | None = None
+        self.sampling_rate: float | None = None
+        self.time_unit: str | None = None
         if isinstance(source, DeviceSamples):
             self.native = _on_device(source)
         elif isinstance(source, Array) and codes is None:
@@ -99,13 +101,33 @@ class Samples:
             samples
         ]
 
+    def length(self) -> int:
+        if self.values is not None:
+            return len(self.values)
+        return self.source.length if isinstance(self.source, DeviceSamples) else len(self.source)
+
+    def timed(self, options: Mapping[str, Any]) -> Samples:
+        """Takes `sampling_rate` and `time_unit` from a call's options."""
+        self.sampling_rate, self.time_unit = options.get("sampling_rate"), options.get("time_unit")
+        if self.sampling_rate is not None and not 0 < self.sampling_rate < np.inf:
+            raise ValueError(f"sampling_rate must be a positive number, not {self.sampling_rate}")
+        return self
+
+    def timeline(self) -> _core.Timeline | None:
+        if isinstance(self.source, Recording) and self.sampling_rate is None:
+            return self.source._timeline(self.time_unit)
+        times, name = self.time_axis()
+        return None if times is None else _time.timeline_of(times, name, self.time_unit)
+
     def time_axis(self) -> tuple[Any, str]:
         """The time of each sample as an array or a pandas index, or None; and a label for it."""
         source = self.source
+        if self.sampling_rate is not None:
+            return np.arange(self.length()) / self.sampling_rate, "time (s)"
         if isinstance(source, Recording) and source.time_name:
             return source.times, source.time_name
         if _is_pandas(source) and hasattr(source, "index"):
-            index = source.index
+            index = _time.plain_index(source.index)
             counts = index.equals(sys.modules["pandas"].RangeIndex(len(index)))
             if index.dtype.kind in "iufM" and not counts:
                 return index, str(index.name or ("index" if index.dtype.kind in "iu" else "time"))

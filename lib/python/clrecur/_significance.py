@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
+from . import _core, _time
 from ._results import RqaResult, RqaResults
 from ._stored import Stored, as_json, optional_module, table
 
@@ -82,10 +82,11 @@ class SignificanceResult(Stored):
         own |= {"profile": self.profile} if self.profile else {}
         return dict(self.observed.to_dict(), **as_json(own))
 
-    def _rows(self) -> list[dict[str, Any]]:
+    def _rows(self, *, dates: bool = True) -> list[dict[str, Any]]:
         place = {name: getattr(self.observed, name) for name in ("start", "time")}
         place = {name: value for name, value in place.items() if value is not None}
-        return [{**place, "measure": name, **test} for name, test in self.measures.items()]
+        last = {name: column[0] for name, column in _time.date_columns([self.observed]).items() if dates}
+        return [{**place, "measure": name, **test, **last} for name, test in self.measures.items()]
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each measure."""
@@ -110,7 +111,7 @@ class SignificanceResult(Stored):
         return "{count} {method} surrogates, seed {seed}, {alternative}".format(**self._options)
 
     def __repr__(self) -> str:
-        rows = self._rows()
+        rows = self._rows(dates=False)
         lines = table([list(rows[0]), *[list(row.values()) for row in rows]])
         return f"SignificanceResult of {self._title()}\n{lines}"
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import _core, _log
 from ._array import Array, asarray
 from ._inputs import Inputs
-from ._keywords import PER_SERIES, PLOT, RUNNING, keywords
+from ._keywords import PER_SERIES, PLOT, RUNNING, TIMING, keywords
 from ._options import SignificanceOptions, SurrogateOptions, WindowedSignificanceOptions
 from ._results import make_results
 from ._samples import SeriesLike, to_labels
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def surrogates(series: Array, **options: Unpack[SurrogateOptions]) -> Array: ...
 @overload
 def surrogates(series: SeriesLike, **options: Unpack[SurrogateOptions]) -> NDArray[Any]: ...
-@keywords(_core.surrogate_options + _core.range_options + PER_SERIES + RUNNING)
+@keywords(_core.surrogate_options + _core.range_options + PER_SERIES + TIMING + RUNNING)
 def surrogates(series: SeriesLike, **options: Any) -> Array | NDArray[Any]:
     """Makes random series that keep some properties of this one.
 
@@ -48,7 +48,7 @@ def surrogates(series: SeriesLike, **options: Any) -> Array | NDArray[Any]:
     inputs.refuse_lists("surrogates")
     context = inputs.context._native
     native, cautions = _core.surrogates(
-        context, inputs.first.native, inputs.request, options, inputs.progress
+        context, inputs.first.native, inputs.request, inputs.options, inputs.progress
     )
     _log.caution(cautions)
     made = Array(native, inputs.context)
@@ -80,7 +80,7 @@ def significance(series: SeriesLike, **options: Any) -> SignificanceResult | Sig
     inputs = Inputs(series, options)
     inputs.refuse_lists("significance")
     in_effect, records, tests = _core.significance(
-        inputs.context._native, inputs.native, inputs.request, options, inputs.progress
+        inputs.context._native, inputs.native, inputs.request, inputs.options, inputs.progress
     )
     pairs = zip(make_results(records, inputs, None), tests, strict=True)
     results = [SignificanceResult(observed, in_effect, *test) for observed, test in pairs]

@@ -100,6 +100,8 @@ void bind_analyses(nb::module_& module) {
       .def(
           "cross", [](RqaInput& input, const Series& series) { input.cross = series; },
           nb::keep_alive<1, 2>())
+      .def("mark_aligned",
+           [](RqaInput& input) { input.notes.former_defaults.push_back(mention("align", "position")); })
       .def(
           "join",
           [](RqaInput& input, const Series& series, const nb::dict& own) {

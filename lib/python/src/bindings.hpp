@@ -16,6 +16,7 @@ void bind_embedding(nanobind::module_& module);
 void bind_ldpc(nanobind::module_& module);
 void bind_surrogates(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
+void bind_time(nanobind::module_& module);
 void bind_random(nanobind::module_& module);
 void bind_hmm(nanobind::module_& module);
 

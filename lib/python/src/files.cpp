@@ -21,6 +21,10 @@ nb::dict read_file(const nb::bytes& file, const nb::dict& given) {
   put("start_time", recording.start_time);
   put("times", to_array(std::move(recording.times)));
   put("time_name", recording.time_name);
+  put("seconds_per_unit", recording.seconds_per_unit);
+  put("epoch", recording.epoch);
+  put("utc_offset", recording.utc_offset);
+  put("calendar", to_name(recording.calendar));
   put("categories", recording.categories);
   put("notes", recording.notes);
   return put.dict;

@@ -117,5 +117,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   clrecur::python::bind_ldpc(module);
   clrecur::python::bind_surrogates(module);
   clrecur::python::bind_files(module);
+  clrecur::python::bind_time(module);
   clrecur::python::bind_hmm(module);
 }

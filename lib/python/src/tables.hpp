@@ -53,6 +53,7 @@ nb::dict describe(const Member& member, const schema::Option& option) {
                                                       {"default", member},
                                                       {"per_series", option.is(schema::per_series)},
                                                       {"may_be_auto", option.is(schema::may_be_auto)},
+                                                      {"in_samples", option.is(schema::in_samples)},
                                                       {"sweepable", option.list.index() != 0}});
 }
 
