@@ -15,7 +15,7 @@ if(BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 else()
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libfmt-dev, libhwy-dev, ocl-icd-opencl-dev, libuchardet-dev, libcairo2-dev, libedf-dev, libmatio-dev, libpng-dev, libsndfile1-dev")
+    "libfmt-dev, libhwy-dev, ocl-icd-opencl-dev, libuchardet-dev, libcairo2-dev, libhdf5-dev, libmatio-dev, libpng-dev, libsndfile1-dev, libzip-dev, zlib1g-dev")
 endif()
 
 include(CPack)

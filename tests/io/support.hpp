@@ -53,6 +53,12 @@ inline std::string integer_bytes(std::uint64_t value, std::size_t size, bool big
   return bytes;
 }
 
+inline std::string int16_bytes(std::initializer_list<int> values, bool big_endian = false) {
+  std::string bytes;
+  for (const int value : values) bytes += integer_bytes(static_cast<std::uint64_t>(value), 2, big_endian);
+  return bytes;
+}
+
 inline void check_holds(const std::string& text, std::string_view part) {
   CHECK_MESSAGE(text.find(part) != std::string::npos, fmt::format("'{}' lacks '{}'", text, part));
 }

@@ -7,12 +7,6 @@
 namespace clrecur::test {
 namespace {
 
-std::string int16_bytes(std::initializer_list<int> values, bool big_endian = false) {
-  std::string bytes;
-  for (const int value : values) bytes += integer_bytes(static_cast<std::uint64_t>(value), 2, big_endian);
-  return bytes;
-}
-
 std::string npy_file(std::string_view type, std::string_view shape, const std::string& data,
                      bool fortran = false, std::size_t version = 1) {
   const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", type,
@@ -26,20 +20,6 @@ std::string wav_file(std::size_t channels, const std::string& data) {
          integer_bytes(1, 2) + integer_bytes(channels, 2) + integer_bytes(8000, 4) +
          integer_bytes(16000 * channels, 4) + integer_bytes(2 * channels, 2) + integer_bytes(16, 2) + "data" +
          integer_bytes(data.size(), 4) + data;
-}
-
-/// Two records of half a second. Fz and Cz have two samples in each, and Resp one. A step is half a unit.
-std::string edf_file(bool bdf) {
-  std::string bytes =
-      fmt::format("{:8}{:80}{:80}01.02.2412.00.00{:8}{:44}{:8}{:8}{:4}", bdf ? "\377BIOSEMI" : "0", "X", "X",
-                  "1024", bdf ? "24BIT" : "", "2", "0.5", "3");
-  bytes += fmt::format("{:16}{:16}{:16}{:240}", "Fz", "Cz", "Resp", "");
-  for (const char* field : {"uV", "-50", "50", "-100", "100"}) bytes += fmt::format("{0:8}{0:8}{0:8}", field);
-  bytes += fmt::format("{:240}{:8}{:8}{:8}{:96}", "", "2", "2", "1", "");
-  for (const int value : {2, 4, -2, -4, 20, 6, 8, -6, -8, -400}) {
-    bytes += integer_bytes(static_cast<std::uint64_t>(value), bdf ? 3 : 2);
-  }
-  return bytes;
 }
 
 std::string mat4_variable(const std::string& name, std::size_t rows, std::size_t columns,
@@ -86,6 +66,18 @@ std::string compressed_mat5(const std::string& file) {
                              integer_bytes(~variable.size(), 2) + variable +
                              integer_bytes(high << 16U | low, 4, true);
   return file.substr(0, 128) + integer_bytes(15, 4) + integer_bytes(stream.size(), 4) + stream;
+}
+
+/// One stored block.
+std::string gzip_file(const std::string& content) {
+  std::uint32_t crc = ~0U;
+  for (const char byte : content) {
+    crc ^= static_cast<unsigned char>(byte);
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1U ^ (0xEDB88320U * (crc & 1U));
+  }
+  return "\x1F\x8B\x08" + std::string(7, '\0') + '\1' + integer_bytes(content.size(), 2) +
+         integer_bytes(~content.size(), 2) + content + integer_bytes(~crc, 4) +
+         integer_bytes(content.size(), 4);
 }
 
 void check_every_truncation_fails(const std::string& bytes, io::FileFormat format) {
@@ -194,22 +186,6 @@ TEST_CASE("WAV samples are scaled to the range from -1 to 1") {
   CHECK(outcome(wav_file(1, ramp), {.samples = "1025:2049:1024"}) == "0.03125 0.0625");
 }
 
-TEST_CASE("EDF and BDF give physical values, by channel name") {
-  for (const bool bdf : {false, true}) {
-    const std::string bytes = edf_file(bdf);
-    if (!has_library(io::FileFormat::edf, bytes, "EDFlib")) return;
-    const io::Recording recording = io::parse_recording(bytes, {.column = "cz,1"});
-    CHECK(joined(recording.values) == "-1 1 -2 2 -3 3 -4 4");
-    CHECK(recording.names == std::vector<std::string>{"Cz", "Fz"});
-    CHECK(recording.units[0] == "uV");
-    CHECK(recording.sampling_rate == 4.0);
-    // It is below the header's digital minimum, and must not be clipped.
-    CHECK(outcome(bytes, {.column = "Resp", .samples = "2:2"}) == "-200");
-    check_holds(outcome(bytes, {.column = "all"}), "'Fz' is sampled at 4 Hz and column 3 'Resp' at 2 Hz");
-    check_every_truncation_fails(bytes, io::FileFormat::edf);
-  }
-}
-
 TEST_CASE("MAT variables, with channels in rows or columns") {
   const std::string data = int16_bytes({5, 1, 7, 9, 2, 3});
   const std::string wide = mat4_variable("wide", 2, 3, data);
@@ -235,6 +211,33 @@ TEST_CASE("MAT variables, with channels in rows or columns") {
   CHECK(outcome(packed) == "7 -5 9");
   packed[packed.find(int16_bytes({7, -5}))] = 8;
   check_holds(outcome(packed), "corrupt");
+}
+
+TEST_CASE("gzip may be around any format") {
+  const std::string array = gzip_file(npy_file("<i2", "2,", int16_bytes({4, 2})));
+  CHECK(outcome(array) == "4 2");
+  CHECK(outcome(gzip_file("4\n2") + gzip_file("1\n7\n") + std::string(9, '\0')) == "4 21 7");
+  CHECK(joined(io::parse_recording(gzip_file(integer_bytes(0x40200000, 4)), {}, "x.F32.gz").values) == "2.5");
+  check_every_truncation_fails(array, io::FileFormat::npy);
+  check_holds(outcome(array + "5\n"), "damaged gzip file");
+  check_holds(outcome(gzip_file(array)), "gzip twice");
+  check_holds(outcome(gzip_file("")), "empty");
+  std::string changed = gzip_file("4\n2\n");
+  changed[15] = '5';
+  check_holds(outcome(changed), "damaged gzip file");
+}
+
+TEST_CASE("a format that is not read is named, and text that starts like one is text") {
+  using namespace std::string_literals;
+  check_holds(outcome("PAR1\x15\4\x15"), "Parquet");
+  check_holds(outcome("CDF\1\0\0\0\0"s), "NetCDF");
+  check_holds(outcome("\x89HDF\r\n\x1A\n"), "HDF5");
+  check_holds(outcome("PK\3\4" + std::string(26, '\0') + "[Content_Types].xml"), "Excel");
+  check_holds(outcome("PK\3\4" + std::string(26, '\0') + "x.csv"), "ZIP");
+  check_holds(outcome("ID3\3\0\0\0\0\0\1x\xFF\xFB"s), "MP3");
+  for (const std::string name : {"PAR1", "CDF", "ID3 of the ten", "Brain Vision"}) {
+    CHECK(outcome(name + "\n4\n2\n") == "4 2");
+  }
 }
 
 TEST_CASE("content decides the format, and errors name the file") {

@@ -60,13 +60,11 @@ TEST_CASE("real binary files" * doctest::skip(data_folder == nullptr)) {
     CHECK(sleep.length() == 79500);
     CHECK(sum_of(sleep) * 32768 == near(2181168512));
   }
-  if (io::is_available(io::FileFormat::edf)) {
-    CHECK(read_signal("test.edf", {.column = "all"}).channels == 138);
-    const io::Recording eeg = read_signal("test.edf", {.column = "B3"});
-    CHECK(eeg.length() == 3072);
-    CHECK(eeg.sampling_rate == 512.0);
-    CHECK(sum_of(eeg) == near(-27881));
-  }
+  CHECK(read_signal("test.edf", {.column = "all"}).channels == 138);
+  const io::Recording eeg = read_signal("test.edf", {.column = "B3"});
+  CHECK(eeg.length() == 3072);
+  CHECK(eeg.sampling_rate == 512.0);
+  CHECK(sum_of(eeg) == near(-27881));
 }
 
 }  // namespace clrecur::test

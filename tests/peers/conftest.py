@@ -25,6 +25,41 @@ def accrqa():
 
 
 @pytest.fixture(scope="session")
+def edfio():
+    return _peer("edfio")
+
+
+@pytest.fixture(scope="session")
+def hdf5storage():
+    return _peer("hdf5storage")
+
+
+@pytest.fixture(scope="session")
+def mne():
+    return _peer("mne")
+
+
+@pytest.fixture(scope="session")
+def pybv():
+    return _peer("pybv")
+
+
+@pytest.fixture(scope="session")
+def soundfile():
+    return _peer("soundfile")
+
+
+@pytest.fixture(scope="session")
+def wfdb():
+    return _peer("wfdb")
+
+
+@pytest.fixture(scope="session")
+def xarray():
+    return _peer("xarray")
+
+
+@pytest.fixture(scope="session")
 def hmmlearn():
     return _peer("hmmlearn", "hmm", "base")
 

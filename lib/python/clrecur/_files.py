@@ -93,7 +93,7 @@ class ReadOptions(TypedDict, total=False):
     categorical: bool | None
     sampling_rate: float | None
     time_unit: str | None
-    format: Literal["auto", "text", "npy", "wav", "edf", "mat", "raw"] | None
+    format: Literal["auto", "text", "npy", "wav", "edf", "mat", "raw", "npz", "wfdb", "brainvision"] | None
     encoding: str | None
     delimiter: str | None
     decimal: str | None
@@ -110,7 +110,7 @@ class ReadOptions(TypedDict, total=False):
 
 @keywords(_core.read_options + own(categorical='read words, for match="category"'))
 def read(path: FilePath, **given: Unpack[ReadOptions]) -> Recording:
-    """Reads a text, NPY, WAV, EDF, BDF, MAT or raw file as the clrecur command does.
+    """Reads a text, NPY, NPZ, WAV, EDF, BDF, WFDB, BrainVision, MAT or raw file as the command does.
 
     By default it takes the only column of numbers that is not a time or an index. `column` and `missing` may
     be lists, and `header` True or False.

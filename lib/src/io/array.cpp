@@ -95,9 +95,12 @@ std::uint64_t load_unsigned(const char* bytes, std::size_t size, bool big_endian
   return value;
 }
 
+double load_value(const char* bytes, RawType type, bool big_endian) {
+  return from_bits(load_unsigned(bytes, size_of(type), big_endian), type);
+}
+
 double value_of(const Array& array, std::size_t index) {
-  const std::size_t size = size_of(array.type);
-  return from_bits(load_unsigned(array.bytes.data() + index * size, size, array.big_endian), array.type);
+  return load_value(array.bytes.data() + index * size_of(array.type), array.type, array.big_endian);
 }
 
 std::optional<std::size_t> element_count(std::span<const std::size_t> shape) {

@@ -19,6 +19,15 @@ std::size_t size_of(RawType type);
 /// The integer in the first `size` bytes.
 std::uint64_t load_unsigned(const char* bytes, std::size_t size, bool big_endian);
 
+/// The same in two's complement, with the lowest byte first.
+inline std::int64_t load_signed(const char* bytes, std::size_t size) {
+  const std::int64_t sign = std::int64_t{1} << (8 * size - 1);
+  return (static_cast<std::int64_t>(load_unsigned(bytes, size, false)) ^ sign) - sign;
+}
+
+/// The number of this type in the first bytes.
+double load_value(const char* bytes, RawType type, bool big_endian);
+
 /// The value of a channel at a frame. Frames are asked for in rising order, but for a look at the axes.
 using ValueAt = std::function<double(std::size_t frame, std::size_t channel)>;
 

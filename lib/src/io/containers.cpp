@@ -23,45 +23,100 @@ bool is_aiff(std::string_view head) { return head.starts_with("FORM") && holds_a
 
 bool is_sound(std::string_view head) { return is_wave(head) || is_aiff(head) || head.starts_with("fLaC"); }
 
-bool is_bdf(std::string_view head) { return head.starts_with("\377BIOSEMI"); }
-
-/// A table padded with spaces can start as EDF does, but has line ends.
-bool is_edf(std::string_view head) {
-  return head.size() >= 256 && head.starts_with("0       ") && head[170] == '.' && head[173] == '.' &&
-         is_digit(head[184]) && head.substr(0, 256).find_first_of("\r\n") == std::string_view::npos;
+bool is_id3(std::string_view head) {
+  return head.size() >= 10 && head.starts_with("ID3") && head[3] >= 2 && head[3] <= 4;
 }
 
-}  // namespace
-
-void require_bytes(const Input& input, std::uint64_t promised, std::string_view format) {
-  if (promised <= input.size()) return;
-  throw InputError(fmt::format("truncated or damaged {} file: its header promises {} bytes, and it has {}",
-                               format, promised, input.size()));
+/// A ZIP archive starts with the name of its first file.
+bool is_npz(std::string_view head) {
+  if (head.size() < 30 || !head.starts_with("PK\3\4")) return false;
+  return head.substr(30, load_unsigned(&head[26], 2, false)).ends_with(".npy");
 }
 
-std::optional<FileFormat> recognise_format(std::string_view head) {
-  if (head.starts_with(npy_magic)) return FileFormat::npy;
-  if (is_sound(head)) return FileFormat::wav;
-  if (is_edf(head) || is_bdf(head)) return FileFormat::edf;
-  if (is_mat(head)) return FileFormat::mat;
-  constexpr std::string_view foreign[][2] = {
-      {"PK\3\4", "a ZIP archive, such as a spreadsheet or NPZ: save the table as CSV, or one array as NPY"},
-      {"\xD0\xCF\x11\xE0", "an Excel file: save the table as CSV"},
-      {"\x1F\x8B\x08", "compressed with gzip: unpack it, or pipe it in and give - as the file"},
-      {"\x89HDF", "an HDF5 or NetCDF file: save the variable as NPY or CSV"},
-      {"\x89PNG", "a picture"},
-      {"%PDF-", "a PDF document"}};
-  for (const auto& [magic, description] : foreign) {
-    if (head.starts_with(magic)) throw InputError(fmt::format("the file is {}", description));
+ByteRange without_tags(Input& input) {
+  ByteRange range{0, input.size()};
+  for (int k = 0; k < most_chunks; ++k) {
+    const std::string tag = input.read(range.offset, 10);
+    if (!is_id3(tag)) break;
+    std::uint64_t size = 0;
+    for (const char digit : tag.substr(6)) size = size << 7U | (static_cast<unsigned char>(digit) & 0x7FU);
+    const bool has_footer = (static_cast<unsigned char>(tag[5]) & 0x10U) != 0;
+    range.offset += size + (has_footer ? 20 : 10);
   }
-  return std::nullopt;
+  require_bytes(input, range.offset, "sound");
+  range.size -= range.offset;
+  const bool is_flac = input.read(range.offset, 4) == "fLaC";
+  if (range.offset > 0 && !is_flac) {
+    throw InputError("the file has an ID3 tag and is no FLAC, so it is probably MP3: convert it to WAV");
+  }
+  constexpr std::uint64_t last_tag = 128;
+  if (is_flac && range.size > last_tag && input.read(input.size() - last_tag, 3) == "TAG")
+    range.size -= last_tag;
+  return range;
 }
 
-void check_wav(Input& input) {
-  const std::string head = input.read(0, 36);
-  if (!is_sound(head)) throw InputError("not a WAV, AIFF or FLAC file");
-  if (is_aiff(head)) require_bytes(input, 8 + load_unsigned(head.data() + 4, 4, true), "AIFF");
-  if (!is_wave(head)) return;
+void refuse_foreign_format(std::string_view head) {
+  using namespace std::string_view_literals;
+  struct Foreign {
+    std::string_view magic;
+    std::string_view name;
+    std::string_view cure;
+    std::size_t offset = 0;
+  };
+  constexpr std::string_view as_table = "save the table as CSV";
+  constexpr std::string_view as_array = "save the variable as NPY or CSV";
+  constexpr std::string_view as_edf = "export it as EDF, or pass MNE's Raw to clrecur in Python";
+  constexpr std::string_view unpack = "unpack it first";
+  constexpr std::string_view as_wav = "convert it to WAV or FLAC";
+  constexpr std::string_view samples = "give the file with the samples";
+  constexpr Foreign formats[] = {{"PAR1\x15", "a Parquet table", as_table},
+                                 {"ARROW1\0"sv, "an Arrow or Feather table", as_table},
+                                 {"\xD0\xCF\x11\xE0", "an Excel file", as_table},
+                                 {"SQLite format 3\0"sv, "an SQLite database", as_table},
+                                 {"$FL2@", "an SPSS file", as_table},
+                                 {"<stata_dta>", "a Stata file", as_table},
+                                 {"X\n\0\0\0"sv, "an RDS file of R", as_table},
+                                 {"RDX2\nX\n", "an RData file", as_table},
+                                 {"RDX3\nX\n", "an RData file", as_table},
+                                 {"TDSm\x0E", "a TDMS file of LabVIEW", as_table},
+                                 {"SR_RESEARCH_", "an EDF file of EyeLink", "export the samples as text"},
+                                 {"\x89HDF", "an HDF5 or NetCDF file", as_array},
+                                 {"CDF\1", "a NetCDF file", as_array},
+                                 {"CDF\2", "a NetCDF file", as_array},
+                                 {"CDF\5", "a NetCDF file", as_array},
+                                 {"SIMPLE  = ", "a FITS file", as_array},
+                                 {"\x80\4\x95", "a pickle of Python", as_array},
+                                 {"\x80\5\x95", "a pickle of Python", as_array},
+                                 {"\0\0\0\x64\0\0\0\x1F"sv, "a FIF recording", as_edf},
+                                 {"GDF 1.", "a GDF recording", as_edf},
+                                 {"GDF 2.", "a GDF recording", as_edf},
+                                 {"XDF:\1", "an XDF recording", "export the stream as EDF or CSV"},
+                                 {"\x1F\x8B\x08", "packed with gzip twice", unpack},
+                                 {"1AY&SY", "packed with bzip2", unpack, 4},
+                                 {"\3757zXZ", "packed with xz", unpack},
+                                 {"\x28\xB5\x2F\xFD", "packed with zstd", unpack},
+                                 {"7z\xBC\xAF", "a 7z archive", unpack},
+                                 {"Rar!\x1A", "a RAR archive", unpack},
+                                 {"ustar\0"sv, "a tar archive", unpack, 257},
+                                 {"ustar  \0"sv, "a tar archive", unpack, 257},
+                                 {"OggS\0"sv, "Ogg sound", as_wav},
+                                 {"\x89PNG", "a PNG picture", samples},
+                                 {"\xFF\xD8\xFF\xE0", "a JPEG picture", samples},
+                                 {"%PDF-", "a PDF document", samples}};
+  const auto refuse = [](std::string_view name, std::string_view cure) {
+    throw InputError(fmt::format("the file is {}, which is not read: {}", name, cure));
+  };
+  for (const Foreign& format : formats) {
+    if (holds_at(head, format.offset, format.magic)) refuse(format.name, format.cure);
+  }
+  if (!head.starts_with("PK\3\4")) return;
+  for (const std::string_view part : {"[Content_Types].xml", "docProps/", "xl/", "_rels/", "mimetype"}) {
+    if (holds_at(head, 30, part)) refuse("an Excel workbook or another office document", as_table);
+  }
+  refuse("a ZIP archive", unpack);
+}
+
+void check_wave_chunks(Input& input, std::string_view head) {
   if (head.starts_with("RF64") && head.size() == 36)
     require_bytes(input, load_unsigned(&head[28], 8, false), "WAV");
   const bool big_endian = head.starts_with("RIFX");
@@ -85,32 +140,32 @@ void check_wav(Input& input) {
   throw InputError("truncated or damaged WAV file: it has no data chunk");
 }
 
-EdfLayout check_edf(Input& input) {
-  const std::string head = input.read(0, 256);
-  if (!head.starts_with("0       ") && !is_bdf(head)) throw InputError("not an EDF or BDF file");
-  if (head.size() < 256) throw InputError("truncated EDF file: it ends in its header");
-  const auto field = [](std::string_view text, std::size_t offset, std::size_t size, std::string_view what) {
-    const auto value = parse_count(trim(text.substr(offset, size)));
-    if (value) return std::uint64_t{*value};
-    throw InputError(fmt::format("damaged EDF file: its {} is {}", what, excerpt(text.substr(offset, size))));
-  };
-  const std::uint64_t records = field(head, 236, 8, "number of records");
-  const std::uint64_t signals = field(head, 252, 4, "number of signals");
-  const std::uint64_t header_size = 256 * (signals + 1);
-  require_bytes(input, header_size, "EDF");
-  const std::string fields = input.read(256, 256 * signals);
-  if (fields.size() < 256 * signals) throw InputError("truncated EDF file: it ends in its header");
-  EdfLayout layout{.sample_size = is_bdf(head) ? 3U : 2U};
-  for (std::size_t k = 0; k < signals; ++k) {
-    const std::uint64_t samples = field(fields, 216 * signals + 8 * k, 8, "number of samples in a record");
-    layout.signals.push_back(
-        {header_size + layout.record_size, samples,
-         holds_at(fields, 16 * k, is_bdf(head) ? "BDF Annotations " : "EDF Annotations ")});
-    layout.record_size += samples * layout.sample_size;
-  }
-  require_bytes(input, header_size + layout.record_size, "EDF");
-  require_bytes(input, header_size + records * layout.record_size, "EDF");
-  return layout;
+}  // namespace
+
+void require_bytes(const Input& input, std::uint64_t promised, std::string_view format) {
+  if (promised <= input.size()) return;
+  throw InputError(fmt::format("truncated or damaged {} file: its header promises {} bytes, and it has {}",
+                               format, promised, input.size()));
+}
+
+std::optional<FileFormat> recognise_format(std::string_view head) {
+  if (head.starts_with(npy_magic)) return FileFormat::npy;
+  if (is_npz(head)) return FileFormat::npz;
+  if (is_sound(head) || is_id3(head)) return FileFormat::wav;
+  if (is_edf(head)) return FileFormat::edf;
+  if (is_mat(head)) return FileFormat::mat;
+  if (is_brainvision(head)) return FileFormat::brainvision;
+  refuse_foreign_format(head);
+  return std::nullopt;
+}
+
+ByteRange check_wav(Input& input) {
+  const ByteRange range = without_tags(input);
+  const std::string head = input.read(range.offset, 36);
+  if (!is_sound(head)) throw InputError("not a WAV, AIFF or FLAC file");
+  if (is_aiff(head)) require_bytes(input, 8 + load_unsigned(head.data() + 4, 4, true), "AIFF");
+  if (is_wave(head)) check_wave_chunks(input, head);
+  return range;
 }
 
 }  // namespace clrecur::io

@@ -13,7 +13,8 @@
 // there, or read a truncated file as if it were whole. The checks throw InputError.
 namespace clrecur::io {
 
-/// The binary format that a file's first bytes show. Throws for a known one that is not read, such as ZIP.
+/// The binary format that a file's first bytes show. Throws for a known one that is not read, such as
+/// Parquet.
 std::optional<FileFormat> recognise_format(std::string_view head);
 
 /// Throws unless the file has the `promised` size at least.
@@ -22,31 +23,19 @@ void require_bytes(const Input& input, std::uint64_t promised, std::string_view 
 /// Headers come in dozens; the bound keeps a file of tiny chunks from taking minutes.
 inline constexpr int most_chunks = 10000;
 
-void check_wav(Input& input);
-
-/// Where the samples of an EDF or BDF file are.
-struct EdfLayout {
-  struct Signal {
-    std::uint64_t offset = 0;  ///< of its first sample in the file
-    std::size_t samples = 0;   ///< in each record
-    bool annotations = false;
-  };
-  std::size_t sample_size = 2;
-  std::uint64_t record_size = 0;
-  std::vector<Signal> signals;
+struct ByteRange {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
 };
 
-EdfLayout check_edf(Input& input);
+/// The sound itself, without the tags of music players around it.
+ByteRange check_wav(Input& input);
 
 struct MatLayout {
-  struct Stream {
-    std::uint64_t offset = 0;
-    std::uint64_t size = 0;
-  };
   /// Version 7.3, which is left to the HDF5 library.
   bool hdf5 = false;
   /// The zlib streams of the compressed variables.
-  std::vector<Stream> compressed;
+  std::vector<ByteRange> compressed;
 };
 
 bool is_mat(std::string_view head);

@@ -1,14 +1,17 @@
 #include "io/input.hpp"
 
 #include <fmt/core.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <memory>
+#include <new>
 #include <random>
 #include <system_error>
 #include <utility>
 
+#include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
 
@@ -34,7 +37,58 @@ std::unique_ptr<std::FILE, FileCloser> open_for_reading(const fs::path& path) {
   return file;
 }
 
+constexpr std::string_view gzip_magic = "\x1F\x8B\x08";
+
+/// Passes the content to `take` piece by piece. Joined gzip files are one, and zeros may follow them.
+template <class Take>
+void gunzip(Input& input, const Take& take) {
+  constexpr uInt piece_size = 1U << 16U;
+  z_stream stream{};
+  if (inflateInit2(&stream, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+  std::string packed;
+  std::string unpacked(piece_size, '\0');
+  std::uint64_t offset = 0;
+  for (int status = Z_OK; status != Z_STREAM_END || stream.avail_in > 0 || offset < input.size();) {
+    if (stream.avail_in == 0) {
+      packed = input.read(offset, piece_size);
+      offset = packed.empty() ? input.size() : offset + packed.size();
+      stream.next_in = reinterpret_cast<Bytef*>(packed.data());
+      stream.avail_in = static_cast<uInt>(packed.size());
+    }
+    if (status == Z_STREAM_END) {
+      for (; stream.avail_in > 0 && *stream.next_in == 0; --stream.avail_in) ++stream.next_in;
+      if (stream.avail_in == 0) continue;
+      inflateReset(&stream);
+    }
+    stream.next_out = reinterpret_cast<Bytef*>(unpacked.data());
+    stream.avail_out = piece_size;
+    status = inflate(&stream, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END) {
+      throw InputError(fmt::format("truncated or damaged gzip file: {}",
+                                   stream.msg != nullptr ? stream.msg : "it ends early"));
+    }
+    take(std::string_view(unpacked).substr(0, piece_size - stream.avail_out));
+  }
+}
+
 }  // namespace
+
+std::string without_gz(std::string name) {
+  if (base::lower_case(name).ends_with(".gz")) name.resize(name.size() - 3);
+  return name;
+}
+
+void check_unpacked_size(std::uint64_t unpacked, std::uint64_t packed) {
+  constexpr std::uint64_t always_allowed = std::uint64_t{256} << 20U;
+  constexpr std::uint64_t best_ratio = 200;
+  const std::uint64_t most = std::clamp(packed * best_ratio, always_allowed, most_loaded_bytes);
+  if (unpacked <= most) return;
+  throw InputError(
+      fmt::format("it unpacks to more than {} MiB, the limit for a file of {} bytes: if that is "
+                  "right, save it without compression",
+                  most >> 20U, packed));
+}
 
 Input::Input(const fs::path& path) : name_(path == "-" ? "standard input" : path.string()) {
   if (path == "-") {
@@ -44,7 +98,10 @@ Input::Input(const fs::path& path) : name_(path == "-" ? "standard input" : path
   std::error_code error;
   if (fs::is_directory(path, error)) cannot_read(name_, std::make_error_code(std::errc::is_a_directory));
   const auto file = open_for_reading(path);
-  if (fs::is_regular_file(path, error)) size_ = fs::file_size(path, error);
+  if (fs::is_regular_file(path, error)) {
+    location_ = path;
+    size_ = fs::file_size(path, error);
+  }
   if (size_ > 0 && !error) {
     path_ = path;
   } else {
@@ -59,6 +116,24 @@ Input::Input(std::string_view bytes, std::string name)
 Input::~Input() {
   std::error_code ignored;
   if (!temporary_folder_.empty()) fs::remove_all(temporary_folder_, ignored);
+}
+
+std::string Input::extension() const {
+  const std::string name = without_gz(name_);
+  const std::size_t dot = name.rfind('.');
+  return dot == std::string::npos ? "" : base::lower_case(name.substr(dot + 1));
+}
+
+void Input::unpack() {
+  if (read(0, gzip_magic.size()) != gzip_magic) return;
+  std::string content;
+  gunzip(*this, [&](std::string_view piece) {
+    check_unpacked_size(content.size() + piece.size(), size_);
+    content += piece;
+  });
+  bytes_ = storage_ = std::move(content);
+  size_ = storage_.size();
+  path_.clear();
 }
 
 void Input::load(std::FILE* file) {
@@ -117,6 +192,12 @@ std::string Input::path() {
   copy.commit();
   path_ = folder / "input";
   return path_.string();
+}
+
+void InputWindow::move_to(std::uint64_t offset, std::size_t count) {
+  start_ = offset;
+  block_ = input_->read(offset, std::max(count, block_size_));
+  if (block_.size() < count) throw InputError("the file ends before its last sample");
 }
 
 }  // namespace clrecur::io

@@ -25,6 +25,14 @@ class Input {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] bool is_loaded() const { return bytes_.has_value(); }
+  /// In lower case, with no dot. That of "x.csv.gz" is "csv".
+  [[nodiscard]] std::string extension() const;
+  /// Where a regular file lies; otherwise empty.
+  [[nodiscard]] const std::filesystem::path& location() const { return location_; }
+
+  /// If the input is packed with gzip, makes it stand for its content. Throws InputError if that is damaged.
+  void unpack();
 
   /// Up to `count` bytes; fewer at the end of the file.
   std::string read(std::uint64_t offset, std::size_t count);
@@ -38,6 +46,7 @@ class Input {
   void load(std::FILE* file);
 
   std::string name_;
+  std::filesystem::path location_;
   std::filesystem::path path_;
   std::filesystem::path temporary_folder_;
   std::uint64_t size_ = 0;
@@ -45,5 +54,32 @@ class Input {
   std::string storage_;
   std::optional<std::string_view> bytes_;
 };
+
+/// Reads an input in small pieces, mostly forward, through one block of it.
+class InputWindow {
+ public:
+  explicit InputWindow(Input& input, std::size_t block_size = std::size_t{1} << 16U)
+      : input_(&input), block_size_(block_size) {}
+
+  /// `count` bytes, valid until the next call. Throws InputError past the end.
+  const char* at(std::uint64_t offset, std::size_t count) {
+    if (offset < start_ || offset + count > start_ + block_.size()) move_to(offset, count);
+    return block_.data() + (offset - start_);
+  }
+
+ private:
+  void move_to(std::uint64_t offset, std::size_t count);
+
+  Input* input_;
+  std::size_t block_size_;
+  std::uint64_t start_ = 0;
+  std::string block_;
+};
+
+/// "x.csv" of "x.csv.gz".
+std::string without_gz(std::string name);
+
+/// Throws InputError unless `packed` bytes may unpack to so many.
+void check_unpacked_size(std::uint64_t unpacked, std::uint64_t packed);
 
 }  // namespace clrecur::io

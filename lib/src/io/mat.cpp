@@ -3,7 +3,6 @@
 #include <zlib.h>
 
 #include <bit>
-#include <cmath>
 #include <memory>
 #include <mutex>
 #include <new>
@@ -56,7 +55,7 @@ std::vector<std::size_t> shape_of(const matvar_t& variable) {
 }
 
 /// Unpacks a variable to test its checksum, which matio stops short of.
-std::uint64_t unpacked_size(Input& input, MatLayout::Stream packed) {
+std::uint64_t unpacked_size(Input& input, ByteRange packed) {
   constexpr uInt piece_size = 1U << 16U;
   z_stream stream{};
   if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
@@ -81,25 +80,18 @@ std::uint64_t unpacked_size(Input& input, MatLayout::Stream packed) {
 }
 
 /// No sound variable of this file holds more values.
-std::uint64_t most_mat_values(Input& input) {
-  constexpr std::uint64_t best_deflate_ratio = 1032;
-  const MatLayout layout = check_mat(input);
-  std::uint64_t most = input.size() * (layout.hdf5 ? best_deflate_ratio : 1);
-  for (const MatLayout::Stream& stream : layout.compressed)
-    most = std::max(most, unpacked_size(input, stream));
+std::uint64_t most_mat_values(Input& input, const MatLayout& layout) {
+  std::uint64_t most = input.size();
+  for (const ByteRange& stream : layout.compressed) most = std::max(most, unpacked_size(input, stream));
   return most;
 }
 
-/// A real array in the file; a field of a struct has a name such as "eeg.data".
-struct MatEntry {
-  std::string name;
-  std::vector<std::size_t> shape;
-  std::size_t count = 0;
-};
+/// matio's log function is global.
+std::mutex matio_mutex;
 
-class MatFile {
+class MatFile : public ArrayFile {
  public:
-  explicit MatFile(Input& input) : most_values_(most_mat_values(input)) {
+  MatFile(Input& input, const MatLayout& layout) : most_values_(most_mat_values(input, layout)) {
     matio_complaint.clear();
     Mat_LogInitFunc("clrecur", record_complaint);
     file_.reset(Mat_Open(input.path().c_str(), MAT_ACC_RDONLY));
@@ -108,13 +100,11 @@ class MatFile {
       if (variable->name != nullptr) list(*variable, variable->name);
     }
     // Objects such as tables draw complaints too, and must not keep the arrays beside them from being read.
-    if (entries_.empty()) require_sound(true);
+    if (entries.empty()) require_sound(true);
   }
 
-  [[nodiscard]] const std::vector<MatEntry>& entries() const { return entries_; }
-
-  /// The array is valid until the next call.
-  Array load(std::string_view name) {
+  Array load(const std::string& path) override {
+    std::string_view name = path;
     matio_complaint.clear();
     const auto take_part = [&] {
       std::string part(name.substr(0, name.find('.')));
@@ -143,7 +133,7 @@ class MatFile {
     if (variable.class_type != MAT_C_SPARSE && (!count || *count > most_values_)) {
       throw InputError(fmt::format("damaged MAT file: {} is larger than the file can hold", excerpt(name)));
     }
-    if (real_type(variable) && *count > 0) entries_.push_back({name, std::move(shape), *count});
+    if (real_type(variable) && *count > 0) entries.push_back({name, std::move(shape), *count});
     if (variable.class_type != MAT_C_STRUCT || *count != 1 || variable.data == nullptr) return;
     char* const* fields = Mat_VarGetStructFieldnames(&variable);
     for (unsigned k = 0; fields != nullptr && k < Mat_VarGetNumberOfFields(&variable); ++k) {
@@ -152,69 +142,16 @@ class MatFile {
     }
   }
 
+  std::lock_guard<std::mutex> lock_{matio_mutex};
   std::uint64_t most_values_;
   MatHandle file_{nullptr, Mat_Close};
   MatVariable loaded_{nullptr, Mat_VarFree};
-  std::vector<MatEntry> entries_;
 };
-
-const MatEntry& choose_variable(const std::vector<MatEntry>& entries, const std::string& wanted) {
-  std::vector<const MatEntry*> matches;
-  std::string list;
-  for (const MatEntry& entry : entries) {
-    if (wanted.empty() ? entry.count > 1 : entry.name == wanted) matches.push_back(&entry);
-    if (entry.count == 1 || list.size() > 1000) continue;
-    list += fmt::format("{}{} (", list.empty() ? "" : ", ", printable(entry.name));
-    for (const std::size_t side : entry.shape)
-      list += fmt::format("{}{}", list.ends_with('(') ? "" : " x ", side);
-    list += ')';
-  }
-  if (matches.size() == 1) return *matches.front();
-  if (list.empty()) {
-    throw InputError(
-        "the MAT file holds no array of real numbers; cells, tables and sparse arrays are not read");
-  }
-  if (wanted.empty()) throw InputError("choose an array with " + mention("variable") + ": " + list);
-  throw InputError(fmt::format("no real array is named {}. The arrays are: {}", excerpt(wanted), list));
-}
-
-/// A single number beside the array, under one of the names that people give a sampling rate.
-const MatEntry* find_rate_variable(const std::vector<MatEntry>& entries, const MatEntry& array) {
-  const std::string_view parent = std::string_view(array.name).substr(0, array.name.rfind('.') + 1);
-  for (const MatEntry& entry : entries) {
-    std::string_view name = entry.name;
-    if (entry.count == 1 && consume(name, parent) &&
-        is_one_of(name, {"fs", "srate", "fsample", "sampling_rate", "samplingrate", "samplerate"})) {
-      return &entry;
-    }
-  }
-  return nullptr;
-}
 
 }  // namespace
 
-Recording read_mat(Input& input, const ReadOptions& options) {
-  // HDF5, which reads version 7.3, is often built without locks.
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  MatFile file(input);
-  const MatEntry& entry = choose_variable(file.entries(), options.variable);
-
-  ReadOptions with_rate = options;
-  const MatEntry* rate_entry = options.sampling_rate ? nullptr : find_rate_variable(file.entries(), entry);
-  if (rate_entry != nullptr && !options.flatten) {
-    const double rate = value_of(file.load(rate_entry->name), 0);
-    if (std::isnormal(rate) && rate > 0) with_rate.sampling_rate = rate;
-  }
-  Recording recording = read_array(file.load(entry.name), options.layout, with_rate);
-  if (rate_entry != nullptr && with_rate.sampling_rate) {
-    recording.notes.push_back(
-        fmt::format("the sampling rate is {}, from {}", *with_rate.sampling_rate, excerpt(rate_entry->name)));
-  }
-  if (entry.count == *std::max_element(entry.shape.begin(), entry.shape.end())) {
-    recording.names.front() = printable(entry.name);
-  }
-  return recording;
+std::unique_ptr<ArrayFile> open_mat(Input& input, const MatLayout& layout) {
+  return std::make_unique<MatFile>(input, layout);
 }
 
 }  // namespace clrecur::io

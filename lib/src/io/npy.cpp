@@ -79,7 +79,7 @@ std::string_view take_npy_header(std::string_view& bytes) {
 
 }  // namespace
 
-Recording read_npy(std::string_view bytes, const ReadOptions& options) {
+Array parse_npy_header(std::string_view bytes) {
   const std::string_view header = take_npy_header(bytes);
   Array array{.bytes = bytes};
   parse_npy_type(npy_entry(header, "descr"), array);
@@ -87,18 +87,27 @@ Recording read_npy(std::string_view bytes, const ReadOptions& options) {
   const std::string_view order = npy_entry(header, "fortran_order");
   array.column_major = order.starts_with("True");
   if (!array.column_major && !order.starts_with("False")) npy_damaged("its order is neither True nor False");
+  return array;
+}
 
+Array parse_npy(std::string_view bytes) {
+  Array array = parse_npy_header(bytes);
   const auto count = element_count(array.shape);
-  const std::size_t held = bytes.size() / size_of(array.type);
+  const std::size_t held = array.bytes.size() / size_of(array.type);
   if (!count) npy_damaged("its shape is impossibly large");
   if (*count > held) {
     throw InputError(
         fmt::format("truncated NPY file: its header promises {} values, and it holds {}", *count, held));
   }
+  return array;
+}
+
+Recording read_npy(std::string_view bytes, const ReadOptions& options) {
+  const Array array = parse_npy(bytes);
   Recording recording = read_array(array, options.layout, options);
-  if (*count < held) {
-    recording.notes.push_back(fmt::format("skipped {} after the array",
-                                          counted(bytes.size() - *count * size_of(array.type), "byte")));
+  const std::size_t rest = array.bytes.size() - *element_count(array.shape) * size_of(array.type);
+  if (rest >= size_of(array.type)) {
+    recording.notes.push_back(fmt::format("skipped {} after the array", counted(rest, "byte")));
   }
   return recording;
 }

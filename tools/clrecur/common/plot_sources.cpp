@@ -114,9 +114,9 @@ SharedSource PlotReader::read_joint(const std::string& file, std::size_t k) {
                       "samples");
 }
 
-PlotSources PlotReader::read(const std::string& file) {
+PlotSources PlotReader::read(const std::string& file, const std::string& column) {
   PlotSources sources{.joint = joint_};
-  io::ReadOptions options = options_for(request_.spec, "");
+  io::ReadOptions options = options_for(request_.spec, column);
   if (request_.is_cross()) {
     sources.cross = cross_ ? cross_ : read_cross(file);
     // A label must have one code in both series.
@@ -126,6 +126,21 @@ PlotSources PlotReader::read(const std::string& file) {
   for (std::size_t k = joint_.size(); k < request_.joint.size(); ++k)
     sources.joint.push_back(read_joint(file, k));
   return sources;
+}
+
+std::vector<PlotSources> PlotReader::read_each_column(const std::string& file) {
+  std::vector<PlotSources> plots;
+  const auto add = [&](const PlotSources& whole) {
+    for (Source& channel : split_channels(whole.first)) {
+      plots.push_back({std::move(channel), whole.cross, whole.joint});
+    }
+  };
+  try {
+    add(read(file));
+  } catch (const io::MixedRatesError& mixed) {
+    for (const std::string& column : mixed.columns()) add(read(file, column));
+  }
+  return plots;
 }
 
 void note_default_rate(const RqaSpec& spec, Console& console) {

@@ -35,7 +35,10 @@ class PlotReader {
   /// Reads the files of --cross and --joint, which all plots share.
   PlotReader(const Request& request, Console& console);
 
-  PlotSources read(const std::string& file);
+  /// `column` replaces that of the request.
+  PlotSources read(const std::string& file, const std::string& column = {});
+  /// A plot for each chosen channel, whatever its sampling rate.
+  std::vector<PlotSources> read_each_column(const std::string& file);
 
  private:
   [[nodiscard]] io::ReadOptions options_for(const RqaSpec& spec, const std::string& column) const;

@@ -26,12 +26,19 @@ std::string Source::label() const {
   return fmt::format("{}, {}", file_label(), column());
 }
 
+bool is_stream(const std::string& file) {
+  std::error_code ignored;
+  return file == standard_stream || !std::filesystem::is_regular_file(file, ignored);
+}
+
 Source Reader::read(const std::string& file, const io::ReadOptions& options) {
-  if (file == standard_stream && !standard_input_) standard_input_ = io::read_bytes(file);
+  if (is_stream(file) && !pipes_.contains(file)) {
+    std::erase_if(pipes_, [](const auto& pipe) { return pipe.first != standard_stream; });
+    pipes_.emplace(file, io::read_bytes(file));
+  }
   Source source{file};
-  source.recording = file == standard_stream
-                         ? io::parse_recording(*standard_input_, options, source.file_label())
-                         : io::read_recording(file, options);
+  source.recording = pipes_.contains(file) ? io::parse_recording(pipes_[file], options, source.file_label())
+                                           : io::read_recording(file, options);
   for (const std::string& note : source.recording.notes) {
     console_.note(fmt::format("{}: {}", source.file_label(), note));
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,7 +29,10 @@ struct Source {
   [[nodiscard]] std::string label() const;
 };
 
-/// Reads files and passes the notes on them to the console. Standard input can be read several times.
+/// Whether a file can be read only once, as standard input.
+bool is_stream(const std::string& file);
+
+/// Reads files and passes the notes on them to the console. A pipe can be read several times.
 class Reader {
  public:
   explicit Reader(Console& console) : console_(console) {}
@@ -38,7 +41,8 @@ class Reader {
 
  private:
   Console& console_;
-  std::optional<std::string> standard_input_;
+  /// The bytes of standard input, and of the last other pipe.
+  std::map<std::string, std::string> pipes_;
 };
 
 /// Runs `work`, and puts the source's name before the message of an InputError.

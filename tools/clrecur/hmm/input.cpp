@@ -16,14 +16,15 @@ namespace {
 Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& input, Console& console) {
   Source source{file};
   const std::string label = source.file_label();
-  const std::string bytes = io::read_bytes(file);
-  HmmTable table = find_hmm_table(bytes, read, label);
+  const bool may_be_table = is_stream(file) || io::detect_format(file, read) == io::FileFormat::text;
+  const std::string bytes = may_be_table ? io::read_bytes(file) : "";
+  HmmTable table = may_be_table ? find_hmm_table(bytes, read, label) : HmmTable{};
   if (read.column.empty() && table.has_windows) {
     console.note(fmt::format("{}: using the measures {}; --column chooses others", label, table.column));
   }
   if (read.column.empty()) read.column = table.column;
   if (read.column.empty() && !read.categorical) read.column = "all";
-  source.recording = io::parse_recording(bytes, read, label);
+  source.recording = may_be_table ? io::parse_recording(bytes, read, label) : io::read_recording(file, read);
   for (const std::string& note : source.recording.notes) console.note(fmt::format("{}: {}", label, note));
   if (read.categorical && source.recording.categories.size() > read.categories.size()) {
     throw InputError(fmt::format("{} holds '{}', which is not among --labels", label,

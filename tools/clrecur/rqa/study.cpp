@@ -47,14 +47,8 @@ class StudyRunner {
   std::vector<PlotSources> read_plots(const std::string& file) {
     std::vector<PlotSources> plots;
     try {
-      PlotSources whole = reader_.read(file);
-      if (!plan_.each_column) {
-        plots.push_back(std::move(whole));
-        return plots;
-      }
-      for (Source& channel : split_channels(whole.first)) {
-        plots.push_back({std::move(channel), whole.cross, whole.joint});
-      }
+      if (plan_.each_column) return reader_.read_each_column(file);
+      plots.push_back(reader_.read(file));
     } catch (const InputError& error) {
       fail({file, std::nullopt, console_.spelled(error.message())});
     } catch (const FileError& error) {

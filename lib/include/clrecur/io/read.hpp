@@ -2,20 +2,24 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "clrecur/error.hpp"
 #include "clrecur/export.h"
 #include "clrecur/message.hpp"
 #include "clrecur/series.hpp"
 
 namespace clrecur::io {
 
-/// `automatic` goes by the file's content, then by its extension. `edf` includes BDF.
-enum class FileFormat { automatic, text, npy, wav, edf, mat, raw };
+/// `automatic` goes by the file's content, then by its extension. `edf` includes BDF, and `wav` AIFF
+/// and FLAC. Any of them may be packed with gzip.
+enum class FileFormat { automatic, text, npy, wav, edf, mat, raw, npz, wfdb, brainvision };
 
 /// Whether the first row of a text table names the columns.
 enum class Header { automatic, yes, no };
@@ -72,8 +76,8 @@ struct ReadOptions {
   std::size_t skip_lines = 0;
   std::size_t skip_footer = 0;
 
-  // MAT.
-  /// The MAT variable; "s.x" is a field of a struct. Empty: the only real array of more than one value.
+  // MAT and NPZ.
+  /// The array; "s.x" is a field of a struct. Empty: the only real array of more than one value.
   std::string variable;
 
   // Raw binary: interleaved values and nothing else.
@@ -139,6 +143,20 @@ struct Recording {
   }
 };
 
+/// The chosen channels differ in their sampling rate, and so are not one series.
+class CLRECUR_API MixedRatesError : public InputError {
+ public:
+  MixedRatesError(Message message, std::vector<std::string> columns)
+      : InputError(std::move(message)),
+        columns_(std::make_shared<const std::vector<std::string>>(std::move(columns))) {}
+
+  /// Values of ReadOptions::column that read those channels in their order, each at one rate.
+  [[nodiscard]] const std::vector<std::string>& columns() const { return *columns_; }
+
+ private:
+  std::shared_ptr<const std::vector<std::string>> columns_;
+};
+
 /// Throws OptionError if an option is malformed, whatever the file. Reading calls this first.
 CLRECUR_API void validate(const ReadOptions& options);
 
@@ -146,7 +164,8 @@ CLRECUR_API void validate(const ReadOptions& options);
 /// Throws OptionError, FileError or InputError; the last two name the file.
 CLRECUR_API Recording read_recording(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// The same for a file's bytes. `name` stands for the file in errors, and gives its extension.
+/// The same for a file's bytes. `name` stands for the file in errors, and gives its extension. WFDB and
+/// BrainVision recordings are several files, and need read_recording().
 CLRECUR_API Recording parse_recording(std::string_view bytes, const ReadOptions& options = {},
                                       const std::string& name = "input");
 
@@ -165,6 +184,9 @@ struct TextColumns {
 /// Finds the header as parse_recording() does, without parsing the rows.
 CLRECUR_API TextColumns parse_columns(std::string_view bytes, const ReadOptions& options = {},
                                       const std::string& name = "input");
+
+/// The format as which read_recording() takes a file.
+CLRECUR_API FileFormat detect_format(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// Whether this build has the library that the format needs.
 CLRECUR_API bool is_available(FileFormat format);

@@ -31,8 +31,8 @@ inline constexpr auto read_options = [](auto& spec, auto&& option) {
   option(spec.header, Option{"header", "text: whether the first row names the columns"});
   option(spec.skip_lines, Option{"skip_lines", "text: leave out the first N lines"});
   option(spec.skip_footer, Option{"skip_footer", "text: leave out the last N lines"});
-  option(spec.variable, Option{"variable", "MAT: the variable to read"});
-  option(spec.layout, Option{"layout", "NPY and MAT: what the channels are"});
+  option(spec.variable, Option{"variable", "MAT and NPZ: the array to read"});
+  option(spec.layout, Option{"layout", "NPY, NPZ and MAT: what the channels are"});
   option(spec.raw_type, Option{"raw_type", "raw binary: the type of the values"});
   option(spec.raw_channels, Option{"raw_channels", "raw binary: interleaved channels"});
   option(spec.raw_offset, Option{"raw_offset", "raw binary: bytes before the first value"});
