@@ -27,7 +27,7 @@ def test_examples_run(page):
         assert done.returncode == 0, f"{block}\n{done.stderr.decode()}"
 
 
-@pytest.mark.parametrize("name", ["rqa", "plot", "embed", "generate", "devices"])
+@pytest.mark.parametrize("name", ["rqa", "plot", "info", "embed", "generate", "devices"])
 def test_reference_names_every_option(name):
     reference = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     options = re.findall(r"^  (?:-. \[ )?--(?:\[no-\])?([a-z-]+)", run(name, "--help").stdout, re.MULTILINE)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from program import DEVICE, run, run_json, save
 
-COMMANDS = ["rqa", "plot", "embed", "generate", "devices"]
+COMMANDS = ["rqa", "plot", "info", "embed", "generate", "devices"]
 
 
 def test_version_and_help():

@@ -42,10 +42,11 @@ inline io::ReadOptions take_options(std::string_view& input) {
 }
 
 /// Any input gives one of the library's errors, or a recording that keeps every promise of its header.
-inline void check_reading(std::string_view bytes, const io::ReadOptions& options) {
+template <class Read>
+void check_outcome(const io::ReadOptions& options, Read read) {
   const auto require_printable = [](std::string_view text) { require(io::printable(text) == text); };
   try {
-    const io::Recording recording = io::parse_recording(bytes, options);
+    const io::Recording recording = read();
     require(recording.length() > 0 && recording.values.size() % recording.channels == 0);
     require(recording.names.size() == recording.channels && recording.units.size() == recording.channels);
     require(recording.times.empty() || recording.times.size() == recording.length());
@@ -61,6 +62,10 @@ inline void check_reading(std::string_view bytes, const io::ReadOptions& options
   } catch (const Error& error) {
     require_printable(error.what());
   }
+}
+
+inline void check_reading(std::string_view bytes, const io::ReadOptions& options) {
+  check_outcome(options, [&] { return io::parse_recording(bytes, options); });
 }
 
 }  // namespace clrecur::fuzz

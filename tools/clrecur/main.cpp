@@ -34,6 +34,7 @@ struct Command {
 constexpr Command commands[] = {
     {"rqa", "measure the recurrences of one or many series", nullptr, rqa_command},
     {"plot", "draw a recurrence or distance plot, or export its matrix", run_plot},
+    {"info", "list the channels of a file, with their units, rates and gaps", run_info},
     {"embed", "choose the delay and the embedding dimension", run_embed},
     {"significance", "test the measures against those of surrogates", nullptr, significance_command},
     {"surrogate", "write surrogates of a series", run_surrogate},

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core, _log, _time
 from ._array import Array, asarray
+from ._containers import Dataset, Raw, adapted
 from ._context import Context, Handle, address
 from ._files import Recording
 
@@ -40,7 +41,7 @@ class DeviceSamples:
     wait_for: Sequence[Handle] = ()
 
 
-SeriesLike: TypeAlias = ArrayLike | Sequence[Any] | Recording | DeviceSamples
+SeriesLike: TypeAlias = ArrayLike | Sequence[Any] | Recording | DeviceSamples | Raw | Dataset
 
 
 class Samples:
@@ -58,6 +59,7 @@ class Samples:
         codes: Codes | None = None,
         context: Context | None = None,
     ) -> None:
+        source = adapted(source, what)
         self.source = source
         self.values: NDArray[np.float64] | None = None
         self.sampling_rate: float | None = None

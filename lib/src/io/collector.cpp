@@ -64,6 +64,16 @@ std::vector<std::size_t> Collector::choose(const std::vector<Column>& columns, s
     }
   }
   recording_.channels = recording_.names.size();
+  std::vector<bool> is_chosen(columns.size());
+  for (const std::size_t c : chosen) {
+    if (recording_.columns.size() < recording_.channels)
+      recording_.columns.push_back(file_column(columns[c], c));
+    is_chosen[c] = true;
+  }
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    if (!is_chosen[c] && columns[c].role != Role::signal)
+      recording_.columns.push_back(file_column(columns[c], c));
+  }
   return chosen;
 }
 

@@ -146,6 +146,11 @@ std::string describe_column(const std::vector<Column>& columns, std::size_t inde
   return fmt::format("column {}{}", index + 1, name.empty() ? "" : ' ' + excerpt(name));
 }
 
+FileColumn file_column(const Column& column, std::size_t place) {
+  constexpr std::string_view kinds[] = {"signal", "time", "events", "text", "empty"};
+  return {place, column.name, column.unit, kinds[static_cast<std::size_t>(column.role)]};
+}
+
 std::vector<std::string_view> split_column_list(std::string_view list) {
   auto items = base::split_at(list, ',');
   for (const std::string_view item : items) {

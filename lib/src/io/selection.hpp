@@ -25,6 +25,8 @@ struct Column {
 /// The number of a column and its name, if it has one: "column 2 (Fz)".
 std::string describe_column(const std::vector<Column>& columns, std::size_t index);
 
+FileColumn file_column(const Column& column, std::size_t place);
+
 /// The items of a list of columns. Throws OptionError if one cannot be a name, number or range.
 std::vector<std::string_view> split_column_list(std::string_view list);
 

@@ -20,6 +20,7 @@ int run_devices(Words words, Console& console);
 int run_embed(Words words, Console& console);
 int run_generate(Words words, Console& console);
 int run_hmm(Words words, Console& console);
+int run_info(Words words, Console& console);
 int run_merge(Words words, Console& console);
 int run_plot(Words words, Console& console);
 int run_surrogate(Words words, Console& console);

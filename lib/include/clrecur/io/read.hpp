@@ -94,6 +94,15 @@ struct ReadOptions {
 enum class Calendar { epoch, time_of_day, years, digits };
 CLRECUR_API std::span<const std::string_view> value_names(Calendar);
 
+/// A column or channel as it stands in a file.
+struct FileColumn {
+  std::size_t place = 0;  ///< from 0
+  std::string name;
+  std::string unit;
+  /// "signal", "time" (or an index), "events", "text" or "empty".
+  std::string_view kind;
+};
+
 /// The chosen samples of a file.
 struct Recording {
   /// Interleaved as in Series: finite numbers, and NaN for a missing sample.
@@ -130,6 +139,9 @@ struct Recording {
   std::optional<double> utc_offset;
   /// Timeline of clrecur/io/time.hpp gives the dates.
   Calendar calendar = Calendar::epoch;
+
+  /// The column of each channel, and then those that were left out because they hold no signal.
+  std::vector<FileColumn> columns;
 
   /// Samples in each channel.
   [[nodiscard]] std::size_t length() const { return values.size() / channels; }
