@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::clrecur.CautionWarning")
 
 
 def rate(series, **options):
-    return clrecur.rqa(series, **OPTIONS, **options).RR
+    return clrecur.rqa(series, **OPTIONS, **options).measures["RR"]
 
 
 def test_neither_package_is_imported():
@@ -39,14 +39,14 @@ def test_raw(mne):
     expected = DATA[1].copy()
     expected[100:125] = np.nan
     result = clrecur.rqa(raw.crop(1), **OPTIONS)
-    assert (result.RR, result.date) == (rate(expected[50:]), "2024-02-01T12:00:01.000")
+    assert (result.measures["RR"], result.date) == (rate(expected[50:]), "2024-02-01T12:00:01.000")
 
 
 def test_xarray(xarray):
     array = xarray.DataArray(DATA, {"station": list("abc"), "day": DAYS}, ["station", "day"])
     for series in [array, array.T, array.to_dataset("station"), array.expand_dims("height")]:
         result = clrecur.rqa(series, **OPTIONS)
-        assert (result.RR, result.date) == (rate(DATA.T), "1975-01-01")
+        assert (result.measures["RR"], result.date) == (rate(DATA.T), "1975-01-01")
     assert rate(array[0], cross=array[1, 30:]) == rate(DATA[0, 30:], cross=DATA[1, 30:])
     with pytest.raises(ValueError, match="at most one more"):
         rate(array.expand_dims(height=2))

@@ -47,7 +47,7 @@ Record channel_with_gaps(const io::ChannelInfo& channel) {
 /// In the largest unit of which it has two, or exactly one.
 std::string duration_for_eye(double seconds) {
   constexpr std::pair<const char*, double> units[] = {
-      {"y", 31557600}, {"d", 86400}, {"h", 3600}, {"min", 60}};
+      {"y", 31556952}, {"d", 86400}, {"h", 3600}, {"min", 60}};
   for (const auto& [name, size] : units) {
     if (seconds >= 2 * size || seconds == size) return fmt::format("{:.4g} {}", seconds / size, name);
   }
