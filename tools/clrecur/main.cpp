@@ -78,6 +78,7 @@ int dispatch(Words words, Console& console) {
     std::fputs(overview().c_str(), stderr);
     return exit_usage;
   }
+  console.quote_on_one_line(words);
   const std::string& first = words.front();
   if (const Command* command = find_command(first)) return command->run(words.subspan(1), console);
   if (first == "--version") {
@@ -99,6 +100,8 @@ struct Outcome {
   std::string error;
 };
 
+int status_so_far(const Console& console) { return console.has_told_error() ? exit_failure : exit_success; }
+
 Outcome outcome_of(Words words, const Console& console, const std::function<int()>& work) {
   try {
     return {work()};
@@ -106,6 +109,9 @@ Outcome outcome_of(Words words, const Console& console, const std::function<int(
     const std::string command = find_command(words.front()) == nullptr ? "" : words.front() + " ";
     return {exit_usage,
             fmt::format("{}\nSee 'clrecur {}--help'.", console.spelled(error.message()), command)};
+  } catch (const ClosedPipe& error) {
+    if (has_files_to_write()) return {exit_failure, error.what()};
+    return {status_so_far(console)};
   } catch (const Error& error) {
     return {exit_failure, console.spelled(error.message())};
   } catch (const std::bad_alloc&) {
@@ -163,6 +169,7 @@ int main(int argc, char** argv) {
   clrecur::cli::exit_on_interrupt([] {
     clrecur::OutputFile::discard_all();
     console.erase_progress();
+    return clrecur::cli::status_so_far(console);
   });
   const int status =
       clrecur::cli::run(std::vector<std::string>(argv + std::min(argc, 1), argv + argc), console);

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -91,6 +92,19 @@ CLRECUR_API std::vector<RqaResult> rqa_windows(const Context& context, const Rqa
 /// Analyses every combination. Results are ordered as Sweep's members are, the last one changing fastest.
 CLRECUR_API std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& input,
                                              const RqaSpec& spec, const Sweep& sweep);
+
+/// Gets the next results in order, and may move from them.
+using ResultCallback = std::function<void(std::span<RqaResult>)>;
+
+/// As rqa_sweep(), for any number of results: it hands them over in parts as they come, and keeps none. The
+/// `seconds` of each part are those of the call so far, without the time in `receive`.
+CLRECUR_API void rqa_stream(const Context& context, const RqaInput& input, const RqaSpec& spec,
+                            const Sweep& sweep, const ResultCallback& receive);
+
+/// The number of results of rqa_sweep(). Throws if they are too many to hold, with `more_bytes` that the
+/// caller needs for each: OptionError past the limit for one call, and else MemoryError.
+CLRECUR_API std::size_t check_results_fit(const RqaInput& input, const RqaSpec& spec, const Sweep& sweep,
+                                          double more_bytes = 0);
 
 /// Analyses many series of any lengths together. An InputError names the series by its place, from 0.
 CLRECUR_API std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series> batch,

@@ -77,8 +77,15 @@ class RecurrencePlot:
         """The matrix as a SciPy sparse array of bool, which takes 5 bytes for each recurrent cell."""
         sparse = optional_module("scipy.sparse", "sparse()")
         region = _, height, _, width = self._region(rows, columns)
+        # The list of cells is copied as it grows.
+        room = min(max_bytes, _core.free_memory() / 2)
         with self._lock:
-            found = self._native.sparse_rows(region, self._inputs.progress, max_bytes / _SPARSE_CELL_BYTES)
+            found = self._native.sparse_rows(region, self._inputs.progress, room / _SPARSE_CELL_BYTES)
+        if found is None and room < max_bytes:
+            raise MemoryError(
+                f"the sparse matrix outgrows the {room / 1e6:,.0f} MB of memory that are free for it: "
+                "use picture() or save(), or choose rows and columns"
+            )
         if found is None:
             raise MemoryError(
                 f"the sparse matrix outgrows max_bytes={max_bytes:,}: "
@@ -174,3 +181,4 @@ def _check_size(size: int, max_bytes: int, advice: str) -> None:
             f"the array would take {size:,} bytes, above max_bytes={max_bytes:,}: "
             f"{advice}choose rows and columns, or raise max_bytes"
         )
+    _core.check_memory(size, "the array", f"{advice}or choose rows and columns")

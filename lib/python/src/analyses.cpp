@@ -1,5 +1,6 @@
 #include "bindings.hpp"
 #include "call.hpp"
+#include "clrecur/memory.hpp"
 #include "clrecur/schema/rqa.hpp"
 #include "request.hpp"
 #include "tables.hpp"
@@ -57,6 +58,8 @@ bool has_labels(const Request& request, const nb::dict& options) {
 }
 
 nb::list analyse(const Context& context, const RqaInput& input, const Request& request, nb::handle progress) {
+  constexpr double bytes_of_objects = 2000;
+  check_results_fit(input, request.spec, request.sweep, bytes_of_objects);
   std::vector<RqaResult> results =
       computed(progress, [&] { return rqa_sweep(context, input, request.spec, request.sweep); });
   return describe_results(std::move(results), request, input);
@@ -70,6 +73,8 @@ nb::list analyse_batch(const Context& context, const nb::list& series, const nb:
   std::vector<RqaResult> results;
   try {
     without_gil(progress, [&] { results = rqa_batch(context, batch, request.spec); });
+  } catch (const MemoryError&) {
+    throw;
   } catch (const InputError& error) {
     set_error(PyExc_ValueError, error, [&](const Mention& named) -> std::string {
       return named.series ? nb::str(names[*named.series]).c_str() : spell(named);

@@ -5,6 +5,8 @@
 #include <thread>
 #include <utility>
 
+#include "clrecur/memory.hpp"
+#include "clrecur/printable.hpp"
 #include "values.hpp"
 
 namespace clrecur::python {
@@ -62,6 +64,8 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     std::rethrow_exception(thrown);
   } catch (const OptionError& error) {
     set_error(PyExc_ValueError, error);
+  } catch (const MemoryError& error) {
+    set_error(PyExc_MemoryError, error);
   } catch (const InputError& error) {
     set_error(PyExc_ValueError, error);
   } catch (const FileError& error) {
@@ -74,7 +78,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 }  // namespace
 
 void set_error(nb::handle type, const Error& error, const Message::Spelling& spelling) {
-  const nb::object raised = type(to_python(error.message().text(spelling)));
+  const nb::object raised = type(to_python(printable(error.message().text(spelling), "\n")));
   raised.attr("option") = error.option().empty() ? nb::none() : to_python(error.option());
   PyErr_SetObject(type.ptr(), raised.ptr());
 }
@@ -112,6 +116,9 @@ void report_log(LogLevel level, std::string_view message) {
 
 void bind_calls(nb::module_& module) {
   nb::register_exception_translator(translate);
+  module.def("free_memory", free_memory);
+  module.def("check_memory",
+             [](double bytes, const char* what, const char* advice) { check_memory(bytes, what, advice); });
   module.def("wait_for_calls", wait_for_calls);
   module.def("forget_calls", [] { running_calls = 0; });
 }

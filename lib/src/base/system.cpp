@@ -6,18 +6,24 @@
 #include <clocale>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 #include <new>
 #include <thread>
 
 #if defined(_WIN32)
+#include <fcntl.h>
 #include <io.h>
 #include <process.h>
 #else
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 #if defined(__linux__)
 #include <sched.h>
+#include <sys/xattr.h>
 #endif
 #if defined(__APPLE__)
 #include <xlocale.h>
@@ -87,12 +93,105 @@ std::filesystem::path user_cache_folder() {
 #endif
 }
 
-bool sync_file(std::FILE* file) {
 #if defined(_WIN32)
-  return _commit(_fileno(file)) == 0;
+File create_file(const std::filesystem::path& path, bool /*is_private*/) {
+  return {_wfopen(path.c_str(), L"w+bx"), std::fclose};
+}
+
+File create_nameless_file() { return {std::tmpfile(), std::fclose}; }
+
+File open_unchanged(const std::filesystem::path& path) {
+  return {_fdopen(_wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_BINARY, 0600), "wb"), std::fclose};
+}
+
+File duplicate(int descriptor, const char* mode) { return {_fdopen(_dup(descriptor), mode), std::fclose}; }
+
+bool lock_file(std::FILE* /*file*/, bool /*waits*/) { return true; }  // an open file cannot be removed
+
+bool make_alike(std::FILE* /*file*/, std::FILE* /*model*/) { return false; }
+
+bool end_file_here(std::FILE* file) { return _chsize_s(_fileno(file), _ftelli64(file)) == 0; }
+
+bool sync_file(std::FILE* file) { return _commit(_fileno(file)) == 0; }
+
+bool is_terminal(std::FILE* /*file*/) { return false; }
 #else
-  // Some file systems cannot do it.
-  return fsync(fileno(file)) == 0 || errno == EINVAL;
+namespace {
+
+File file_on(int descriptor, const char* mode) {
+  File file(descriptor < 0 ? nullptr : fdopen(descriptor, mode), std::fclose);
+  if (!file && descriptor >= 0) close(descriptor);
+  return file;
+}
+
+std::map<std::string, std::string> attributes_of([[maybe_unused]] int descriptor) {
+  std::map<std::string, std::string> attributes;
+#if defined(__linux__)
+  const auto fetched = [](const auto& fetch) {
+    std::string bytes(static_cast<std::size_t>(std::max<ssize_t>(fetch(nullptr, 0), 0)), '\0');
+    fetch(bytes.data(), bytes.size());
+    return bytes;
+  };
+  const std::string names =
+      fetched([&](char* to, std::size_t size) { return flistxattr(descriptor, to, size); });
+  for (std::size_t at = 0; at < names.size(); at = names.find('\0', at) + 1) {
+    const char* name = &names[at];
+    attributes[name] =
+        fetched([&](char* to, std::size_t size) { return fgetxattr(descriptor, name, to, size); });
+  }
+#endif
+  return attributes;
+}
+
+}  // namespace
+
+File create_file(const std::filesystem::path& path, bool is_private) {
+  return file_on(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666), "w+b");
+}
+
+File create_nameless_file() {
+  std::string name = environment("TMPDIR").value_or("/tmp") + "/clrecur-XXXXXX";
+  File file = file_on(mkstemp(name.data()), "w+b");
+  if (file) unlink(name.c_str());
+  return file;
+}
+
+File open_unchanged(const std::filesystem::path& path) {
+  return file_on(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), "wb");
+}
+
+File duplicate(int descriptor, const char* mode) {
+  return file_on(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), mode);
+}
+
+bool lock_file(std::FILE* file, bool waits) {
+  return flock(fileno(file), LOCK_EX | (waits ? 0 : LOCK_NB)) == 0;
+}
+
+bool make_alike(std::FILE* file, std::FILE* model) {
+  struct stat wanted {};
+  const int own = fileno(file);
+  return fstat(fileno(model), &wanted) == 0 && wanted.st_nlink <= 1 &&
+         fchown(own, wanted.st_uid, wanted.st_gid) == 0 && fchmod(own, wanted.st_mode & 0777U) == 0 &&
+         attributes_of(own) == attributes_of(fileno(model));
+}
+
+bool end_file_here(std::FILE* file) { return ftruncate(fileno(file), ftello(file)) == 0; }
+
+// Some file systems cannot do it.
+bool sync_file(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
+
+bool is_terminal(std::FILE* file) { return isatty(fileno(file)) != 0; }
+#endif
+
+bool reserve_like([[maybe_unused]] std::FILE* file, [[maybe_unused]] std::FILE* model) {
+#if defined(__linux__)
+  struct stat wanted {};
+  if (fstat(fileno(model), &wanted) != 0) return false;
+  return fallocate(fileno(file), FALLOC_FL_KEEP_SIZE, 0, wanted.st_size) == 0 ||
+         (errno != ENOSPC && errno != EDQUOT);
+#else
+  return true;
 #endif
 }
 

@@ -25,8 +25,30 @@ void set_environment(const char* name, const std::string& value);
 /// Where this user's programs keep caches; empty if there is no such place.
 std::filesystem::path user_cache_folder();
 
-/// Waits until a flushed file is on the disk. Sets errno where it returns false.
+// The functions on files set errno where they return null or false.
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+/// A new file to write and read.
+File create_file(const std::filesystem::path& path, bool is_private);
+/// The same in the folder for temporary files. It is gone once it is closed, however the process ends.
+File create_nameless_file();
+/// For writing from its start, without emptying it.
+File open_unchanged(const std::filesystem::path& path);
+/// Shares the descriptor's position and locks.
+File duplicate(int descriptor, const char* mode);
+
+/// Takes a lock that lasts until the file is closed.
+bool lock_file(std::FILE* file, bool waits);
+/// Gives `file` the owner and permissions of `model`. Returns whether it can then stand in for it: whether
+/// the model has no other name, and no access list or other attribute that `file` lacks.
+bool make_alike(std::FILE* file, std::FILE* model);
+/// Sets room aside for as many bytes as `model` has, where the file system can. False if there is none.
+bool reserve_like(std::FILE* file, std::FILE* model);
+/// Cuts a flushed file off at its position.
+bool end_file_here(std::FILE* file);
+/// Waits until a flushed file is on the disk.
 bool sync_file(std::FILE* file);
+bool is_terminal(std::FILE* file);
 
 /// The computer's name; empty if it has none.
 std::string machine_name();

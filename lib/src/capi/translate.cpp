@@ -6,6 +6,7 @@
 #include <string>
 
 #include "clrecur/error.hpp"
+#include "clrecur/memory.hpp"
 #include "clrecur/version.hpp"
 
 namespace clrecur::capi {
@@ -37,6 +38,8 @@ clrecur_status current_exception_status() noexcept {
     throw;
   } catch (const OptionError& error) {
     return remember(CLRECUR_OPTION_ERROR, error.what(), error.option());
+  } catch (const MemoryError& error) {
+    return remember(CLRECUR_OUT_OF_MEMORY, error.what(), error.option());
   } catch (const InputError& error) {
     return remember(CLRECUR_INPUT_ERROR, error.what(), error.option());
   } catch (const FileError& error) {

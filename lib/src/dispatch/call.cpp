@@ -42,8 +42,9 @@ void Call::keep_off_device() {
 void Call::run_or_hand_back(const std::function<void(runtime::Stream&)>& job) {
   const auto& chooser = Sides::chooser(context_);
   if (!chooser || on_host() || decision_.work.only || run_) return job(*stream_);
-  stream_->watch([pace = placement::Pace(decision_)](const Progress& progress, double seconds) mutable {
-    if (const std::optional<double> whole = pace.overrun(progress, seconds)) throw TooSlow(*whole);
+  stream_->watch([this, pace = placement::Pace(decision_)](const Progress& progress, double seconds) mutable {
+    if (const std::optional<double> whole = pace.overrun(progress, seconds - seconds_aside_))
+      throw TooSlow(*whole);
   });
   try {
     job(*stream_);
@@ -68,21 +69,32 @@ void Call::restart() {
   measurement_ = {.programs_built = -runtime::program_counts().built,
                   .programs_loaded = -runtime::program_counts().loaded};
   began_ = std::chrono::steady_clock::now();
+  seconds_aside_ = 0;
 }
 
 void Call::inputs_arrived() { measurement_.transfer_seconds = base::seconds_since(began_); }
+
+void Call::aside(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  seconds_aside_ += base::seconds_since(start);
+}
 
 void Call::finish() {
   stream_->finish();
   if (!context_.is_automatic()) return;
   placement::Measurement measurement = measurement_;
-  measurement.seconds = base::seconds_since(began_);
+  measurement.seconds = base::seconds_since(began_) - seconds_aside_;
   measurement.programs_built += runtime::program_counts().built;
   measurement.programs_loaded += runtime::program_counts().loaded;
   Sides::chooser(context_)->learn(decision_, measurement);
 }
 
-Timings Call::seconds() { return run_ ? run_->timings() : stream_->timings(); }
+Timings Call::seconds() {
+  Timings taken = run_ ? run_->timings() : stream_->timings();
+  taken.compute -= seconds_aside_;
+  return taken;
+}
 
 Placement Call::placement() const { return placement_of(context_, decision_); }
 

@@ -49,6 +49,8 @@ class Call {
   void restart();
   /// The time so far went into moving the inputs. Without this, the cost model subtracts its own estimate.
   void inputs_arrived();
+  /// Runs work of the caller's, whose time does not count as the call's.
+  void aside(const std::function<void()>& work);
   /// Waits for the stream, and lets the cost model learn from the time. A call that fails never gets here.
   void finish();
   /// Stamps the result too.
@@ -80,6 +82,7 @@ class Call {
   placement::Decision decision_;
   placement::Measurement measurement_;
   std::chrono::steady_clock::time_point began_;
+  double seconds_aside_ = 0;
   std::optional<runtime::Stream> stream_;
   std::optional<shards::Run> run_;
 };

@@ -87,8 +87,9 @@ void Analysis::check_sizes(Tasks tasks, const RqaSpec& spec) const {
   const std::vector<RqaSpec> specs = specs_of(shape_, spec);
   for (const Task& task : tasks) {
     if (spec.network && task.rows > network_limit) {
-      throw InputError(fmt::format("a recurrence network of {} vectors is past the limit of {}{}", task.rows,
-                                   network_limit, stream_.is_host() ? " on the host" : ""));
+      throw InputError("take a shorter " + mention("window") + ", or leave out " + mention("network") +
+                       fmt::format(": a recurrence network of {} vectors is past the limit of {}{}",
+                                   task.rows, network_limit, stream_.is_host() ? " on the host" : ""));
     }
     for (const RqaSpec& own : specs) {
       if (!own.neighbours) continue;

@@ -12,10 +12,6 @@ namespace {
 
 using runtime::Stream;
 
-// The vectors that are analysed together. Their histograms bound the memory of a call with many plots.
-constexpr std::size_t chunk_vectors = std::size_t{1} << 21;
-constexpr std::size_t chunk_plots = std::size_t{1} << 14;
-
 // Calls `analyse(first, count)` for consecutive chunks of the plots from `begin` to `end`, and joins the
 // results.
 Results in_chunks(Stream& stream, std::size_t begin, std::size_t end,
@@ -76,6 +72,7 @@ class SweepAnalyser final : public PlotList::Analyser {
 
   Results analyse(std::size_t first, std::size_t end) override {
     Results results;
+    results.reserve(end - first);
     for (std::size_t place = first; place < end;) {
       const std::size_t window = place % list_.per_spec();
       const std::size_t count = std::min(list_.per_spec() - window, end - place);

@@ -12,6 +12,10 @@ namespace clrecur::recurrence {
 
 using Results = std::vector<RqaResult>;
 
+/// The most that is analysed together. Its histograms bound the memory of a call with many plots.
+inline constexpr std::size_t chunk_vectors = std::size_t{1} << 21;
+inline constexpr std::size_t chunk_plots = std::size_t{1} << 14;
+
 /// The plots of one call in the order of their results, of which any range can be analysed alone.
 class PlotList {
  public:

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "clrecur/memory.hpp"
 #include "recurrence/analysis.hpp"
 #include "recurrence/cautions.hpp"
 #include "recurrence/limits.hpp"
@@ -56,6 +57,9 @@ struct RecurrencePlot::State {
       throw OptionError(fmt::format("a picture has from 1 to {} pixels along a side, not {}",
                                     recurrence::max_picture_pixels, max_pixels));
     }
+    check_memory(static_cast<double>(picture.rows * picture.columns * 2 * sizeof(double)),
+                 fmt::format("a picture of {} x {} pixels", picture.rows, picture.columns),
+                 "take fewer " + mention("pixels"));
     return picture;
   }
 

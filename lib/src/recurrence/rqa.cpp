@@ -2,88 +2,32 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <iterator>
-
+#include "clrecur/memory.hpp"
 #include "recurrence/analysis.hpp"
 #include "recurrence/cautions.hpp"
-#include "recurrence/limits.hpp"
 #include "recurrence/placing.hpp"
+#include "recurrence/result_size.hpp"
 #include "recurrence/rqa_call.hpp"
 #include "recurrence/stored_job.hpp"
+#include "recurrence/sweep.hpp"
 
 namespace clrecur {
 namespace recurrence {
 namespace {
 
-// Each of `specs` with each of `values` in one of its fields.
-template <class Value, class Field>
-std::vector<RqaSpec> combined(const std::vector<RqaSpec>& specs, const std::vector<Value>& values,
-                              Field RqaSpec::*field) {
-  if (values.empty()) return specs;
-  std::vector<RqaSpec> combinations;
-  for (const RqaSpec& spec : specs) {
-    for (const Value& value : values) combinations.emplace_back(spec).*field = value;
-  }
-  return combinations;
-}
-
-std::vector<RqaSpec> neighbourhoods_of(const RqaSpec& spec, const Sweep& sweep) {
-  return combined(combined({spec}, sweep.threshold, &RqaSpec::threshold), sweep.rate, &RqaSpec::rate);
-}
-
-std::vector<RqaSpec> line_limits_of(const RqaSpec& spec, const Sweep& sweep) {
-  return combined(combined({spec}, sweep.lmin, &RqaSpec::lmin), sweep.vmin, &RqaSpec::vmin);
-}
-
-void check_result_count(double results) {
-  if (results > max_results) {
-    throw OptionError(
-        fmt::format("{:.0f} results are past the limit of {} for one call", results, max_results));
-  }
-}
-
-// Finds every error of a sweep before its first analysis, and returns a spec for each embedding.
-std::vector<RqaSpec> checked_embeddings(const RqaInput& input, const RqaSpec& spec, const Sweep& sweep) {
-  double combinations = 1;
-  for (const std::size_t size : {sweep.dim.size(), sweep.delay.size(), sweep.threshold.size(),
-                                 sweep.rate.size(), sweep.lmin.size(), sweep.vmin.size()}) {
-    combinations *= static_cast<double>(std::max<std::size_t>(size, 1));
-  }
-  check_result_count(combinations);
-  std::vector<RqaSpec> embeddings =
-      combined(combined({spec}, sweep.dim, &RqaSpec::dim), sweep.delay, &RqaSpec::delay);
-  for (const RqaSpec& embedding : embeddings) {
-    const std::vector<RqaSpec> neighbourhoods = neighbourhoods_of(embedding, sweep);
-    for (const RqaSpec& own : neighbourhoods) validate(own);
-    for (const RqaSpec& own : line_limits_of(neighbourhoods.front(), sweep)) validate(own);
-    check_input(input, neighbourhoods.front());
-    if (sweep.windows)
-      check_result_count(combinations * static_cast<double>(lay_out(input, embedding, *sweep.windows).count));
-  }
-  return embeddings;
-}
-
-// lmin and vmin change only the measures, so each of their values gets a copy of the same counts. `windows`
-// results in a row have the same spec.
-Results with_line_limits(Results counted, std::size_t windows, const std::vector<RqaSpec>& line_limits) {
-  Results results;
-  results.reserve(counted.size() * line_limits.size());
-  for (std::size_t first = 0; first < counted.size(); first += windows) {
-    for (const RqaSpec& limits : line_limits) {
-      for (RqaResult& result : std::span(counted).subspan(first, windows)) {
-        result.spec.lmin = limits.lmin;
-        result.spec.vmin = limits.vmin;
-        results.push_back(&limits == &line_limits.back() ? std::move(result) : RqaResult(result));
-      }
-    }
-  }
-  return results;
+void check_has_plot(const Sweep& sweep, const RqaResult& result) {
+  const bool is_one_plot =
+      !sweep.windows && sweep.dim.size() <= 1 && sweep.delay.size() <= 1 && sweep.rate.size() <= 1;
+  if (is_one_plot && !result.has_plot) throw InputError(no_plot_message());
 }
 
 void check_batch(std::span<const Series> batch, const RqaSpec& spec) {
   validate(spec);
-  check_result_count(static_cast<double>(batch.size()));
+  const Message advice = "analyse fewer series in one call";
+  check_result_count(static_cast<double>(batch.size()), advice);
+  double bytes = 0;
+  for (const Series& series : batch) bytes += likely_bytes(spec, series.length());
+  check_memory(bytes, fmt::format("{} results", batch.size()), advice);
   for (std::size_t place = 0; place < batch.size(); ++place) {
     check_input(batch[place], spec, mention_series(place));
     if (batch[place].channels() != batch.front().channels()) {
@@ -101,22 +45,6 @@ Results with_cautions(RqaCall& call, const RqaSpec& spec, Results results) {
     add_cautions(results, input, input_cautions(call.stream(), input, spec));
   }
   return call.finished(std::move(results));
-}
-
-Results swept(const Context& context, const RqaInput& given, const RqaSpec& options, const Sweep& sweep) {
-  const auto [input, spec, choices] = settle(context, given, options, sweep);
-  std::vector<RqaSpec> specs;
-  for (const RqaSpec& embedding : checked_embeddings(input, spec, sweep)) {
-    for (const RqaSpec& own : neighbourhoods_of(embedding, sweep)) specs.push_back(own);
-  }
-  std::optional<WindowLayout> windows;
-  if (sweep.windows) windows = lay_out(input, specs.front(), *sweep.windows);
-  RqaCall call(context, work_of(input, spec, sweep), {input}, describe_sweep(spec, sweep));
-  Results counted = call.analyse(*sweep_list(call.inputs().front(), std::move(specs), windows));
-  const RqaSpec first = counted.front().spec;
-  return with_cautions(
-      call, first,
-      with_line_limits(std::move(counted), windows ? windows->count : 1, line_limits_of(spec, sweep)));
 }
 
 // Each series gets choices of its own.
@@ -150,10 +78,18 @@ std::vector<RqaResult> rqa_windows(const Context& context, const RqaInput& input
 std::vector<RqaResult> rqa_sweep(const Context& context, const RqaInput& input, const RqaSpec& spec,
                                  const Sweep& sweep) {
   std::vector<RqaResult> results = recurrence::swept(context, input, spec, sweep);
-  const bool is_one_plot =
-      !sweep.windows && sweep.dim.size() <= 1 && sweep.delay.size() <= 1 && sweep.rate.size() <= 1;
-  if (is_one_plot && !results.front().has_plot) throw InputError(recurrence::no_plot_message());
+  recurrence::check_has_plot(sweep, results.front());
   return results;
+}
+
+void rqa_stream(const Context& context, const RqaInput& input, const RqaSpec& spec, const Sweep& sweep,
+                const ResultCallback& receive) {
+  const ResultCallback checked = [&](std::span<RqaResult> results) {
+    recurrence::check_has_plot(sweep, results.front());
+    receive(results);
+  };
+  std::vector<RqaResult> last = recurrence::swept(context, input, spec, sweep, checked);
+  checked(last);
 }
 
 std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series> batch, const RqaSpec& spec) {
@@ -165,7 +101,10 @@ std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series>
                  describe(fingerprint.text("batch"), spec);
                  for (const RqaInput& input : inputs) describe(fingerprint, input);
                });
-  return with_cautions(call, spec, call.analyse(*batch_list(call.inputs(), spec)));
+  Results results;
+  call.analyse(*batch_list(call.inputs(), spec),
+               [&](PlotList::Analyser& analyser) { results = analyser.analyse(0, batch.size()); });
+  return with_cautions(call, spec, std::move(results));
 }
 
 std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, const RqaSpec& options,

@@ -34,6 +34,106 @@ bool may_be_tied(const RqaResult& result) {
   return !shows_search || search.is_tied();
 }
 
+// Computes all whole plots at once, and keeps their results as stored bytes until they are asked for.
+class SpreadAnalyser final : public PlotList::Analyser {
+ public:
+  SpreadAnalyser(const PlotList& plots, runtime::Stream& stream, shards::Run& run)
+      : plots_(plots), stream_(stream), run_(run) {
+    for (std::size_t place = 0; place < plots.size(); ++place) {
+      if (is_whole(place)) places_.push_back(place);
+    }
+    is_computed_.resize(places_.size());
+    pieces_ = compute_whole();
+  }
+
+  Results analyse(std::size_t first, std::size_t end) override {
+    Results results;
+    results.reserve(end - first);
+    for (std::size_t place = first; place < end; ++place) {
+      if (is_whole(place)) {
+        results.push_back(next_whole());
+        continue;
+      }
+      const runtime::Stream::Part part(stream_, "plots", place - first, end - first);
+      results.push_back(std::move(splitter_->analyse(place, place + 1).front()));
+    }
+    return results;
+  }
+
+ private:
+  [[nodiscard]] bool is_whole(std::size_t place) const {
+    return stays_whole(plots_.cells(place), plots_.size());
+  }
+
+  void check(const RqaResult& result) const {
+    if (run_.is_earlier() && !recorded_ties(result).is_plain()) refuse_included_ties();
+  }
+
+  shards::Bytes stored_results(PlotList::Analyser& analyser, runtime::Stream& stream, shards::Range range) {
+    shards::Writer writer;
+    for (std::size_t unit = range.first, count = 0; unit < range.end; unit += count) {
+      const std::size_t first = places_[unit];
+      const std::size_t most = std::min<std::size_t>(range.end - unit, chunk_plots);
+      for (count = 1; count < most && places_[unit + count] == first + count;) ++count;
+      const runtime::Stream::Part part(stream, "plots", unit - range.first, range.size(), count);
+      for (const RqaResult& result : analyser.analyse(first, first + count)) {
+        check(result);
+        write_result(writer, result);
+      }
+      std::fill_n(&is_computed_[unit], count, 1);
+    }
+    return std::move(writer.bytes);
+  }
+
+  std::vector<shards::Piece> compute_whole() {
+    constexpr double cells_for_each_plot = 1e5;
+    std::vector<double> work_before{0};
+    for (const std::size_t place : places_) {
+      work_before.push_back(work_before.back() + plots_.cells(place) + cells_for_each_plot);
+    }
+    std::vector<std::unique_ptr<PlotList::Analyser>> analysers(run_.workers());
+    shards::Stage stage{.name = "plots", .units = places_.size()};
+    stage.work_before = [&](std::uint64_t unit) { return work_before[unit]; };
+    stage.fill = [&](const DeviceInfo& device) {
+      return static_cast<std::uint64_t>(busy_cells(device) / work_before.back() *
+                                        static_cast<double>(places_.size()));
+    };
+    stage.compute = [&](const shards::Worker& worker, const shards::Assignment& shard) {
+      std::unique_ptr<PlotList::Analyser>& analyser = analysers[worker.index];
+      if (!analyser) analyser = plots_.analyser(worker.stream, nullptr);
+      return stored_results(*analyser, worker.stream, shard.range);
+    };
+    return run_.compute(stage);
+  }
+
+  // It is blank if it belongs to another shard.
+  RqaResult next_whole() {
+    const std::size_t unit = unit_++;
+    const std::size_t place = places_[unit];
+    RqaResult result = plots_.blank(place);
+    while (piece_ < pieces_.size() && pieces_[piece_].range.end <= unit) ++piece_;
+    if (piece_ == pieces_.size() || unit < pieces_[piece_].range.first) return result;
+    if (unit == pieces_[piece_].range.first) reader_ = shards::Reader(pieces_[piece_].bytes);
+    read_result(reader_, result);
+    if (run_.is_earlier() && is_computed_[unit] == 0 && may_be_tied(result))
+      check(checker_->analyse(place, place + 1).front());
+    return result;
+  }
+
+  const PlotList& plots_;
+  runtime::Stream& stream_;
+  shards::Run& run_;
+  std::unique_ptr<PlotList::Analyser> splitter_ = plots_.analyser(stream_, &run_);
+  std::unique_ptr<PlotList::Analyser> checker_ = plots_.analyser(stream_, nullptr);
+
+  std::vector<std::size_t> places_;  // of the whole plots, which are the units of a stage
+  std::vector<char> is_computed_;
+  std::vector<shards::Piece> pieces_;
+  std::size_t unit_ = 0;
+  std::size_t piece_ = 0;
+  shards::Reader reader_{std::string_view()};
+};
+
 }  // namespace
 
 RqaCall::RqaCall(const Context& context, const placement::Work& work, std::vector<RqaInput> inputs,
@@ -62,72 +162,12 @@ RqaCall::RqaCall(const Context& context, const placement::Work& work, std::vecto
   });
 }
 
-Results RqaCall::analyse(const PlotList& plots) {
-  Results results;
-  if (run() == nullptr) {
-    run_or_hand_back(
-        [&](runtime::Stream& side) { results = plots.analyser(side, nullptr)->analyse(0, plots.size()); });
-    return results;
-  }
+void RqaCall::analyse(const PlotList& plots, const std::function<void(PlotList::Analyser&)>& job) {
+  if (run() == nullptr)
+    return run_or_hand_back([&](runtime::Stream& side) { job(*plots.analyser(side, nullptr)); });
   plots.check_each(stream(), *run());
-  results.reserve(plots.size());
-  std::vector<std::size_t> whole;
-  std::vector<std::size_t> split;
-  for (std::size_t place = 0; place < plots.size(); ++place) {
-    results.push_back(plots.blank(place));
-    (stays_whole(plots.cells(place), plots.size()) ? whole : split).push_back(place);
-  }
-  analyse_whole(plots, whole, results);
-  const std::unique_ptr<PlotList::Analyser> analyser = plots.analyser(stream(), run());
-  for (std::size_t done = 0; done < split.size(); ++done) {
-    const runtime::Stream::Part part(stream(), "plots", done, split.size());
-    results[split[done]] = std::move(analyser->analyse(split[done], split[done] + 1).front());
-  }
-  return results;
-}
-
-void RqaCall::analyse_whole(const PlotList& plots, std::span<const std::size_t> places, Results& results) {
-  constexpr double cells_for_each_plot = 1e5;
-  std::vector<double> work_before{0};
-  for (const std::size_t place : places) {
-    work_before.push_back(work_before.back() + plots.cells(place) + cells_for_each_plot);
-  }
-  std::vector<std::unique_ptr<PlotList::Analyser>> analysers(run()->workers());
-  std::vector<char> is_computed(places.size());
-  const auto check = [&](const RqaResult& result) {
-    if (run()->is_earlier() && !recorded_ties(result).is_plain()) refuse_included_ties();
-  };
-  shards::Stage stage{.name = "plots", .units = places.size()};
-  stage.work_before = [&](std::uint64_t unit) { return work_before[unit]; };
-  stage.fill = [&](const DeviceInfo& device) {
-    return static_cast<std::uint64_t>(busy_cells(device) / work_before.back() *
-                                      static_cast<double>(places.size()));
-  };
-  stage.compute = [&](const shards::Worker& worker, const shards::Assignment& shard) {
-    std::unique_ptr<PlotList::Analyser>& analyser = analysers[worker.index];
-    if (!analyser) analyser = plots.analyser(worker.stream, nullptr);
-    shards::Writer writer;
-    for (std::size_t unit = shard.range.first, count = 0; unit < shard.range.end; unit += count) {
-      const std::size_t first = places[unit];
-      for (count = 1; unit + count < shard.range.end && places[unit + count] == first + count;) ++count;
-      for (const RqaResult& result : analyser->analyse(first, first + count)) {
-        check(result);
-        write_result(writer, result);
-      }
-      std::fill_n(&is_computed[unit], count, 1);
-    }
-    return std::move(writer.bytes);
-  };
-  const std::unique_ptr<PlotList::Analyser> checker = plots.analyser(stream(), nullptr);
-  for (const shards::Piece& piece : run()->compute(stage)) {
-    shards::Reader reader(piece.bytes);
-    for (std::size_t unit = piece.range.first; unit < piece.range.end; ++unit) {
-      const std::size_t place = places[unit];
-      read_result(reader, results[place]);
-      if (run()->is_earlier() && is_computed[unit] == 0 && may_be_tied(results[place]))
-        check(checker->analyse(place, place + 1).front());
-    }
-  }
+  SpreadAnalyser analyser(plots, stream(), *run());
+  job(analyser);
 }
 
 void RqaCall::complete(std::span<RqaResult> results) {

@@ -19,9 +19,10 @@ class RqaCall : public dispatch::Call {
   /// Those that were given; where the call is spread, with all samples in host memory.
   [[nodiscard]] const std::vector<RqaInput>& inputs() const { return inputs_; }
 
-  /// Small plots go to the devices whole, and large ones are split one after another. In a shard of a job
-  /// array, the results are incomplete.
-  Results analyse(const PlotList& plots);
+  /// Runs `job`, which takes the results of all plots from its analyser, in order. It is run again if the
+  /// device hands the work back, and may then go on where it was. Small plots go to the devices whole, and
+  /// large ones are split one after another. In a shard of a job array, the results are incomplete.
+  void analyse(const PlotList& plots, const std::function<void(PlotList::Analyser&)>& job);
 
   /// Sets `seconds`, `placement` and `joint_specs`.
   void complete(std::span<RqaResult> results);
@@ -29,8 +30,6 @@ class RqaCall : public dispatch::Call {
   Results finished(Results results);
 
  private:
-  void analyse_whole(const PlotList& plots, std::span<const std::size_t> places, Results& results);
-
   std::vector<RqaInput> inputs_;
   std::deque<std::vector<double>> downloads_;
 };

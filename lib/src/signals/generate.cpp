@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "array/access.hpp"
-#include "clrecur/error.hpp"
+#include "clrecur/memory.hpp"
 #include "dispatch/call.hpp"
 #include "signals/system.hpp"
 #include "signals/writer.hpp"
@@ -62,6 +62,10 @@ Array generate(const Context& context, const SignalSpec& spec) {
   const Shape shape = spec.count ? Shape{*spec.count, spec.length} : Shape{spec.length};
   const std::size_t size = arrays::checked_size(shape);
   dispatch::Call call(context, signals::signal_work(spec));
+  if (call.stream().device().shares_host_memory) {
+    check_memory(static_cast<double>(size) * sizeof(double), fmt::format("{} samples", size),
+                 "take a smaller " + mention("length") + " or " + mention("count"));
+  }
   arrays::NewValues values = arrays::allocate_values(call, size * sizeof(double));
   signals::make_signal({.stream = call.stream(),
                         .ensemble = {spec.seed, spec.first, spec.count.value_or(1), spec.length},

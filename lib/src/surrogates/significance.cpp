@@ -207,15 +207,21 @@ Trial::Trial(const Context& context, RqaInput own_input, const RqaSpec& own_plot
     : input(std::move(own_input)), plot(own_plot), spec(own_spec) {
   // Single precision would depend on which surrogates share a batch.
   plot.precision = Precision::exact;
+  // A window has ten measures or more, and each keeps its surrogates' values in a tally and in its test.
+  const std::size_t bytes_for_test =
+      sizeof(MeasureTest) + 2 * sizeof(double) * std::min(spec.count, kept_surrogates(SIZE_MAX));
+  check_results_fit(input, plot, {.windows = windows},
+                    static_cast<double>(sizeof(SignificanceResult) + 10 * bytes_for_test));
   observed = rqa_sweep(context, input, plot, {.windows = windows});
   for (const RqaResult& window : observed) {
     for (const Measure& measure : tested_measures(window, has_peak())) values.push_back(measure.value);
   }
   const std::size_t kept = std::min(spec.count, kept_surrogates(values.size()));
   if (values.size() > max_null_values / kept) {
-    throw OptionError(fmt::format("{} windows are past the limit of {} for {} surrogates: take a longer step",
+    throw OptionError(fmt::format("{} windows are past the limit of {} for {} surrogates: take a longer ",
                                   observed.size(), max_null_values / kept / (values.size() / observed.size()),
-                                  spec.count));
+                                  spec.count) +
+                      mention("step"));
   }
 }
 

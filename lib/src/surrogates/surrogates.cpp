@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "array/access.hpp"
+#include "clrecur/memory.hpp"
 #include "clrecur/rqa.hpp"
 #include "dispatch/call.hpp"
 #include "surrogates/generator.hpp"
@@ -24,14 +25,21 @@ Array surrogates(const Context& context, const Series& series, const SurrogateSp
   SurrogateSpec spec = given;
   spec.method = surrogate::method_for(spec.method, Match::distance);
   if (spec.twins) spec.twins = settle(context, series, *spec.twins).spec;
+  const Message advice =
+      "take a smaller " + mention("count") + ", and make the rest with " + mention("first");
   if (series.length() > max_surrogate_values / series.channels() / count) {
     throw InputError(fmt::format("{} surrogates of {} samples are past the limit of {} values for one call",
-                                 count, series.length(), max_surrogate_values));
+                                 count, series.length(), max_surrogate_values) +
+                     ": " + advice);
   }
   dispatch::Call call(context, surrogate::work_for(series, spec, count));
   runtime::Stream& stream = call.stream();
   const surrogate::Original original(stream, series, spec);
   const std::size_t bytes_each = original.values() * sizeof(double);
+  if (stream.device().shares_host_memory) {
+    check_memory(static_cast<double>(count * bytes_each),
+                 fmt::format("{} surrogates of {} samples", count, series.length()), advice);
+  }
   const auto [on_host, on_device] = arrays::allocate_values(call, count * bytes_each);
 
   const std::size_t batch =

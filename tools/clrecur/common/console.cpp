@@ -7,7 +7,6 @@
 #include <cstdio>
 
 #include "common/system.hpp"
-#include "common/values.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -30,10 +29,20 @@ std::string time_left(double seconds) {
 void Console::say(std::string_view message) {
   if (is_muted) return;
   erase_progress();
-  std::string text = "clrecur: ";
+  std::string text(message);
+  for (const std::string& word : words_with_breaks_) {
+    for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at))
+      text.replace(at, word.size(), printable(word));
+  }
   // A build log and a list of columns have several lines.
-  for (const Argument& line : Argument{"", message}.split('\n')) text += printable(line.text) + '\n';
-  std::fputs(text.c_str(), stderr);
+  std::fputs(("clrecur: " + printable(text, "\n") + '\n').c_str(), stderr);
+}
+
+void Console::quote_on_one_line(std::span<const std::string> words) {
+  for (const std::string& word : words) {
+    const std::string value = word.starts_with("--") ? word.substr(word.find('=') + 1) : word;
+    if (value.find('\n') != std::string::npos) words_with_breaks_.insert(value);
+  }
 }
 
 Message::Spelling Console::spelling() const {
@@ -46,7 +55,10 @@ Message::Spelling Console::spelling() const {
   };
 }
 
-void Console::error(const Message& message) { say("error: " + spelled(message)); }
+void Console::error(const Message& message) {
+  has_told_error_ = true;
+  say("error: " + spelled(message));
+}
 
 void Console::note(const Message& message) {
   const std::string text = spelled(message);
@@ -122,13 +134,6 @@ std::string dashed(std::string_view name) {
   std::string word(name);
   std::ranges::replace(word, '_', '-');
   return word;
-}
-
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  std::ranges::replace_if(
-      shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
-  return shown;
 }
 
 }  // namespace clrecur::cli

@@ -10,6 +10,7 @@
 
 #include "clrecur/context.hpp"
 #include "clrecur/message.hpp"
+#include "clrecur/printable.hpp"
 
 namespace clrecur::cli {
 
@@ -29,7 +30,12 @@ class Console {
   [[nodiscard]] Message::Spelling spelling() const;
   [[nodiscard]] std::string spelled(const Message& message) const { return message.text(spelling()); }
 
+  /// The user's words, whose line breaks must not pass for those of a message that quotes them.
+  void quote_on_one_line(std::span<const std::string> words);
+
   void error(const Message& message);
+  /// Any thread may ask.
+  [[nodiscard]] bool has_told_error() const { return has_told_error_; }
   /// Silent under --quiet. A note is never repeated.
   void note(const Message& message);
   /// A note for each kind that has had none.
@@ -55,6 +61,8 @@ class Console {
   void follow(const Progress& progress, Clock::time_point now);
   void draw_progress(std::string line);
 
+  std::set<std::string> words_with_breaks_;
+  std::atomic<bool> has_told_error_ = false;
   std::set<std::string> notes_;
   std::set<std::string> caution_kinds_;
   std::atomic<bool> bar_visible_ = false;
@@ -73,8 +81,5 @@ class Console {
 
 /// The library's name for an option as the command's, such as "max-dim" for "max_dim".
 std::string dashed(std::string_view name);
-
-/// Replaces the control characters of a user's text, which a terminal would obey.
-std::string printable(std::string_view text);
 
 }  // namespace clrecur::cli

@@ -127,10 +127,16 @@ void OptionSet::split(Words words) {
     const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
     const po::parsed_options parsed =
         po::command_line_parser(with_explicit_values(words)).options(description).style(style).run();
+    auto words_left = static_cast<std::size_t>(std::ranges::find(words, "--") - words.begin());
+    bool follows_value = false;
     for (const po::option& item : parsed.options) {
       const std::string text = item.value.empty() ? "" : item.value.front();
+      if (!item.string_key.empty()) follows_value = item.original_tokens.size() > 1;
+      follows_value = follows_value && words_left > 0;
+      words_left -= std::min(words_left, item.original_tokens.size());
       if (item.string_key.empty()) {
         operands_.push_back(text);
+        if (follows_value) given_.back().followers.push_back(text);
       } else if (item.string_key.starts_with("no-")) {
         given_.push_back({item.string_key.substr(3), "no"});
       } else {
@@ -201,7 +207,7 @@ bool OptionSet::given(std::string_view name) const {
 
 std::vector<std::pair<std::string, std::string>> OptionSet::given_words() const {
   std::vector<std::pair<std::string, std::string>> words;
-  for (const auto& [name, text] : given_) {
+  for (const auto& [name, text, followers] : given_) {
     const bool is_switch = std::ranges::find(options_, name, &Option::name)->value_name.empty();
     words.emplace_back(
         name, is_switch ? (text.empty() ? "--" : "--no-") + name : fmt::format("--{}={}", name, text));
@@ -212,6 +218,14 @@ std::vector<std::pair<std::string, std::string>> OptionSet::given_words() const 
 void OptionSet::forbid_together(std::string_view first, std::string_view second) const {
   if (given(first) && given(second)) {
     throw OptionError(fmt::format("--{} and --{} exclude each other", first, second));
+  }
+}
+
+void OptionSet::forbid_several_files(std::string_view name, std::string_view advice) const {
+  for (const auto& [option, text, followers] : given_) {
+    if (option != name || followers.empty() || followers.size() == operands_.size()) continue;
+    throw OptionError(
+        fmt::format("--{} takes one file, but '{}' follows '{}': {}", name, followers.front(), text, advice));
   }
 }
 

@@ -118,6 +118,9 @@ class OptionSet {
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> given_words() const;
   /// Throws OptionError if both were given.
   void forbid_together(std::string_view first, std::string_view second) const;
+  /// Throws OptionError if operands stand both right after the option's value and elsewhere, as they do when
+  /// the shell has made several files of that value.
+  void forbid_several_files(std::string_view name, std::string_view advice) const;
   /// Throws "--NAME needs `what`" if the option was given and `met` is false.
   void require(std::string_view name, bool met, std::string_view what) const;
 
@@ -139,6 +142,8 @@ class OptionSet {
   struct Given {
     std::string name;
     std::string text;
+    /// The operands right after its value, which a shell's pattern may have put there.
+    std::vector<std::string> followers;
   };
 
   static void describe_value(Option& added, const schema::Option& option, Form form,

@@ -125,6 +125,10 @@ void Request::add_measure_options(OptionSet& options) {
 }
 
 void Request::check(const OptionSet& options) {
+  options.forbid_several_files(
+      "cross", "give each pair a call of its own, or to cross all with that one, write them before --cross");
+  options.forbid_several_files(
+      "joint", "give each pair a call of its own, or repeat --joint for each further series of one plot");
   io::validate(read);
   options.require("cross-samples", is_cross(), "--cross or --cross-column");
   options.require("align", is_cross() || !joint_files.empty() || !joint_columns.empty(),

@@ -110,12 +110,12 @@ void SharingOptions::check(const OptionSet& options, const std::string& destinat
     }
   }
   destination_ = destination;
-  outputs.insert(outputs.end(), {destination, checkpoint_});
+  outputs.push_back(destination);
   for (const std::string& output : outputs) {
     if (launch().merged && is_shard_file(output))
       throw OptionError(fmt::format("{} is a shard, and would be overwritten", output));
   }
-  if (is_first_rank()) check_outputs(outputs, inputs);
+  if (is_first_rank()) check_outputs(outputs, inputs, checkpoint_);
 }
 
 Context SharingOptions::open(const DeviceOptions& device, Console& console) {

@@ -60,12 +60,22 @@ Record Subject::last_columns() const {
   return std::move(record) + dates;
 }
 
-Heading::Heading(std::size_t count, const std::function<Subject(std::size_t)>& subject_of)
-    : first_(all_fields(subject_of(0))), varies_(first_.size()) {
-  for (std::size_t result = 1; result < count; ++result) {
-    const Record fields = all_fields(subject_of(result));
-    for (std::size_t k = 0; k < first_.size(); ++k) varies_[k] = varies_[k] || fields[k] != first_[k];
+Record Heading::add(const Subject& subject, const NewKey& tell) {
+  Record fields = all_fields(subject);
+  Record key;
+  if (first_.empty()) {
+    first_ = std::move(fields);
+    varies_.resize(first_.size());
+    return key;
   }
+  for (std::size_t k = 0; k < first_.size(); ++k) {
+    if (!varies_[k] && fields[k] != first_[k]) {
+      varies_[k] = true;
+      if (tell) tell(key.size(), first_[k]);
+    }
+    if (varies_[k]) key.push_back(std::move(fields[k]));
+  }
+  return key;
 }
 
 void Heading::write(Output& output) const {
@@ -83,15 +93,6 @@ void Heading::write(Output& output) const {
     line.append(line.empty() ? "" : ", ").append(item);
   }
   output.write(line + "\n\n");
-}
-
-Record Heading::key(const Subject& subject) const {
-  Record fields = all_fields(subject);
-  Record kept;
-  for (std::size_t k = 0; k < fields.size(); ++k) {
-    if (varies_[k]) kept.push_back(std::move(fields[k]));
-  }
-  return kept;
 }
 
 }  // namespace clrecur::cli

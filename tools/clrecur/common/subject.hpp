@@ -28,11 +28,13 @@ struct Subject {
 /// Tells once what the subjects of several results share, and for each the rest.
 class Heading {
  public:
-  Heading(std::size_t count, const std::function<Subject(std::size_t)>& subject_of);
+  /// Gets a field that turns out to differ, with the value of all earlier results, and its place in the key.
+  using NewKey = std::function<void(std::size_t place, const Field& field)>;
+
+  /// Takes the next result in. Returns its key: the fields that differ among the results so far.
+  Record add(const Subject& subject, const NewKey& tell = {});
 
   void write(Output& output) const;
-  /// The fields that differ among the results.
-  [[nodiscard]] Record key(const Subject& subject) const;
 
  private:
   Record first_;

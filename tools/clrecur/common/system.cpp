@@ -15,7 +15,9 @@
 #include <io.h>
 #else
 #include <dlfcn.h>
+#include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -25,18 +27,26 @@ namespace {
 constexpr int signal_status_base = 128;
 constexpr std::size_t usual_terminal_width = 80;
 
+// Never destroyed, since it may run while the process exits.
+std::function<int()>& last_work() {
+  static auto* const work = new std::function<int()>;
+  return *work;
+}
+
 }  // namespace
 
 #if defined(_WIN32)
 
-void exit_on_interrupt(std::function<void()> clean_up) {
-  static const std::function<void()> stored = std::move(clean_up);
+void exit_on_interrupt(std::function<int()> clean_up) {
+  last_work() = std::move(clean_up);
   // Windows runs this handler on a thread of its own.
   std::signal(SIGINT, [](int number) {
-    stored();
+    last_work()();
     std::_Exit(signal_status_base + number);
   });
 }
+
+void exit_when_unread() {}
 
 std::size_t terminal_width() { return _isatty(_fileno(stderr)) != 0 ? usual_terminal_width : 0; }
 
@@ -57,7 +67,7 @@ void use_binary_streams() {
 
 // Drivers built on LLVM replace signal handlers, and neither a kernel build nor a read can be cancelled. So
 // the signals stay blocked in every thread, where no handler sees them, and one thread waits for them.
-void exit_on_interrupt(std::function<void()> clean_up) {
+void exit_on_interrupt(std::function<int()> clean_up) {
   sigset_t blocked;
   sigset_t awaited;
   sigemptyset(&blocked);
@@ -71,11 +81,24 @@ void exit_on_interrupt(std::function<void()> clean_up) {
   }
   pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
 
-  std::thread([awaited, clean_up = std::move(clean_up)] {
+  last_work() = std::move(clean_up);
+  std::thread([awaited] {
     int number = 0;
     if (sigwait(&awaited, &number) != 0) return;
-    clean_up();
+    last_work()();
     std::_Exit(signal_status_base + number);
+  }).detach();
+}
+
+void exit_when_unread() {
+  struct stat output {};
+  if (fstat(STDOUT_FILENO, &output) != 0 || !S_ISFIFO(output.st_mode)) return;
+  std::thread([] {
+    pollfd closing{STDOUT_FILENO, 0, 0};
+    if (poll(&closing, 1, -1) != 1) return;
+    // A run that is nearly over ends by itself, with its own errors and status.
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    std::_Exit(last_work()());
   }).detach();
 }
 

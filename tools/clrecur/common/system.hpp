@@ -9,7 +9,12 @@ namespace clrecur::cli {
 
 /// Makes Ctrl-C, or a request to terminate, run `clean_up` on another thread and end the process at once,
 /// with status 130 for Ctrl-C. A closed pipe becomes a failed write. Call this before any thread exists.
-void exit_on_interrupt(std::function<void()> clean_up);
+/// `clean_up` returns the exit status of the work so far.
+void exit_on_interrupt(std::function<int()> clean_up);
+
+/// From now on the process ends in the same way, with that status, if standard output is a pipe whose reader
+/// leaves.
+void exit_when_unread();
 
 /// The columns of the terminal that standard error goes to; 0 if it goes elsewhere.
 std::size_t terminal_width();

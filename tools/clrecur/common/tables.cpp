@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
+
+#include "clrecur/printable.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -23,7 +26,7 @@ void write_csv_line(Output& output, std::initializer_list<const Record*> parts, 
   for (const Record* record : parts) {
     for (const Field& field : *record) {
       output.write(separator);
-      output.write(cell(field));
+      output.write(output.is_terminal() ? printable(cell(field)) : cell(field));
       separator = ",";
     }
   }
@@ -48,27 +51,40 @@ void write_csv(Output& output, const List& rows) {
   for (const Value& row : rows) csv.row(*row.as<Record>());
 }
 
+JsonListWriter::JsonListWriter(Output& output, std::string_view list) : output_(output) {
+  output_.write("{\n  " + schema::to_json(list) + ": [");
+}
+
+void JsonListWriter::item(const Value& value) {
+  output_.write((std::exchange(has_items_, true) ? ",\n" : "\n") + schema::to_json(value));
+}
+
+void JsonListWriter::finish(const Record& rest) {
+  output_.write("\n  ]," + schema::to_json_lines(rest).substr(1));
+}
+
 void write_json(Output& output, std::string_view list, std::size_t count,
                 const std::function<Value(std::size_t)>& item, const Record& rest) {
-  output.write("{\n  " + schema::to_json(list) + ": [");
-  for (std::size_t k = 0; k < count; ++k) output.write((k == 0 ? "\n" : ",\n") + schema::to_json(item(k)));
-  output.write("\n  ]," + schema::to_json_lines(rest).substr(1));
+  JsonListWriter writer(output, list);
+  for (std::size_t k = 0; k < count; ++k) writer.item(item(k));
+  writer.finish(rest);
 }
 
 void TextTable::row(const std::vector<Value>& cells) {
-  widths_.resize(std::max(widths_.size(), cells.size()));
-  left_aligned_.resize(widths_.size());
-  std::vector<std::string>& texts = rows_.emplace_back();
+  columns_.resize(std::max(columns_.size(), cells.size()));
+  std::string texts;
   for (std::size_t k = 0; k < cells.size(); ++k) {
-    texts.push_back(readable_text(cells[k]));
-    widths_[k] = std::max(widths_[k], characters(texts.back()));
-    left_aligned_[k] = cells[k].as<std::string>() != nullptr;
+    const std::string text = readable_text(cells[k]);
+    columns_[k] = {std::max(columns_[k].width, characters(text)), cells[k].as<std::string>() != nullptr};
+    texts.append(text) += '\t';
   }
+  rows_.add(texts);
+  ++row_count_;
 }
 
 void TextTable::record(const Record& record) {
   std::vector<Value> cells;
-  if (rows_.empty()) {
+  if (row_count_ == 0) {
     for (const Field& field : record) cells.emplace_back(field.name);
     row(cells);
     cells.clear();
@@ -77,17 +93,36 @@ void TextTable::record(const Record& record) {
   row(cells);
 }
 
+void TextTable::insert(std::size_t place, const Field& field) {
+  if (row_count_ == 0) return;
+  const Insertion& added = insertions_.emplace_back(
+      Insertion{row_count_, place, readable_text(field.name), readable_text(field.value)});
+  columns_.insert(
+      columns_.begin() + static_cast<std::ptrdiff_t>(place),
+      {std::max(characters(added.name), characters(added.text)), field.value.as<std::string>() != nullptr});
+}
+
 void TextTable::write(Output& output) const {
-  for (const std::vector<std::string>& texts : rows_) {
+  std::size_t row = 0;
+  rows_.for_each([&](std::string_view rest) {
+    std::vector<std::string_view> texts;
+    for (; !rest.empty(); rest.remove_prefix(texts.back().size() + 1))
+      texts.push_back(rest.substr(0, rest.find('\t')));
+    for (const auto& [rows, place, name, text] : insertions_) {
+      if (row < rows)
+        texts.insert(texts.begin() + static_cast<std::ptrdiff_t>(place), row == 0 ? name : text);
+    }
     std::string line;
     for (std::size_t k = 0; k < texts.size(); ++k) {
-      const std::size_t padding = widths_[k] - characters(texts[k]);
-      line.append(left_aligned_[k] ? 0 : padding, ' ').append(texts[k]);
-      line.append(left_aligned_[k] ? padding + 2 : 2, ' ');
+      const auto [width, is_left_aligned] = columns_[k];
+      const std::size_t padding = width - characters(texts[k]);
+      line.append(is_left_aligned ? 0 : padding, ' ').append(texts[k]);
+      line.append(is_left_aligned ? padding + 2 : 2, ' ');
     }
     line.erase(line.find_last_not_of(' ') + 1);
     output.write(line + '\n');
-  }
+    ++row;
+  });
 }
 
 }  // namespace clrecur::cli

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "clrecur/spool.hpp"
 #include "common/output.hpp"
 #include "common/record.hpp"
 
@@ -29,23 +30,52 @@ class CsvWriter {
 void write_csv(Output& output, const List& rows);
 
 inline void write_json(Output& output, const Record& record) { output.write(schema::to_json_lines(record)); }
-/// An object of a long list, whose items are made and written one at a time, and then the fields of `rest`.
+
+/// An object that starts with a long list, whose items are written as they come.
+class JsonListWriter {
+ public:
+  JsonListWriter(Output& output, std::string_view list);
+
+  void item(const Value& value);
+  /// `rest` has the fields after the list.
+  void finish(const Record& rest);
+
+ private:
+  Output& output_;
+  bool has_items_ = false;
+};
+
+/// The same for `count` items, which are made one at a time.
 void write_json(Output& output, std::string_view list, std::size_t count,
                 const std::function<Value(std::size_t)>& item, const Record& rest);
 
-/// Columns that are aligned for the eye.
+/// Columns that are aligned for the eye. The rows of a long table wait on the disk.
 class TextTable {
  public:
   /// Numbers go to the right of their column, and words to the left. The last row decides for the column.
   void row(const std::vector<Value>& cells);
   /// The first record also gives the header.
   void record(const Record& record);
+  /// Gives all records so far one more field, before the one at `place`.
+  void insert(std::size_t place, const Field& field);
   void write(Output& output) const;
 
  private:
-  std::vector<std::vector<std::string>> rows_;
-  std::vector<std::size_t> widths_;
-  std::vector<bool> left_aligned_;
+  struct Column {
+    std::size_t width = 0;
+    bool is_left_aligned = false;
+  };
+  struct Insertion {
+    std::size_t rows;
+    std::size_t place;
+    std::string name;
+    std::string text;
+  };
+
+  Spool rows_;  // a tab ends each cell
+  std::size_t row_count_ = 0;
+  std::vector<Column> columns_;
+  std::vector<Insertion> insertions_;
 };
 
 }  // namespace clrecur::cli

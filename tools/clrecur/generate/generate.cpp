@@ -1,7 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "clrecur/error.hpp"
 #include "clrecur/io/write.hpp"
+#include "clrecur/memory.hpp"
 #include "clrecur/schema/signals.hpp"
 #include "common/commands.hpp"
 #include "common/run_options.hpp"
@@ -60,7 +62,7 @@ void write_bits(const OptionSet& options, GenerateRequest& request, Console& con
   Random random(request.device.open(console).with_progress({}), request.random);
   random.seek(request.position);
   const std::size_t total = request.length.value_or(SIZE_MAX);
-  for (std::size_t done = 0; done < total && !output.is_unread();) {
+  for (std::size_t done = 0; done < total;) {
     if (request.length && console.shows_progress()) {
       console.show_progress({"drawing", static_cast<double>(done) / static_cast<double>(total)});
     }
@@ -79,6 +81,11 @@ void write_signal(const OptionSet& options, GenerateRequest& request, Console& c
   spec.length = request.length.value_or(spec.length);
   validate(spec);
   const io::SeriesFormat format = io::series_format_for(request.path);
+  check_outputs({request.path}, {});
+  // The library's array is copied once, and that of an ensemble twice.
+  const double values = static_cast<double>(spec.length) * static_cast<double>(spec.count.value_or(1));
+  check_memory(values * sizeof(double) * (spec.count > 1 ? 3 : 2), fmt::format("{:.0f} samples", values),
+               "take a smaller " + mention("length") + " or " + mention("count"));
 
   Output output(request.path);
   // One orbit is a single sequence of steps, which no device speeds up.

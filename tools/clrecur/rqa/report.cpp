@@ -9,6 +9,14 @@
 #include "common/tables.hpp"
 
 namespace clrecur::cli {
+
+class RqaReport::Format {
+ public:
+  virtual ~Format() = default;
+  virtual void add(const RqaResult& result, Record record) = 0;
+  virtual void finish(const Study& /*study*/) {}
+};
+
 namespace {
 
 using RowCallback = std::function<void(const Record&)>;
@@ -35,119 +43,151 @@ void for_each_row(const Record& record, std::string_view name, const RowCallback
   }
 }
 
-/// The results of all series in a row. Their records are made one at a time.
-class RqaWriter {
- public:
-  RqaWriter(const StudyPlan& plan, const Study& study, schema::RqaTables wanted, const Console& console)
-      : plan_(plan), study_(study), wanted_(wanted), console_(console) {
-    for (const SeriesResults& series : study.analyses) {
-      for (const RqaResult& result : series.results) entries_.push_back({&series.sources, &result});
-    }
-    if (wanted.histograms) tables_.emplace_back("histograms");
-    if (wanted.profile) tables_.emplace_back("profile");
-    if (wanted.per_vector) tables_.emplace_back("per_vector");
-  }
+std::vector<std::string_view> table_names(schema::RqaTables wanted) {
+  std::vector<std::string_view> names{"measures"};
+  if (wanted.histograms) names.emplace_back("histograms");
+  if (wanted.profile) names.emplace_back("profile");
+  if (wanted.per_vector) names.emplace_back("per_vector");
+  return names;
+}
 
-  void json(Output& output) const {
-    if (plan_.has_one_result()) return write_json(output, record(0, wanted_));
-    const List errors = list_of(study_.failures, [](const Failure& failure) {
+class JsonObject final : public RqaReport::Format {
+ public:
+  explicit JsonObject(Output& output) : output_(output) {}
+
+  void add(const RqaResult& /*result*/, Record record) override { record_ = std::move(record); }
+  void finish(const Study& /*study*/) override { write_json(output_, record_); }
+
+ private:
+  Output& output_;
+  Record record_;
+};
+
+class JsonResults final : public RqaReport::Format {
+ public:
+  explicit JsonResults(Output& output) : writer_(output, "results") {}
+
+  void add(const RqaResult& /*result*/, Record record) override { writer_.item(std::move(record)); }
+
+  void finish(const Study& study) override {
+    const List errors = list_of(study.failures, [](const Failure& failure) {
       return Record{{"file", failure.file}, {"column", failure.column}, {"error", failure.message}};
     });
-    write_json(
-        output, "results", entries_.size(), [&](std::size_t k) { return record(k, wanted_); },
-        Record{{"errors", errors}, {"seconds", schema::record_of(study_.seconds)}} +
-            schema::version_record());
-  }
-
-  void csv(Output& output) const {
-    CsvWriter writer(output);
-    for (std::size_t k = 0; k < entries_.size(); ++k) {
-      const Record whole = record(k, wanted_);
-      const Subject subject(whole);
-      const Record last = subject.last_columns();
-      for_each_row(whole, tables_.empty() ? "measures" : tables_.front(), [&](const Record& values) {
-        writer.row({&subject.series, &values, &last});
-      });
-    }
-  }
-
-  void text(Output& output) const {
-    if (entries_.empty()) return;
-    const Heading heading(entries_.size(), [&](std::size_t k) { return Subject(record(k, {})); });
-    heading.write(output);
-    if (entries_.size() == 1) {
-      write_measure_list(output);
-    } else {
-      write_table(output, heading, "measures");
-      write_undefined(output);
-    }
-    for (const std::string_view name : tables_) {
-      output.write("\n");
-      write_table(output, heading, name);
-    }
-    output.write(fmt::format("\n{}\n", timings_text(study_.seconds, *entries_.back().result->placement)));
+    writer_.finish(Record{{"errors", errors}, {"seconds", schema::record_of(study.seconds)}} +
+                   schema::version_record());
   }
 
  private:
-  struct Entry {
-    const PlotSources* sources;
-    const RqaResult* result;
-  };
+  JsonListWriter writer_;
+};
 
-  [[nodiscard]] Record record(std::size_t k, schema::RqaTables tables) const {
-    const auto [sources, result] = entries_[k];
-    return schema::record_of(*result, sources->labels(plan_.request, *result, console_), tables);
+class CsvRows final : public RqaReport::Format {
+ public:
+  CsvRows(Output& output, std::string_view table) : writer_(output), table_(table) {}
+
+  void add(const RqaResult& /*result*/, Record record) override {
+    const Subject subject(record);
+    const Record last = subject.last_columns();
+    for_each_row(record, table_, [&](const Record& values) {
+      writer_.row({&subject.series, &values, &last});
+    });
   }
 
-  void write_measure_list(Output& output) const {
+ private:
+  CsvWriter writer_;
+  std::string_view table_;
+};
+
+/// It writes only at the end, when the columns and their widths are known.
+class TextTables final : public RqaReport::Format {
+ public:
+  TextTables(Output& output, std::vector<std::string_view> names)
+      : output_(output), names_(std::move(names)), tables_(names_.size()) {}
+
+  void add(const RqaResult& result, Record record) override {
+    const Record key = heading_.add(Subject(record), [&](std::size_t place, const Field& field) {
+      for (TextTable& table : tables_) table.insert(place, field);
+    });
+    for (std::size_t k = 0; k < names_.size(); ++k)
+      for_each_row(record, names_[k], [&](const Record& values) { tables_[k].record(key + values); });
+    measures_ = result.measures();
+    for (const Measure& measure : measures_) {
+      if (std::isnan(measure.value)) undefined_.emplace(measure.name, measure.undefined_reason);
+    }
+  }
+
+  void finish(const Study& study) override {
+    if (study.results == 0) return;
+    heading_.write(output_);
+    if (study.results == 1) {
+      write_measure_list();
+    } else {
+      tables_.front().write(output_);
+      if (!undefined_.empty()) output_.write("\n");
+      for (const auto& [name, reason] : undefined_)
+        output_.write(fmt::format("{} is NaN: {}\n", name, reason));
+    }
+    for (const TextTable& table : std::span(tables_).subspan(1)) {
+      output_.write("\n");
+      table.write(output_);
+    }
+    output_.write(fmt::format("\n{}\n", timings_text(study.seconds, *study.placement)));
+  }
+
+ private:
+  void write_measure_list() {
     TextTable table;
-    for (const Measure& measure : entries_.front().result->measures()) {
+    for (const Measure& measure : measures_) {
       std::string remark(measure.description);
       if (std::isnan(measure.value)) remark += fmt::format("; undefined: {}", measure.undefined_reason);
       table.row({measure.name, schema::value_of(measure), remark});
     }
-    table.write(output);
+    table.write(output_);
   }
 
-  void write_table(Output& output, const Heading& heading, std::string_view name) const {
-    TextTable table;
-    for (std::size_t k = 0; k < entries_.size(); ++k) {
-      const Record whole = record(k, wanted_);
-      const Record key = heading.key(Subject(whole));
-      for_each_row(whole, name, [&](const Record& values) { table.record(key + values); });
-    }
-    table.write(output);
-  }
-
-  void write_undefined(Output& output) const {
-    std::set<std::pair<std::string_view, std::string_view>> undefined;
-    for (const Entry& entry : entries_) {
-      for (const Measure& measure : entry.result->measures()) {
-        if (std::isnan(measure.value)) undefined.emplace(measure.name, measure.undefined_reason);
-      }
-    }
-    if (!undefined.empty()) output.write("\n");
-    for (const auto& [name, reason] : undefined) output.write(fmt::format("{} is NaN: {}\n", name, reason));
-  }
-
-  const StudyPlan& plan_;
-  const Study& study_;
-  schema::RqaTables wanted_;
-  const Console& console_;
-  std::vector<Entry> entries_;
-  std::vector<std::string_view> tables_;
+  Output& output_;
+  std::vector<std::string_view> names_;
+  std::vector<TextTable> tables_;
+  Heading heading_;
+  std::vector<Measure> measures_;  // of the last result
+  std::set<std::pair<std::string_view, std::string_view>> undefined_;
 };
 
 }  // namespace
 
-void write_rqa_report(const ReportOptions& destination, const StudyPlan& plan, const Study& study,
-                      schema::RqaTables tables, const Console& console) {
+RqaReport::RqaReport(const ReportOptions& destination, const StudyPlan& plan, schema::RqaTables tables,
+                     Console& console)
+    : plan_(plan),
+      tables_(tables),
+      console_(console),
+      is_file_(destination.path != standard_stream),
+      output_(destination.path) {
+  if (destination.format == ReportFormat::text) {
+    format_ = std::make_unique<TextTables>(output_, table_names(tables));
+  } else if (destination.format == ReportFormat::csv) {
+    format_ = std::make_unique<CsvRows>(output_, table_names(tables).back());
+  } else if (plan.has_one_result()) {
+    format_ = std::make_unique<JsonObject>(output_);
+  } else {
+    format_ = std::make_unique<JsonResults>(output_);
+  }
+}
+
+RqaReport::~RqaReport() = default;
+
+void RqaReport::add(const PlotSources& sources, std::span<const RqaResult> results) {
+  if (output_.is_unread()) return;
+  if (!is_file_ || output_.is_terminal()) console_.erase_progress();
+  for (const RqaResult& result : results)
+    format_->add(result, schema::record_of(result, sources.labels(plan_.request, result, console_), tables_));
+  output_.flush();
+}
+
+void RqaReport::finish(const Study& study) {
   // An earlier run's file is worth more than an empty one.
-  if (study.analyses.empty() && destination.path != standard_stream) return;
-  const RqaWriter writer(plan, study, tables, console);
-  destination.write([&](Output& output) { writer.text(output); },
-                    [&](Output& output) { writer.json(output); },
-                    [&](Output& output) { writer.csv(output); });
+  if (study.results == 0 && is_file_) return;
+  format_->finish(study);
+  output_.finish();
 }
 
 }  // namespace clrecur::cli

@@ -30,25 +30,29 @@ void check_combinations(const OptionSet& options, const StudyPlan& plan, const s
   }
 }
 
-/// Each kind once, with the number of results that have it if there are several.
-void tell_cautions(const Study& study, Console& console) {
-  std::vector<Caution> firsts;
-  std::map<std::string_view, std::size_t> counts;
-  std::size_t results = 0;
-  for (const SeriesResults& series : study.analyses) {
-    results += series.results.size();
-    for (const RqaResult& result : series.results) {
+/// Tells each kind once, with the number of results that have it if there are several.
+class CautionTally {
+ public:
+  void add(std::span<const RqaResult> results) {
+    for (const RqaResult& result : results) {
       for (const Caution& caution : result.cautions) {
-        if (counts[caution.kind]++ == 0) firsts.push_back(caution);
+        if (counts_[caution.kind]++ == 0) firsts_.push_back(caution);
       }
     }
   }
-  for (auto& [kind, message] : firsts) {
-    if (results > 1)
-      message = message + fmt::format(" ({} of {} results)", std::min(counts[kind], results), results);
+
+  void tell(std::size_t results, Console& console) {
+    for (auto& [kind, message] : firsts_) {
+      if (results > 1)
+        message = message + fmt::format(" ({} of {} results)", std::min(counts_[kind], results), results);
+    }
+    console.caution(firsts_);
   }
-  console.caution(firsts);
-}
+
+ private:
+  std::vector<Caution> firsts_;
+  std::map<std::string, std::size_t> counts_;
+};
 
 class RqaCommand final : public SharedCommand {
  public:
@@ -87,14 +91,25 @@ class RqaCommand final : public SharedCommand {
     figures_.check(options, plan_);
     sharing_.check(options, destination_.path, figures_.paths(), request.inputs(plan_.files));
 
-    Study study = run_study(sharing_.open(device_, console), plan_, console);
-    sharing_.finish();
-    // The merge reports the series that have failed.
-    if (!sharing_.reports()) return exit_success;
-    tell_cautions(study, console);
-    if (!study.analyses.empty()) console.explain(*study.analyses.back().results.back().placement);
+    const Context context = sharing_.open(device_, console);
+    if (!sharing_.reports()) {
+      run_study(context, plan_, console, [](const PlotSources&, std::span<const RqaResult>) {});
+      sharing_.finish();
+      // The merge reports the series that have failed.
+      return exit_success;
+    }
+    plan_.keeps_results = figures_.needs_results();
+    RqaReport report(destination_, plan_, tables_, console);
+    CautionTally cautions;
+    Study study = run_study(context, plan_, console,
+                            [&](const PlotSources& sources, std::span<const RqaResult> results) {
+                              cautions.add(results);
+                              report.add(sources, results);
+                            });
+    cautions.tell(study.results, console);
+    if (study.placement) console.explain(*study.placement);
     // The numbers come first, so that a figure that fails does not lose them.
-    write_rqa_report(destination_, plan_, study, tables_, console);
+    report.finish(study);
     figures_.draw(plan_, study);
     return study.failures.empty() ? exit_success : exit_failure;
   }

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <span>
+#include <algorithm>
+#include <iterator>
 
-#include "clrecur/error.hpp"
+#include "clrecur/memory.hpp"
 
 namespace clrecur::cli {
 namespace {
@@ -21,12 +22,16 @@ void add_seconds(Timings& total, const Timings& more) {
 
 class StudyRunner {
  public:
-  StudyRunner(const Context& context, const StudyPlan& plan, Console& console)
-      : context_(context), plan_(plan), console_(console), reader_(plan.request, console) {}
+  StudyRunner(const Context& context, const StudyPlan& plan, Console& console, const StudyCallback& receive)
+      : context_(context),
+        plan_(plan),
+        console_(console),
+        receive_(receive),
+        reader_(plan.request, console) {}
 
   Study run_one() {
-    SeriesResults& analysis = study_.analyses.emplace_back(SeriesResults{reader_.read(plan_.files.front())});
-    naming(analysis.sources.first, [&] { analyse(analysis); });
+    PlotSources& sources = study_.sources.emplace(reader_.read(plan_.files.front()));
+    naming(sources.first, [&] { analyse(sources); });
     return std::move(study_);
   }
 
@@ -71,9 +76,9 @@ class StudyRunner {
   /// `done` is the share of the whole study that ends with this plot.
   void submit(PlotSources sources, double done) {
     const io::Recording& recording = sources.first.recording;
-    if (!waiting_.empty() && waiting_.back().sources.first.recording.channels != recording.channels) flush();
+    if (!waiting_.empty() && waiting_.back().first.recording.channels != recording.channels) flush();
     waiting_values_ += recording.values.size();
-    waiting_.push_back({std::move(sources)});
+    waiting_.push_back(std::move(sources));
     done_when_flushed_ = done;
     if (!can_batch() || waiting_values_ >= batch_values) flush();
   }
@@ -82,23 +87,19 @@ class StudyRunner {
     if (waiting_.empty()) return;
     console_.set_progress_span(done_, done_when_flushed_);
     analyse_or_fail(waiting_);
-    for (SeriesResults& analysis : waiting_) {
-      analysis.sources.first.recording.values = std::vector<double>();
-      if (!analysis.results.empty()) study_.analyses.push_back(std::move(analysis));
-    }
     waiting_.clear();
     waiting_values_ = 0;
     done_ = done_when_flushed_;
   }
 
   // Halving finds the bad series, while the good ones still share launches.
-  void analyse_or_fail(std::span<SeriesResults> group) {
+  void analyse_or_fail(std::span<PlotSources> group) {
     try {
       group.size() == 1 ? analyse(group.front()) : analyse_together(group);
     } catch (const CheckpointError&) {
       throw;
     } catch (const InputError& error) {
-      const Source& source = group.front().sources.first;
+      const Source& source = group.front().first;
       if (group.size() == 1) {
         return fail(
             {source.file, source.column(), console_.spelled(source.label() + ": " + error.message())});
@@ -108,37 +109,63 @@ class StudyRunner {
     }
   }
 
-  void analyse_together(std::span<SeriesResults> group) {
+  void analyse_together(std::span<PlotSources> group) {
     note_default_rate(plan_.request.spec, console_);
     std::vector<Series> batch;
-    for (const SeriesResults& analysis : group) batch.push_back(analysis.sources.first.recording.series());
+    for (const PlotSources& sources : group) batch.push_back(sources.first.recording.series());
     std::vector<RqaResult> results = rqa_batch(context_, batch, plan_.request.spec);
     add_seconds(study_.seconds, results.front().seconds);
-    for (std::size_t k = 0; k < group.size(); ++k) group[k].results.push_back(std::move(results[k]));
+    for (std::size_t k = 0; k < group.size(); ++k) hand_over(group[k], {&results[k], 1});
   }
 
-  void analyse(SeriesResults& analysis) {
-    auto [input, spec, choices] = analysis.sources.settled(context_, plan_.request, console_);
-    const Sweep& sweep = analysis.sources.sweep;
+  void analyse(PlotSources& sources) {
+    auto [input, spec, choices] = sources.settled(context_, plan_.request, console_);
+    const Sweep& sweep = sources.sweep;
+    Timings seconds;
+    const ResultCallback receive = [&](std::span<RqaResult> results) {
+      seconds = results.back().seconds;
+      hand_over(sources, results);
+    };
     if (plan_.rr_only) {
       const std::vector thresholds = sweep.threshold.empty() ? std::vector{*spec.threshold} : sweep.threshold;
       spec.threshold.reset();
-      analysis.results = rqa_rates(context_, input, spec, thresholds);
+      std::vector<RqaResult> results = rqa_rates(context_, input, spec, thresholds);
+      receive(results);
     } else if (plan_.has_one_result()) {
-      analysis.results.push_back(study_.plot.emplace(context_, input, spec).analyse());
+      RqaResult result = study_.plot.emplace(context_, input, spec).analyse();
+      receive({&result, 1});
     } else {
-      analysis.results = rqa_sweep(context_, input, spec, sweep);
+      if (plan_.keeps_results) make_room_for_figure(input, spec, sweep);
+      rqa_stream(context_, input, spec, sweep, receive);
     }
-    if (!analysis.results.empty()) add_seconds(study_.seconds, analysis.results.front().seconds);
+    add_seconds(study_.seconds, seconds);
+  }
+
+  void make_room_for_figure(const RqaInput& input, const RqaSpec& spec, const Sweep& sweep) {
+    constexpr double bytes_of_curves = 400;
+    const Message advice = ", or leave out " + mention("plot") + ", for which they are kept";
+    try {
+      study_.kept.reserve(check_results_fit(input, spec, sweep, bytes_of_curves));
+    } catch (const Error& error) {
+      throw MemoryError(error.message() + advice);
+    }
+  }
+
+  void hand_over(const PlotSources& sources, std::span<RqaResult> results) {
+    study_.results += results.size();
+    study_.placement = results.back().placement;
+    receive_(sources, results);
+    if (plan_.keeps_results) std::ranges::move(results, std::back_inserter(study_.kept));
   }
 
   const Context& context_;
   const StudyPlan& plan_;
   Console& console_;
+  const StudyCallback& receive_;
   PlotReader reader_;
   Study study_;
 
-  std::vector<SeriesResults> waiting_;
+  std::vector<PlotSources> waiting_;
   std::size_t waiting_values_ = 0;
   double done_ = 0;
   double done_when_flushed_ = 0;
@@ -146,8 +173,9 @@ class StudyRunner {
 
 }  // namespace
 
-Study run_study(const Context& context, const StudyPlan& plan, Console& console) {
-  StudyRunner runner(context, plan, console);
+Study run_study(const Context& context, const StudyPlan& plan, Console& console,
+                const StudyCallback& receive) {
+  StudyRunner runner(context, plan, console, receive);
   Study study = plan.has_many_series() ? runner.run_many() : runner.run_one();
   console.erase_progress();
   return study;

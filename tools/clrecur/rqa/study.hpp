@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,18 +17,13 @@ struct StudyPlan {
   std::vector<std::string> files;
   bool each_column = false;
   bool rr_only = false;
+  /// For figures, which are of one series.
+  bool keeps_results = false;
 
   [[nodiscard]] bool has_many_series() const { return files.size() > 1 || each_column; }
   [[nodiscard]] bool is_sweep() const { return !request.listed.empty() || request.sweep.windows; }
   /// This follows from the options alone, so that a script knows the shape of the results.
   [[nodiscard]] bool has_one_result() const { return !has_many_series() && !is_sweep(); }
-};
-
-/// The results of one series.
-struct SeriesResults {
-  /// Among many series, its samples are let go once they are analysed.
-  PlotSources sources;
-  std::vector<RqaResult> results;
 };
 
 struct Failure {
@@ -35,16 +32,28 @@ struct Failure {
   std::string message;
 };
 
+/// What is left of a study once its results are handed over.
 struct Study {
-  std::vector<SeriesResults> analyses;
+  std::size_t results = 0;
   std::vector<Failure> failures;
   Timings seconds;
+  /// That of the last result.
+  std::shared_ptr<const Placement> placement;
+
+  /// Where there is one series.
+  std::optional<PlotSources> sources;
+  /// With StudyPlan::keeps_results.
+  std::vector<RqaResult> kept;
   /// Where there is one result, its plot, which keeps the threshold and the samples on the device.
   std::optional<RecurrencePlot> plot;
 };
 
+/// Gets the next results, which are of one series.
+using StudyCallback = std::function<void(const PlotSources&, std::span<const RqaResult>)>;
+
 /// Among many series, one that cannot be read or analysed becomes a failure and the others go on. A lone one
 /// throws.
-Study run_study(const Context& context, const StudyPlan& plan, Console& console);
+Study run_study(const Context& context, const StudyPlan& plan, Console& console,
+                const StudyCallback& receive);
 
 }  // namespace clrecur::cli

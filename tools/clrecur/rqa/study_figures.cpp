@@ -43,30 +43,27 @@ void StudyFigures::check(const OptionSet& options, const StudyPlan& plan) const 
 
 void StudyFigures::draw_main(const StudyPlan& plan, Study& study) const {
   const plot::Figure figure = look_.at(plot_);
-  const SeriesResults& analysis = study.analyses.front();
   if (study.plot) {
-    view_.draw(figure, *study.plot, analysis.sources);
+    view_.draw(figure, *study.plot, *study.sources);
   } else if (plan.request.sweep.windows) {
-    plot::draw_windows(figure, analysis.results, {view_.signal(analysis.sources), measures_.names});
+    plot::draw_windows(figure, study.kept, {view_.signal(*study.sources), measures_.names});
   } else if (plan.rr_only) {
-    plot::draw_sweep(figure, analysis.results, {"threshold", {"RR"}});
+    plot::draw_sweep(figure, study.kept, {"threshold", {"RR"}});
   } else {
-    plot::draw_sweep(figure, analysis.results, {against_, measures_.names});
+    plot::draw_sweep(figure, study.kept, {against_, measures_.names});
   }
 }
 
 void StudyFigures::draw(const StudyPlan& plan, Study& study) const {
-  if (plan.has_many_series()) return;
-  const SeriesResults& analysis = study.analyses.front();
   if (!plot_.empty()) draw_main(plan, study);
-  if (!histogram_plot_.empty()) plot::draw_histograms(look_.at(histogram_plot_), analysis.results.front());
+  if (!histogram_plot_.empty()) plot::draw_histograms(look_.at(histogram_plot_), study.kept.front());
   if (!profile_plot_.empty()) {
     // Lags of months or years are better told in samples than in seconds.
-    const io::Recording& recording = analysis.sources.first.recording;
+    const io::Recording& recording = study.sources->first.recording;
     std::optional<double> rate;
     if (recording.sampling_rate && recording.seconds_per_unit.value_or(2) <= 1)
       rate = *recording.sampling_rate / *recording.seconds_per_unit;
-    plot::draw_profile(look_.at(profile_plot_), analysis.results.front(), rate);
+    plot::draw_profile(look_.at(profile_plot_), study.kept.front(), rate);
   }
 }
 

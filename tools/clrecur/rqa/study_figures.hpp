@@ -16,6 +16,9 @@ class StudyFigures {
   void check(const OptionSet& options, const StudyPlan& plan) const;
 
   [[nodiscard]] std::vector<std::string> paths() const { return {plot_, histogram_plot_, profile_plot_}; }
+  [[nodiscard]] bool needs_results() const {
+    return !plot_.empty() || !histogram_plot_.empty() || needs_profile();
+  }
   [[nodiscard]] bool needs_profile() const { return !profile_plot_.empty(); }
 
   void draw(const StudyPlan& plan, Study& study) const;

@@ -91,7 +91,9 @@ void write_verdict(Output& output, std::span<const SignificanceResult> tests) {
 
 void write_tests_text(Output& output, const SignificanceReport& report) {
   const SignificanceResult& first = report.tests.front();
-  Heading(report.tests.size(), [&](std::size_t k) { return test_subject(report, k); }).write(output);
+  Heading heading;
+  for (std::size_t k = 0; k < report.tests.size(); ++k) heading.add(test_subject(report, k));
+  heading.write(output);
   std::string line;
   for (const Field& field : schema::record_of(first.spec)) {
     if (!field.value.is_unset()) line.append(line.empty() ? "" : ", ").append(phrase(field));

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "clrecur/error.hpp"
 #include "clrecur/io/write.hpp"
+#include "clrecur/memory.hpp"
 #include "clrecur/schema/surrogates.hpp"
 #include "common/commands.hpp"
 #include "common/plot_sources.hpp"
@@ -22,12 +22,16 @@ std::vector<double> surrogate_table(const Context& context, const Series& series
   const std::size_t channels = series.channels();
   const std::size_t each = std::max<std::size_t>(series.values().size(), 1);
   if (count > max_table_values / each) {
-    throw InputError(fmt::format(
-        "{} surrogates are past the limit of {} values for one file: make them in parts, with --first", count,
-        max_table_values));
+    throw InputError(
+        fmt::format("{} surrogates are past the limit of {} values for one file: take a smaller --count, and "
+                    "make the rest with --first",
+                    count, max_table_values));
   }
-  std::vector<double> table(count * each);
   const std::size_t most = std::max<std::size_t>(values_at_a_time / each, 1);
+  check_memory(static_cast<double>((count + 2 * std::min(most, count)) * each * sizeof(double)),
+               fmt::format("{} surrogates of {} samples", count, series.length()),
+               "take a smaller " + mention("count") + ", and make the rest with " + mention("first"));
+  std::vector<double> table(count * each);
   for (std::size_t done = 0; done < count; done += most) {
     const std::size_t taken = std::min(most, count - done);
     console.set_progress_span(static_cast<double>(done) / static_cast<double>(count),
