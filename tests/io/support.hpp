@@ -63,4 +63,30 @@ inline void check_holds(const std::string& text, std::string_view part) {
   CHECK_MESSAGE(text.find(part) != std::string::npos, fmt::format("'{}' lacks '{}'", text, part));
 }
 
+struct TextCase {
+  std::string_view text;
+  /// The values, or a part of the error.
+  std::string_view expected;
+  io::ReadOptions options = {};
+};
+
+inline void check_values(std::initializer_list<TextCase> cases) {
+  for (const TextCase& c : cases) {
+    INFO(std::string(c.text));
+    CHECK(outcome(c.text, c.options) == std::string(c.expected));
+  }
+}
+
+inline void check_errors(std::initializer_list<TextCase> cases) {
+  for (const TextCase& c : cases) {
+    INFO(std::string(c.text));
+    check_holds(outcome(c.text, c.options), "error: input: ");
+    check_holds(outcome(c.text, c.options), c.expected);
+  }
+}
+
+inline void check_notes(std::initializer_list<TextCase> cases) {
+  for (const TextCase& c : cases) check_holds(notes_of(io::parse_recording(c.text, c.options)), c.expected);
+}
+
 }  // namespace clrecur::test

@@ -39,6 +39,8 @@ TEST_CASE("real text files" * doctest::skip(data_folder == nullptr)) {
   CHECK(nino.length() == 864);
   CHECK(sum_of(nino) == near(22491.03));
   check_holds(notes_of(nino), "28 of 864 values are missing");
+  CHECK(nino.cautions.empty());
+  CHECK(joined(read_signal("nina34.data", {.flatten = true}).values) == joined(nino.values));
 
   const io::Recording germany = read_signal("regional_averages_tm_year.txt", {.column = "18"});
   CHECK(germany.length() == 137);

@@ -1,35 +1,6 @@
 #include "support.hpp"
 
 namespace clrecur::test {
-namespace {
-
-struct TextCase {
-  std::string_view text;
-  /// The values, or a part of the error.
-  std::string_view expected;
-  io::ReadOptions options = {};
-};
-
-void check_values(std::initializer_list<TextCase> cases) {
-  for (const TextCase& c : cases) {
-    INFO(std::string(c.text));
-    CHECK(outcome(c.text, c.options) == std::string(c.expected));
-  }
-}
-
-void check_errors(std::initializer_list<TextCase> cases) {
-  for (const TextCase& c : cases) {
-    INFO(std::string(c.text));
-    check_holds(outcome(c.text, c.options), "error: input: ");
-    check_holds(outcome(c.text, c.options), c.expected);
-  }
-}
-
-void check_notes(std::initializer_list<TextCase> cases) {
-  for (const TextCase& c : cases) check_holds(notes_of(io::parse_recording(c.text, c.options)), c.expected);
-}
-
-}  // namespace
 
 TEST_CASE("a lone column or row is the signal, even a ramp") {
   check_values({{"0\n1\n2\n3\n", "0 1 2 3"},
@@ -83,9 +54,7 @@ TEST_CASE("gaps are never closed up") {
                 {"1\n\n2\n\n3\n\n\n\n4\n", "1 2 3 NA 4"},
                 {"t,x\n0,5\n\n1,7\n,\n2,6\n", "5 7 6"}});
   check_notes({{"1\n\n2\n3\n", "line 2 is empty, and is read as a missing sample"},
-               {"1\n#7\n2\n3\n", "skipped 1 comment between rows, the first above line 3"},
-               {"t,x\n0,5\n1,7\n2,6\n5,1\n6,2\n", "irregular step, the first from 2 to 5"},
-               {"3\n-999\n4\n5\n", "--missing=-999"}});
+               {"1\n#7\n2\n3\n", "skipped 1 comment between rows, the first above line 3"}});
 }
 
 TEST_CASE("damage inside a table is an error that names the line") {
@@ -95,7 +64,7 @@ TEST_CASE("damage inside a table is an error that names the line") {
                 {"a,b\nx1,2\n3,4\n5,6\n", "line 2", {.column = "a"}},
                 {"1 2\n3 4 5\n6 7\n8 9\n", "line 2 has 3 cells where most rows have 2", {.column = "1"}},
                 {"1 2\n3\n6 7\n8 9\n", "line 2 has 1 cell", {.column = "1"}},
-                {"t,x\n0,5\n1,7\nt,x\n0,3\n", "line 4", {.column = "x"}},
+                {"time,x\n0,5\n1,7\ntime,x\n0,3\n", "line 5, where time starts again", {.column = "x"}},
                 {"1\n2\n3\n1 2\n3 4\n5 6\n7 8\n", "line 1 has 1 cell", {.column = "1"}},
                 {"t,x\n0,5\n1,Inf\n2,3\n", "line 3, column 2 is 'Inf': an infinity"},
                 {"1\n1e999\n", "line 2, column 1 is '1e999': an infinity"},
@@ -135,7 +104,7 @@ TEST_CASE("headers of numbers") {
                 {"0,1,2,3\n.5,.6,.7,.8\n.1,.9,.2,.3\n", "0.6 0.9", {.column = "2"}},
                 {"0,1\n1.5,2.5\n3.5,1.5\n", "0 1.5 3.5", {.column = "1"}},
                 {"400 550\n1.5 2.5\n3.5 1.5\n", "2.5 1.5", {.column = "550", .header = io::Header::yes}}});
-  check_notes({{"0,1\n1.5,2.5\n3.5,1.5\n", "--header yes", {.column = "1"}}});
+  check_notes({{"0,1\n1.5,2.5\n3.5,1.5\n", "header yes", {.column = "1"}}});
 }
 
 TEST_CASE("a time or index column is never taken silently") {
@@ -159,8 +128,8 @@ TEST_CASE("the time axis") {
   CHECK(even.first_sample == 1);
   CHECK(even.time(2) == 10.75);
   CHECK(even.times.empty());
-  const io::Recording months =
-      io::parse_recording("2024-01-01,5\n2024-02-01,3\n2024-03-01,4\n2024-07-01,1\n");
+  const io::Recording months = io::parse_recording("2024-01-01,5\n2024-02-01,3\n2024-03-01,4\n2024-07-01,1\n",
+                                                   {.gaps = io::Gaps::close});
   CHECK(joined(months.times) == "0 31 60 182");
   CHECK(months.time_name == "days since 2024-01-01");
   CHECK(io::parse_recording("2024-03-31T01:59:59.5+01:00,5\n2024-03-31T03:00:00+02:00,3\n").sampling_rate ==
@@ -218,7 +187,6 @@ TEST_CASE("labels become codes, which two files can share") {
                 {"t,state\n0,a\n1,b\n2,a\n", "0 1 0", labels},
                 {"p,q\na,x\nb,x\n", "0 0", {.column = "q", .categorical = true}},
                 {"the cat sat\non the\nmat\n", "0 1 2 3 0 4", {.flatten = true, .categorical = true}}});
-  check_notes({{"state\na\nb\na\nb\na\nb\na\nb\n", "--header yes", labels}});
   const io::Recording first = io::parse_recording("sit\nwalk\nsit\n", labels);
   const io::Recording second =
       io::parse_recording("run\nwalk\nsit\n", {.categorical = true, .categories = first.categories});

@@ -134,7 +134,7 @@ def test_a_word_has_one_code_in_both_series_of_a_cross_plot():
         ([1, None, np.complex64(2)], TypeError, "sample 2"),
         (["1", "2", "3"], TypeError, 'match="category"'),
         (WHOLE.astype("M8[s]"), TypeError, "datetime"),
-        (pd.DataFrame({"t": pd.date_range("2020", periods=60), "a": WHOLE}), TypeError, "Timestamp"),
+        (pd.DataFrame({"t": pd.date_range("2020", periods=60)}), TypeError, "datetime"),
         (np.zeros(5, "f8,f8"), TypeError, "real numbers"),
         ("signal.txt", TypeError, "clrecur.read"),
         (None, TypeError, "NoneType"),

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
+from . import _core, _log
 from ._context import context_for
+from ._frames import laid_out
 from ._inputs import Inputs
 from ._keywords import PLOT, RUNNING, TIMING, keywords
 from ._options import BatchOptions, PlotOptions, SweepOptions
@@ -68,6 +69,7 @@ def rqa_batch(
     """
     # An iterator among the lists must serve every series.
     shared = {name: list(value) if hasattr(value, "__next__") else value for name, value in options.items()}  # type: ignore[call-overload]
+    batch = laid_out(batch)
     items = list(batch.items() if hasattr(batch, "items") else enumerate(batch))
     shared["device"] = context_for(options.get("device"), *(series for _, series in items))
     names = [f"series {label!r}" for label, _ in items]
@@ -101,5 +103,6 @@ def recurrence_rates(
     """RR for each threshold, in one pass over the plot. Takes rqa()'s options, but for the neighbourhood."""
     inputs = Inputs(series, options)
     inputs.refuse_lists("recurrence_rates")
+    _log.caution(inputs.cautions)
     context = inputs.context._native
     return _core.recurrence_rates(context, inputs.native, inputs.request, list(thresholds), inputs.progress)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core, _log, _time
 from ._context import context_for
+from ._frames import cautions_of, laid_out
 from ._keywords import RUNNING, TIMING, keywords
 from ._options import EmbedOptions
 from ._samples import Samples, SeriesLike
@@ -84,8 +85,9 @@ def embed(series: SeriesLike, **options: Unpack[EmbedOptions]) -> EmbedResult:
     where the E1 of "cao" levels off. All three are computed, and dim_method decides.
     """
     context = context_for(options.get("device"), series)
-    samples = Samples(series, context=context).timed(options)
+    samples = Samples(laid_out(series), context=context).timed(options)
     counted = _time.in_samples(options, samples.timeline())
     result = EmbedResult(_core.embed(context._native, samples.native, counted, options.get("progress")))
+    result.cautions[:0] = cautions_of(samples.source)
     _log.caution(result.cautions)
     return result

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _time
+from . import _core, _log, _time
 from ._context import FilePath
 from ._keywords import keywords, own
 from ._stored import Stored, optional_module
@@ -32,6 +32,7 @@ class Recording(Stored):
         first_sample: The place of sample 0 in the file.
         categories: The word for each code of a categorical series.
         notes: What was skipped, chosen or missing.
+        cautions: The notes that bear on a result, each with "kind" and "message". Results have them too.
     """
 
     values: NDArray[np.float64]
@@ -47,6 +48,10 @@ class Recording(Stored):
     epoch: float | None = None
     utc_offset: float | None = None
     calendar: str = "epoch"
+    cautions: list[dict[str, str]] = field(default_factory=list)
+
+    def _from_state(self, state: dict[str, Any]) -> None:
+        vars(self).update({"cautions": []} | state)
 
     @property
     def dates(self) -> NDArray[np.datetime64] | None:
@@ -90,6 +95,7 @@ class ReadOptions(TypedDict, total=False):
     samples: str | None
     flatten: bool | None
     missing: str | float | Sequence[str | float] | None
+    gaps: Literal["keep", "close"] | None
     categorical: bool | None
     sampling_rate: float | None
     time_unit: str | None
@@ -138,6 +144,7 @@ def read(path: FilePath, **given: Unpack[ReadOptions]) -> Recording:
     if len(found["times"]) == 0:
         places = np.arange(len(found["values"]), dtype=np.float64)
         found["times"] = found["first_sample"] + places if rate is None else start + places / rate
+    _log.caution(found["cautions"])
     return Recording(**found)
 
 

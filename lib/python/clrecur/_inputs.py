@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _core, _log, _time
 from ._context import context_for
+from ._frames import cautions_of, laid_out
 from ._options import Joint
 from ._samples import Codes, Samples, SeriesLike
 
@@ -45,6 +46,10 @@ class Inputs:
         for samples, each in zip(self.joint, joints, strict=True):
             self.native.join(samples.native, _counted(each.options, samples, "the joint series"))
         self._fingerprints = self._take_fingerprints()
+        self.cautions = [caution for each in self._all() for caution in cautions_of(each.source)]
+
+    def _all(self) -> list[Samples]:
+        return [each for each in (self.first, self.cross, *self.joint) if each is not None]
 
     def _read(self, options: dict[str, Any], is_cross: bool) -> None:
         self.options = options
@@ -57,7 +62,9 @@ class Inputs:
         self, roles: list[tuple[Any, str, Codes | None]], options: dict[str, Any]
     ) -> tuple[list[Samples], bool]:
         """The series over the dates that they share, and whether that leaves anything out."""
-        whole = [Samples(*role, self.context).timed(options) for role in roles]
+        whole = [
+            Samples(laid_out(given), name, codes, self.context).timed(options) for given, name, codes in roles
+        ]
         if len(whole) == 1:
             return whole, False
         lines, lengths = [each.timeline() for each in whole], [each.length() for each in whole]
@@ -72,7 +79,7 @@ class Inputs:
         ], True
 
     def _take_fingerprints(self) -> list[bytes]:
-        return [each.fingerprint() for each in (self.first, self.cross, *self.joint) if each is not None]
+        return [each.fingerprint() for each in self._all()]
 
     def refuse_lists(self, function: str) -> None:
         if listed := [name for name in self.lists if name != "window"]:

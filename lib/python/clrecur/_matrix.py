@@ -51,7 +51,7 @@ class RecurrencePlot:
         self._native = _core.Plot.open(inputs.context._native, inputs.native, inputs.request, inputs.progress)
         self._lock = threading.Lock()  # the library's plot serves one thread at a time
         self.shape: tuple[int, int] = self._native.shape()
-        self.cautions: list[dict[str, str]] = self._native.cautions()
+        self.cautions: list[dict[str, str]] = inputs.cautions + self._native.cautions()
         _log.caution(self.cautions)
 
     @property

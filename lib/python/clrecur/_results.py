@@ -189,6 +189,8 @@ def make_results(
     for record in records:
         result = RqaResult()
         record.update(_inputs=inputs, series=label)
+        if inputs.cautions:
+            record["cautions"] = inputs.cautions + record["cautions"]
         result.__dict__ = record
         results.append(result)
     if warn:

@@ -50,7 +50,7 @@ def surrogates(series: SeriesLike, **options: Any) -> Array | NDArray[Any]:
     native, cautions = _core.surrogates(
         context, inputs.first.native, inputs.request, inputs.options, inputs.progress
     )
-    _log.caution(cautions)
+    _log.caution(inputs.cautions + cautions)
     made = Array(native, inputs.context)
     if inputs.codes is None:
         return made if isinstance(series, Array) else np.asarray(made)

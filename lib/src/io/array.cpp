@@ -12,6 +12,7 @@
 #include "clrecur/names.hpp"
 #include "io/axis.hpp"
 #include "io/formats.hpp"
+#include "io/grid.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
@@ -39,32 +40,27 @@ double from_bits(std::uint64_t bits, RawType type) {
   }
 }
 
-/// Runs of consecutive frames from all over a channel.
-std::vector<double> peek_channel(const ValueAt& value_at, std::size_t frames, std::size_t channel) {
-  constexpr std::size_t runs = 16;
-  constexpr std::size_t run_length = 32;
-  const std::size_t stride = std::max(run_length, frames / runs);
-  std::vector<double> values;
-  for (std::size_t start = 0; start < frames; start += stride) {
-    for (std::size_t i = start; i < std::min(frames, start + run_length); ++i) {
-      values.push_back(value_at(i, channel));
-    }
-  }
-  return values;
-}
-
 /// Reads `frames` rows of `columns`, among which may be a time column.
 Recording read_columns(Collector& collector, std::vector<Column> columns, std::size_t frames,
-                       const ValueAt& value_at, bool flatten) {
-  const auto peek = [&](std::size_t channel) { return peek_channel(value_at, frames, channel); };
-  mark_axis_columns(columns, peek, flatten);
+                       const ValueAt& value_at, const ReadOptions& options) {
+  const ColumnPeek peek = peek_into(frames, value_at);
+  mark_axis_columns(columns, peek, options.flatten);
   const std::vector<std::size_t> chosen = collector.choose(columns);
-  collect_frames(collector, chosen, frames, value_at);
-  if (const auto time = find_time_column(columns, chosen); time && !flatten) {
-    const SampleRange& range = collector.range();
-    std::vector<double> times(collector.recording().length());
-    for (std::size_t k = 0; k < times.size(); ++k) times[k] = value_at(range.first + k * range.step, *time);
-    set_times(collector.recording(), std::move(times), columns[*time].name);
+  const std::optional<TimeColumns> time = find_time_columns(columns, chosen, peek);
+  const SampleRange& range = collector.range();
+  Grid grid;
+  if (time) {
+    grid = find_grid(times_of_rows(*time, std::min(frames, range.end), value_at), time->kind, options,
+                     collector.recording());
+  }
+  const auto sample_at = [&](std::size_t sample, std::size_t channel) {
+    const std::optional<std::size_t> row = grid.row_at(sample);
+    return row ? value_at(*row, channel) : base::not_a_number;
+  };
+  collect_frames(collector, chosen, frames + grid.absent(), grid.holes.empty() ? value_at : sample_at);
+  if (time && time->is_axis && !options.flatten) {
+    set_times(collector.recording(), grid.take_times(range, collector.recording().length()),
+              columns[time->columns.front()].name);
   }
   return collector.finish();
 }
@@ -143,7 +139,7 @@ Recording read_array(const Array& array, Layout layout, const ReadOptions& optio
   const auto value_at = [&](std::size_t frame, std::size_t channel) {
     return value_of(array, frame * frame_stride + channel * channel_stride);
   };
-  return read_columns(collector, std::vector<Column>(channels), frames, value_at, options.flatten);
+  return read_columns(collector, std::vector<Column>(channels), frames, value_at, options);
 }
 
 Recording read_raw(std::string_view bytes, RawType type, const ReadOptions& options) {

@@ -1,12 +1,12 @@
 #include "io/axis.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "base/arithmetic.hpp"
 #include "io/strings.hpp"
+#include "io/trend.hpp"
 
 namespace clrecur::io {
 namespace {
@@ -21,105 +21,212 @@ bool names_time(std::string_view name) {
                                       "secs", "seconds", "zeit", "datum", "temps", "tiempo", "fecha"});
 }
 
-/// A name that settles it, even if the values repeat or fall.
-bool names_axis(std::string_view name) {
-  return is_one_of(trim(name.substr(0, name.find_first_of("(["))),
-                   {"time", "timestamp", "datetime", "date", "year", "month", "day", "hour", "minute",
-                    "index", "unnamed: 0", "zeit", "datum", "jahr", "monat"});
+std::string_view without_unit(std::string_view name) {
+  return trim(name.substr(0, name.find_first_of("([")));
 }
 
-/// A name that may also be a signal's, as T is a temperature's.
-bool may_name_axis(std::string_view name) {
-  return names_time(name) ||
-         is_one_of(first_word(name),
+/// A name that settles it, unless the values move as a signal's do.
+bool names_axis(std::string_view name) {
+  return is_one_of(without_unit(name), {"time", "timestamp", "timestamps", "datetime", "date", "year",
+                                        "month", "day", "hour", "minute", "zeit", "datum", "jahr", "monat"});
+}
+
+/// A word that may also name a signal, as T does a temperature.
+bool may_name_axis(std::string_view word) {
+  return is_one_of(word,
                    {"year", "yr", "day", "hours", "minutes", "ms",    "age",  "depth", "sample", "n",    "i",
                     "idx",  "id", "no",  "nr",    "row",     "frame", "step", "trial", "beat",   "epoch"});
 }
 
-struct Trend {
-  bool rising = false;    ///< never falls, and ends higher
-  bool strictly = false;  ///< rises at every step
-  double even_step = 0;   ///< the step that nearly all rows take, or 0
-};
-
-Trend trend_of(const std::vector<double>& values) {
-  if (values.size() < 2) return {};
-  Trend trend{.rising = values.back() > values.front(), .strictly = true};
-  const double first_step = values[1] - values[0];
-  std::size_t even = 0;
-  bool one_way = true;
-  for (std::size_t k = 1; k < values.size(); ++k) {
-    const double step = values[k] - values[k - 1];
-    trend.rising = trend.rising && step >= 0;
-    trend.strictly = trend.strictly && step > 0;
-    one_way = one_way && step * first_step > 0;
-    even += std::abs(step - first_step) <= 0.01 * std::abs(first_step) ? 1 : 0;
-  }
-  if (values.size() >= 3 && one_way && even * 10 >= (values.size() - 1) * 9) trend.even_step = first_step;
-  return trend;
+bool mentions_time(std::string_view name) {
+  const std::string lower = base::lower_case(name);
+  return names_time(name) || lower.find("time") != std::string::npos ||
+         lower.find("stamp") != std::string::npos;
 }
 
-void note_jumps(Recording& recording, const std::vector<double>& times) {
-  const double span = times.back() - times.front();
-  std::vector<double> steps;
-  for (std::size_t k = 1; k < std::min<std::size_t>(times.size(), 1000); ++k) {
-    steps.push_back(std::abs(times[k] - times[k - 1]));
+bool mentions_count(std::string_view name) {
+  for (; !name.empty(); name.remove_prefix(std::min(first_word(name).size() + 1, name.size()))) {
+    if (may_name_axis(first_word(name)) || is_one_of(first_word(name), {"index", "counter"})) return true;
   }
-  std::sort(steps.begin(), steps.end());
-  const double usual = std::copysign(steps[(steps.size() - 1) / 2], span);
-  std::size_t jumps = 0;
-  std::size_t first_jump = 0;
-  for (std::size_t k = 1; k < times.size(); ++k) {
-    if (std::abs(times[k] - times[k - 1] - usual) <= 0.6 * std::abs(usual)) continue;
-    if (jumps++ == 0) first_jump = k;
+  return false;
+}
+
+/// R and pandas leave the name of the row numbers out of a header.
+bool names_rows(const std::vector<Column>& columns, std::size_t c) {
+  const std::string& name = columns[c].name;
+  return same_word(name, "unnamed: 0") || (c == 0 && name.empty() && !columns.back().name.empty());
+}
+
+bool is_axis_by_name(const std::vector<Column>& columns, std::size_t c, const Trend& trend) {
+  const std::string& name = columns[c].name;
+  if (names_axis(name)) return trend.is_orderly();
+  if (names_rows(columns, c)) return trend.whole ? !trend.repeats() : trend.rises();
+  // A price index rises too.
+  if (same_word(without_unit(name), "index") && c == 0 && trend.whole) return trend.is_orderly();
+  if (same_word(without_unit(name), "index") && trend.rises() && trend.even >= 0.9) return true;
+  return ((mentions_time(name) || may_name_axis(first_word(name))) && trend.rises()) ||
+         ((mentions_time(name) || (mentions_count(name) && trend.whole)) && trend.ticks());
+}
+
+/// Seconds since 1970, or finer units: the rows span little of such a number.
+bool holds_time_stamps(const Trend& trend) {
+  return trend.count >= 12 && trend.rises() && trend.lowest >= 1e9 && trend.highest < 1.01 * trend.lowest;
+}
+
+/// Even steps, from which rows may be absent, or which were rounded.
+bool is_ramp(const Trend& trend) {
+  return trend.moves_one_way() && trend.count >= 3 && trend.even >= (trend.count >= 12 ? 0.45 : 0.9);
+}
+
+/// The first column may also hold the times of events, a clock with jitter or a counter that wraps.
+bool leads_table(const Column& column, const Trend& trend) {
+  const bool wraps =
+      trend.whole && trend.ticks() && trend.step == 1 && trend.stays == 0 && trend.back * 30 < trend.forward;
+  const bool rises = trend.rises() && trend.moves_one_way();
+  return (wraps && trend.count >= 30) ||
+         (rises && (column.name.empty() ? trend.count >= 12 : trend.count >= 30 && trend.near >= 0.9));
+}
+
+/// Adjacent columns of year, month and so on, down to the one that changes from row to row; or none.
+std::vector<std::size_t> find_date_parts(const std::vector<Column>& columns, const ColumnPeek& peek) {
+  constexpr std::size_t columns_searched = 4;
+  constexpr double ranges[][2] = {{1, 12}, {1, 31}, {0, 24}, {0, 59}, {0, 59}};
+  for (std::size_t first = 0; first < std::min(columns.size(), columns_searched); ++first) {
+    Trend last(peek(first));
+    if (!last.whole || last.lowest < 1000 || last.highest > 2200 || !last.is_orderly()) continue;
+    std::vector<std::size_t> parts{first};
+    for (const auto& [lowest, highest] : ranges) {
+      if (!last.repeats() || parts.back() + 2 >= columns.size()) break;
+      const Trend next(peek(parts.back() + 1));
+      // Quarters do not fill a year as months do.
+      const bool fills = last.lowest == last.highest || next.highest > highest / 2;
+      if (!next.whole || next.lowest < lowest || next.highest > highest || !next.is_orderly() || !fills)
+        break;
+      parts.push_back(parts.back() + 1);
+      last = next;
+    }
+    if (parts.size() > 1 && !last.repeats()) return parts;
   }
-  if (span < 0) recording.notes.emplace_back("time runs backward; the samples are taken in the file's order");
-  if (jumps == 0) return;
-  recording.notes.push_back(fmt::format(
-      "time takes {}, the first from {:.10g} to {:.10g}; the samples are analysed as if evenly spaced",
-      counted(jumps, "irregular step"), times[first_jump - 1], times[first_jump]));
+  return {};
+}
+
+/// Gives columns the role `axis`, but never the last signal on its values alone.
+class AxisMarker {
+ public:
+  AxisMarker(std::vector<Column>& columns, const ColumnPeek& peek)
+      : columns_(columns), peek_(peek), signals_(count_of(Role::signal)) {}
+
+  void mark_by_names() {
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      const bool has_name = !columns_[c].name.empty() || names_rows(columns_, c);
+      if (is_signal(c) && has_name && is_axis_by_name(columns_, c, Trend(peek_(c)))) mark(c);
+    }
+  }
+
+  /// Dates and time stamps are told anywhere in a table.
+  void mark_dates() {
+    const std::vector<std::size_t> parts = find_date_parts(columns_, peek_);
+    const Trend years(parts.empty() ? std::vector<double>() : peek_(parts.front()));
+    for (const std::size_t c : parts) mark(c);
+    for (std::size_t c = 0; c < columns_.size() && signals_ > 1; ++c) {
+      if (!is_signal(c)) continue;
+      const Trend trend(peek_(c));
+      const bool decimal_years = !parts.empty() && trend.rises() && trend.lowest >= years.lowest &&
+                                 trend.highest <= years.highest + 1;
+      if (decimal_years || holds_time_stamps(trend)) mark(c);
+    }
+  }
+
+  /// Other values tell only at the table's edges, where people put such a column.
+  void mark_edges(bool flatten) {
+    const Trend first(peek_(0));
+    const bool numbers_rows = is_ramp(first) && first.rises() && first.step == 1;
+    // The first column of a ramp that is wrapped over lines rises too, but not by 1 as years do.
+    if (signals_ > 1 && (flatten ? numbers_rows : is_ramp(first) || leads_table(columns_[0], first))) mark(0);
+    // Beside words, row numbers are not the signal for want of another.
+    const bool beside_words = count_of(Role::text) > 0 && count_of(Role::axis) == 0;
+    if (beside_words && numbers_rows && (columns_[0].name.empty() || first.count >= 12)) mark(0);
+    const std::size_t last = columns_.size() - 1;
+    if (signals_ > 1 && !flatten && count_of(Role::axis) == 0 && is_ramp(Trend(peek_(last)))) mark(last);
+  }
+
+ private:
+  [[nodiscard]] std::ptrdiff_t count_of(Role role) const {
+    return std::ranges::count(columns_, role, &Column::role);
+  }
+  [[nodiscard]] bool is_signal(std::size_t c) const { return columns_[c].role == Role::signal; }
+  void mark(std::size_t c) {
+    if (!is_signal(c)) return;
+    columns_[c].role = Role::axis;
+    --signals_;
+  }
+
+  std::vector<Column>& columns_;
+  const ColumnPeek& peek_;
+  std::ptrdiff_t signals_;
+};
+
+TimeKind kind_of(const std::vector<Column>& columns, std::size_t c, const ColumnPeek& peek) {
+  const std::string& name = columns[c].name;
+  if (columns[c].dated) return TimeKind::date;
+  if (names_rows(columns, c) || is_one_of(name, {"index", "id", "no", "nr", "row"})) {
+    return Trend(peek(c)).whole ? TimeKind::row_number : TimeKind::number;
+  }
+  return name.empty() || mentions_time(name) ? TimeKind::number : TimeKind::counter;
 }
 
 }  // namespace
 
-void mark_axis_columns(std::vector<Column>& columns, const ColumnPeek& peek, bool flatten) {
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    Column& column = columns[c];
-    if (column.role != Role::signal) continue;
-    if (names_axis(column.name) || (may_name_axis(column.name) && trend_of(peek(c)).rising)) {
-      column.role = Role::axis;
+ColumnPeek peek_into(std::size_t rows, std::function<double(std::size_t, std::size_t)> value_at) {
+  constexpr std::size_t runs = 16;
+  constexpr std::size_t run_length = 32;
+  const std::size_t stride = std::max(std::size_t{run_length}, rows / runs);
+  return [rows, stride, value_at = std::move(value_at)](std::size_t column) {
+    std::vector<double> values;
+    for (std::size_t start = 0; start < rows; start += stride) {
+      for (std::size_t i = start; i < std::min(rows, start + run_length); ++i)
+        values.push_back(value_at(i, column));
+      if (stride > run_length) values.push_back(base::not_a_number);
     }
-  }
-  // A lone column is the signal, even if it is a ramp.
-  if (std::count_if(columns.begin(), columns.end(), [](const Column& c) { return c.role != Role::empty; }) <
-      2) {
-    return;
-  }
-  // Values alone tell only at the table's edges, where people put such a column.
-  const auto has_role = [&](Role role) {
-    return std::count_if(columns.begin(), columns.end(), [&](const Column& c) { return c.role == role; });
+    return values;
   };
-  for (const std::size_t c : {std::size_t{0}, columns.size() - 1}) {
-    if (columns[c].role != Role::signal || has_role(Role::signal) < 2) continue;
-    if (c > 0 && (flatten || has_role(Role::axis) > 0)) continue;
-    const std::vector<double> values = peek(c);
-    const Trend trend = trend_of(values);
-    const bool event_times = c == 0 && columns[c].name.empty() && trend.strictly && values.size() >= 12;
-    // The first column of a ramp that is wrapped over lines rises too, but not by 1 as years do.
-    if (flatten ? trend.even_step == 1 : trend.even_step != 0 || event_times) columns[c].role = Role::axis;
-  }
 }
 
-std::optional<std::size_t> find_time_column(const std::vector<Column>& columns,
-                                            const std::vector<std::size_t>& chosen) {
+void mark_axis_columns(std::vector<Column>& columns, const ColumnPeek& peek, bool flatten) {
+  AxisMarker marker(columns, peek);
+  marker.mark_by_names();
+  if (columns.size() < 2) return;
+  if (!flatten) marker.mark_dates();
+  marker.mark_edges(flatten);
+}
+
+bool suggests_axis(std::string_view name) {
+  return names_axis(name) || mentions_time(name) || mentions_count(name) || same_word(name, "unnamed: 0");
+}
+
+std::optional<TimeColumns> find_time_columns(const std::vector<Column>& columns,
+                                             const std::vector<std::size_t>& chosen, const ColumnPeek& peek) {
   std::vector<std::size_t> axes;
+  std::vector<std::size_t> dated;
   for (std::size_t c = 0; c < columns.size(); ++c) {
     if (columns[c].role == Role::axis) axes.push_back(c);
+    if (columns[c].role == Role::axis && columns[c].dated) dated.push_back(c);
   }
-  if (axes.size() > 1) std::erase_if(axes, [&](std::size_t c) { return !names_time(columns[c].name); });
-  if (axes.size() != 1 || std::find(chosen.begin(), chosen.end(), axes[0]) != chosen.end())
-    return std::nullopt;
-  return axes.front();
+  const bool several = axes.size() > 1;
+  if (several) std::erase_if(axes, [&](std::size_t c) { return !mentions_time(columns[c].name); });
+  TimeColumns found;
+  if (axes.size() == 1 && (dated.size() < 2 || !columns[axes[0]].dated)) {
+    found = {axes, kind_of(columns, axes[0], peek)};
+  } else if (!dated.empty()) {
+    dated.resize(std::min<std::size_t>(dated.size(), 2));
+    found = {dated, TimeKind::date};
+  } else if (auto parts = several ? find_date_parts(columns, peek) : axes; !parts.empty()) {
+    found = {std::move(parts), TimeKind::date_parts, false};
+  } else if (!axes.empty()) {
+    found = {{axes[0]}, kind_of(columns, axes[0], peek), false};
+  }
+  if (found.columns.empty() || std::ranges::find_first_of(chosen, found.columns) != chosen.end()) return {};
+  return found;
 }
 
 void set_times(Recording& recording, std::vector<double> times, std::string name) {
@@ -137,7 +244,6 @@ void set_times(Recording& recording, std::vector<double> times, std::string name
     recording.sampling_rate = 1 / step;
     recording.start_time = times.front();
   } else {
-    note_jumps(recording, times);
     if (!std::is_sorted(times.begin(), times.end()) || times.front() == times.back()) return;
     recording.times = std::move(times);
   }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clrecur/io/read.hpp"
@@ -12,17 +13,35 @@
 // Time and index columns: telling them from signals, and making a time axis of them.
 namespace clrecur::io {
 
-/// Some values of a column in the file's order, most of them from consecutive rows.
+/// Some values of a column in the file's order: runs from consecutive rows, with a NaN between them.
 using ColumnPeek = std::function<std::vector<double>(std::size_t column)>;
+
+/// For a table that has `value_at(row, column)`.
+ColumnPeek peek_into(std::size_t rows, std::function<double(std::size_t, std::size_t)> value_at);
 
 /// Gives the role `axis` to the signal columns whose name or values say so.
 void mark_axis_columns(std::vector<Column>& columns, const ColumnPeek& peek, bool flatten);
 
-/// The column to take times from: the only axis, or else the only one named as a time.
-std::optional<std::size_t> find_time_column(const std::vector<Column>& columns,
-                                            const std::vector<std::size_t>& chosen);
+/// Whether the name is one that time and index columns have.
+bool suggests_axis(std::string_view name);
 
-/// Sets the time axis from a time for each sample, and notes jumps. A time that is NaN leaves no axis.
+/// What a time column holds. A `counter` is named for what it counts, such as frames or years, and may repeat
+/// or start again.
+enum class TimeKind { number, date, date_parts, counter, row_number };
+
+/// The columns that tell when a row was taken: one, a date and a time of day, or year, month and so on.
+struct TimeColumns {
+  std::vector<std::size_t> columns;
+  TimeKind kind = TimeKind::number;
+  /// Otherwise they only show where rows are absent.
+  bool is_axis = true;
+};
+
+/// Unset if there are none, or if they are chosen as signals.
+std::optional<TimeColumns> find_time_columns(const std::vector<Column>& columns,
+                                             const std::vector<std::size_t>& chosen, const ColumnPeek& peek);
+
+/// Sets the time axis from a time for each sample. A time that is NaN leaves no axis.
 void set_times(Recording& recording, std::vector<double> times, std::string name);
 
 /// Sets the time axis of samples that `range` took from a file with this rate.

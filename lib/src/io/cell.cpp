@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/arithmetic.hpp"
+#include "io/calendar.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
@@ -63,6 +64,17 @@ std::optional<Number> parse_plain_number(std::string_view text, char decimal) {
   return number;
 }
 
+/// With ASCII for the full-width forms that East Asian keyboards type.
+std::string narrowed(std::string_view text) {
+  std::string narrow;
+  while (!text.empty()) {
+    const bool wide = text.size() >= 3 && text.starts_with("\xEF\xBC");
+    narrow += wide ? static_cast<char>(static_cast<unsigned char>(text[2]) - 0x80 + ' ') : text.front();
+    text.remove_prefix(wide ? 3 : 1);
+  }
+  return narrow;
+}
+
 /// Respells an unsigned number as from_chars wants it.
 std::optional<Number> parse_spelled_number(std::string_view text, char decimal) {
   if (is_one_of(text, {"inf", "infinity", "\u221E", "1.#INF"})) return Number{base::infinity};
@@ -93,11 +105,18 @@ std::optional<Number> parse_spelled_number(std::string_view text, char decimal) 
   return number;
 }
 
-bool is_month_name(std::string_view word) {
-  return is_one_of(word, {"jan",   "feb",  "mar",  "apr",    "may",       "jun",     "jul",      "aug",
-                          "sep",   "sept", "oct",  "nov",    "dec",       "january", "february", "march",
-                          "april", "june", "july", "august", "september", "october", "november", "december"});
+/// From 1; 0 if the word is no month's name.
+unsigned month_number(std::string_view word) {
+  constexpr std::string_view names[] = {"january",   "february", "march",    "april",
+                                        "may",       "june",     "july",     "august",
+                                        "september", "october",  "november", "december"};
+  for (unsigned k = 0; k < 12 && word.size() >= 3; ++k) {
+    if (same_word(word, names[k].substr(0, word.size()))) return k + 1;
+  }
+  return 0;
 }
+
+bool is_month_name(std::string_view word) { return month_number(word) > 0; }
 
 /// Takes a number of exactly `size` digits.
 std::optional<unsigned> take_field(std::string_view& text, std::size_t size) {
@@ -106,14 +125,47 @@ std::optional<unsigned> take_field(std::string_view& text, std::size_t size) {
   return static_cast<unsigned>(*parse_count(digits));
 }
 
-std::optional<std::chrono::sys_days> take_day(std::string_view& text) {
-  const auto year = take_field(text, 4);
-  if (!year || !(consume(text, "-") || consume(text, "/"))) return std::nullopt;
-  const auto month = take_field(text, 2);
-  const auto day = consume(text, "-") || consume(text, "/") ? take_field(text, 2) : 1U;
-  if (!month || !day) return std::nullopt;
-  const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(*year)),
-                                         std::chrono::month(*month), std::chrono::day(*day)};
+struct DateField {
+  unsigned value = 0;
+  std::size_t digits = 0;  ///< none in a month's name
+};
+
+/// Leaves the text as it is if a time of day or nothing follows.
+std::optional<DateField> take_date_field(std::string_view& text) {
+  std::string_view rest = text;
+  while (!rest.empty() && !is_digit(rest.front()) && contains("-/., ", rest.front())) rest.remove_prefix(1);
+  DateField field;
+  for (const char digit : take_digits(rest)) {
+    field = {field.value * 10 + static_cast<unsigned>(digit - '0'), field.digits + 1};
+  }
+  if (field.digits == 0) {
+    const auto letters = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_letter) - rest.begin());
+    field.value = month_number(rest.substr(0, letters));
+    rest.remove_prefix(letters);
+  }
+  if (field.value + field.digits == 0 || field.digits > 4 || rest.starts_with(':')) return std::nullopt;
+  text = rest;
+  return field;
+}
+
+std::optional<std::chrono::sys_days> take_day(std::string_view& text, DateOrder order) {
+  const auto first = take_date_field(text);
+  const auto second = take_date_field(text);
+  if (!first || !second) return std::nullopt;
+  const auto third = take_date_field(text);
+  DateField year = *first;
+  DateField month = *second;
+  DateField day = third.value_or(DateField{1, 1});
+  if (first->digits == 0) order = DateOrder::month_first;
+  if (second->digits == 0 && order == DateOrder::month_first) order = DateOrder::day_first;
+  if (first->digits != 4 && !(third && third->digits <= 2 && order == DateOrder::year_first)) {
+    std::swap(year, third ? day : month);
+    if (third && order == DateOrder::month_first) std::swap(month, day);
+  }
+  if (year.digits == 2 && third) year = {year.value + (year.value < 69 ? 2000 : 1900), 4};
+  if (year.digits != 4 || month.value > 12 || day.value > 31) return std::nullopt;
+  const auto date = std::chrono::year(static_cast<int>(year.value)) / std::chrono::month(month.value) /
+                    std::chrono::day(day.value);
   if (!date.ok()) return std::nullopt;
   return date;
 }
@@ -122,21 +174,38 @@ std::optional<Seconds> take_clock(std::string_view& text) {
   const auto hours = parse_count(take_digits(text));
   if (!hours || !consume(text, ":")) return std::nullopt;
   const auto minutes = take_field(text, 2);
-  const auto seconds = consume(text, ":") ? take_field(text, 2) : 0U;
+  const bool has_seconds = consume(text, ":");
+  const auto seconds = has_seconds ? take_field(text, 2) : 0U;
   if (!minutes || !seconds) return std::nullopt;
   // Hours may exceed a day's, since loggers write the time elapsed in this way.
   Seconds time = std::chrono::duration<double, std::chrono::hours::period>(*hours) +
                  std::chrono::minutes(*minutes) + std::chrono::seconds(*seconds);
   if (consume(text, ".") || consume(text, ",")) {
+    // Only seconds have a fraction, so "1:30.5" is minutes and seconds.
+    if (!has_seconds) time /= 60;
     const std::string_view fraction = take_digits(text).substr(0, 9);
     time += Seconds(parse_count(fraction).value_or(0)) / std::pow(10.0, fraction.size());
   }
   return time;
 }
 
+/// "+01:00", "+0100" or "+01".
+std::optional<Seconds> parse_zone(std::string_view text) {
+  const bool behind = take_sign(text);
+  std::optional<Seconds> zone;
+  if (const auto digits = parse_count(text); digits && (text.size() == 2 || text.size() == 4)) {
+    zone = std::chrono::minutes(text.size() == 2 ? *digits * 60 : *digits / 100 * 60 + *digits % 100);
+  } else if (zone = take_clock(text); !text.empty()) {
+    return std::nullopt;
+  }
+  return zone && behind ? -*zone : zone;
+}
+
 }  // namespace
 
 std::optional<Number> parse_number(std::string_view cell, char decimal) {
+  std::string narrow;
+  if (contains(cell, '\xEF')) cell = narrow = narrowed(cell);
   const bool negative = take_sign(cell);
   if (cell.empty()) return std::nullopt;
   auto number = parse_plain_number(cell, decimal);
@@ -154,12 +223,20 @@ bool starts_like_number(std::string_view cell) {
   return !cell.empty() && (is_digit(cell.front()) || is_full_width_digit());
 }
 
+bool is_spreadsheet_error(std::string_view cell) {
+  if (cell.starts_with("Err:")) return parse_count(cell.substr(4)).has_value();
+  if (cell.size() < 3 || !consume(cell, "#")) return false;
+  if (cell.find_first_not_of('#') == std::string_view::npos) return true;
+  const auto is_prose = [](char c) { return (c >= 'a' && c <= 'z') || contains(" \t#-=*", c); };
+  return !is_digit(cell.front()) && std::ranges::none_of(cell, is_prose);
+}
+
 bool is_missing_mark(std::string_view cell, bool among_labels) {
   if (cell.empty() || cell == "NA" || cell == "NaN" || is_one_of(cell, {"n/a", "#n/a", "<na>"})) return true;
   if (among_labels) return false;
-  return cell == "na" ||
+  return cell == "na" || is_spreadsheet_error(cell) ||
          is_one_of(cell, {"nan", "-nan", "+nan", "-nan(ind)", "n.a.", "null", "none", "missing", "?", ".",
-                          "-", "--", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"});
+                          "-", "--"});
 }
 
 bool is_date(std::string_view cell) {
@@ -191,23 +268,55 @@ bool is_date(std::string_view cell) {
   return month ? numbers >= 1 : (clock || year_and_month) ? numbers >= 2 : joined && numbers == 3;
 }
 
-std::optional<Seconds> parse_instant(std::string_view cell) {
+std::optional<Seconds> parse_instant(std::string_view cell, DateOrder order) {
+  using std::chrono::hours;
   Seconds time{};
-  if (cell.size() > 4 && (cell[4] == '-' || cell[4] == '/')) {
-    const auto day = take_day(cell);
+  if (std::string_view rest = cell; take_digits(rest).empty() || !rest.starts_with(':')) {
+    const auto day = take_day(cell, order);
     if (!day) return std::nullopt;
     time = day->time_since_epoch();
     if (cell.empty()) return time;
-    if (!consume(cell, "T") && !consume(cell, " ")) return std::nullopt;
+    if (!consume(cell, "T") && !consume(cell, " ") && !consume(cell, ", ")) return std::nullopt;
+    cell = trim(cell);
   }
   const auto clock = take_clock(cell);
   if (!clock) return std::nullopt;
   time += *clock;
-  if (cell.empty() || cell == "Z") return time;
-  const bool behind = take_sign(cell);
-  const auto zone = take_clock(cell);
-  if (!zone || !cell.empty()) return std::nullopt;
-  return behind ? time + *zone : time - *zone;
+  cell = trim(cell);
+  if (cell.empty() || is_one_of(cell, {"z", "utc", "gmt"})) return time;
+  if (is_one_of(cell, {"am", "pm"})) {
+    return time - hours(*clock >= hours(12) ? 12 : 0) + hours(same_word(cell, "pm") ? 12 : 0);
+  }
+  const auto zone = parse_zone(cell);
+  if (!zone) return std::nullopt;
+  return time - *zone;
+}
+
+DateStyle::DateStyle(std::span<const std::string_view> cells) {
+  std::vector<double> best;
+  for (const DateOrder candidate : {DateOrder::day_first, DateOrder::month_first, DateOrder::year_first}) {
+    std::vector<double> times;
+    for (const std::string_view cell : cells) {
+      if (const auto time = parse_instant(cell, candidate)) times.push_back(time->count());
+    }
+    if (times.size() < std::max<std::size_t>(best.size(), 1) || times == best) continue;
+    const auto span = [](const std::vector<double>& all) { return std::abs(all.back() - all.front()); };
+    const std::size_t changes = count_changes_of_step(times);
+    const bool ties = times.size() == best.size() && changes == count_changes_of_step(best);
+    if (ties) certain = false;
+    if (ties ? span(times) < span(best)
+             : times.size() > best.size() || changes < count_changes_of_step(best)) {
+      certain = !ties;
+      order = candidate;
+      best = std::move(times);
+    }
+    // Points are written only where the day comes first.
+    if (std::ranges::count(cells.back().substr(0, 6), '.') == 2) return;
+  }
+}
+
+double DateStyle::parse(std::string_view cell) const {
+  return parse_instant(cell, order).value_or(Seconds(base::not_a_number)).count();
 }
 
 }  // namespace clrecur::io

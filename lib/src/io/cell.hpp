@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <optional>
+#include <span>
 #include <string_view>
 
 // What the text of one cell means.
@@ -22,6 +23,9 @@ bool is_number(std::string_view cell);
 /// Whether the cell starts as numbers do, whatever follows.
 bool starts_like_number(std::string_view cell);
 
+/// What a spreadsheet shows for a value that it lacks, in any language: "#DIV/0!", "#NV", "#####".
+bool is_spreadsheet_error(std::string_view cell);
+
 /// An empty cell, NA, NaN and their like. Among labels, words such as "none" are labels.
 bool is_missing_mark(std::string_view cell, bool among_labels = false);
 
@@ -33,8 +37,22 @@ inline bool is_value(std::string_view cell) { return is_number(cell) || is_date(
 
 using Seconds = std::chrono::duration<double>;
 
-/// The time from a fixed origin to "2024-01-31", "2024-01-31T12:30:05.5+01:00" or "12:30:05". Other
-/// spellings do not tell the day from the month.
-std::optional<Seconds> parse_instant(std::string_view cell);
+enum class DateOrder : char { day_first, month_first, year_first };
+
+/// The time from 1970 to "2024-01-31", "31 Jan 2024" or "2024-01-31T12:30:05.5+01:00", or from midnight to
+/// "12:30:05". `order` settles such dates as "01/02/24".
+std::optional<Seconds> parse_instant(std::string_view cell, DateOrder order = DateOrder::day_first);
+
+/// How the dates of a column are written: in the order in which they are valid and step most evenly.
+struct DateStyle {
+  explicit DateStyle(std::span<const std::string_view> cells);
+
+  DateOrder order = DateOrder::day_first;
+  /// Otherwise another order fits as well. It has the same gaps, but other dates.
+  bool certain = true;
+
+  /// In seconds; NaN if the cell is no date.
+  [[nodiscard]] double parse(std::string_view cell) const;
+};
 
 }  // namespace clrecur::io

@@ -11,29 +11,13 @@
 #include "clrecur/error.hpp"
 #include "io/axis.hpp"
 #include "io/cell.hpp"
+#include "io/sentinels.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
 namespace {
 
 constexpr std::size_t most_values = std::size_t{1} << 31U;
-
-/// Archives mark gaps with such numbers, which would otherwise pass for very low samples.
-void note_likely_sentinel(Recording& recording) {
-  double lowest = base::infinity;
-  double next = base::infinity;
-  double highest = -base::infinity;
-  for (const double value : recording.values) {
-    if (value < lowest) next = std::exchange(lowest, value);
-    if (value > lowest && value < next) next = value;
-    if (value > highest) highest = value;
-  }
-  constexpr double customary[] = {-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999};
-  if (std::count(std::begin(customary), std::end(customary), lowest) == 0) return;
-  if (next - lowest <= highest - next) return;
-  recording.notes.push_back(fmt::format(
-      "{0} lies far below all other values; if it marks a missing sample, pass --missing={0}", lowest));
-}
 
 }  // namespace
 
@@ -74,6 +58,11 @@ std::vector<std::size_t> Collector::choose(const std::vector<Column>& columns, s
     if (!is_chosen[c] && columns[c].role != Role::signal)
       recording_.columns.push_back(file_column(columns[c], c));
   }
+  const auto axis = std::ranges::find(chosen, Role::axis, [&](std::size_t c) { return columns[c].role; });
+  if (axis != chosen.end()) {
+    add_caution(recording_, "time-as-signal",
+                describe_column(columns, *axis) + " is read as a signal, but looks like a time or an index");
+  }
   return chosen;
 }
 
@@ -93,7 +82,7 @@ void Collector::reserve(std::size_t samples) {
   recording_.values.reserve(samples * recording_.channels);
 }
 
-bool Collector::add(double value) {
+bool Collector::add_unusual(double value) {
   if (std::isnan(value) || std::find(sentinels_.begin(), sentinels_.end(), value) != sentinels_.end()) {
     add_missing();
   } else if (options_.categorical) {
@@ -124,6 +113,8 @@ bool Collector::is_missing_word(std::string_view cell) const {
 Recording Collector::finish() {
   const std::vector<double>& values = recording_.values;
   if (values.empty()) throw InputError("the file holds no samples");
+  if (!options_.categorical && std::ranges::count(options_.missing, "none") == 0)
+    remove_sentinels(recording_);
   const auto is_nan = [](double value) { return std::isnan(value); };
   const auto missing = static_cast<std::size_t>(std::count_if(values.begin(), values.end(), is_nan));
   if (missing == values.size()) {
@@ -133,10 +124,14 @@ Recording Collector::finish() {
     recording_.notes.push_back(
         fmt::format("{} of {} values {} missing", missing, values.size(), missing == 1 ? "is" : "are"));
   }
-  note_likely_sentinel(recording_);
   recording_.first_sample = range_.first;
   if (options_.sampling_rate) set_sampling_rate(recording_, *options_.sampling_rate, range_);
   return std::move(recording_);
+}
+
+void add_caution(Recording& recording, std::string kind, const Message& message) {
+  recording.notes.push_back(message.text());
+  recording.cautions.push_back({std::move(kind), message});
 }
 
 Message infinity_advice() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -44,7 +45,11 @@ class Collector {
   }
 
   /// False for an infinity that is not a sentinel.
-  [[nodiscard]] bool add(double value);
+  [[nodiscard]] bool add(double value) {
+    if (!std::isfinite(value) || !sentinels_.empty() || options_.categorical) return add_unusual(value);
+    recording_.values.push_back(value);
+    return true;
+  }
   void add_label(std::string label);
   void add_missing();
 
@@ -57,12 +62,17 @@ class Collector {
   Recording finish();
 
  private:
+  bool add_unusual(double value);
+
   const ReadOptions& options_;
   SampleRange range_;
   std::vector<double> sentinels_;
   std::unordered_map<std::string, std::size_t> codes_;
   Recording recording_;
 };
+
+/// A note that bears on the result.
+void add_caution(Recording& recording, std::string kind, const Message& message);
 
 /// The ends of errors about an infinity, after its place, and about a word that is no number.
 Message infinity_advice();

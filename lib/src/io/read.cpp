@@ -34,6 +34,11 @@ std::span<const std::string_view> value_names(Header) {
   return names;
 }
 
+std::span<const std::string_view> value_names(Gaps) {
+  static constexpr std::string_view names[] = {"keep", "close"};
+  return names;
+}
+
 std::span<const std::string_view> value_names(Layout) {
   static constexpr std::string_view names[] = {"auto", "columns", "rows"};
   return names;

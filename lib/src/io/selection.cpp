@@ -48,14 +48,22 @@ std::string list_columns(const std::vector<Column>& columns) {
   return "The columns are: " + list;
 }
 
-/// Exact names come first, then those in another case, then those followed by a unit, as in "ECG (mV)".
+/// Exact names come first, then those in another case, then those followed by a unit, as in "ECG (mV)", and
+/// then those in other rows of the header.
+bool is_named(const Column& column, std::string_view name, int leniency) {
+  const std::string_view own = column.name;
+  if (leniency == 0) return own == name;
+  if (leniency < 3)
+    return same_word(leniency == 1 ? own : trim(own.substr(0, own.find_first_of("(["))), name);
+  return std::ranges::any_of(column.other_names,
+                             [&](std::string_view other) { return same_word(other, name); });
+}
+
 std::optional<std::size_t> find_column(const std::vector<Column>& columns, std::string_view name) {
-  for (int leniency = 0; leniency < 3 && !name.empty(); ++leniency) {
+  for (int leniency = 0; leniency < 4 && !name.empty(); ++leniency) {
     Indices found;
     for (std::size_t c = 0; c < columns.size(); ++c) {
-      std::string_view own = columns[c].name;
-      if (leniency == 2) own = trim(own.substr(0, own.find_first_of("([")));
-      if (leniency == 0 ? own == name : same_word(own, name)) found.push_back(c);
+      if (is_named(columns[c], name, leniency)) found.push_back(c);
     }
     if (found.size() == 1) return found.front();
     if (found.size() > 1) {
@@ -122,7 +130,9 @@ Indices signal_columns(const std::vector<Column>& columns, const ReadOptions& op
     }
   }
   if (chosen.empty()) {
-    throw InputError("no column looks like a signal: choose one with " + mention("column") + ". " +
+    const bool has_words = std::ranges::count(columns, Role::text, &Column::role) > 0;
+    throw InputError("no column looks like a signal: choose one with " + mention("column") +
+                     (has_words ? ", or read words with " + mention("categorical") : "") + ". " +
                      list_columns(columns));
   }
   if (chosen.size() > 1 && trim(options.column).empty() && !options.flatten) {
@@ -167,14 +177,7 @@ Indices choose_columns(const std::vector<Column>& columns, const ReadOptions& op
   const std::string_view list = trim(options.column);
   const bool unspecified = list.empty() || (list == "all" && !find_column(columns, list));
   if (unspecified && columns.size() > 1) return signal_columns(columns, options, notes);
-  Indices chosen = unspecified ? Indices{0} : listed_columns(columns, list, no_names);
-  for (const std::size_t c : chosen) {
-    if (columns[c].role != Role::axis) continue;
-    notes.push_back(fmt::format("{} is read as a signal, but looks like a time or an index",
-                                describe_column(columns, c)));
-    break;
-  }
-  return chosen;
+  return unspecified ? Indices{0} : listed_columns(columns, list, no_names);
 }
 
 SampleRange SampleRange::parse(std::string_view text) {

@@ -20,6 +20,10 @@ struct Column {
   std::string name;
   std::string unit;
   Role role = Role::signal;
+  /// Its cells are dates or times of day.
+  bool dated = false;
+  /// What the other rows of a header call it.
+  std::vector<std::string> other_names;
 };
 
 /// The number of a column and its name, if it has one: "column 2 (Fz)".

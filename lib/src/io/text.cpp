@@ -3,11 +3,13 @@
 #include <utility>
 
 #include "clrecur/error.hpp"
+#include "io/axis.hpp"
 #include "io/cell.hpp"
 #include "io/formats.hpp"
 #include "io/strings.hpp"
 #include "io/text_dialect.hpp"
 #include "io/text_encoding.hpp"
+#include "io/text_metadata.hpp"
 #include "io/text_table.hpp"
 
 namespace clrecur::io {
@@ -99,17 +101,34 @@ bool is_one_long_row(RowReader rows, const TableShape& shape, const TableHeader&
   return rows.next(row) && !rows.next(row);
 }
 
-/// Among labels nothing marks a header, but a name that never recurs hints at one.
-void note_likely_header(Recording& recording) {
+/// Among labels nothing marks a header, but a first one that never recurs may be a name. It is likely one if
+/// the others do recur.
+void check_first_label(Recording& recording) {
   const std::vector<double>& codes = recording.values;
-  if (recording.first_sample > 0 || codes.size() < 2 * recording.categories.size() + 2 ||
-      std::count(codes.begin(), codes.end(), codes.front()) != 1) {
-    return;
+  if (recording.first_sample > 0 || std::isnan(codes.front())) return;
+  std::vector<std::size_t> counts(recording.categories.size());
+  for (const double code : codes) {
+    if (!std::isnan(code)) ++counts[static_cast<std::size_t>(code)];
   }
-  const std::string& label = recording.categories[static_cast<std::size_t>(codes.front())];
-  if (is_number(label)) return;
-  recording.notes.push_back(fmt::format(
-      "the first label, {}, occurs only once; if it names the column, pass --header yes", excerpt(label)));
+  const auto first = static_cast<std::size_t>(codes.front());
+  const std::string& label = recording.categories[first];
+  if (counts[first] > 1 || is_number(label) || codes.size() < 2 * counts.size() + 2) return;
+  const Message doubt = fmt::format("the first label, {}, occurs only once: pass ", excerpt(label)) +
+                        mention("header", "yes") + " if it names the column, and " + mention("header", "no") +
+                        " if it is a sample";
+  const auto other_lone_labels = static_cast<std::size_t>(std::ranges::count(counts, 1U)) - 1;
+  if (other_lone_labels * 10 <= codes.size()) throw InputError(doubt);
+  add_caution(recording, "possible-header", doubt);
+}
+
+/// A list of numbers is JSON too, and is read.
+void refuse_json(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(space);
+  const std::size_t last = text.find_last_not_of(space);
+  if (first == last || !contains("{[", text[first]) || !contains("}]", text[last])) return;
+  if (!contains("\"{[", text[text.find_first_not_of(space, first + 1)])) return;
+  throw InputError("the file is JSON, not a table: save the samples as CSV or NPY");
 }
 
 /// A text's lines, and what a sample of them shows.
@@ -122,6 +141,7 @@ struct Survey {
 
 Survey survey_text(std::string_view text, const ReadOptions& options, const Collector& collector) {
   LineReader lines = without_list_brackets(wanted_lines(text, options));
+  refuse_json(lines.rest());
   const std::optional<char> declared = take_declared_delimiter(lines);
   const std::optional<char> given = options.delimiter.empty() ? declared : parse_delimiter(options.delimiter);
   std::vector<std::string_view> sample = sample_lines(lines.rest());
@@ -139,17 +159,24 @@ Recording read_decoded(std::string_view text, const ReadOptions& options) {
     read_running_words(lines, shape, collector);
     return collector.finish();
   }
-  const TableHeader header = read_header(lines, shape, options, collector);
-  const RowReader rows(lines, shape, collector);
+  const TableHeader header = read_header(lines, shape, sample, options, collector);
+  const bool doubts_first_row = header.names.empty() && options.header == Header::automatic;
+  const RowReader rows(lines, shape, header.lines, collector);
   if (options.layout == Layout::rows ||
       (options.layout == Layout::automatic && is_one_long_row(rows, shape, header, options))) {
     read_rows_as_channels(rows, shape, options, collector);
   } else {
+    const bool may_have_metadata = doubts_first_row && !options.categorical && options.skip_lines == 0;
+    const auto metadata = may_have_metadata ? take_metadata(lines, shape, sample, collector) : std::nullopt;
     read_table({lines, shape, header, sample}, options, collector);
+    if (metadata && !options.flatten) {
+      set_sampling_rate(collector.recording(), metadata->rate, collector.range());
+      collector.recording().seconds_per_unit = 1;
+      collector.recording().epoch = metadata->start;
+    }
   }
   Recording recording = collector.finish();
-  if (!shape.lead && header.names.empty() && options.header == Header::automatic)
-    note_likely_header(recording);
+  if (!shape.lead && doubts_first_row) check_first_label(recording);
   return recording;
 }
 
@@ -175,7 +202,7 @@ TextColumns read_text_columns(std::string_view bytes, const ReadOptions& options
   Survey survey = survey_text(decoded.text(), options, collector);
   if (survey.running_words) return {};
   const char delimiter = survey.shape.delimiter;
-  return {read_header(survey.lines, survey.shape, options, collector).names,
+  return {read_header(survey.lines, survey.shape, survey.sample, options, collector).names,
           delimiter == no_delimiter ? "none" : std::string{delimiter}};
 }
 

@@ -104,8 +104,12 @@ char comma_or_none(const Sample& sample, const ReadOptions& options) {
 /// Labels such as "deep sleep" hold spaces, so spaces delimit only where every line has as many.
 bool has_even_words(const Sample& sample) {
   const std::size_t width = cells_of(sample.back(), ' ').size();
-  return std::ranges::all_of(sample,
-                             [&](std::string_view line) { return cells_of(line, ' ').size() == width; });
+  // R's write.table gives no name to the row numbers.
+  const bool numbered = sample.size() > 1 && cells_of(sample[1], ' ').front() == "1";
+  return std::ranges::all_of(sample, [&](const std::string_view& line) {
+    const std::size_t words = cells_of(line, ' ').size();
+    return words == width || (numbered && &line == sample.data() && words + 1 == width);
+  });
 }
 
 }  // namespace

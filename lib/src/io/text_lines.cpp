@@ -1,5 +1,9 @@
 #include "io/text_lines.hpp"
 
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
 #include "io/cell.hpp"
 #include "io/strings.hpp"
 
@@ -60,7 +64,71 @@ std::string_view without_trailing_comment(std::string_view line) {
   return after_number ? before : line;
 }
 
+/// The first delimiter, or byte up to '#', among which are blanks, line ends and quotes.
+const char* find_stop(const char* next, const char* end, char delimiter) {
+  if constexpr (std::endian::native == std::endian::little) {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    for (std::uint64_t word = 0; end - next >= 8; next += 8) {
+      std::memcpy(&word, next, 8);
+      const std::uint64_t differences = word ^ (ones * static_cast<unsigned char>(delimiter));
+      const std::uint64_t stops =
+          (((word - ones * '$') & ~word) | ((differences - ones) & ~differences)) & (ones << 7U);
+      if (stops != 0) return next + std::countr_zero(stops) / 8;
+    }
+  }
+  while (next != end && *next != delimiter && static_cast<unsigned char>(*next) > '#') ++next;
+  return next;
+}
+
+/// Splits the first line of `text` in one pass, and gives its size. Gives `nowhere` if it has a '#' or any
+/// but the plainest quotes.
+std::size_t split_plain_line(std::string_view text, char delimiter, Cells& cells) {
+  const char* const end = text.data() + text.size();
+  const auto parts = [&](const char* at) {
+    return at == end || *at == delimiter || is_line_end(*at) || (delimiter == ' ' && *at == '\t');
+  };
+  cells.clear();
+  for (const char *start = text.data(), *stop = start;; ++stop) {
+    stop = find_stop(stop, end, delimiter);
+    std::size_t quotes = 0;
+    if (!parts(stop)) {
+      if (*stop != '"' && *stop != '#') continue;
+      if (*stop == '#' || stop != start) return nowhere;
+      stop = find_stop(stop + 1, end, '"');
+      while (stop != end && *stop == ' ') stop = find_stop(stop + 1, end, '"');
+      if (stop == end || *stop != '"' || !parts(++stop)) return nowhere;
+      quotes = 1;
+    }
+    if (stop != start || delimiter != ' ') {
+      const std::string_view cell = trim({start + quotes, stop - quotes});
+      cells.emplace_back(cell.data(), cell.size());
+    }
+    if (stop == end || is_line_end(*stop))
+      return cells.empty() ? nowhere : static_cast<std::size_t>(stop - text.data());
+    start = stop + 1;
+  }
+}
+
 }  // namespace
+
+void LineReader::take_line(Line& line, std::size_t size) {
+  line.text = {rest_.data(), size};
+  rest_.remove_prefix(size);
+  // Python's csv module ends lines with "\r\r\n" on Windows, unless told otherwise.
+  if (!consume(rest_, "\n") && !consume(rest_, "\r\n") && !consume(rest_, "\r\r\n")) consume(rest_, "\r");
+}
+
+bool LineReader::next(Line& line, char delimiter, Cells& cells) {
+  if (rest_.empty()) return false;
+  if (const std::size_t size = split_plain_line(rest_, delimiter, cells); size != nowhere) {
+    line.number = number_++;
+    take_line(line, size);
+  } else {
+    next(line);
+    split_cells(line.text, delimiter, cells);
+  }
+  return true;
+}
 
 bool LineReader::next(Line& line) {
   if (rest_.empty()) return false;
@@ -72,10 +140,7 @@ bool LineReader::next(Line& line) {
     number_ += static_cast<std::size_t>(std::count(rest_.begin() + end, rest_.begin() + close, '\n'));
     end = close;
   }
-  line.text = rest_.substr(0, end);
-  rest_.remove_prefix(end);
-  // Python's csv module ends lines with "\r\r\n" on Windows, unless told otherwise.
-  if (!consume(rest_, "\n") && !consume(rest_, "\r\n") && !consume(rest_, "\r\r\n")) consume(rest_, "\r");
+  take_line(line, end);
   return true;
 }
 
@@ -83,9 +148,9 @@ bool is_comment(std::string_view line) {
   line = trim(line);
   if (line.empty() || is_digit(line.front()) || line.front() == '-') return false;
   if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
-  // A spreadsheet's "#N/A" is a missing sample.
+  // A spreadsheet's "#N/A" is a missing sample, but "#NOTE" and "#####" may be comments.
   const std::string_view cell = line.substr(0, line.find_first_of(",;\t |"));
-  return !is_missing_mark(cell);
+  return !is_missing_mark(cell) || (cell.find_first_of("!?/") == nowhere && cell != "#NV");
 }
 
 std::vector<std::string_view> sample_lines(std::string_view text) {

@@ -16,6 +16,8 @@ struct Line {
   std::size_t number = 0;  ///< from 1
 };
 
+using Cells = std::vector<std::string_view>;
+
 /// Goes through the lines of a text with any kind of line end. A quoted cell may span a few lines.
 /// A copy continues from the same place.
 class LineReader {
@@ -24,10 +26,14 @@ class LineReader {
       : rest_(text), number_(first_number) {}
 
   bool next(Line& line);
+  /// With split_cells(), and quicker than the two.
+  bool next(Line& line, char delimiter, Cells& cells);
   [[nodiscard]] std::string_view rest() const { return rest_; }
   [[nodiscard]] std::size_t next_number() const { return number_; }
 
  private:
+  void take_line(Line& line, std::size_t size);
+
   std::string_view rest_;
   std::size_t number_;
 };
@@ -36,8 +42,6 @@ bool is_comment(std::string_view line);
 
 /// Lines from all over a text, in order, in runs of consecutive ones; no blank line or comment.
 std::vector<std::string_view> sample_lines(std::string_view text);
-
-using Cells = std::vector<std::string_view>;
 
 /// Cells lose their surrounding blanks and quotes, and a row of numbers its trailing " # comment".
 void split_cells(std::string_view line, char delimiter, Cells& cells);

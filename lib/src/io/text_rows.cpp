@@ -14,6 +14,12 @@ bool names_summary(std::string_view cell) {
   return is_one_of(cell, {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt"});
 }
 
+/// After any minus.
+bool starts_with_digit(std::string_view cell) {
+  const std::size_t first = cell.starts_with('-') ? 1 : 0;
+  return first < cell.size() && is_digit(cell[first]);
+}
+
 }  // namespace
 
 void SkippedLines::add(const Line& line, const Cells& cells, const TableShape& shape) {
@@ -92,24 +98,34 @@ bool RowReader::is_short_row(const Cells& cells) const {
          std::all_of(cells.begin(), cells.end(), is_sample);
 }
 
+/// Counts a line that only parts rows: a comment, an empty line or the header again.
+bool RowReader::passes_over(Row& row) const {
+  const Cells& cells = row.cells;
+  if (is_comment(row.line.text)) {
+    if (shape_.lead && is_spreadsheet_error(cells.front()) && is_row(cells, shape_, collector_)) return false;
+    ++row.comments_before;
+  } else if (all_empty(cells) && (shape_.width() > 1 || trim(row.line.text).empty())) {
+    // pandas writes a missing sample of a lone column as "".
+    ++(cells.size() > 1 ? row.bare_delimiter_lines_before : row.blank_lines_before);
+  } else if (shape_.lead && std::ranges::find(header_, trim(row.line.text)) != header_.end()) {
+    row.after_header = true;
+  } else {
+    return false;
+  }
+  return true;
+}
+
 bool RowReader::next(Row& row) {
   row.blank_lines_before = row.bare_delimiter_lines_before = row.comments_before = 0;
-  row.cut_short = false;
-  while (lines_.next(row.line)) {
-    if (is_comment(row.line.text)) {
-      ++row.comments_before;
-      continue;
-    }
-    split_cells(row.line.text, shape_.delimiter, row.cells);
-    const Cells& cells = row.cells;
-    // pandas writes a missing sample of a lone column as "".
-    if (all_empty(cells) && (shape_.width() > 1 || trim(row.line.text).empty())) {
-      ++(cells.size() > 1 ? row.bare_delimiter_lines_before : row.blank_lines_before);
-      continue;
-    }
-    const std::size_t lead = shape_.lead.value_or(0);
-    const bool plainly_row =
-        cells.size() == shape_.width() && starts_like_number(cells[lead]) && footer_.empty();
+  row.cut_short = row.after_header = false;
+  const std::size_t lead = shape_.lead.value_or(0);
+  const Cells& cells = row.cells;
+  while (lines_.next(row.line, shape_.delimiter, row.cells)) {
+    const bool has_all_cells = cells.size() == shape_.width() && footer_.empty();
+    // Nearly all rows go this way.
+    if (has_all_cells && lead == 0 && starts_with_digit(cells.front())) return true;
+    if (passes_over(row)) continue;
+    const bool plainly_row = has_all_cells && starts_like_number(cells[lead]);
     if (plainly_row || is_row(cells, shape_, collector_)) {
       if (!footer_.empty()) reject_line(footer_.first(), shape_);
       if (lead == 0 || !names_summary(cells.front()) || !at_last_row()) return true;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,14 +45,17 @@ struct Row {
   std::size_t blank_lines_before = 0;
   std::size_t bare_delimiter_lines_before = 0;
   std::size_t comments_before = 0;
+  bool after_header = false;  ///< the header is repeated above it
 };
 
 /// Goes through a table from its first row. A line that is not a row starts the footer, and is an error if
 /// another row follows. A copy continues from the same place.
 class RowReader {
  public:
-  RowReader(const LineReader& lines, const TableShape& shape, const Collector& collector)
-      : lines_(lines), shape_(shape), collector_(collector) {}
+  /// The lines of the `header` may come again between rows.
+  RowReader(const LineReader& lines, const TableShape& shape, std::span<const std::string_view> header,
+            const Collector& collector)
+      : lines_(lines), shape_(shape), header_(header), collector_(collector) {}
 
   bool next(Row& row);
   [[nodiscard]] const SkippedLines& footer() const { return footer_; }
@@ -59,11 +63,13 @@ class RowReader {
   void skip(const Row& row) { footer_.add(row.line, row.cells, shape_); }
 
  private:
+  bool passes_over(Row& row) const;
   [[nodiscard]] bool at_last_row() const;
   [[nodiscard]] bool is_short_row(const Cells& cells) const;
 
   LineReader lines_;
   const TableShape& shape_;
+  std::span<const std::string_view> header_;
   const Collector& collector_;
   SkippedLines footer_;
   std::optional<Line> cut_short_;

@@ -16,9 +16,8 @@ struct Tally {
   std::uint32_t numbers = 0;
   std::uint32_t dates = 0;
   std::uint32_t words = 0;
-  std::uint32_t point_only = 0;    ///< "1.5" and "1,234.5"
-  std::uint32_t comma_only = 0;    ///< "1,5" and "1.234,5"
-  std::uint32_t either_comma = 0;  ///< "1,234"
+  std::uint32_t point_only = 0;  ///< "1.5" and "1,234.5"
+  std::uint32_t comma_only = 0;  ///< "1,5" and "1.234,5"
   std::uint32_t grouped_with_point = 0;
   std::uint32_t grouped_with_comma = 0;
 
@@ -28,13 +27,12 @@ struct Tally {
     ++(point || comma ? numbers : is_date(cell) ? dates : words);
     if (point && !comma) ++point_only;
     if (comma && !point) ++comma_only;
-    if (point && comma && contains(cell, ',')) ++either_comma;
     if (point && point->grouped) ++grouped_with_point;
     if (comma && comma->grouped) ++grouped_with_comma;
   }
 };
 
-CellStyle style_of(const Tally& own, const Tally& all, char delimiter, std::optional<char> decimal) {
+CellStyle style_of(const Tally& own, const Tally& all, std::optional<char> decimal) {
   CellStyle style;
   if (own.numbers + own.dates + own.words > 0) {
     style.kind = own.words > own.numbers + own.dates ? CellKind::word
@@ -48,11 +46,9 @@ CellStyle style_of(const Tally& own, const Tally& all, char delimiter, std::opti
   }
   const Tally& evidence = own.point_only + own.comma_only > 0 ? own : all;
   const bool undecided = evidence.point_only + evidence.comma_only == 0;
-  // Semicolons are what spreadsheets fall back on where the comma is the decimal mark.
-  const bool comma =
-      undecided ? delimiter == ';' && all.either_comma > 0 : evidence.comma_only > evidence.point_only;
+  const bool comma = evidence.comma_only > evidence.point_only;
   style.decimal = comma ? ',' : '.';
-  style.comma_unclear = undecided && !comma;
+  style.comma_unclear = undecided;
   // A column that is grouped throughout, or a lone "1,234" among decimals, may as well be in the other style.
   const std::uint32_t grouped = comma ? own.grouped_with_comma : own.grouped_with_point;
   style.grouped = grouped > 0 && (comma ? all.grouped_with_comma : all.grouped_with_point) > 1 &&
@@ -84,7 +80,7 @@ std::size_t usual_width(const std::vector<std::string_view>& sample, char delimi
 
 }  // namespace
 
-std::optional<double> CellStyle::parse(std::string_view cell) const {
+std::optional<double> CellStyle::parse_spelled(std::string_view cell) const {
   const auto number = parse_number(cell, decimal);
   if (!number || (number->grouped && (!grouped || (comma_unclear && contains(cell, ',')))))
     return std::nullopt;
@@ -126,9 +122,9 @@ TableShape detect_shape(const std::vector<std::string_view>& sample, char delimi
   }
 
   const std::optional<char> decimal = parse_decimal(options.decimal);
-  TableShape shape{.delimiter = delimiter, .overall = style_of(all, all, delimiter, decimal)};
+  TableShape shape{.delimiter = delimiter, .overall = style_of(all, all, decimal)};
   for (const Tally& tally : tallies) {
-    const CellStyle style = style_of(tally, all, delimiter, decimal);
+    const CellStyle style = style_of(tally, all, decimal);
     const bool typed = style.kind == CellKind::number || style.kind == CellKind::date;
     // Labels such as sleep stages mix numbers with words.
     const bool may_be_labels = options.categorical && (tally.words > 0 || tallies.size() == 1);

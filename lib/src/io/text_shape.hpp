@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string_view>
@@ -23,7 +25,17 @@ struct CellStyle {
   bool given = false;
 
   /// Unset if the cell is not a number in this style.
-  [[nodiscard]] std::optional<double> parse(std::string_view cell) const;
+  [[nodiscard]] std::optional<double> parse(std::string_view cell) const {
+    if (decimal == '.') {
+      double value = 0;
+      const char* end = cell.data() + cell.size();
+      const auto [stop, error] = std::from_chars(cell.data(), end, value);
+      if (error == std::errc{} && stop == end && std::isfinite(value)) return value;
+    }
+    return parse_spelled(cell);
+  }
+  /// The slow way, for any spelling.
+  [[nodiscard]] std::optional<double> parse_spelled(std::string_view cell) const;
 };
 
 /// What the rows of a table look like, judged from a sample of its lines.

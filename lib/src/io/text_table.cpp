@@ -9,35 +9,55 @@
 #include "clrecur/error.hpp"
 #include "io/axis.hpp"
 #include "io/cell.hpp"
+#include "io/grid.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
 namespace {
 
-std::vector<double> peek_column(const Table& table, std::size_t column, const Collector& collector) {
-  std::vector<double> values;
-  Cells cells;
+/// The sampled rows of a table. One with no cells parts those that are not consecutive.
+std::vector<Cells> sample_rows(const Table& table, const Collector& collector) {
+  constexpr std::ptrdiff_t longest_line_end = 8;
+  std::vector<Cells> rows;
+  const char* end = table.lines.rest().data();
   for (const std::string_view line : table.sample) {
     if (line.data() < table.lines.rest().data()) continue;
-    split_cells(line, table.shape.delimiter, cells);
-    if (column >= cells.size() || !is_row(cells, table.shape, collector)) continue;
-    if (const auto value = table.shape.columns[column].parse(cells[column])) values.push_back(*value);
+    Cells cells = cells_of(line, table.shape.delimiter);
+    if (!is_row(cells, table.shape, collector)) continue;
+    if (line.data() - end > longest_line_end) rows.emplace_back();
+    rows.push_back(std::move(cells));
+    end = line.data() + line.size();
   }
-  return values;
+  return rows;
 }
 
-std::vector<Column> columns_of(const Table& table, const ReadOptions& options, const Collector& collector) {
+std::string_view cell_at(const Cells& cells, std::size_t c) { return c < cells.size() ? cells[c] : ""; }
+
+ColumnPeek peek_into_sample(const std::vector<Cells>& rows, const TableShape& shape) {
+  return [&](std::size_t c) {
+    std::vector<double> values;
+    if (shape.columns[c].kind != CellKind::number) return values;
+    for (const Cells& cells : rows) {
+      values.push_back(shape.columns[c].parse(cell_at(cells, c)).value_or(base::not_a_number));
+    }
+    return values;
+  };
+}
+
+std::vector<Column> columns_of(const Table& table, const ColumnPeek& peek, const ReadOptions& options) {
   constexpr Role roles[] = {Role::empty, Role::signal, Role::axis, Role::text};
   std::vector<Column> columns(table.shape.width());
   for (std::size_t c = 0; c < columns.size(); ++c) {
     if (!table.header.names.empty()) columns[c].name = table.header.names[c];
     if (!table.header.units.empty()) columns[c].unit = table.header.units[c];
     columns[c].role = roles[static_cast<std::size_t>(table.shape.columns[c].kind)];
+    columns[c].dated = columns[c].role == Role::axis;
+    for (const std::vector<std::string>& names : table.header.other_names)
+      columns[c].other_names.push_back(names[c]);
     // Labels are what is wanted, and an index beside them must be told from a second signal.
     if (options.categorical && columns[c].role == Role::text) columns[c].role = Role::signal;
   }
-  mark_axis_columns(
-      columns, [&](std::size_t c) { return peek_column(table, c, collector); }, options.flatten);
+  mark_axis_columns(columns, peek, options.flatten);
   return columns;
 }
 
@@ -53,187 +73,264 @@ bool is_double_spaced(RowReader rows) {
   return count >= fewest_rows;
 }
 
-/// Gathers the times of the rows that are read.
+/// Reads the times of rows.
 class TimeColumn {
  public:
-  TimeColumn(std::size_t index, const CellStyle& style, const Column& column)
-      : index_(index),
-        style_(style),
-        name_(column.unit.empty() ? column.name : fmt::format("{} ({})", column.name, column.unit)) {}
-
-  void reserve(std::size_t rows) { times_.reserve(rows); }
-
-  void add(const Cells& cells) {
-    if (unreadable_) return;
-    const std::string_view cell = index_ < cells.size() ? cells[index_] : "";
-    const auto time = parse(cell);
-    if (times_.empty()) first_cell_ = cell;
-    unreadable_ = !time;
-    times_.push_back(time.value_or(base::not_a_number));
+  TimeColumn(TimeColumns source, const TableShape& shape, const Column& column,
+             const std::vector<Cells>& sample)
+      : source_(std::move(source)),
+        shape_(shape),
+        name_(column.unit.empty() ? column.name : fmt::format("{} ({})", column.name, column.unit)) {
+    if (source_.kind != TimeKind::date) return;
+    for (const std::size_t c : source_.columns) {
+      Cells cells;
+      for (const Cells& row : sample) {
+        if (c < row.size()) cells.push_back(row[c]);
+      }
+      source_.is_axis = dates_.emplace_back(cells).certain && source_.is_axis;
+    }
   }
 
-  void apply(Recording& recording) {
-    if (unreadable_ || times_.empty()) return;
-    if (style_.kind == CellKind::date) {
-      const bool days = !contains(first_cell_, ':');
-      const double origin = times_.front();
-      const Seconds unit = days ? std::chrono::days(1) : Seconds(1);
-      for (double& time : times_) time = Seconds(time - origin) / unit;
-      name_ = fmt::format("{} since {}", days ? "days" : "seconds", printable(first_cell_));
+  [[nodiscard]] TimeKind kind() const { return source_.kind; }
+
+  [[nodiscard]] double time_of(const Cells& cells) const {
+    return time_of_row(source_, [&](std::size_t c) {
+      if (!dates_.empty()) return dates_[c == source_.columns[0] ? 0 : 1].parse(cell_at(cells, c));
+      return shape_.columns[c].parse(cell_at(cells, c)).value_or(base::not_a_number);
+    });
+  }
+
+  /// Dates are counted from this row's.
+  void start_at(const Cells& cells) {
+    origin_ = time_of(cells);
+    first_cell_ = cell_at(cells, source_.columns.front());
+    if (dates_.size() > 1 && dates_[0].parse(first_cell_) != origin_) {
+      first_cell_ += fmt::format(" {}", cell_at(cells, source_.columns.back()));
     }
-    set_times(recording, std::move(times_), std::move(name_));
+    has_clock_ =
+        std::ranges::any_of(source_.columns, [&](std::size_t c) { return contains(cell_at(cells, c), ':'); });
+  }
+
+  void apply(Recording& recording, std::vector<double> times) {
+    if (!source_.is_axis) return;
+    if (source_.kind == TimeKind::date) {
+      const Seconds unit = has_clock_ ? Seconds(1) : std::chrono::days(1);
+      for (double& time : times) time = Seconds(time - origin_) / unit;
+      name_ = fmt::format("{} since {}", has_clock_ ? "seconds" : "days", printable(first_cell_));
+    }
+    set_times(recording, std::move(times), std::move(name_));
   }
 
  private:
-  [[nodiscard]] std::optional<double> parse(std::string_view cell) const {
-    if (style_.kind != CellKind::date) return style_.parse(cell);
-    const std::optional<Seconds> instant = parse_instant(cell);
-    return instant ? std::optional(instant->count()) : std::nullopt;
-  }
-
-  std::size_t index_;
-  CellStyle style_;
+  TimeColumns source_;
+  const TableShape& shape_;
+  std::vector<DateStyle> dates_;
   std::string name_;
-  std::string_view first_cell_;
-  std::vector<double> times_;
-  bool unreadable_ = false;
+  std::string first_cell_;
+  double origin_ = 0;
+  bool has_clock_ = false;
+};
+
+/// How many lines of a kind stand between rows, and where the first is.
+struct Between {
+  std::size_t count = 0;
+  std::size_t first_line = 0;
+
+  void add(std::size_t lines, std::size_t line) {
+    if (count == 0) first_line = line;
+    count += lines;
+  }
 };
 
 class TableReader {
  public:
   TableReader(const Table& table, const ReadOptions& options, Collector& collector)
       : table_(table),
+        options_(options),
         collector_(collector),
-        notes_(collector.recording().notes),
-        flatten_(options.flatten),
-        rows_(table.lines, table.shape, collector),
-        columns_(columns_of(table, options, collector)),
+        recording_(collector.recording()),
+        rows_(table.lines, table.shape, table.header.lines, collector),
+        sample_(sample_rows(table, collector)),
+        columns_(columns_of(table, peek_into_sample(sample_, table.shape), options)),
         chosen_(collector.choose(columns_, table.header.no_names)),
         double_spaced_(columns_.size() == 1 && is_double_spaced(rows_)),
-        has_axis_(std::any_of(columns_.begin(), columns_.end(),
-                              [](const Column& c) { return c.role == Role::axis; })) {
-    const auto time = find_time_column(columns_, chosen_);
+        has_axis_(std::ranges::count(columns_, Role::axis, &Column::role) > 0) {
+    auto source = find_time_columns(columns_, chosen_, peek_into_sample(sample_, table.shape));
+    if (!source) return;
     // Flattened cells divide a row's time evenly only if none is left out.
-    if (time && (!flatten_ || chosen_.size() + 1 == columns_.size())) {
-      time_.emplace(*time, table.shape.columns[*time], columns_[*time]);
-    }
+    if (options.flatten && chosen_.size() + 1 != columns_.size()) source->is_axis = false;
+    time_.emplace(*source, table.shape, columns_[source->columns.front()], sample_);
   }
 
   void read() {
+    if (time_) grid_ = find_grid(read_times(), time_->kind(), options_, recording_);
     reserve();
     const SampleRange& range = collector_.range();
+    auto hole = grid_.holes.begin();
+    std::size_t rows_read = 0;
     for (Row row; count_ < range.end && rows_.next(row);) {
       if (row.cut_short && !accept_short_row(row)) continue;
-      if (row.comments_before > 0 && comments_ == 0) line_after_comment_ = row.line.number;
-      comments_ += row.comments_before;
-      add_gaps(row);
+      comments_.add(row.comments_before, row.line.number);
+      headers_.add(row.after_header ? 1 : 0, row.line.number);
+      add_empty_lines(row);
+      if (hole != grid_.holes.end() && hole->row == rows_read) add_missing_rows(hole++->size);
       add_row(row);
+      ++rows_read;
     }
     range.check(count_);
-    rows_.footer().report(notes_);
-    note_gaps();
-    note_style(table_.shape.columns[chosen_.front()], notes_);
-    set_time_axis();
+    rows_.footer().report(recording_.notes);
+    note_lines_between_rows();
+    note_style(table_.shape.columns[chosen_.front()], recording_.notes);
+    if (time_) set_time_axis(rows_read);
   }
 
  private:
+  /// The times come first, since absent rows count as samples.
+  std::vector<double> read_times() {
+    const std::size_t end = collector_.range().end;
+    std::vector<double> times;
+    times.reserve(std::min(guess_rows(), end));
+    RowReader rows = rows_;
+    for (Row row; times.size() < end && rows.next(row);) {
+      if (row.cut_short && !has_chosen_cell(row)) break;
+      const double time = time_->time_of(row.cells);
+      if (times.empty()) time_->start_at(row.cells);
+      if (row.after_header && times.size() > 1 &&
+          (time - times.back()) * (times.back() - times.front()) < 0) {
+        throw InputError(
+            fmt::format("the header is repeated above line {}, where time starts again: choose one "
+                        "recording with ",
+                        row.line.number) +
+            mention("samples") + " or " + mention("skip_lines"));
+      }
+      times.push_back(time);
+    }
+    return times;
+  }
+
+  /// A little more than the sampled rows suggest.
+  [[nodiscard]] std::size_t guess_rows() const {
+    std::size_t bytes = 1;
+    for (const std::string_view line : table_.sample) bytes += line.size() + 1;
+    const std::size_t size = table_.lines.rest().size();
+    const std::size_t line_size = std::max(bytes / table_.sample.size(), chosen_.size());
+    return size / line_size + size / line_size / 16 + 1;
+  }
+
   void reserve() {
-    const std::string_view text = table_.lines.rest();
-    auto rows = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
-    if (rows == 0) rows = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\r'));
-    rows = std::min(rows, text.size() / chosen_.size()) + 1;
+    const std::size_t rows = time_ ? grid_.times.size() : guess_rows();
     const SampleRange& range = collector_.range();
     const std::size_t wanted = (range.end - range.first - 1) / range.step + 1;
-    collector_.reserve(std::min(flatten_ ? rows * chosen_.size() : rows, wanted));
-    if (time_) time_->reserve(std::min(rows, wanted));
+    collector_.reserve(std::min(options_.flatten ? rows * chosen_.size() : rows, wanted));
+  }
+
+  [[nodiscard]] bool has_chosen_cell(const Row& row) const {
+    return std::ranges::any_of(chosen_, [&](std::size_t c) { return c < row.cells.size(); });
   }
 
   /// A last row may stop early, as a year does that is not over.
   bool accept_short_row(const Row& row) {
-    const auto present = [&](std::size_t c) { return c < row.cells.size(); };
-    if (std::none_of(chosen_.begin(), chosen_.end(), present)) {
+    if (!has_chosen_cell(row)) {
       rows_.skip(row);
       return false;
     }
-    notes_.push_back(fmt::format("the last row, line {}, has only {} of {} cells", row.line.number,
-                                 row.cells.size(), columns_.size()));
+    recording_.notes.push_back(fmt::format("the last row, line {}, has only {} of {} cells", row.line.number,
+                                           row.cells.size(), columns_.size()));
     return true;
   }
 
   /// A spreadsheet saves an empty cell of a lone column as a blank line, and an empty row as bare delimiters.
   /// In a table with a time column, a row with no time is only spacing.
-  void add_gaps(const Row& row) {
+  void add_empty_lines(const Row& row) {
     const std::size_t empty_lines = row.blank_lines_before + row.bare_delimiter_lines_before;
     if (empty_lines == 0) return;
-    const std::size_t gaps = count_ == 0            ? 0
-                             : columns_.size() == 1 ? empty_lines / (double_spaced_ ? 2 : 1)
-                             : has_axis_            ? 0
-                                                    : row.bare_delimiter_lines_before;
+    const std::size_t gaps = count_ == 0 || row.after_header ? 0
+                             : columns_.size() == 1          ? empty_lines / (double_spaced_ ? 2 : 1)
+                             : has_axis_                     ? 0
+                                                             : row.bare_delimiter_lines_before;
     spacing_lines_ += empty_lines - gaps;
-    if (gaps > 0 && gap_lines_ == 0) first_gap_line_ = row.line.number - 1;
-    gap_lines_ += gaps;
-    for (std::size_t k = 0; k < gaps * (flatten_ ? chosen_.size() : 1); ++k) {
+    gaps_.add(gaps, row.line.number - 1);
+    add_missing_rows(gaps);
+  }
+
+  void add_missing_rows(std::size_t rows) {
+    for (std::size_t k = 0; k < rows * (options_.flatten ? chosen_.size() : 1); ++k) {
       if (!collector_.range().includes(count_++)) continue;
-      for (std::size_t c = 0; c < collector_.recording().channels; ++c) collector_.add_missing();
+      for (std::size_t c = 0; c < recording_.channels; ++c) collector_.add_missing();
     }
   }
 
   void add_row(const Row& row) {
     const SampleRange& range = collector_.range();
-    if (!flatten_ && !range.includes(count_++)) return;
-    if (time_) time_->add(row.cells);
+    if (!options_.flatten && !range.includes(count_++)) return;
     for (const std::size_t c : chosen_) {
-      const bool present = c < row.cells.size();
-      if (flatten_ && ((!present && row.cut_short) || !range.includes(count_++))) continue;
-      add_cell(collector_, present ? row.cells[c] : "", table_.shape.columns[c], row.line.number, c);
+      if (options_.flatten && ((c >= row.cells.size() && row.cut_short) || !range.includes(count_++)))
+        continue;
+      add_cell(collector_, cell_at(row.cells, c), table_.shape.columns[c], row.line.number, c);
     }
   }
 
-  void note_gaps() {
-    if (comments_ > 0) {
-      notes_.push_back(fmt::format("skipped {} between rows, the first above line {}",
-                                   counted(comments_, "comment"), line_after_comment_));
-    }
+  void note_lines_between_rows() {
+    const auto note_skipped = [&](const Between& lines, std::string_view what) {
+      if (lines.count == 0) return;
+      const std::string text = fmt::format("skipped {} between rows, the first above line {}",
+                                           counted(lines.count, what), lines.first_line);
+      // Times would show whether samples were left out there.
+      time_ ? recording_.notes.push_back(text) : add_caution(recording_, "joined-rows", text);
+    };
+    note_skipped(comments_, "comment");
+    note_skipped(headers_, "repeated header");
     if (spacing_lines_ > 0)
-      notes_.push_back(fmt::format("skipped {} between rows", counted(spacing_lines_, "empty line")));
-    if (gap_lines_ == 0) return;
-    notes_.push_back(gap_lines_ == 1
-                         ? fmt::format("line {} is empty, and is read as a missing sample", first_gap_line_)
-                         : fmt::format("line {} and {} more are empty, and are read as missing samples",
-                                       first_gap_line_, gap_lines_ - 1));
+      recording_.notes.push_back(
+          fmt::format("skipped {} between rows", counted(spacing_lines_, "empty line")));
+    if (gaps_.count == 0) return;
+    add_caution(recording_, "empty-lines",
+                gaps_.count == 1
+                    ? fmt::format("line {} is empty, and is read as a missing sample", gaps_.first_line)
+                    : fmt::format("line {} and {} more are empty, and are read as missing samples",
+                                  gaps_.first_line, gaps_.count - 1));
   }
 
-  void set_time_axis() {
-    if (!time_) return;
-    Recording& recording = collector_.recording();
-    time_->apply(recording);
-    if (!flatten_) return;
-    recording.times.clear();
-    if (recording.sampling_rate) {
-      set_sampling_rate(recording, *recording.sampling_rate * static_cast<double>(chosen_.size()),
-                        collector_.range(), recording.start_time, recording.time_name);
+  void set_time_axis(std::size_t rows_read) {
+    if (!options_.flatten) {
+      time_->apply(recording_, grid_.take_times(collector_.range(), recording_.length()));
+      return;
+    }
+    time_->apply(recording_, grid_.take_times({}, std::min(rows_read + grid_.absent(), grid_.times.size())));
+    recording_.times.clear();
+    if (recording_.sampling_rate) {
+      set_sampling_rate(recording_, *recording_.sampling_rate * static_cast<double>(chosen_.size()),
+                        collector_.range(), recording_.start_time, recording_.time_name);
     } else {
-      recording.time_name.clear();
+      recording_.time_name.clear();
     }
   }
 
   const Table& table_;
+  const ReadOptions& options_;
   Collector& collector_;
-  std::vector<std::string>& notes_;
-  bool flatten_;
+  Recording& recording_;
   RowReader rows_;
+  std::vector<Cells> sample_;
   std::vector<Column> columns_;
   std::vector<std::size_t> chosen_;
   bool double_spaced_;
   bool has_axis_;
   std::optional<TimeColumn> time_;
+  Grid grid_;
   std::size_t count_ = 0;  ///< samples passed so far, in the range or not
-  std::size_t comments_ = 0;
-  std::size_t line_after_comment_ = 0;
+  Between comments_;
+  Between headers_;
+  Between gaps_;
   std::size_t spacing_lines_ = 0;
-  std::size_t gap_lines_ = 0;
-  std::size_t first_gap_line_ = 0;
 };
+
+/// The digits of a whole number that float64 would round to its neighbours'; or nothing.
+std::string long_whole_number(std::string_view cell, double value) {
+  const std::size_t first = cell.find_first_not_of("+-0");
+  if (std::abs(value) < 0x1p53 || !std::ranges::all_of(cell.substr(first), is_digit)) return {};
+  return (value < 0 ? "-" : "") + std::string(cell.substr(first));
+}
 
 }  // namespace
 
@@ -249,6 +346,12 @@ void read_table(const Table& table, const ReadOptions& options, Collector& colle
 void add_cell(Collector& collector, std::string_view cell, const CellStyle& style, std::size_t line,
               std::size_t column) {
   const std::optional<double> value = style.parse(cell);
+  if (value && collector.takes_labels() && !collector.is_missing_word(cell)) {
+    if (std::string digits = long_whole_number(cell, *value); !digits.empty()) {
+      collector.add_label(std::move(digits));
+      return;
+    }
+  }
   if (value && collector.add(*value)) return;
   if (collector.is_missing_word(cell)) {
     collector.add_missing();

@@ -49,6 +49,9 @@ SettledPlot PlotSources::settled(const Context& context, const Request& general,
     input.joint.push_back(
         {joint[k]->recording.series(), own.empty() ? std::nullopt : std::optional(given), own});
   }
+  for (const SharedSource& further : joint) further->add_cautions_to(input.notes.cautions);
+  if (cross) cross->add_cautions_to(input.notes.cautions);
+  first.add_cautions_to(input.notes.cautions);
   SettledPlot plot = settle(context, input, request.spec, request.sweep);
   for (const Message& choice : plot.choices) console.note(first.label() + ": " + choice);
   if (!without_threshold) note_default_rate(plot.spec, console);

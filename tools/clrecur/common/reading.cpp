@@ -26,6 +26,25 @@ std::string Source::label() const {
   return fmt::format("{}, {}", file_label(), column());
 }
 
+void Source::add_cautions_to(std::vector<Caution>& cautions) const {
+  auto place = cautions.begin();
+  for (const auto& [kind, message] : recording.cautions) {
+    place = cautions.insert(place, {kind, file_label() + ": " + message}) + 1;
+  }
+}
+
+void Source::tell(Console& console) const {
+  const auto text_of = [](const Caution& caution) { return caution.message.text(); };
+  for (const std::string& note : recording.notes) {
+    if (std::ranges::count(recording.cautions, note, text_of) == 0) console.note(file_label() + ": " + note);
+  }
+  std::vector<Caution> cautions;
+  add_cautions_to(cautions);
+  console.caution(cautions);
+  // Each file has its say, though the kind is not new. The console repeats no line.
+  for (const Caution& caution : cautions) console.note("caution: " + caution.message);
+}
+
 bool is_stream(const std::string& file) {
   std::error_code ignored;
   return file == standard_stream || !std::filesystem::is_regular_file(file, ignored);
@@ -39,9 +58,7 @@ Source Reader::read(const std::string& file, const io::ReadOptions& options) {
   Source source{file};
   source.recording = pipes_.contains(file) ? io::parse_recording(pipes_[file], options, source.file_label())
                                            : io::read_recording(file, options);
-  for (const std::string& note : source.recording.notes) {
-    console_.note(fmt::format("{}: {}", source.file_label(), note));
-  }
+  source.tell(console_);
   return source;
 }
 
@@ -66,6 +83,7 @@ std::vector<Source> split_channels(const Source& source) {
                        .start_time = whole.start_time,
                        .times = whole.times,
                        .time_name = whole.time_name,
+                       .cautions = whole.cautions,
                        .seconds_per_unit = whole.seconds_per_unit,
                        .epoch = whole.epoch,
                        .utc_offset = whole.utc_offset,

@@ -27,6 +27,11 @@ struct Source {
   [[nodiscard]] std::string file_label() const;
   /// Such as "eeg.edf, Fz".
   [[nodiscard]] std::string label() const;
+
+  /// Puts the reader's cautions, each with the file's name, before those of a result.
+  void add_cautions_to(std::vector<Caution>& cautions) const;
+  /// Passes the reader's notes and cautions on.
+  void tell(Console& console) const;
 };
 
 /// Whether a file can be read only once, as standard input.

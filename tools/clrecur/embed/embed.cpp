@@ -118,6 +118,7 @@ int run_embed(Words words, Console& console) {
     }
   });
   console.erase_progress();
+  source.add_cautions_to(result.cautions);
   console.caution(result.cautions);
   console.explain(*result.placement);
   const Record record = source.record() + schema::record_of(result, console.spelling());

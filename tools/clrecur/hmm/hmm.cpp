@@ -222,6 +222,8 @@ int run_hmm(Words words, Console& console) {
     draw_hmm_sample(context, own, console);
     return exit_success;
   }
+  // These lengths count rows.
+  if (!own.spec.lengths.empty()) own.read.gaps = io::Gaps::close;
   HmmInput input = read_hmm_input(files, own.read, console);
   settle_lengths(own, input);
   if (action == HmmAction::fit) settle_emissions(own, input, console);

@@ -24,8 +24,9 @@ Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& i
   }
   if (read.column.empty()) read.column = table.column;
   if (read.column.empty() && !read.categorical) read.column = "all";
+  if (!table.lengths.empty()) read.gaps = io::Gaps::close;
   source.recording = may_be_table ? io::parse_recording(bytes, read, label) : io::read_recording(file, read);
-  for (const std::string& note : source.recording.notes) console.note(fmt::format("{}: {}", label, note));
+  source.tell(console);
   if (read.categorical && source.recording.categories.size() > read.categories.size()) {
     throw InputError(fmt::format("{} holds '{}', which is not among --labels", label,
                                  source.recording.categories[read.categories.size()]));

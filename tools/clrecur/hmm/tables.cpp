@@ -115,6 +115,7 @@ HmmTable find_hmm_table(std::string_view bytes, const io::ReadOptions& read, con
   io::ReadOptions keys = read;
   keys.delimiter = delimiter;
   keys.missing = keys.categories = {};
+  keys.gaps = io::Gaps::close;
   keys.categorical = keys.flatten = false;
   if (read.flatten) keys.samples = "1:1";
 

@@ -30,6 +30,7 @@ struct OldDefault {
 
 constexpr OldDefault old_defaults[] = {
     {"--ties=include"},
+    {"--gaps=close"},
     {"--threshold-cells=counted"},
     {"--no-strict-rate"},
     {"--no-euclidean-neighbours"},
@@ -66,6 +67,7 @@ RecordedCall with_its_defaults(RecordedCall call) {
     if (applies && std::ranges::count(call.options, name_of(word), name_of) == 0)
       call.options.emplace_back(word);
   }
+  call.options.emplace_back("--missing=none");
   name_old_search(call.options);
   return call;
 }

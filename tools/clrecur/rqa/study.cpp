@@ -115,7 +115,10 @@ class StudyRunner {
     for (const PlotSources& sources : group) batch.push_back(sources.first.recording.series());
     std::vector<RqaResult> results = rqa_batch(context_, batch, plan_.request.spec);
     add_seconds(study_.seconds, results.front().seconds);
-    for (std::size_t k = 0; k < group.size(); ++k) hand_over(group[k], {&results[k], 1});
+    for (std::size_t k = 0; k < group.size(); ++k) {
+      group[k].first.add_cautions_to(results[k].cautions);
+      hand_over(group[k], {&results[k], 1});
+    }
   }
 
   void analyse(PlotSources& sources) {

@@ -28,6 +28,9 @@ enum class Header { automatic, yes, no };
 /// columns as channels unless it has one row.
 enum class Layout { automatic, columns, rows };
 
+/// Whether rows that are absent from evenly spaced times are missing samples, or are left out.
+enum class Gaps { keep, close };
+
 /// The type of the values in a raw binary file.
 enum class RawType { int8, uint8, int16, uint16, int32, uint32, int64, uint64, float16, float32, float64 };
 
@@ -35,6 +38,7 @@ enum class RawType { int8, uint8, int16, uint16, int32, uint32, int64, uint64, f
 CLRECUR_API std::span<const std::string_view> value_names(FileFormat);
 CLRECUR_API std::span<const std::string_view> value_names(Header);
 CLRECUR_API std::span<const std::string_view> value_names(Layout);
+CLRECUR_API std::span<const std::string_view> value_names(Gaps);
 CLRECUR_API std::span<const std::string_view> value_names(RawType);
 
 /// What to read, and how. Each field is the command's option of that name, and docs/files.md defines them.
@@ -48,8 +52,10 @@ struct ReadOptions {
   std::string samples;
   /// Makes one channel of the chosen columns (by default "all"), read row by row.
   bool flatten = false;
-  /// Numbers or words that mark a missing sample, besides an empty cell, NA, NaN and their like.
+  /// Numbers or words that mark a missing sample, besides an empty cell, NA, NaN and their like, and besides
+  /// plain sentinels such as -9999. With "none" among them, no other number is taken for a sentinel.
   std::vector<std::string> missing;
+  Gaps gaps = Gaps::keep;
 
   /// Reads words or labels, which become the codes 0, 1, 2... in order of first appearance.
   bool categorical = false;

@@ -17,7 +17,11 @@ inline constexpr auto read_options = [](auto& spec, auto&& option) {
                               .value_name = "FROM:TO[:STEP]"});
   option(spec.flatten,
          Option{"flatten", "read the columns row by row as one channel, as in a year-by-month table"});
-  option(spec.missing, Option{"missing", "a number or word that marks a missing sample"});
+  option(spec.missing,
+         Option{"missing",
+                "a number or word that marks a missing sample; none reads -9999 and its like as values"});
+  option(spec.gaps,
+         Option{"gaps", "whether rows that are absent from evenly spaced times stay as missing samples"});
   option(spec.sampling_rate,
          Option{"sampling_rate", "samples per second; gives the time axis, in place of the file's"});
   option(spec.time_unit,
