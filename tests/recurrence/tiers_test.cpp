@@ -146,6 +146,8 @@ TEST_CASE("a baked program is taken if the work so far repays it, or if it needs
   beside.builds_beside = true;
   const ResidentJob patient(stream, job, beside);
   const int built = runtime::program_counts().built;
+  CHECK(takes_baked(patient, program(4), share(1.1)));
+  CHECK_FALSE(takes_baked(patient, program(4), share(0.1)));
   CHECK(takes_baked(patient, program(4), share(9)));
   CHECK_FALSE(takes_baked(patient, program(4), share(1.1)));
   takes_baked(patient, program(4), share(1.1));

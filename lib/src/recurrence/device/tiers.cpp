@@ -17,17 +17,17 @@ struct UnbuiltPrograms {
   std::map<std::string, double> work;
 };
 
-bool is_repaid(runtime::Stream& stream, const runtime::Source& baked, double work, bool counts_for_later) {
+// The work that has done without the program before this pass, which is added if it `counts` and gets none.
+double work_without(runtime::Stream& stream, const runtime::Source& baked, double work, bool counts) {
   const auto unbuilt = stream.lasting<UnbuiltPrograms>("unbuilt programs");
   const std::lock_guard lock(unbuilt->mutex);
   if (unbuilt->work.size() >= max_unbuilt_programs) unbuilt->work.clear();
   const auto [entry, is_new] = unbuilt->work.try_emplace(baked.key());
-  double& before = entry->second;
   // One look at the disk is enough. A program that is there repays its loading at once.
-  if (is_new && stream.has_cached_program(baked)) before = work_that_repays_a_build;
-  if (before + work >= work_that_repays_a_build) return true;
-  if (counts_for_later) before += work;
-  return false;
+  if (is_new && stream.has_cached_program(baked)) entry->second = work_that_repays_a_build;
+  const double before = entry->second;
+  if (counts && before + work < work_that_repays_a_build) entry->second += work;
+  return before;
 }
 
 constexpr const char* metric_macros[] = {"EUCLIDEAN", "MAXIMUM", "MANHATTAN"};
@@ -48,8 +48,10 @@ bool takes_baked(const ResidentJob& resident, runtime::Source baked, const Pass&
   if (work >= work_that_outlasts_a_build) return true;
   if (pass.group > 0) baked.define("GROUP", pass.group);
   if (stream.has_program(baked)) return true;
-  if (!is_repaid(stream, baked, work, pass.is_whole)) return false;
-  if (!resident.tuning.builds_beside || stream.has_cached_program(baked)) return true;
+  const double before = work_without(stream, baked, work, pass.is_whole);
+  if (before + work < work_that_repays_a_build) return false;
+  // Unless earlier passes have run a general program, this one would wait for a build either way.
+  if (!resident.tuning.builds_beside || before == 0 || stream.has_cached_program(baked)) return true;
   stream.build_beside(baked);
   return false;
 }
