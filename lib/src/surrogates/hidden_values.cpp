@@ -7,6 +7,7 @@
 #include "base/arithmetic.hpp"
 #include "random/draws.hpp"
 #include "surrogates/lattice.hpp"
+#include "surrogates/normal_scores.hpp"
 #include "surrogates/warp.hpp"
 
 // Drawing the values from the model, and fitting the model to the values, take turns.
@@ -39,6 +40,20 @@ void add_multiple(double factor, std::span<const double> terms, std::span<double
   for (std::size_t k = 0; k < terms.size(); ++k) sums[k] += factor * terms[k];
 }
 
+/// From the samples to the autoregression, and back.
+struct Scale {
+  std::function<double(double)> rising = std::identity();
+  std::function<double(double)> inverse = std::identity();
+};
+
+Scale warp_of(std::vector<double> values) {
+  const Moments moments = standardise(values);
+  const std::optional<Warp> warp = fit_warp(values);
+  if (!warp) return {};
+  return {[=](double x) { return warp->at((x - moments.mean) / moments.deviation).value; },
+          [=](double z) { return moments.mean + moments.deviation * warp->inverse(z); }};
+}
+
 class HiddenSeries {
  public:
   HiddenSeries(const std::vector<double>& samples, const Recording& recording) {
@@ -56,13 +71,12 @@ class HiddenSeries {
     return all;
   }
 
-  /// Draws all values anew, from the autoregression that they make after `rising`.
-  void redraw(const std::function<double(double)>& rising, const std::function<double(double)>& inverse,
-              const std::function<void()>& between) {
+  /// Draws all values anew, from the autoregression that they make on this scale.
+  void redraw(const Scale& scale, const std::function<void()>& between) {
     std::vector<HiddenValue> bounds = hidden_;
     for (HiddenValue& own : hidden_) {
       for (double* number : {&own.value, &own.least, &own.greatest}) {
-        if (std::isfinite(*number)) *number = rising(*number);
+        if (std::isfinite(*number)) *number = scale.rising(*number);
       }
     }
     std::size_t stages = 0;
@@ -78,11 +92,11 @@ class HiddenSeries {
         for (std::size_t at = i; at < std::min(i + stages + 1, errors_.size()); ++at)
           errors_[at] += weight(at, i) * centred[i];
       }
-      const bool is_smooth = lattice.gain > 0.25 * static_cast<double>(centred.size());
-      sweep(moments.deviation, is_smooth ? 64 : 4);
+      const bool is_slow = lattice.gain > 0.25 * static_cast<double>(centred.size());
+      sweep(moments.deviation, is_slow ? 64 : 4);
     }
     for (std::size_t i = 0; i < bounds.size(); ++i)
-      bounds[i].value = std::clamp(inverse(hidden_[i].value), bounds[i].least, bounds[i].greatest);
+      bounds[i].value = std::clamp(scale.inverse(hidden_[i].value), bounds[i].least, bounds[i].greatest);
     hidden_ = std::move(bounds);
   }
 
@@ -163,23 +177,26 @@ class HiddenSeries {
 
 }  // namespace
 
-void restore_hidden_values(std::vector<double>& samples, const Recording& recording,
-                           const std::function<void()>& between) {
+std::function<double(double)> restore_hidden_values(std::vector<double>& samples, const Recording& recording,
+                                                    const std::function<void()>& between) {
+  const std::vector<double> sorted = sorted_present(samples);
+  // A signal is smooth if its last value alone foretells it much worse than several do.
+  const double smoothness = best_lattice(samples).gain - fit_lattice(samples, 1, 1).gain;
+  const bool takes_scores = smoothness < 0.2 * static_cast<double>(sorted.size());
+  Scale scale;
+  if (takes_scores) {
+    const NormalScores scores(sorted, recording.step);
+    scale = {[=](double x) { return scores.at(x); }, [=](double z) { return scores.inverse(z); }};
+  }
   HiddenSeries hidden(samples, recording);
-  std::optional<Warp> warp;
-  Moments moments{0, 1};
   for (int round = 0; round < warp_fits; ++round) {
-    if (round > 0) {
-      std::vector<double> centred = samples;
-      moments = standardise(centred);
-      warp = fit_warp(centred);
-    }
-    hidden.redraw([&](double x) { return warp ? warp->at((x - moments.mean) / moments.deviation).value : x; },
-                  [&](double z) { return warp ? moments.mean + moments.deviation * warp->inverse(z) : z; },
-                  between);
+    hidden.redraw(scale, between);
     std::ranges::transform(samples, hidden.values(), samples.begin(),
                            [](double sample, double value) { return std::isnan(sample) ? sample : value; });
+    if (!takes_scores) scale = warp_of(samples);
   }
+  for (double& value : samples) value = std::isnan(value) ? value : scale.rising(value);
+  return scale.inverse;
 }
 
 }  // namespace clrecur::surrogate

@@ -12,9 +12,10 @@ struct Recording {
   double ceiling;
 };
 
-/// Replaces samples of about variance 1 by values that an autoregression behind a warp may have had before
-/// they were recorded. NaN stays. It calls `between` now and then.
-void restore_hidden_values(std::vector<double>& samples, const Recording& recording,
-                           const std::function<void()>& between);
+/// Replaces samples of variance 1, not all equal, by values that an autoregression may have had before they
+/// were seen through a rising function and recorded. Returns that function. NaN stays. It calls `between` now
+/// and then.
+std::function<double(double)> restore_hidden_values(std::vector<double>& samples, const Recording& recording,
+                                                    const std::function<void()>& between);
 
 }  // namespace clrecur::surrogate

@@ -56,6 +56,23 @@ double restore_mean(Samples& samples) {
   return 1 / std::sqrt(1 - share);
 }
 
+// Applies the warp that suits the samples, and returns its inverse. `noise` gets the summed variances of
+// their rounding to `step`.
+std::function<double(double)> straighten(Samples& samples, double step, double& noise) {
+  Samples spread(samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    spread[i] = samples[i] + step * (random::uniform_float(random::random_word(0, 0, i)) - 0.5);
+  standardise(spread);
+  const std::optional<Warp> warp = fit_warp(spread);
+  for (double& value : samples) {
+    if (std::isnan(value)) continue;
+    const Warp::Point point = warp ? warp->at(value) : Warp::Point{value, 1};
+    value = point.value;
+    noise += std::pow(step * point.slope, 2) / 12;
+  }
+  return [warp](double value) { return warp ? warp->inverse(value) : value; };
+}
+
 // Equal values at either end may come from a limit instead.
 bool is_rounded(const Samples& sorted) {
   constexpr std::ptrdiff_t enough_to_tell = 8;
@@ -92,29 +109,15 @@ void add_channel(LinearModel& model, Samples& samples, const series::Summary& su
     return value / summary.deviation - summary.mean / summary.deviation;
   };
   std::ranges::transform(samples, samples.begin(), scaled);
-  double width = step / summary.deviation;
-  Moments restored{0, 1};
-  if (limits_held_by(20) != std::pair(false, false)) {
-    restore_hidden_values(samples, {std::exchange(width, 0), scaled(least), scaled(greatest)}, between);
-    restored = standardise(samples);
-  }
-  Samples spread(samples.size());
-  for (std::size_t i = 0; i < samples.size(); ++i)
-    spread[i] = samples[i] + width * (random::uniform_float(random::random_word(0, 0, i)) - 0.5);
-  standardise(spread);
-  const std::optional<Warp> warp = fit_warp(spread);
-
-  double noise = 0;  // of the rounding
-  for (double& value : samples) {
-    if (std::isnan(value)) continue;
-    const Warp::Point point = warp ? warp->at(value) : Warp::Point{value, 1};
-    value = point.value;
-    noise += std::pow(width * point.slope, 2) / 12 / static_cast<double>(sorted.size());
-  }
+  const Recording recording{step / summary.deviation, scaled(least), scaled(greatest)};
+  double noise = 0;
+  const std::function<double(double)> unwarped = limits_held_by(20) != std::pair(false, false)
+                                                     ? restore_hidden_values(samples, recording, between)
+                                                     : straighten(samples, recording.step, noise);
   const Moments latent = standardise(samples);
   double deviation = latent.deviation;
-  if (width > 0) {
-    remove_white_noise(samples, noise / (deviation * deviation));
+  if (noise > 0) {
+    remove_white_noise(samples, noise / static_cast<double>(sorted.size()) / (deviation * deviation));
     deviation *= standardise(samples).deviation;
   }
   double reach = 10;
@@ -126,8 +129,7 @@ void add_channel(LinearModel& model, Samples& samples, const series::Summary& su
   for (std::size_t edge = 0; edge <= LinearModel::cells + 1; ++edge) {
     const double place = 2 * base::ratio(std::min(edge, LinearModel::cells), LinearModel::cells) - 1;
     const double warped = latent.mean + deviation * reach * place;
-    const double unwarped = restored.mean + restored.deviation * (warp ? warp->inverse(warped) : warped);
-    const double value = std::clamp(summary.mean + summary.deviation * unwarped, least, greatest);
+    const double value = std::clamp(summary.mean + summary.deviation * unwarped(warped), least, greatest);
     model.values.push_back(step > 0 ? (value - origin) / step : value);
   }
 }
