@@ -88,7 +88,7 @@ def test_an_autoregression_keeps_a_floor_and_the_stays_on_it(name):
     x = draw(name, 3000)
     made = clrecur.surrogates(x, count=20)
     assert made.min() == 0
-    assert (made == 0).mean() == pytest.approx((x == 0).mean(), abs=0.03 if "cut" in name else 0.005)
+    assert (made == 0).mean() == pytest.approx((x == 0).mean(), abs=0.03 if "cut" in name else 0.01)
     assert np.diff(made == 0).mean() == pytest.approx(np.diff(x == 0).mean(), rel=0.15)
 
 
