@@ -82,7 +82,7 @@ def row(job: str, size: int, contexts: list[clrecur.Context], seconds: float) ->
     cells = [job, f"{size:,}", microseconds(*best_times([lambda: JOBS[job](*given)], seconds / 2))]
     for make in (resident, with_transfers):
         calls = [make(job, given, context) for context in contexts]
-        for _ in range(6):  # in which "auto" may try the other side
+        for _ in range(6):  # from which "auto" corrects its estimate
             calls[-1]()
         host, device, auto = best_times(calls, seconds)
         cells += [*map(microseconds, (host, device, auto)), f"{auto / min(host, device):.2f}"]
