@@ -204,6 +204,7 @@ TEST_CASE("headers of several rows, repeated or quoted") {
                  {.column = "b"}},
                 {"'t','a','b'\n's','mV','mV'\n0,5,1\n1,7,2\n", "1 2", {.column = "b"}},
                 {"t,x\ns,V\n0,5\n1,7\n\nt,x\ns,V\n2,6\n", "5 7 6"},
+                {"Daily report\n\"\"\n5\n7\n", "5 7"},
                 {"x\n5\n7\n\nx\n6\n", "5 7 6"}});
   CHECK(io::parse_recording(groups, {.column = "x"}).units[0] == "V");
   CHECK(kinds_of("x\n5\n7\nx\n6\n") == "joined-rows");
@@ -219,6 +220,12 @@ TEST_CASE("words from R and pandas") {
                 {"\"x\"\n\"1\" \"dark red\"\n\"2\" \"tan\"\n\"3\" \"dark red\"\n", "0 1 0", labels},
                 {"x\ny\nz\ny\n", "0 1 2 1", labels},
                 {"9007199254740992\n9007199254740993\n+9007199254740992\n", "0 1 0", labels}});
+  const std::string rows =
+      lines_of(12, [](int i) { return fmt::format("{},{}", i, i % 3 == 0 ? "red" : "tan"); });
+  CHECK(outcome("Report,\n,\nid,state\n" + rows, labels) == outcome(rows, labels));
+  CHECK(outcome("who\n" + lines_of(9, [](int) { return "7"; }), labels) == "0 0 0 0 0 0 0 0 0");
+  const std::string ids = integer_bytes(1ULL << 60U, 8) + integer_bytes((1ULL << 60U) + 1, 8);
+  CHECK(outcome(ids + ids, {.categorical = true, .raw_type = io::RawType::int64}) == "0 1 0 1");
   check_errors({{"state\na\nb\na\nb\na\nb\na\nb\n", "<header yes>", labels},
                 {",0\n0,red\n1,tan\n2,red\n", "<categorical>"},
                 {"\"x\"\n\"1\" \"red\"\n\"2\" \"tan\"\n\"3\" \"red\"\n", "<categorical>"},

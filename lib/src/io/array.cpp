@@ -40,9 +40,12 @@ double from_bits(std::uint64_t bits, RawType type) {
   }
 }
 
+/// The whole number at a row and a channel. Empty unless labels are wanted that float64 may not tell apart.
+using DigitsAt = std::function<std::string(std::size_t row, std::size_t channel)>;
+
 /// Reads `frames` rows of `columns`, among which may be a time column.
 Recording read_columns(Collector& collector, std::vector<Column> columns, std::size_t frames,
-                       const ValueAt& value_at, const ReadOptions& options) {
+                       const ValueAt& value_at, const DigitsAt& digits_at, const ReadOptions& options) {
   const ColumnPeek peek = peek_into(frames, value_at);
   mark_axis_columns(columns, peek, options.flatten);
   const std::vector<std::size_t> chosen = collector.choose(columns);
@@ -57,7 +60,16 @@ Recording read_columns(Collector& collector, std::vector<Column> columns, std::s
     const std::optional<std::size_t> row = grid.row_at(sample);
     return row ? value_at(*row, channel) : base::not_a_number;
   };
-  collect_frames(collector, chosen, frames + grid.absent(), grid.holes.empty() ? value_at : sample_at);
+  const std::size_t samples = frames + grid.absent();
+  if (digits_at) {
+    collector.for_each_wanted(chosen, samples, [&](std::size_t sample, std::size_t channel) {
+      const std::optional<std::size_t> row = grid.row_at(sample);
+      row ? collector.add_whole_label(digits_at(*row, channel), value_at(*row, channel))
+          : collector.add_missing();
+    });
+  } else {
+    collect_frames(collector, chosen, samples, grid.holes.empty() ? value_at : sample_at);
+  }
   if (time && time->is_axis && !options.flatten) {
     set_times(collector.recording(), grid.take_times(range, collector.recording().length()),
               columns[time->columns.front()].name);
@@ -139,7 +151,16 @@ Recording read_array(const Array& array, Layout layout, const ReadOptions& optio
   const auto value_at = [&](std::size_t frame, std::size_t channel) {
     return value_of(array, frame * frame_stride + channel * channel_stride);
   };
-  return read_columns(collector, std::vector<Column>(channels), frames, value_at, options);
+  DigitsAt digits_at;
+  if (options.categorical && (array.type == RawType::int64 || array.type == RawType::uint64)) {
+    digits_at = [&](std::size_t frame, std::size_t channel) {
+      const std::size_t index = frame * frame_stride + channel * channel_stride;
+      const std::uint64_t bits = load_unsigned(array.bytes.data() + index * 8, 8, array.big_endian);
+      return array.type == RawType::int64 ? std::to_string(static_cast<std::int64_t>(bits))
+                                          : std::to_string(bits);
+    };
+  }
+  return read_columns(collector, std::vector<Column>(channels), frames, value_at, digits_at, options);
 }
 
 Recording read_raw(std::string_view bytes, RawType type, const ReadOptions& options) {

@@ -104,6 +104,16 @@ void Collector::add_label(std::string label) {
   recording_.values.push_back(static_cast<double>(entry->second));
 }
 
+void Collector::add_whole_label(std::string_view digits, double value) {
+  if (std::abs(value) < 0x1p53) {
+    add_unusual(value);
+  } else if (is_missing_word(digits)) {
+    add_missing();
+  } else {
+    add_label((value < 0 ? "-" : "") + std::string(digits.substr(digits.find_first_not_of("+-0"))));
+  }
+}
+
 bool Collector::is_missing_word(std::string_view cell) const {
   return is_missing_mark(cell, options_.categorical) ||
          std::any_of(options_.missing.begin(), options_.missing.end(),

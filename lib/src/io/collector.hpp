@@ -51,6 +51,8 @@ class Collector {
     return true;
   }
   void add_label(std::string label);
+  /// A label that is a whole number, whose `digits` count where float64 would round it to its neighbours.
+  void add_whole_label(std::string_view digits, double value);
   void add_missing();
 
   [[nodiscard]] bool is_missing_word(std::string_view cell) const;

@@ -99,8 +99,8 @@ bool counts_up(const Cells& cells) {
   return start.has_value();
 }
 
-/// Whether a row of labels names the columns: the user chooses one of them, or each is a name that R or
-/// pandas gives and no label.
+/// Whether a row of labels names the columns: the user chooses one of them, it is the only word among
+/// numbers, or it is a name that R or pandas gives, and unlike the labels.
 bool names_labels(const Cells& cells, const TableShape& shape, const std::vector<std::string_view>& sample,
                   const ReadOptions& options) {
   const std::string_view list = trim(options.column);
@@ -108,6 +108,11 @@ bool names_labels(const Cells& cells, const TableShape& shape, const std::vector
   const auto is_chosen = [&](std::string_view cell) { return same_word(cell, item); };
   if (!item.empty() && !parse_count(item) && std::ranges::any_of(cells, is_chosen)) return true;
   const std::string_view name = cells.front();
+  const auto has_word = [&](std::string_view line) {
+    const std::string_view label = cells_of(line, shape.delimiter).front();
+    return !is_number(label) && !is_missing_mark(label, true);
+  };
+  if (has_word(name) && sample.size() > 8 && std::ranges::count_if(sample, has_word) == 1) return true;
   if (name != "x" && name != "V1" && name != "0") return false;
   const auto is_alike = [&](std::string_view line) {
     const std::string_view label = cells_of(line, shape.delimiter).front();
@@ -291,6 +296,19 @@ std::vector<std::string> names_in_comment(const Line& comment, const Line& first
   return texts_of(*cells, false);
 }
 
+/// Above a lone column, "" is a missing sample if it follows a name, and an empty row if it follows a title.
+void skip_spacing(LineReader& lines, const Line& above, Recording& recording) {
+  LineReader ahead = lines;
+  Line line;
+  const bool is_title =
+      contains(trim(above.text), ' ') && above.text.find_first_of("([") == std::string_view::npos;
+  if (!is_title || !ahead.next(line) || line.text != "\"\"") return;
+  lines = ahead;
+  add_caution(recording, "empty-lines",
+              fmt::format("line {} is read as an empty row below a title; ", line.number) +
+                  mention("header", "yes") + " reads it as a missing sample");
+}
+
 }  // namespace
 
 TableHeader read_header(LineReader& lines, const TableShape& shape,
@@ -298,6 +316,8 @@ TableHeader read_header(LineReader& lines, const TableShape& shape,
                         Collector& collector) {
   std::vector<std::string>& notes = collector.recording().notes;
   Preamble preamble = read_preamble(lines, shape, collector);
+  if (shape.width() == 1 && !preamble.lines.empty() && options.header != Header::yes)
+    skip_spacing(lines, preamble.lines.back(), collector.recording());
   Line first_row;
   LineReader(lines).next(first_row);
 

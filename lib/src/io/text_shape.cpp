@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 
 #include "clrecur/error.hpp"
 #include "io/cell.hpp"
@@ -78,6 +79,17 @@ std::size_t usual_width(const std::vector<std::string_view>& sample, char delimi
   return width;
 }
 
+/// Whether most lines of labels have a number or a date of their own, as a time or an index gives them.
+bool has_keys(const std::vector<std::string_view>& sample, char delimiter) {
+  std::set<std::string_view> keys;
+  for (const std::string_view line : sample) {
+    const Cells cells = cells_of(line, delimiter);
+    const auto key = std::ranges::find_if(cells, is_value);
+    if (cells.size() > 1 && key != cells.end()) keys.insert(*key);
+  }
+  return keys.size() * 3 > sample.size() * 2;
+}
+
 }  // namespace
 
 std::optional<double> CellStyle::parse_spelled(std::string_view cell) const {
@@ -105,14 +117,14 @@ TableShape detect_shape(const std::vector<std::string_view>& sample, char delimi
     throw InputError("found no numbers; the text starts with " + excerpt(sample.front()) +
                      ". For words or labels, pass " + mention("categorical"));
   }
+  const bool only_labels = options.categorical && !has_keys(sample, delimiter);
   Tally all;
   Cells cells;
   for (std::size_t k = 0; k < sample.size(); ++k) {
     split_cells(sample[k], delimiter, cells);
     const bool has_value = std::any_of(cells.begin(), cells.end(), is_value);
     // A line with no value is a header or prose; among labels, only the first line may be.
-    if (cells.size() != tallies.size() ||
-        (!has_value && (!options.categorical || (k == 0 && sample.size() > 1))))
+    if (cells.size() != tallies.size() || (!has_value && (!only_labels || (k == 0 && sample.size() > 1))))
       continue;
     for (std::size_t c = 0; c < cells.size(); ++c) {
       if (collector.is_missing_word(cells[c]) && !is_number(cells[c])) continue;

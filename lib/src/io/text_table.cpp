@@ -325,13 +325,6 @@ class TableReader {
   std::size_t spacing_lines_ = 0;
 };
 
-/// The digits of a whole number that float64 would round to its neighbours'; or nothing.
-std::string long_whole_number(std::string_view cell, double value) {
-  const std::size_t first = cell.find_first_not_of("+-0");
-  if (std::abs(value) < 0x1p53 || !std::ranges::all_of(cell.substr(first), is_digit)) return {};
-  return (value < 0 ? "-" : "") + std::string(cell.substr(first));
-}
-
 }  // namespace
 
 void read_table(const Table& table, const ReadOptions& options, Collector& collector) {
@@ -346,12 +339,8 @@ void read_table(const Table& table, const ReadOptions& options, Collector& colle
 void add_cell(Collector& collector, std::string_view cell, const CellStyle& style, std::size_t line,
               std::size_t column) {
   const std::optional<double> value = style.parse(cell);
-  if (value && collector.takes_labels() && !collector.is_missing_word(cell)) {
-    if (std::string digits = long_whole_number(cell, *value); !digits.empty()) {
-      collector.add_label(std::move(digits));
-      return;
-    }
-  }
+  if (value && collector.takes_labels() && cell.find_first_not_of("+-0123456789") == std::string_view::npos)
+    return collector.add_whole_label(cell, *value);
   if (value && collector.add(*value)) return;
   if (collector.is_missing_word(cell)) {
     collector.add_missing();
