@@ -124,6 +124,9 @@ TEST_CASE("the pauses of EDF+D are missing samples") {
   const std::string bytes = edf_file(false, {"+0.25", "+1.75", "+2.25"});
   CHECK(outcome(bytes, {.column = "Fz"}) == "1 2 NA NA NA NA 3 4 1 2");
   CHECK(outcome(bytes, {.column = "Resp"}) == "10 NA NA -200 10");
+  const io::Recording closed = io::parse_recording(bytes, {.column = "Resp", .gaps = io::Gaps::close});
+  CHECK(joined(closed.values) == "10 -200 10");
+  CHECK(!closed.epoch);
   CHECK(outcome(bytes, {.column = "Fz", .samples = "6:9:2"}) == "NA 4");
   CHECK(io::parse_recording(bytes, {.column = "Fz"}).epoch == noon + 0.25);
   CHECK(outcome(edf_file(false, {"+0", "+0.75"}), {.column = "Fz"}) == "1 2 NA 3 4");
@@ -155,6 +158,15 @@ TEST_CASE("WFDB: defaults, skew, several samples in a frame, and the formats tha
     folder.put("r.hea", fmt::format("r 1\nr.dat {}\n", line));
     check_holds(folder.read("r.hea"), answer);
   }
+}
+
+TEST_CASE("no value of a calibrated channel is taken for a sentinel") {
+  const RecordFolder folder;
+  std::string samples;
+  for (int i = 0; i < 200; ++i) samples += int16_bytes({i % 10 == 3 ? -9999 : 20 + i * 7 % 13});
+  folder.put("r.dat", samples);
+  folder.put("r.hea", "r 1\nr.dat 16 1\n");
+  CHECK(io::read_recording(folder.path("r.hea")).values[3] == -9999);
 }
 
 TEST_CASE("a damaged WFDB record is refused") {

@@ -90,6 +90,9 @@ def test_edf_with_odd_fields(mne, edfio, kind, odd):
     recording = clrecur.read(path.rename("no extension"), column="all")
     assert_allclose(recording.values, raw.get_data().T * 1e6, rtol=1e-12, atol=1e-9)
     assert (recording.names, recording.sampling_rate) == (raw.ch_names, raw.info["sfreq"])
+    if odd != "date":
+        start = raw.info["meas_date"].timestamp()
+        assert (recording.epoch, recording.seconds_per_unit) == (start, 1)
     assert recording.units == ["µV" if odd == "micro sign" else "uV"] * 2
 
 
@@ -132,6 +135,7 @@ def test_wfdb(wfdb, coding, channels):
     assert np.isnan(record.p_signal).sum() == 4
     recording = clrecur.read("r.hea", column="all")
     assert (recording.names, recording.units, recording.sampling_rate) == (record.sig_name, record.units, 360)
+    assert recording.epoch == START.timestamp()
     assert_array_equal(values("r.dat"), record.p_signal)
     assert_array_equal(values("r.hea", channels, samples="1500::7"), record.p_signal[1499::7, -1:])
     assert_array_equal(values(pack("r.dat")), record.p_signal)
@@ -209,7 +213,7 @@ def test_brainvision(mne, pybv, coding, layout):
         recording = clrecur.read(name, column="all")
         assert_allclose(recording.values * [1e-6, 1e-6, 1e-3], raw.get_data().T, rtol=1e-7)
         assert (recording.names, recording.units) == (raw.ch_names, ["µV", "µV", "mV"])
-        assert recording.sampling_rate == raw.info["sfreq"]
+        assert (recording.sampling_rate, recording.epoch) == (raw.info["sfreq"], START.timestamp())
 
 
 def test_fif_is_named(mne):

@@ -90,7 +90,7 @@ void check_wanted_values(const ChannelFile& file, std::size_t channels, std::siz
   throw InputError(
       fmt::format("the recording spans {} samples, far more than its {} bytes hold: choose a part with ",
                   length, file.bytes) +
-      mention("samples"));
+      mention("samples") + ", or pass " + mention("gaps", "close"));
 }
 
 }  // namespace
@@ -98,6 +98,23 @@ void check_wanted_values(const ChannelFile& file, std::size_t channels, std::siz
 void ChannelFile::caution(std::string kind, const std::string& text) {
   notes.push_back(text);
   cautions.push_back({std::move(kind), text});
+}
+
+void ChannelFile::settle_pauses(Gaps gaps) {
+  std::size_t pauses = 0;
+  double end = 0;
+  double recorded = 0;
+  for (Stretch& stretch : stretches) {
+    if (stretch.start > end) ++pauses;
+    end = stretch.start + static_cast<double>(stretch.frames);
+    if (gaps == Gaps::close) stretch.start = recorded;
+    recorded += static_cast<double>(stretch.frames);
+  }
+  if (pauses == 0) return;
+  if (gaps == Gaps::close) epoch.reset();
+  notes.push_back(fmt::format(
+      "the recording has {}, {}", counted(pauses, "pause"),
+      gaps == Gaps::close ? "closed up: its times count only what was recorded" : "read as missing samples"));
 }
 
 std::size_t ChannelFile::first_of(const Stretch& stretch, std::size_t per_frame) const {

@@ -49,6 +49,8 @@ struct ChannelFile {
   std::vector<Caution> cautions;
 
   void caution(std::string kind, const std::string& text);
+  /// Notes the pauses, and closes them up if that is asked for.
+  void settle_pauses(Gaps gaps);
   /// Where a stretch starts among the samples of a channel with so many in a frame.
   [[nodiscard]] std::size_t first_of(const Stretch& stretch, std::size_t per_frame) const;
   /// The samples of such a channel, missing ones included.

@@ -67,14 +67,14 @@ ChannelFile open_sound(Input& input) {
   lacks_library("WAV and FLAC", "libsndfile");
 }
 
-std::optional<ChannelFile> open_channels(Input& input, FileFormat format) {
-  switch (format) {
-    case FileFormat::wav: return open_sound(input);
-    case FileFormat::edf: return open_edf(input);
-    case FileFormat::wfdb: return open_wfdb(input);
-    case FileFormat::brainvision: return open_brainvision(input);
-    default: return std::nullopt;
-  }
+std::optional<ChannelFile> open_channels(Input& input, FileFormat format, Gaps gaps) {
+  std::optional<ChannelFile> file;
+  if (format == FileFormat::wav) file = open_sound(input);
+  if (format == FileFormat::edf) file = open_edf(input);
+  if (format == FileFormat::wfdb) file = open_wfdb(input);
+  if (format == FileFormat::brainvision) file = open_brainvision(input);
+  if (file) file->settle_pauses(gaps);
+  return file;
 }
 
 std::unique_ptr<ArrayFile> open_arrays(Input& input, FileFormat format) {
@@ -108,7 +108,8 @@ Recording read_with_times(const ReadOptions& options,
 }
 
 Recording read_as(Input& input, FileFormat format, const ReadOptions& options) {
-  if (const auto channels = open_channels(input, format)) return read_channels(*channels, options);
+  if (const auto channels = open_channels(input, format, options.gaps))
+    return read_channels(*channels, options);
   return read_with_times(options, [&](const ReadOptions& counted) {
     if (const auto arrays = open_arrays(input, format)) return read_variable(*arrays, counted);
     if (format == FileFormat::npy) return read_npy(input.bytes(), counted);

@@ -52,7 +52,7 @@ FileFormat choose_format(Input& input, const ReadOptions& options);
 // Without the library that it needs, each of these throws an error that names it.
 ChannelFile open_sound(Input& input);
 /// Unset or null for a format of another kind.
-std::optional<ChannelFile> open_channels(Input& input, FileFormat format);
+std::optional<ChannelFile> open_channels(Input& input, FileFormat format, Gaps gaps);
 std::unique_ptr<ArrayFile> open_arrays(Input& input, FileFormat format);
 Recording read_as(Input& input, FileFormat format, const ReadOptions& options);
 

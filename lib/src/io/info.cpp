@@ -139,7 +139,7 @@ FileInfo describe_input(Input& input, ReadOptions options) {
   const bool is_whole = (options.column.empty() || options.column == "all") && options.samples.empty() &&
                         options.missing.empty() && !options.flatten;
   if (options.column.empty() && !options.flatten) options.column = "all";
-  if (const auto channels = is_whole ? open_channels(input, info.format) : std::nullopt) {
+  if (const auto channels = is_whole ? open_channels(input, info.format, options.gaps) : std::nullopt) {
     add_channel_file(info, *channels, options);
   } else if (const auto arrays = open_arrays(input, info.format)) {
     add_array_file(info, *arrays, options);

@@ -127,10 +127,11 @@ int run_info(Words words, Console& console) {
   destination.add_to(options);
   if (!options.parse(words)) return exit_success;
 
-  const Source source{options.only_operand("FILE")};
+  Source source{options.only_operand("FILE")};
   check_outputs({destination.path}, {source.file});
   const io::FileInfo info = io::describe_file(source.file, read);
-  for (const std::string& note : info.notes) console.note(fmt::format("{}: {}", source.file_label(), note));
+  source.recording = {.notes = info.notes, .cautions = info.cautions};
+  source.tell(console);
   destination.write(
       [&](Output& output) {
         output.write(
