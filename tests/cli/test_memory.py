@@ -55,7 +55,7 @@ def test_text_table_gains_a_column_that_varies_late():
 @with_limit
 def test_rows_take_no_memory():
     np.save("x.npy", np.random.default_rng(0).normal(size=100_000))
-    done = run_within(100, "rqa x.npy --threshold 1 --window 4 --step 1 -o out.csv")
+    done = run_within(150, "rqa x.npy --threshold 1 --window 4 --step 1 -o out.csv")
     assert done.returncode == 0, done.stderr
     with open("out.csv") as table:
         assert sum(1 for _ in csv.reader(table)) == 1 + 99_997

@@ -246,6 +246,8 @@ def on_terminal(*words):
         "significance NAME --count 3 --csv",
         "hmm fit NAME --states 1",
         "ldpc --code NAME",
+        "info NAME",
+        "info NAME --csv",
         "merge NAME",
         "NAME",
     ],

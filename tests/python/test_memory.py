@@ -34,6 +34,7 @@ def plot():
         (lambda: clrecur.rqa(X, threshold=1, window=20, step=1, device="host"), "step"),
         (lambda: clrecur.rqa(X, threshold=1, window=5000, step=50, network=True, device="host"), "network"),
         (lambda: clrecur.rqa(X, threshold=1, dim=range(1, 50), profile=True, device="host"), "max_lag"),
+        (lambda: clrecur.rqa(np.zeros(30_000_000), threshold=1, device="host"), "samples"),
         (lambda: clrecur.surrogates(X, count=500, device="host"), "count"),
         (lambda: plot().matrix(), "sparse"),
         (lambda: plot().sparse(), "picture"),

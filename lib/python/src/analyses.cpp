@@ -58,7 +58,7 @@ bool has_labels(const Request& request, const nb::dict& options) {
 }
 
 nb::list analyse(const Context& context, const RqaInput& input, const Request& request, nb::handle progress) {
-  constexpr double bytes_of_objects = 2000;
+  constexpr double bytes_of_objects = 2300;
   check_results_fit(input, request.spec, request.sweep, bytes_of_objects);
   std::vector<RqaResult> results =
       computed(progress, [&] { return rqa_sweep(context, input, request.spec, request.sweep); });

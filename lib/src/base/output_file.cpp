@@ -137,7 +137,7 @@ class OutputFile::Temporary {
     const std::lock_guard lock(temporaries().mutex);
     const base::File old = base::open_unchanged(target);
     if (!old || !base::reserve_like(old.get(), file.get())) return false;
-    std::rewind(file.get());
+    if (std::fseek(file.get(), 0, SEEK_SET) != 0) return false;
     std::string block(std::size_t{1} << 20, '\0');
     while (std::feof(file.get()) == 0) {
       const std::size_t size = std::fread(block.data(), 1, block.size(), file.get());

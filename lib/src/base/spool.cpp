@@ -39,7 +39,7 @@ void Spool::add(std::string_view entry) {
 }
 
 void Spool::for_each(const std::function<void(std::string_view)>& receive) const {
-  if (file_) std::rewind(file_.get());
+  check_spooled(!file_ || std::fseek(file_.get(), 0, SEEK_SET) == 0);
   std::string block;
   for (const std::size_t size : block_sizes_) {
     block.resize(size);

@@ -70,7 +70,7 @@ void check_stored_results_fit(const RqaInput& input, const RqaSpec& spec, const 
   const double each = likely_bytes(spec, samples_of_each(input, sweep)) - sizeof(RqaResult);
   const double plots =
       windows_of(input, sweep) * combinations_of(sweep) / product_of({sweep.lmin.size(), sweep.vmin.size()});
-  check_memory(plots * each / 2, fmt::format("the stored results of {:.0f} plots", plots),
+  check_memory(plots * each, fmt::format("the stored results of {:.0f} plots", plots),
                advice_on_size(spec, sweep));
 }
 

@@ -1,9 +1,12 @@
 #include "recurrence/host/samples.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "base/arithmetic.hpp"
+#include "clrecur/memory.hpp"
 #include "series/transform.hpp"
 
 namespace clrecur::recurrence::host {
@@ -34,17 +37,20 @@ Samples::Samples(const Job& job, const Kernels& kernels) : job_(job), kernels_(k
   const std::span<const double> rows = job.rows.values();
   const std::span<const double> columns = job.columns ? job.columns->values() : rows.first(0);
   const std::size_t channels = job.rows.channels();
+  const std::size_t values = rows.size() + columns.size();
+  check_memory(static_cast<double>(values * (sizeof(double) + 3 * sizeof(float))),
+               fmt::format("the working copies of {} values", values), "keep fewer " + mention("samples"));
   validity_.rows = {rows, channels, job.embeddings};
   validity_.columns = job.columns ? ValidVectors(columns, channels, job.embeddings) : validity_.rows;
   column_origin_ = job.columns ? rows.size() / channels : 0;
 
-  const std::size_t pitch = (rows.size() + columns.size()) / channels;
+  const std::size_t pitch = values / channels;
   exact_.resize(pitch * channels + 2 * most_lanes);
   std::vector<series::ValueRange> ranges;
   for (std::size_t channel = 0; channel < channels; ++channel) {
     double* next = &exact_[channel * pitch];
-    for (const std::span<const double> values : {rows, columns}) {
-      for (std::size_t place = channel; place < values.size(); place += channels) *next++ = values[place];
+    for (const std::span<const double> side : {rows, columns}) {
+      for (std::size_t place = channel; place < side.size(); place += channels) *next++ = side[place];
     }
     ranges.push_back(series::range_of({std::span(exact_).subspan(channel * pitch, pitch)}));
   }
