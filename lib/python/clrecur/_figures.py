@@ -66,7 +66,7 @@ def _even_axis(
     times, label = _times(samples)
     if times is not None and len(times) > 1:
         is_dated = times.dtype.kind == "M"
-        times = np.asarray(dates.date2num(getattr(times, "values", times)) if is_dated else times, np.float64)
+        times = np.asarray(dates.date2num(_time.naive(times)) if is_dated else times, np.float64)
         step = (times[-1] - times[0]) / (len(times) - 1)
         # Weekends shift a long series by less than the eye can tell.
         slack = step * max(0.5, count / 200 if is_dated else 0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from typing import Any
 
@@ -60,7 +61,12 @@ def _index(layout: dict[str, Any], column: Any) -> Any:
     if column.dtype.kind == "m":
         return pandas.to_timedelta(layout["times"], unit="s")
     if not layout["dated"]:
-        return pandas.Index(layout["times"], name=column.name)
+        # The name tells what the numbers count.
+        name = f"{column.name} (s)" if column.dtype.kind == "m" else f"{column.name} (s since 00:00)"
+        return pandas.Index(layout["times"], name=column.name if column.dtype.kind in "fiub" else name)
     dates = pandas.DatetimeIndex(np.round(layout["times"] * 1e6).astype("M8[us]"), name=column.name)
     zone = getattr(column.dtype, "tz", None)
+    if column.dtype.kind == "O":
+        with contextlib.suppress(ValueError, TypeError):
+            zone = pandas.Timestamp(column.iloc[0]).tz
     return dates if zone is None else dates.tz_localize("UTC").tz_convert(zone)

@@ -108,13 +108,18 @@ def _from_dates(times: Any) -> tuple[NDArray[np.float64], dict[str, Any]]:
             times = local
         else:
             offset = times[0].utcoffset().total_seconds()
-    dates = np.asarray(getattr(times, "values", times))
+    dates = naive(times)
     epoch = float((dates[0].astype("M8[us]") - np.datetime64(0, "us")) / _SECOND) + (offset or 0)
     # Nanoseconds overflow over three centuries, so whole seconds are taken apart from their fractions.
     whole = dates.astype("M8[s]")
     fractions = (dates - whole) / _SECOND
     seconds = (whole - whole[0]) / _SECOND + (fractions - fractions[0])
     return seconds, {"seconds_per_unit": 1, "epoch": epoch, "utc_offset": offset}
+
+
+def naive(times: Any) -> NDArray[np.datetime64]:
+    """Dates with a zone go to UTC."""
+    return np.asarray(times if getattr(times, "tz", None) is None else times.tz_convert(None))
 
 
 def dates_of(line: _core.Timeline) -> NDArray[np.datetime64]:

@@ -71,8 +71,13 @@ Recording read_columns(Collector& collector, std::vector<Column> columns, std::s
     collect_frames(collector, chosen, samples, grid.holes.empty() ? value_at : sample_at);
   }
   if (time && time->is_axis && !options.flatten) {
-    set_times(collector.recording(), grid.take_times(range, collector.recording().length()),
-              columns[time->columns.front()].name);
+    const DateOrigin origin{grid.times.front(), time->has_hours()};
+    std::vector<double> times = grid.take_times(range, collector.recording().length());
+    if (time->kind == TimeKind::date_parts) {
+      set_dates(collector.recording(), std::move(times), origin);
+    } else {
+      set_times(collector.recording(), std::move(times), columns[time->columns.front()].name);
+    }
   }
   return collector.finish();
 }

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "base/arithmetic.hpp"
+#include "clrecur/io/time.hpp"
+#include "io/duration.hpp"
 #include "io/strings.hpp"
 #include "io/trend.hpp"
 
@@ -221,7 +223,7 @@ std::optional<TimeColumns> find_time_columns(const std::vector<Column>& columns,
     dated.resize(std::min<std::size_t>(dated.size(), 2));
     found = {dated, TimeKind::date};
   } else if (auto parts = several ? find_date_parts(columns, peek) : axes; !parts.empty()) {
-    found = {std::move(parts), TimeKind::date_parts, false};
+    found = {std::move(parts), TimeKind::date_parts};
   } else if (!axes.empty()) {
     found = {{axes[0]}, kind_of(columns, axes[0], peek), false};
   }
@@ -237,17 +239,36 @@ void set_times(Recording& recording, std::vector<double> times, std::string name
   const double step = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
   // The tolerance allows for times that were rounded when they were written.
   bool even = step > 0 && std::isnormal(1 / step);
+  double farthest = 0;
   for (std::size_t k = 0; even && k < times.size(); ++k) {
-    even = std::abs(times[k] - times.front() - static_cast<double>(k) * step) <= 0.15 * step;
+    farthest = std::max(farthest, std::abs(times[k] - times.front() - static_cast<double>(k) * step));
+    even = farthest <= 0.15 * step;
   }
   if (even) {
     recording.sampling_rate = 1 / step;
     recording.start_time = times.front();
+    // Even steps would miss the dates of months by days.
+    if (farthest > 1e-6 && name.find(" since ") != std::string::npos) recording.times = std::move(times);
   } else {
     if (!std::is_sorted(times.begin(), times.end()) || times.front() == times.back()) return;
     recording.times = std::move(times);
   }
   recording.time_name = name.empty() ? "time" : std::move(name);
+}
+
+void set_dates(Recording& recording, std::vector<double> dates, const DateOrigin& origin) {
+  const double unit = origin.has_clock ? 1 : day_seconds;
+  const std::optional<double> zone = zone_of(origin.text);
+  const Recording start{
+      .sampling_rate = 1, .seconds_per_unit = unit, .epoch = origin.seconds + zone.value_or(0)};
+  const std::string since = origin.text.empty() ? Timeline(start).date(0) : printable(origin.text);
+  for (double& date : dates) date = (date - origin.seconds) / unit;
+  set_times(recording, std::move(dates), (origin.has_clock ? "seconds since " : "days since ") + since);
+  if (recording.time_name.empty()) return;
+  recording.seconds_per_unit = unit;
+  recording.epoch = start.epoch;
+  recording.utc_offset = zone;
+  if (is_time_of_day(origin.text)) recording.calendar = Calendar::time_of_day;
 }
 
 void set_sampling_rate(Recording& recording, double rate, const SampleRange& range, double start,

@@ -35,6 +35,8 @@ struct TimeColumns {
   TimeKind kind = TimeKind::number;
   /// Otherwise they only show where rows are absent.
   bool is_axis = true;
+
+  [[nodiscard]] bool has_hours() const { return kind == TimeKind::date_parts && columns.size() > 3; }
 };
 
 /// Unset if there are none, or if they are chosen as signals.
@@ -43,6 +45,17 @@ std::optional<TimeColumns> find_time_columns(const std::vector<Column>& columns,
 
 /// Sets the time axis from a time for each sample. A time that is NaN leaves no axis.
 void set_times(Recording& recording, std::vector<double> times, std::string name);
+
+/// The date of a file's first row.
+struct DateOrigin {
+  double seconds = 0;
+  bool has_clock = false;
+  /// As the file spells it; empty if it stands in several columns of numbers.
+  std::string text;
+};
+
+/// The same from dates in seconds since 1970.
+void set_dates(Recording& recording, std::vector<double> dates, const DateOrigin& origin);
 
 /// Sets the time axis of samples that `range` took from a file with this rate.
 void set_sampling_rate(Recording& recording, double rate, const SampleRange& range, double start = 0,

@@ -111,11 +111,18 @@ double digits_start(double digits) {
                    std::fmod(digits, 100));
 }
 
+bool is_time_of_day(std::string_view instant) {
+  return contains(instant, ':') && instant.find(':') == instant.find_first_not_of("0123456789");
+}
+
 std::optional<double> zone_of(std::string_view instant) {
-  const std::size_t zone = instant.find_first_of("+-Z", instant.find(':'));
+  if (!contains(instant, ':')) return std::nullopt;
+  const std::string_view clock =
+      instant.substr(instant.find_last_not_of("0123456789:", instant.find(':')) + 1);
+  const std::size_t zone = clock.find_first_of("+-ZUG");
   if (zone == std::string_view::npos) return std::nullopt;
-  const auto local = parse_instant(instant.substr(0, zone));
-  const auto universal = parse_instant(instant);
+  const auto local = parse_instant(clock.substr(0, zone));
+  const auto universal = parse_instant(clock);
   return local && universal ? std::optional(std::round((*local - *universal).count())) : std::nullopt;
 }
 

@@ -33,6 +33,9 @@ std::chrono::year_month_day day_of(double seconds);
 /// The seconds from 1970 to 19750701 or 197507; NaN if that is no date.
 double digits_start(double digits);
 
+/// Whether it is such as "12:30", with no date.
+bool is_time_of_day(std::string_view instant);
+
 /// The seconds by which "2024-01-31T12:30+01:00" is ahead of UTC; unset if it names no zone.
 std::optional<double> zone_of(std::string_view instant);
 

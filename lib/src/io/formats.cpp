@@ -100,6 +100,7 @@ Recording read_with_times(const ReadOptions& options,
   if (options.sampling_rate) {
     recording.seconds_per_unit = 1;
     recording.epoch = recording.utc_offset = std::nullopt;
+    recording.calendar = Calendar::epoch;
   }
   interpret_time_axis(recording, options.time_unit);
   if (is_in_time(options.samples))

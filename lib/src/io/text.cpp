@@ -173,6 +173,7 @@ Recording read_decoded(std::string_view text, const ReadOptions& options) {
       set_sampling_rate(collector.recording(), metadata->rate, collector.range());
       collector.recording().seconds_per_unit = 1;
       collector.recording().epoch = metadata->start;
+      collector.recording().utc_offset = 0;
     }
   }
   Recording recording = collector.finish();

@@ -9,8 +9,10 @@
 #include "clrecur/error.hpp"
 #include "io/axis.hpp"
 #include "io/cell.hpp"
+#include "io/duration.hpp"
 #include "io/grid.hpp"
 #include "io/strings.hpp"
+#include "io/trend.hpp"
 
 namespace clrecur::io {
 namespace {
@@ -102,23 +104,25 @@ class TimeColumn {
 
   /// Dates are counted from this row's.
   void start_at(const Cells& cells) {
-    origin_ = time_of(cells);
-    first_cell_ = cell_at(cells, source_.columns.front());
-    if (dates_.size() > 1 && dates_[0].parse(first_cell_) != origin_) {
-      first_cell_ += fmt::format(" {}", cell_at(cells, source_.columns.back()));
+    origin_ = {time_of(cells), source_.has_hours()};
+    if (source_.kind != TimeKind::date) return;
+    origin_.text = cell_at(cells, source_.columns.front());
+    if (dates_.size() > 1 && dates_[0].parse(origin_.text) != origin_.seconds) {
+      const std::string_view other = cell_at(cells, source_.columns.back());
+      origin_.text = is_time_of_day(origin_.text) ? fmt::format("{} {}", other, origin_.text)
+                                                  : fmt::format("{} {}", origin_.text, other);
     }
-    has_clock_ =
+    origin_.has_clock =
         std::ranges::any_of(source_.columns, [&](std::size_t c) { return contains(cell_at(cells, c), ':'); });
   }
 
   void apply(Recording& recording, std::vector<double> times) {
     if (!source_.is_axis) return;
-    if (source_.kind == TimeKind::date) {
-      const Seconds unit = has_clock_ ? Seconds(1) : std::chrono::days(1);
-      for (double& time : times) time = Seconds(time - origin_) / unit;
-      name_ = fmt::format("{} since {}", has_clock_ ? "seconds" : "days", printable(first_cell_));
+    if (source_.kind == TimeKind::date || source_.kind == TimeKind::date_parts) {
+      set_dates(recording, std::move(times), origin_);
+    } else {
+      set_times(recording, std::move(times), std::move(name_));
     }
-    set_times(recording, std::move(times), std::move(name_));
   }
 
  private:
@@ -126,9 +130,7 @@ class TimeColumn {
   const TableShape& shape_;
   std::vector<DateStyle> dates_;
   std::string name_;
-  std::string first_cell_;
-  double origin_ = 0;
-  bool has_clock_ = false;
+  DateOrigin origin_;
 };
 
 /// How many lines of a kind stand between rows, and where the first is.
@@ -157,8 +159,14 @@ class TableReader {
         has_axis_(std::ranges::count(columns_, Role::axis, &Column::role) > 0) {
     auto source = find_time_columns(columns_, chosen_, peek_into_sample(sample_, table.shape));
     if (!source) return;
-    // Flattened cells divide a row's time evenly only if none is left out.
-    if (options.flatten && chosen_.size() + 1 != columns_.size()) source->is_axis = false;
+    // Flattened cells divide a row's time evenly only if none is left out, or they are a year's months.
+    if (options.flatten && chosen_.size() + source->columns.size() != columns_.size()) {
+      const Trend years(peek_into_sample(sample_, table.shape)(source->columns.front()));
+      source->is_axis = source->is_axis && chosen_.size() == 12 && years.whole && years.lowest >= 1000;
+    }
+    // Months have no equal number of days.
+    if (options.flatten && source->kind == TimeKind::date_parts && source->columns.size() == 2)
+      source->is_axis = false;
     time_.emplace(*source, table.shape, columns_[source->columns.front()], sample_);
   }
 

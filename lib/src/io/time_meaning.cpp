@@ -44,10 +44,12 @@ bool take_origin(Recording& recording) {
   std::string_view origin = name.substr(place + since.size());
   origin = trim(origin.substr(0, origin.find_first_of(")]")));
   const auto instant = parse_instant(origin);
-  if (!instant || !recording.seconds_per_unit) return true;
+  // Only a year in front tells the day from the month.
+  const bool is_certain = is_time_of_day(origin) || origin.find_first_of("-/") == 4;
+  if (!instant || !is_certain || !recording.seconds_per_unit) return true;
   recording.utc_offset = zone_of(origin);
   recording.epoch = instant->count() + recording.utc_offset.value_or(0);
-  if (origin.find(':') < origin.find_first_of("-/")) recording.calendar = Calendar::time_of_day;
+  if (is_time_of_day(origin)) recording.calendar = Calendar::time_of_day;
   return true;
 }
 

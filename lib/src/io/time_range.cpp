@@ -53,18 +53,18 @@ std::optional<RangeEnd> parse_end(std::string_view text, const Message& option) 
         option +
         fmt::format(" mixes a time with the number {}: give both ends a unit, as in 10s:70s", excerpt(text)));
   }
-  const bool is_time_of_day = text.starts_with('T');
-  if (!is_time_of_day && text.find('-') != 4) {
+  const bool is_clock_time = text.starts_with('T');
+  if (!is_clock_time && text.find('-') != 4) {
     const double sign = consume(text, "-") ? -1 : 1;
     return RangeEnd{.seconds = sign * parse_duration(text, option)};
   }
-  const auto instant = parse_instant(text.substr(is_time_of_day ? 1 : 0));
+  const auto instant = parse_instant(text.substr(is_clock_time ? 1 : 0));
   if (!instant) {
     throw OptionError(
         option +
         fmt::format(" expects a date such as 1975-01, 2024-01-31T12:30 or T12:30, not {}", excerpt(text)));
   }
-  RangeEnd end{is_time_of_day ? RangeEnd::Kind::time_of_day : RangeEnd::Kind::date, instant->count(), 0,
+  RangeEnd end{is_clock_time ? RangeEnd::Kind::time_of_day : RangeEnd::Kind::date, instant->count(), 0,
                zone_of(text)};
   if (contains(text, ':')) return end;
   const std::chrono::year_month_day day = day_of(end.seconds);

@@ -124,7 +124,8 @@ struct Recording {
   /// Set for evenly spaced samples: sample i is at `start_time + i / sampling_rate`.
   std::optional<double> sampling_rate;
   double start_time = 0;
-  /// The time of each sample, where a time column is not evenly spaced; otherwise empty.
+  /// The time of each sample, where a time column is not evenly spaced, or its dates only nearly are, as
+  /// months are; otherwise empty.
   std::vector<double> times;
   /// A label for the time axis, such as "time (s)" or the time column's name; empty where there is no axis.
   std::string time_name;
