@@ -127,6 +127,8 @@ def test_what_cannot_be_aligned_is_refused():
         clrecur.rqa(pd.Series(X, MONTHS)[:100], cross=pd.Series(Y, MONTHS)[100:])
     with pytest.raises(ValueError, match="100 Hz, and the cross series has 50 Hz"):
         clrecur.rqa(pd.Series(X, TICKS), cross=pd.Series(Y, TICKS)[::2])
+    with pytest.raises(ValueError, match="the cross series run backward"):
+        clrecur.rqa(pd.Series(X, MONTHS), cross=pd.DataFrame({"date": MONTHS[::-1], "y": Y}))
     assert clrecur.rqa(pd.Series(X)[50:], cross=pd.Series(Y)[::2]).column_vectors == 150
 
 

@@ -84,13 +84,14 @@ def plain_index(index: Any) -> Any:
 
 
 def timeline_of(times: Any, name: str, time_unit: str | None) -> _core.Timeline | None:
-    """Of an array or a pandas index. None unless time runs forward."""
+    """Of an array or a pandas index. None unless time runs forward, or dates run one way."""
     fields: dict[str, Any] = {"time_name": name, "time_unit": time_unit}
     if times.dtype.kind == "M":
         times, clock = _from_dates(times)
         fields |= clock
     numbers = np.ascontiguousarray(times, np.float64)
-    if not (np.isfinite(numbers).all() and (np.diff(numbers) >= 0).all()):
+    steps = np.diff(numbers)
+    if not (np.isfinite(numbers).all() and ((steps >= 0).all() or ("epoch" in fields and (steps < 0).all()))):
         return None
     if name != "index" or time_unit:
         return _core.Timeline.of(numbers, fields)
@@ -104,7 +105,7 @@ def _from_dates(times: Any) -> tuple[NDArray[np.float64], dict[str, Any]]:
     if getattr(times, "tz", None) is not None and not times.hasnans:
         local = times.tz_localize(None)
         # Days keep to the local clock when summer time begins, and hours do not.
-        if len(local) > 1 and local[1] - local[0] >= datetime.timedelta(hours=23):
+        if len(local) > 1 and abs(local[1] - local[0]) >= datetime.timedelta(hours=23):
             times = local
         else:
             offset = times[0].utcoffset().total_seconds()

@@ -38,6 +38,18 @@ void compare_rates(const Timeline& first, const Timeline& second, const std::str
       by_position());
 }
 
+/// Dates that run backward pair only with the same dates.
+void compare_directions(const Timeline& first, const Timeline& second, const std::string& first_name,
+                        const std::string& second_name) {
+  if (!first.has_dates() || !second.has_dates() || !(first.runs_backward() || second.runs_backward())) return;
+  const std::size_t last = std::min(first.length(), second.length()) - 1;
+  if (first.seconds(0) == second.seconds(0) && first.seconds(last) == second.seconds(last)) return;
+  throw InputError(
+      fmt::format("the dates of {} run backward, so the series cannot be aligned. Sort its rows by date; or ",
+                  first.runs_backward() ? first_name : second_name) +
+      by_position());
+}
+
 /// Anonymised recordings and unset clocks start on one of a few days, whenever they were made.
 bool has_true_dates(const Timeline& line) {
   const auto spacing = line.spacing();
@@ -147,8 +159,10 @@ class Aligner {
 Alignment align(std::span<const Timeline> series, std::span<const std::string> names) {
   std::vector<std::size_t> dated;
   for (std::size_t k = 0; k < series.size(); ++k) {
-    for (std::size_t before = 0; before < k; ++before)
+    for (std::size_t before = 0; before < k; ++before) {
+      compare_directions(series[before], series[k], names[before], names[k]);
       compare_rates(series[before], series[k], names[before], names[k]);
+    }
     if (has_true_dates(series[k])) dated.push_back(k);
   }
   return dated.size() < 2 ? Alignment{} : Aligner(series, names, std::move(dated)).common_span();

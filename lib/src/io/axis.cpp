@@ -263,7 +263,13 @@ void set_dates(Recording& recording, std::vector<double> dates, const DateOrigin
       .sampling_rate = 1, .seconds_per_unit = unit, .epoch = origin.seconds + zone.value_or(0)};
   const std::string since = origin.text.empty() ? Timeline(start).date(0) : printable(origin.text);
   for (double& date : dates) date = (date - origin.seconds) / unit;
-  set_times(recording, std::move(dates), (origin.has_clock ? "seconds since " : "days since ") + since);
+  std::string name = (origin.has_clock ? "seconds since " : "days since ") + since;
+  if (dates.size() > 1 && std::ranges::adjacent_find(dates, std::not_fn(std::greater())) == dates.end()) {
+    recording.times = std::move(dates);
+    recording.time_name = std::move(name);
+  } else {
+    set_times(recording, std::move(dates), std::move(name));
+  }
   if (recording.time_name.empty()) return;
   recording.seconds_per_unit = unit;
   recording.epoch = start.epoch;

@@ -88,7 +88,9 @@ FrameLayout lay_out_frame(std::span<const FrameColumn> columns, std::size_t rows
                    (time->kind == TimeKind::date && std::abs(grid.times.front()) > longest_clock);
     const bool known =
         std::isfinite(grid.times.front() + grid.times.back()) && values[layout.time_column].is_certain();
-    if (time->is_axis && known && std::ranges::is_sorted(grid.times)) layout.times = std::move(grid.times);
+    const bool is_ordered = std::ranges::is_sorted(grid.times) ||
+                            (layout.dated && std::ranges::is_sorted(grid.times, std::greater()));
+    if (time->is_axis && known && is_ordered) layout.times = std::move(grid.times);
   }
   layout.cautions = std::move(told.cautions);
   return layout;

@@ -73,15 +73,17 @@ bool take_unix_time(Recording& recording, const AxisValues& axis) {
   return false;
 }
 
-bool holds_date_digits(const Recording& recording, const AxisValues& axis) {
+bool holds_date_digits(const Recording& recording, const AxisValues& axis, std::size_t length) {
   const auto is_date = [](double digits) {
     const double year = digits / (digits < 1e6 ? 100 : 1e4);
     return year >= 1600 && year < 2200 && !std::isnan(digits_start(digits));
   };
   // A counter may pass for the days of one month, but it does not jump to the next.
   if (recording.times.empty() && !has_word(recording.time_name, {"date", "datum"})) return false;
-  return is_date(axis.first) && is_date(axis.last) && (axis.first < 1e6) == (axis.last < 1e6) &&
-         std::ranges::all_of(recording.times, is_date);
+  for (std::size_t i = 0; i < length; ++i) {
+    if (!is_date(recording.time(i))) return false;
+  }
+  return (axis.first < 1e6) == (axis.last < 1e6);
 }
 
 bool holds_years(const Recording& recording, const AxisValues& axis) {
@@ -113,7 +115,7 @@ void interpret_time_axis(Recording& recording, std::string_view time_unit) {
     if (!recording.seconds_per_unit) recording.notes.emplace_back("the time column is read as years");
     recording.calendar = Calendar::years;
     recording.seconds_per_unit = year_seconds;
-  } else if (holds_date_digits(recording, axis) &&
+  } else if (holds_date_digits(recording, axis, length) &&
              recording.seconds_per_unit.value_or(day_seconds) >= day_seconds) {
     recording.calendar = Calendar::digits;
   } else if (take_unix_time(recording, axis)) {

@@ -110,15 +110,21 @@ std::size_t Timeline::first_from(double time) const {
   std::size_t low = 0;
   for (std::size_t high = length_; low < high;) {
     const std::size_t middle = low + (high - low) / 2;
-    seconds(middle) < time ? low = middle + 1 : high = middle;
+    if (seconds(middle) < time) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
   }
   return low;
 }
 
 std::optional<Timeline::Spacing> Timeline::measured_spacing() const {
   const Recording& axis = *recording_;
-  if (axis.sampling_rate && axis.calendar != Calendar::digits && axis.times.empty())
-    return Spacing{axis.seconds_per_unit.value_or(1) / *axis.sampling_rate, true};
+  if (axis.sampling_rate && axis.calendar != Calendar::digits && axis.times.empty()) {
+    const double step = axis.seconds_per_unit.value_or(1) / *axis.sampling_rate;
+    return std::isnormal(step) ? std::optional(Spacing{step, true}) : std::nullopt;
+  }
   if ((axis.times.empty() && !axis.sampling_rate) || length_ < 2) return std::nullopt;
   const double first = seconds(0);
   const double mean = (seconds(length_ - 1) - first) / static_cast<double>(length_ - 1);
@@ -145,6 +151,9 @@ std::optional<Timeline::Spacing> Timeline::spacing() const {
 
 Timeline::Spacing Timeline::known_spacing(const Message& option) const {
   const std::optional<Spacing> found = spacing();
+  if (runs_backward())
+    throw InputError(option +
+                     " is given in time, but time runs backward: sort the rows by it, or count samples");
   if (!found) {
     throw InputError(option + " is given in time, but the series has no sampling rate: give that with " +
                      mention("sampling_rate") + ", or count samples");

@@ -24,8 +24,9 @@ plot::Signal signal_of(const Source& source) {
 }  // namespace
 
 plot::TimeAxis time_axis_of(const io::Recording& recording) {
-  plot::TimeAxis axis{recording.time(0), recording.sampling_rate, recording.times, recording.time_name};
   const io::Timeline time(recording);
+  if (time.runs_backward()) return {.start = static_cast<double>(recording.first_sample)};
+  plot::TimeAxis axis{recording.time(0), recording.sampling_rate, recording.times, recording.time_name};
   if (time.has_clock()) axis.clock = [time](std::size_t sample) { return time.seconds(sample); };
   axis.time_of_day = !time.has_dates();
   return axis;

@@ -52,6 +52,11 @@ class CLRECUR_API Timeline {
     return has_clock() && recording_->calendar != Calendar::time_of_day;
   }
 
+  /// As in a table that has its newest row first. It has dates, but no spacing.
+  [[nodiscard]] bool runs_backward() const {
+    return !recording_->times.empty() && recording_->times.front() > recording_->times.back();
+  }
+
   /// Of sample `i`, on the recording's own clock: from 1970 on, from midnight on, or else from the time 0 of
   /// the axis. An unknown unit counts as a second.
   [[nodiscard]] double seconds(std::size_t i) const;
