@@ -130,7 +130,10 @@ TEST_CASE("damage to one row is an error, or leaves all other rows in place") {
       text += line;
     }
     INFO("seed ", seed, "\n", text);
-    if (outcome(text, {.column = "all"}).starts_with("error")) continue;
+    // A range of samples is read cell by cell, and a whole table by the quick way.
+    const std::string whole = outcome(text, {.column = "all"});
+    CHECK(whole == outcome(text, {.column = "all", .samples = "1:14"}));
+    if (whole.starts_with("error")) continue;
     std::vector<double> found = io::parse_recording(text, {.column = "all"}).values;
     CHECK(found.size() == values.size());
     if (found.size() != values.size()) continue;

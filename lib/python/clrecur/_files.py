@@ -142,8 +142,11 @@ def read(path: FilePath, **given: Unpack[ReadOptions]) -> Recording:
     if channels > 1:
         found["values"] = found["values"].reshape(-1, channels)
     if len(found["times"]) == 0:
-        places = np.arange(len(found["values"]), dtype=np.float64)
-        found["times"] = found["first_sample"] + places if rate is None else start + places / rate
+        first = found["first_sample"] if rate is None else 0
+        found["times"] = times = np.arange(first, first + len(found["values"]), dtype=np.float64)
+        if rate is not None:
+            times /= rate
+            times += start
     _log.caution(found["cautions"])
     return Recording(**found)
 

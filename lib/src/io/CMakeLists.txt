@@ -5,6 +5,9 @@ target_sources(clrecur_io PRIVATE ${io_sources})
 target_include_directories(clrecur_io PRIVATE ..)
 target_link_libraries(clrecur_io PUBLIC clrecur PRIVATE fmt::fmt)
 
+find_path(CLRECUR_FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
+target_include_directories(clrecur_io SYSTEM PRIVATE ${CLRECUR_FAST_FLOAT_INCLUDE_DIR})
+
 # Text encodings. The files are named, so that an installed package needs no imported target.
 find_package(Iconv REQUIRED)
 find_path(CLRECUR_UCHARDET_INCLUDE_DIR uchardet.h PATH_SUFFIXES uchardet REQUIRED)

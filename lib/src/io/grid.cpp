@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "base/arithmetic.hpp"
 #include "clrecur/error.hpp"
 #include "io/collector.hpp"
 #include "io/duration.hpp"
@@ -200,6 +201,17 @@ std::optional<std::size_t> Grid::row_at(std::size_t sample) const {
   const Hole& hole = after[-1];
   if (sample < hole.first_sample + hole.size) return std::nullopt;
   return hole.row + (sample - hole.first_sample - hole.size);
+}
+
+void Grid::open_holes(std::vector<double>& values, std::size_t channels) const {
+  std::size_t end = values.size() / channels;
+  values.resize((end + absent()) * channels);
+  const auto at = [&](std::size_t sample) { return values.data() + sample * channels; };
+  for (auto hole = holes.rbegin(); hole != holes.rend(); end = hole++->row) {
+    const std::size_t after = hole->first_sample + hole->size;
+    std::copy_backward(at(hole->row), at(end), at(after + end - hole->row));
+    std::fill(at(hole->first_sample), at(after), base::not_a_number);
+  }
 }
 
 std::vector<double> Grid::take_times(const SampleRange& range, std::size_t count) {

@@ -30,6 +30,8 @@ struct Grid {
   }
   /// Unset in a hole.
   [[nodiscard]] std::optional<std::size_t> row_at(std::size_t sample) const;
+  /// Makes the interleaved values of the rows those of the samples.
+  void open_holes(std::vector<double>& values, std::size_t channels) const;
   /// Hands over the times of the first `count` samples that `range` selects.
   std::vector<double> take_times(const SampleRange& range, std::size_t count);
 };

@@ -7,7 +7,9 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <numeric>
 #include <optional>
 
 #include "clrecur/error.hpp"
@@ -23,6 +25,10 @@ std::size_t utf8_prefix(std::string_view bytes) {
   const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
   auto next = bytes.begin();
   for (auto run_end = next; next == run_end && next != bytes.end();) {
+    constexpr std::ptrdiff_t block = 64;
+    while (bytes.end() - next >= block &&
+           is_ascii(std::accumulate(next, next + block, char{}, std::bit_or<char>())))
+      next += block;
     next = std::find_if_not(next, bytes.end(), is_ascii);
     run_end = std::find_if(next, bytes.end(), is_ascii);
     next = utf8::find_invalid(next, run_end);

@@ -115,6 +115,14 @@ bool RowReader::passes_over(Row& row) const {
   return true;
 }
 
+std::size_t RowReader::next(const PlainRows& plain, std::span<double> values) {
+  if (!footer_.empty()) return 0;
+  std::string_view rest = lines_.rest();
+  const std::size_t rows = plain.take(rest, values);
+  lines_ = LineReader(rest, lines_.next_number() + rows);
+  return rows;
+}
+
 bool RowReader::next(Row& row) {
   row.blank_lines_before = row.bare_delimiter_lines_before = row.comments_before = 0;
   row.cut_short = row.after_header = false;

@@ -9,6 +9,7 @@
 
 #include "io/collector.hpp"
 #include "io/text_lines.hpp"
+#include "io/text_plain.hpp"
 #include "io/text_shape.hpp"
 
 namespace clrecur::io {
@@ -58,6 +59,8 @@ class RowReader {
       : lines_(lines), shape_(shape), header_(header), collector_(collector) {}
 
   bool next(Row& row);
+  /// The rows that are next, as far as they are plain.
+  std::size_t next(const PlainRows& plain, std::span<double> values);
   [[nodiscard]] const SkippedLines& footer() const { return footer_; }
   /// Moves the row just read to the footer.
   void skip(const Row& row) { footer_.add(row.line, row.cells, shape_); }

@@ -94,6 +94,7 @@ class TimeColumn {
   }
 
   [[nodiscard]] TimeKind kind() const { return source_.kind; }
+  [[nodiscard]] const std::vector<std::size_t>& columns() const { return source_.columns; }
 
   [[nodiscard]] double time_of(const Cells& cells) const {
     return time_of_row(source_, [&](std::size_t c) {
@@ -171,49 +172,94 @@ class TableReader {
   }
 
   void read() {
-    if (time_) grid_ = find_grid(read_times(), time_->kind(), options_, recording_);
-    reserve();
     const SampleRange& range = collector_.range();
-    auto hole = grid_.holes.begin();
-    std::size_t rows_read = 0;
-    for (Row row; count_ < range.end && rows_.next(row);) {
-      if (row.cut_short && !accept_short_row(row)) continue;
-      comments_.add(row.comments_before, row.line.number);
-      headers_.add(row.after_header ? 1 : 0, row.line.number);
-      add_empty_lines(row);
-      if (hole != grid_.holes.end() && hole->row == rows_read) add_missing_rows(hole++->size);
-      add_row(row);
-      ++rows_read;
+    if (!options_.flatten && range.first == 0 && range.step == 1 && range.end == SampleRange::open) {
+      read_all();
+    } else {
+      read_range();
     }
     range.check(count_);
     rows_.footer().report(recording_.notes);
     note_lines_between_rows();
     note_style(table_.shape.columns[chosen_.front()], recording_.notes);
-    if (time_) set_time_axis(rows_read);
+    if (time_) set_time_axis(rows_read_);
   }
 
  private:
-  /// The times come first, since absent rows count as samples.
-  std::vector<double> read_times() {
-    const std::size_t end = collector_.range().end;
-    std::vector<double> times;
-    times.reserve(std::min(guess_rows(), end));
-    RowReader rows = rows_;
-    for (Row row; times.size() < end && rows.next(row);) {
-      if (row.cut_short && !has_chosen_cell(row)) break;
-      const double time = time_->time_of(row.cells);
-      if (times.empty()) time_->start_at(row.cells);
-      if (row.after_header && times.size() > 1 &&
-          (time - times.back()) * (times.back() - times.front()) < 0) {
-        throw InputError(
-            fmt::format("the header is repeated above line {}, where time starts again: choose one "
-                        "recording with ",
-                        row.line.number) +
-            mention("samples") + " or " + mention("skip_lines"));
-      }
-      times.push_back(time);
+  /// Times and values come in one pass, and room for absent rows is made afterwards.
+  void read_all() {
+    constexpr std::size_t block_values = 2048;
+    collector_.reserve(guess_rows());
+    if (time_) times_.reserve(guess_rows());
+    std::vector<std::size_t> wanted = chosen_;
+    if (time_) wanted.insert(wanted.end(), time_->columns().begin(), time_->columns().end());
+    const PlainRows plain(table_.lines.rest(), table_.shape, wanted);
+    std::vector<double> block(options_.categorical ? 0 : std::max(block_values, wanted.size()));
+    for (Row row; rows_.next(row);) {
+      if (!start_row(row)) continue;
+      if (time_) add_time(row);
+      add_row(row);
+      while (const std::size_t rows = rows_.next(plain, block)) add_plain_rows(block, rows, wanted.size());
     }
-    return times;
+    if (!time_) return;
+    grid_ = find_grid(std::move(times_), time_->kind(), options_, recording_);
+    if (grid_.holes.empty()) return;
+    collector_.reserve(grid_.times.size());
+    grid_.open_holes(recording_.values, recording_.channels);
+  }
+
+  /// The times come first, since the range counts absent rows too.
+  void read_range() {
+    const SampleRange& range = collector_.range();
+    if (time_) {
+      RowReader ahead = rows_;
+      for (Row row;
+           times_.size() < range.end && ahead.next(row) && (!row.cut_short || has_chosen_cell(row));) {
+        add_time(row);
+      }
+      grid_ = find_grid(std::move(times_), time_->kind(), options_, recording_);
+    }
+    reserve();
+    auto hole = grid_.holes.begin();
+    for (Row row; count_ < range.end && rows_.next(row);) {
+      if (!start_row(row)) continue;
+      if (hole != grid_.holes.end() && hole->row == rows_read_) add_missing_rows(hole++->size);
+      add_row(row);
+      ++rows_read_;
+    }
+  }
+
+  /// Deals with what stands above a row. False if it belongs to the footer.
+  bool start_row(const Row& row) {
+    if (row.cut_short && !accept_short_row(row)) return false;
+    comments_.add(row.comments_before, row.line.number);
+    headers_.add(row.after_header ? 1 : 0, row.line.number);
+    add_empty_lines(row);
+    return true;
+  }
+
+  void add_time(const Row& row) {
+    const double time = time_->time_of(row.cells);
+    if (row.after_header && times_.size() > 1 &&
+        (time - times_.back()) * (times_.back() - times_.front()) < 0) {
+      throw InputError(
+          fmt::format(
+              "the header is repeated above line {}, where time starts again: choose one recording with ",
+              row.line.number) +
+          mention("samples") + " or " + mention("skip_lines"));
+    }
+    times_.push_back(time);
+  }
+
+  /// Each row has the chosen cells, and then those of its time.
+  void add_plain_rows(std::span<const double> block, std::size_t rows, std::size_t width) {
+    for (std::size_t k = 0; k < rows; ++k) {
+      const std::span<const double> row = block.subspan(k * width, width);
+      for (const double value : row.first(chosen_.size())) static_cast<void>(collector_.add(value));
+      if (!time_) continue;
+      times_.push_back(width == chosen_.size() + 1 ? row.back() : date_of(row.subspan(chosen_.size())));
+    }
+    count_ += rows;
   }
 
   /// A little more than the sampled rows suggest.
@@ -271,6 +317,7 @@ class TableReader {
   void add_row(const Row& row) {
     const SampleRange& range = collector_.range();
     if (!options_.flatten && !range.includes(count_++)) return;
+    if (time_ && !std::exchange(has_origin_, true)) time_->start_at(row.cells);
     for (const std::size_t c : chosen_) {
       if (options_.flatten && ((c >= row.cells.size() && row.cut_short) || !range.includes(count_++)))
         continue;
@@ -325,7 +372,10 @@ class TableReader {
   bool double_spaced_;
   bool has_axis_;
   std::optional<TimeColumn> time_;
+  bool has_origin_ = false;
+  std::vector<double> times_;  ///< of the rows, until the grid takes them
   Grid grid_;
+  std::size_t rows_read_ = 0;
   std::size_t count_ = 0;  ///< samples passed so far, in the range or not
   Between comments_;
   Between headers_;

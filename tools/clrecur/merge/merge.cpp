@@ -67,7 +67,9 @@ RecordedCall with_its_defaults(RecordedCall call) {
     if (applies && std::ranges::count(call.options, name_of(word), name_of) == 0)
       call.options.emplace_back(word);
   }
-  call.options.emplace_back("--missing=none");
+  // Labels have no sentinels, and "none" may be one of them.
+  const auto asks_for_labels = [](const std::string& word) { return word.ends_with("match=category"); };
+  if (std::ranges::none_of(call.options, asks_for_labels)) call.options.emplace_back("--missing=none");
   name_old_search(call.options);
   return call;
 }
