@@ -93,7 +93,7 @@ std::string Timeline::date(std::size_t i) const {
   if (finest % std::chrono::milliseconds(1) != Microseconds(0)) finest = Microseconds(1);
   if (finest % std::chrono::seconds(1) != Microseconds(0))
     finest = std::min<Microseconds>(finest, std::chrono::milliseconds(1));
-  const std::string clock = clock_text(time, finest) + zone_text(recording_->utc_offset);
+  std::string clock = clock_text(time, finest) + zone_text(recording_->utc_offset);
   if (!has_dates()) return clock;
   const std::chrono::year_month_day day{std::chrono::sys_days(std::chrono::floor<std::chrono::days>(time))};
   const std::string text =
