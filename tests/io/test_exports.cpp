@@ -212,14 +212,16 @@ TEST_CASE("headers of several rows, repeated or quoted") {
 
 TEST_CASE("words from R and pandas") {
   const io::ReadOptions labels{.categorical = true};
-  check_values({{",0\n0,red\n1,tan\n2,red\n", "0 1 0", labels},
-                {",word\n7,red\n2,tan\n5,red\n", "0 1 0", labels},
-                {"0\nred\ntan\nred\n", "0 1 0", labels},
-                {"\"x\"\n\"red\"\n\"tan\"\n\"red\"\n", "0 1 0", labels},
-                {"x\n1 red\n2 tan\n3 red\n", "0 1 0", labels},
-                {"\"x\"\n\"1\" \"dark red\"\n\"2\" \"tan\"\n\"3\" \"dark red\"\n", "0 1 0", labels},
-                {"x\ny\nz\ny\n", "0 1 2 1", labels},
-                {"9007199254740992\n9007199254740993\n+9007199254740992\n", "0 1 0", labels}});
+  check_values(
+      {{",0\n0,red\n1,tan\n2,red\n", "0 1 0", labels},
+       {",word\n7,red\n2,tan\n5,red\n", "0 1 0", labels},
+       {"0\nred\ntan\nred\n", "0 1 0", labels},
+       {"\"x\"\n\"red\"\n\"tan\"\n\"red\"\n", "0 1 0", labels},
+       {"x\n1 red\n2 tan\n3 red\n", "0 1 0", labels},
+       {"\"x\"\n\"1\" \"dark red\"\n\"2\" \"tan\"\n\"3\" \"dark red\"\n", "0 1 0", labels},
+       {"x\ny\nz\ny\n", "0 1 2 1", labels},
+       {"go\na\nb\na\nb\na\nb\na\nb\n", "0 1 2 1 2 1 2 1 2", {.categorical = true, .categories = {"go"}}},
+       {"9007199254740992\n9007199254740993\n+9007199254740992\n", "0 1 0", labels}});
   const std::string rows =
       lines_of(12, [](int i) { return fmt::format("{},{}", i, i % 3 == 0 ? "red" : "tan"); });
   CHECK(outcome("Report,\n,\nid,state\n" + rows, labels) == outcome(rows, labels));

@@ -103,7 +103,7 @@ bool is_one_long_row(RowReader rows, const TableShape& shape, const TableHeader&
 
 /// Among labels nothing marks a header, but a first one that never recurs may be a name. It is likely one if
 /// the others do recur.
-void check_first_label(Recording& recording) {
+void check_first_label(Recording& recording, const ReadOptions& options) {
   const std::vector<double>& codes = recording.values;
   if (recording.first_sample > 0 || std::isnan(codes.front())) return;
   std::vector<std::size_t> counts(recording.categories.size());
@@ -112,12 +112,13 @@ void check_first_label(Recording& recording) {
   }
   const auto first = static_cast<std::size_t>(codes.front());
   const std::string& label = recording.categories[first];
+  if (first < options.categories.size()) return;
   if (counts[first] > 1 || is_number(label) || codes.size() < 2 * counts.size() + 2) return;
   const Message doubt = fmt::format("the first label, {}, occurs only once: pass ", excerpt(label)) +
                         mention("header", "yes") + " if it names the column, and " + mention("header", "no") +
                         " if it is a sample";
   const auto other_lone_labels = static_cast<std::size_t>(std::ranges::count(counts, 1U)) - 1;
-  if (other_lone_labels * 10 <= codes.size()) throw InputError(doubt);
+  if (counts.size() > 2 && other_lone_labels * 10 <= codes.size()) throw InputError(doubt);
   add_caution(recording, "possible-header", doubt);
 }
 
@@ -177,7 +178,7 @@ Recording read_decoded(std::string_view text, const ReadOptions& options) {
     }
   }
   Recording recording = collector.finish();
-  if (!shape.lead && doubts_first_row) check_first_label(recording);
+  if (!shape.lead && doubts_first_row) check_first_label(recording, options);
   return recording;
 }
 

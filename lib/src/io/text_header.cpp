@@ -108,6 +108,7 @@ bool names_labels(const Cells& cells, const TableShape& shape, const std::vector
   const auto is_chosen = [&](std::string_view cell) { return same_word(cell, item); };
   if (!item.empty() && !parse_count(item) && std::ranges::any_of(cells, is_chosen)) return true;
   const std::string_view name = cells.front();
+  if (std::ranges::find(options.categories, name) != options.categories.end()) return false;
   const auto has_word = [&](std::string_view line) {
     const std::string_view label = cells_of(line, shape.delimiter).front();
     return !is_number(label) && !is_missing_mark(label, true);
