@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "clrecur/export.h"
@@ -32,10 +31,10 @@ class CLRECUR_API Message {
   using Spelling = std::function<std::string(const Mention&)>;
 
   Message() = default;
-  Message(std::string text) : Message(Parts{std::move(text)}) {}
-  Message(const char* text) : Message(std::string(text)) {}
-  Message(std::string_view text) : Message(std::string(text)) {}
-  explicit Message(Mention mention) : Message(Parts{std::move(mention)}) {}
+  Message(std::string text);
+  Message(const char* text);
+  Message(std::string_view text);
+  explicit Message(Mention mention);
 
   /// Such as "max_dim", "dim auto" or "series 3".
   static std::string plain(const Mention& mention);
@@ -49,17 +48,15 @@ class CLRECUR_API Message {
   /// The same for a caller that has the option `instead` where this mentions `option`.
   [[nodiscard]] Message renamed(std::string_view option, std::string_view instead) const;
 
-  friend Message operator+(const Message& first, const Message& second) {
-    Parts parts = first.parts();
-    parts.insert(parts.end(), second.parts().begin(), second.parts().end());
-    return Message(std::move(parts));
-  }
-  bool operator==(const Message& other) const { return parts_ == other.parts_ || parts() == other.parts(); }
+  friend Message operator+(const Message& first, const Message& second) { return first.followed_by(second); }
+  bool operator==(const Message& other) const;
 
  private:
-  using Parts = std::vector<std::variant<std::string, Mention>>;
+  // Nearly every file includes this header, so what is slow to compile stays out of it.
+  struct Parts;
 
-  explicit Message(Parts parts) : parts_(std::make_shared<const Parts>(std::move(parts))) {}
+  explicit Message(Parts parts);
+  [[nodiscard]] Message followed_by(const Message& second) const;
   [[nodiscard]] const Parts& parts() const;
 
   std::shared_ptr<const Parts> parts_;

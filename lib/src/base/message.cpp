@@ -1,8 +1,30 @@
 #include "clrecur/message.hpp"
 
+#include <variant>
+
 #include "clrecur/error.hpp"
 
 namespace clrecur {
+
+struct CLRECUR_HIDDEN Message::Parts : std::vector<std::variant<std::string, Mention>> {
+  using vector::vector;
+};
+
+Message::Message(Parts parts) : parts_(std::make_shared<const Parts>(std::move(parts))) {}
+Message::Message(std::string text) : Message(Parts{std::move(text)}) {}
+Message::Message(const char* text) : Message(std::string(text)) {}
+Message::Message(std::string_view text) : Message(std::string(text)) {}
+Message::Message(Mention mention) : Message(Parts{std::move(mention)}) {}
+
+Message Message::followed_by(const Message& second) const {
+  Parts both = parts();
+  both.insert(both.end(), second.parts().begin(), second.parts().end());
+  return Message(std::move(both));
+}
+
+bool Message::operator==(const Message& other) const {
+  return parts_ == other.parts_ || parts() == other.parts();
+}
 
 std::string Message::plain(const Mention& mention) {
   if (mention.series) return "series " + std::to_string(*mention.series);

@@ -6,6 +6,8 @@
 
 namespace clrecur::runtime {
 
+Source::Source(std::string name) : name_(std::move(name)), pieces_{Piece{"common/prelude.cl"}} {}
+
 Source& Source::define(std::string_view macro, std::string_view tokens) {
   definitions_ += fmt::format("#define {} {}\n", macro, tokens);
   return *this;

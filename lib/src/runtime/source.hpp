@@ -14,7 +14,7 @@ std::string_view kernel_file(std::string_view name);
 class Source {
  public:
   /// `name` stands in errors and in the names of dumped files.
-  explicit Source(std::string name) : name_(std::move(name)) {}
+  explicit Source(std::string name);
 
   /// `tokens` is code written by the library, never text of a user's.
   Source& define(std::string_view macro, std::string_view tokens);
@@ -48,7 +48,7 @@ class Source {
   std::string name_;
   std::string options_;
   std::string definitions_;
-  std::vector<Piece> pieces_{Piece{"common/prelude.cl"}};
+  std::vector<Piece> pieces_;
 };
 
 }  // namespace clrecur::runtime

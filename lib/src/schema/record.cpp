@@ -33,6 +33,27 @@ struct ToJson {
 
 }  // namespace
 
+Value::Value() = default;
+Value::Value(const Value&) = default;
+Value::Value(Value&&) noexcept = default;
+Value& Value::operator=(const Value&) = default;
+Value& Value::operator=(Value&&) noexcept = default;
+Value::~Value() = default;
+bool Value::operator==(const Value& other) const { return held == other.held; }
+
+Value::Value(bool value) : held(value) {}
+Value::Value(double value) : held(value) {}
+Value::Value(std::int64_t value) : held(value) {}
+Value::Value(std::uint64_t value) : held(value) {}
+Value::Value(std::string value) : held(std::move(value)) {}
+Value::Value(std::string_view value) : held(std::string(value)) {}
+Value::Value(const char* value) : held(std::string(value)) {}
+Value::Value(Reals values) : held(std::move(values)) {}
+Value::Value(Wholes values) : held(std::move(values)) {}
+Value::Value(List values) : held(std::move(values)) {}
+Value::Value(Record fields) : held(std::move(fields)) {}
+Value::Value(const std::vector<std::string>& words) : held(List(words.begin(), words.end())) {}
+
 Record operator+(Record first, Record second) { return std::move(first += std::move(second)); }
 
 Record& operator+=(Record& record, Record more) {

@@ -19,8 +19,17 @@
 // A record is a result as named values. The command's JSON, CSV and text, and Python's dicts, are made of it.
 namespace clrecur::schema {
 
-struct Field;
 struct Value;
+
+// A template, so that it is not needed whole until Value is.
+template <class Held>
+struct Named {
+  std::string name;
+  Held value;
+  bool operator==(const Named&) const = default;
+};
+
+using Field = Named<Value>;
 using Record = std::vector<Field>;
 using List = std::vector<Value>;
 // Lists of numbers, which can be long.
@@ -28,28 +37,38 @@ using Reals = std::vector<double>;
 using Wholes = std::vector<std::int64_t>;
 
 /// An enumeration becomes its word, and an empty std::optional is unset.
-struct Value {
+struct CLRECUR_API Value {
   std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string, Reals, Wholes, List,
                Record>
       held;
 
-  Value() = default;
-  Value(bool value) : held(value) {}
-  Value(double value) : held(value) {}
-  Value(std::string value) : held(std::move(value)) {}
-  Value(std::string_view value) : held(std::string(value)) {}
-  Value(const char* value) : held(std::string(value)) {}
-  Value(Reals values) : held(std::move(values)) {}
-  Value(Wholes values) : held(std::move(values)) {}
-  Value(List values) : held(std::move(values)) {}
-  Value(Record fields) : held(std::move(fields)) {}
+  // These are slow to compile, so the library holds them.
+  Value();
+  Value(const Value& other);
+  Value(Value&& other) noexcept;
+  Value& operator=(const Value& other);
+  Value& operator=(Value&& other) noexcept;
+  ~Value();
+  bool operator==(const Value& other) const;
+
+  Value(bool value);
+  Value(double value);
+  Value(std::int64_t value);
+  Value(std::uint64_t value);
+  Value(std::string value);
+  Value(std::string_view value);
+  Value(const char* value);
+  Value(Reals values);
+  Value(Wholes values);
+  Value(List values);
+  Value(Record fields);
+  Value(const std::vector<std::string>& words);
 
   template <std::integral Whole>
   Value(Whole value)
-      : held(std::conditional_t<std::is_signed_v<Whole>, std::int64_t, std::uint64_t>{value}) {}
+      : Value(std::conditional_t<std::is_signed_v<Whole>, std::int64_t, std::uint64_t>{value}) {}
   template <std::integral Whole>
-  Value(const std::vector<Whole>& values) : held(Wholes(values.begin(), values.end())) {}
-  Value(const std::vector<std::string>& words) : held(List(words.begin(), words.end())) {}
+  Value(const std::vector<Whole>& values) : Value(Wholes(values.begin(), values.end())) {}
 
   template <class Enum>
   requires std::is_enum_v<Enum> Value(Enum value) : Value(to_name(value)) {}
@@ -63,13 +82,6 @@ struct Value {
   [[nodiscard]] const Type* as() const {
     return std::get_if<Type>(&held);
   }
-  bool operator==(const Value&) const = default;
-};
-
-struct Field {
-  std::string name;
-  Value value;
-  bool operator==(const Field&) const = default;
 };
 
 /// The fields of `first`, then those of `second`.
