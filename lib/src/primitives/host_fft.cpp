@@ -17,10 +17,13 @@ constexpr std::size_t fine_unit_roots = 1024;
 template <std::size_t radix>
 void host_stage(const Complex* from, Complex* to, std::span<const Complex> roots, std::size_t stride) {
   const std::size_t butterflies = roots.size() / radix;
+  std::array<Complex, radix> turns;
+  for (std::size_t k = 0; k < radix; ++k) turns[k] = roots[k * butterflies];
   for (std::size_t set = 0; set < butterflies; set += stride) {
     for (std::size_t at = set; at < set + stride; ++at) {
       std::array<Complex, radix> in;
       std::array<Complex, radix> out;
+#pragma GCC unroll 7
       for (std::size_t k = 0; k < radix; ++k) in[k] = from[at + k * butterflies];
       if constexpr (radix == 2) {
         out = {in[0] + in[1], in[0] - in[1]};
@@ -31,11 +34,13 @@ void host_stage(const Complex* from, Complex* to, std::span<const Complex> roots
       } else {
         // Outputs j and radix - j share their cosines, and have opposite sines.
         out[0] = in[0];
+#pragma GCC unroll 7
         for (std::size_t j = 1; j <= radix / 2; ++j) {
           Complex even = in[0];
           Complex odd = 0;
+#pragma GCC unroll 7
           for (std::size_t k = 1; k <= radix / 2; ++k) {
-            const Complex root = roots[j * k % radix * butterflies];
+            const Complex root = turns[j * k % radix];
             even += (in[k] + in[radix - k]) * root.real();
             odd += (in[k] - in[radix - k]) * root.imag();
           }
@@ -46,6 +51,7 @@ void host_stage(const Complex* from, Complex* to, std::span<const Complex> roots
       }
       Complex* first = to + set * radix + (at - set);
       first[0] = out[0];
+#pragma GCC unroll 7
       for (std::size_t k = 1; k < radix; ++k) first[k * stride] = multiply_values(out[k], roots[set * k]);
     }
   }
