@@ -5,10 +5,12 @@
 #include <thread>
 
 #include "clrecur/clrecur.h"
+#include "clrecur/recurrence_plot.hpp"
 #include "clrecur/rqa.hpp"
 #include "clrecur/signals.hpp"
 #include "dispatch/call.hpp"
 #include "dispatch/placement/model_file.hpp"
+#include "dispatch/sides.hpp"
 #include "recurrence/placing.hpp"
 #include "support/device.hpp"
 #include "support/scratch.hpp"
@@ -17,6 +19,7 @@ namespace clrecur::placement {
 namespace {
 
 using dispatch::Call;
+using dispatch::Sides;
 
 constexpr Work tiny_job{.kind = "tiny", .operations = 10};
 constexpr Work huge_job{.kind = "huge", .operations = 1e14};
@@ -93,6 +96,42 @@ TEST_CASE("a device that crawls hands the job to the host, unless it has no choi
   CHECK_EQ(sides_of(bound), "device done");
   CHECK_GT(Call(context, {.kind = "crawling", .operations = 1e6}).placement().device_seconds.value(),
            handed.placement().device_seconds.value());
+}
+
+TEST_CASE("a plot and a sweep that crawl on the device are finished on the host") {
+  const std::vector<double> signal = roessler(6000);
+  const RqaSpec spec{.dim = 3, .delay = 6, .rate = 0.05};
+  const Sweep sweep{.rate = {0.01, 0.02, 0.05, 0.1}};
+  const auto crawling = [&](const Sweep& lists) {
+    const Context context("auto", {.cache_dir = ""});
+    Call(context, huge_job).finish();
+    const Work work = recurrence::work_of(signal, spec, lists);
+    for (int k = 0; k < 20; ++k) {
+      Sides::chooser(context)->learn({.work = work, .on_host = false}, {.seconds = 1e-3});
+      Sides::chooser(context)->learn({.work = work, .on_host = true}, {.seconds = 0.02});
+    }
+    return context.with_progress([context](const Progress& progress) {
+      if (progress.stage != Progress::building && context.last_placement().device.kind != DeviceKind::host)
+        std::this_thread::sleep_for(std::chrono::milliseconds(550));
+      return true;
+    });
+  };
+  const RqaResult expected = rqa(test::host(), signal, spec);
+  RecurrencePlot plot(crawling({}), signal, spec);
+  for (const RqaResult& result : {plot.analyse(), rqa_sweep(crawling(sweep), signal, spec, sweep).at(2)}) {
+    CHECK(result.placement->reason.starts_with("the device began the job"));
+    CHECK_EQ(result.threshold, expected.threshold);
+    CHECK_EQ(result.recurrent_cells, expected.recurrent_cells);
+    CHECK(result.diagonal == expected.diagonal);
+  }
+  CHECK_EQ(plot.picture(20).values, RecurrencePlot(test::host(), signal, spec).picture(20).values);
+}
+
+TEST_CASE("a CPU device does not get what the host does on all its cores") {
+  const Context context("auto", {.cache_dir = "", .threads = 1});
+  const std::vector<double> samples(100'000);
+  const bool is_cpu = context.device().kind == DeviceKind::cpu;
+  CHECK_EQ(Call(context, recurrence::work_of(samples, {.dim = 3, .network = true})).on_host(), is_cpu);
 }
 
 TEST_CASE("a named side is forced") {

@@ -151,6 +151,7 @@ TEST_CASE("a baked program is taken if the work so far repays it, or if it needs
   CHECK(takes_baked(patient, program(4), share(9)));
   CHECK_FALSE(takes_baked(patient, program(4), share(1.1)));
   takes_baked(patient, program(4), share(1.1));
+  stream.finish_builds();
   CHECK_GT(stream.timings().compile, 0);
   CHECK(takes_baked(patient, program(4), share(0)));
   stream.kernel(program(4), "gather");

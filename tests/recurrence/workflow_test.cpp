@@ -184,7 +184,7 @@ TEST_CASE("bad input is named") {
            "the joint series has 2 samples, but the series has 10: a joint plot needs equal lengths");
   CHECK(input_error(probe_signal, {.neighbours = 10})
             .ends_with("no vector has more than 9 outside the Theiler window"));
-  CHECK(input_error(Signal(30'001), {.network = true}).ends_with("past the limit of 30000 on the host"));
+  CHECK(input_error(Signal(500'001), {.network = true}).ends_with("past the limit of 500000"));
   const Signal none;
   const std::vector<Series> batch{probe_signal, none};
   CHECK(message_of<InputError>([&] {

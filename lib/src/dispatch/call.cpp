@@ -39,7 +39,8 @@ void Call::keep_off_device() {
   choose_side(work);
 }
 
-void Call::run_or_hand_back(const std::function<void(runtime::Stream&)>& job) {
+void Call::run_or_hand_back(const std::function<void(runtime::Stream&)>& job,
+                            const std::function<void()>& release) {
   const auto& chooser = Sides::chooser(context_);
   if (!chooser || on_host() || decision_.work.only || run_) return job(*stream_);
   stream_->watch([this, pace = placement::Pace(decision_)](const Progress& progress, double seconds) mutable {
@@ -52,7 +53,11 @@ void Call::run_or_hand_back(const std::function<void(runtime::Stream&)>& job) {
     return;
   } catch (const TooSlow& overrun) {
     chooser->learn(decision_, {.seconds = overrun.seconds});
+  } catch (...) {
+    stream_->watch({});
+    throw;
   }
+  release();
   decision_.on_host = true;
   decision_.reason = placement::Reason::handed_back;
   chooser->overrule(decision_);
@@ -82,6 +87,7 @@ void Call::aside(const std::function<void()>& work) {
 
 void Call::finish() {
   stream_->finish();
+  stream_->finish_builds();
   if (!context_.is_automatic()) return;
   placement::Measurement measurement = measurement_;
   measurement.seconds = base::seconds_since(began_) - seconds_aside_;

@@ -35,9 +35,10 @@ class Call {
   /// For work that turns out not to suit an automatic context's device. It replaces the stream.
   void keep_off_device();
 
-  /// Runs `job`, which must keep nothing on the stream. If an automatic context's device proves far slower
-  /// than its estimate, that stops the job, replaces the stream, and runs the job again on the host.
-  void run_or_hand_back(const std::function<void(runtime::Stream&)>& job);
+  /// Runs `job`. If an automatic context's device proves far slower than its estimate, that stops the job,
+  /// replaces the stream, and runs the job again on the host. `release` must then drop what is on the stream.
+  void run_or_hand_back(
+      const std::function<void(runtime::Stream&)>& job, const std::function<void()>& release = [] {});
 
   /// Starts the run that shares stages among all that the context has. What the caller keeps on its workers'
   /// streams must be gone before the call is.
@@ -51,7 +52,8 @@ class Call {
   void inputs_arrived();
   /// Runs work of the caller's, whose time does not count as the call's.
   void aside(const std::function<void()>& work);
-  /// Waits for the stream, and lets the cost model learn from the time. A call that fails never gets here.
+  /// Waits for the stream and its builds, and lets the cost model learn from the time. A call that fails
+  /// never gets here.
   void finish();
   /// Stamps the result too.
   template <class Result>

@@ -82,14 +82,13 @@ ResolvedPlots Analysis::bands_of(const RqaSpec& spec) const {
 }
 
 void Analysis::check_sizes(Tasks tasks, const RqaSpec& spec) const {
-  const std::size_t network_limit = stream_.is_host() ? max_host_network_vectors : max_network_vectors;
   const std::size_t theiler = *with_defaults(shape_, spec).theiler;
   const std::vector<RqaSpec> specs = specs_of(shape_, spec);
   for (const Task& task : tasks) {
-    if (spec.network && task.rows > network_limit) {
+    if (spec.network && task.rows > max_network_vectors) {
       throw InputError("take a shorter " + mention("window") + ", or leave out " + mention("network") +
-                       fmt::format(": a recurrence network of {} vectors is past the limit of {}{}",
-                                   task.rows, network_limit, stream_.is_host() ? " on the host" : ""));
+                       fmt::format(": a recurrence network of {} vectors is past the limit of {}", task.rows,
+                                   max_network_vectors));
     }
     for (const RqaSpec& own : specs) {
       if (!own.neighbours) continue;

@@ -15,7 +15,6 @@ inline constexpr std::size_t max_joint_series = 8;
 inline constexpr std::size_t max_results = 10'000'000;
 /// The work for a network grows with the cube of the vectors.
 inline constexpr std::size_t max_network_vectors = 500'000;
-inline constexpr std::size_t max_host_network_vectors = 30'000;
 /// Along each side of a picture.
 inline constexpr std::size_t max_picture_pixels = 8192;
 

@@ -61,7 +61,6 @@ void add_plots(placement::Work& work, const RqaInput& input, const RqaSpec& spec
   work.operations += pass * (1 + searches + others) + network + fixed;
   work.host_operations +=
       plots * rows * columns * host_operations_per_cell(input, spec, components) + network + 2 * fixed;
-  if (spec.network && rows > max_host_network_vectors) work.only = placement::Side::device;
 }
 
 // Those that a large GPU would build for the job's plots.
@@ -134,10 +133,16 @@ placement::Work work_of(std::span<const Series> batch, const RqaSpec& spec) {
   return work;
 }
 
-placement::Work rates_work_of(const RqaInput& input, const RqaSpec& spec) {
+placement::Work rates_work_of(const RqaInput& input, const RqaSpec& spec, std::size_t thresholds) {
   placement::Work work = work_of(input, spec);
   work.kind = "recurrence rates";
   work.builds /= 2;
+  if (thresholds == 1) return work;
+  // The host needs the exact distance of each cell between the least and the greatest threshold.
+  const double cells = real(input.series.length()) * real(input.cross.value_or(input.series).length());
+  work.host_operations += host::exact_operations(
+      input.cross ? cells : cells / 2, std::min(spec.dim, max_components) * input.series.channels());
+  ++work.program;
   return work;
 }
 

@@ -16,23 +16,36 @@ struct RecurrencePlot::State {
       : spec(options),
         has_distances(input.joint.empty() && options.match != Match::order_pattern),
         call(context, recurrence::work_of(input, options), {input}, recurrence::describe_sweep(options, {})),
-        analysis(call.stream(), call.inputs(), options, recurrence::shared_over(call.run())) {
-    analysis.check_not_empty(task());
+        whole(analysis().tasks().front()) {
+    analysis().check_not_empty(whole);
     cautions = recurrence::input_cautions(call.stream(), call.inputs().front(), spec);
     call.stream().finish();
   }
 
-  [[nodiscard]] const recurrence::Task& task() const { return analysis.tasks().front(); }
+  recurrence::Analysis& analysis() {
+    if (!prepared) prepared.emplace(call.stream(), call.inputs(), spec, recurrence::shared_over(call.run()));
+    return *prepared;
+  }
+
+  // The job may be stopped on the device, and run again on the host.
+  void run(const std::function<void()>& job) {
+    call.run_or_hand_back([&](runtime::Stream&) { job(); },
+                          [&] {
+                            found.reset();
+                            prepared.reset();
+                          });
+    call.stream().finish_builds();
+  }
 
   // Distance plots need no threshold, so it is found only on demand.
   const recurrence::ResolvedPlots& resolved() {
-    if (!found) found = analysis.resolve(analysis.tasks(), spec);
+    if (!found) found = analysis().resolve(analysis().tasks(), spec);
     if (found->ties.front().has_no_plot) throw InputError(recurrence::no_plot_message());
     return *found;
   }
 
   [[nodiscard]] Region checked(const std::optional<Region>& wanted) const {
-    const Region region = wanted.value_or(Region{0, task().rows, 0, task().columns});
+    const Region region = wanted.value_or(Region{0, whole.rows, 0, whole.columns});
     const auto check = [](std::size_t first, std::size_t count, std::size_t vectors, std::string_view axis) {
       if (count == 0 || first >= vectors || count > vectors - first) {
         throw InputError(
@@ -40,8 +53,8 @@ struct RecurrencePlot::State {
                         axis, first, vectors));
       }
     };
-    check(region.first_row, region.rows, task().rows, "i");
-    check(region.first_column, region.columns, task().columns, "j");
+    check(region.first_row, region.rows, whole.rows, "i");
+    check(region.first_column, region.columns, whole.columns, "j");
     return region;
   }
 
@@ -66,7 +79,8 @@ struct RecurrencePlot::State {
   RqaSpec spec;
   bool has_distances;
   recurrence::RqaCall call;
-  recurrence::Analysis analysis;
+  std::optional<recurrence::Analysis> prepared;
+  recurrence::Task whole;
   std::optional<recurrence::ResolvedPlots> found;
   std::vector<Caution> cautions;
 };
@@ -81,20 +95,22 @@ RecurrencePlot::RecurrencePlot(RecurrencePlot&&) noexcept = default;
 RecurrencePlot& RecurrencePlot::operator=(RecurrencePlot&&) noexcept = default;
 RecurrencePlot::~RecurrencePlot() = default;
 
-std::size_t RecurrencePlot::rows() const { return state_->task().rows; }
+std::size_t RecurrencePlot::rows() const { return state_->whole.rows; }
 
-std::size_t RecurrencePlot::columns() const { return state_->task().columns; }
+std::size_t RecurrencePlot::columns() const { return state_->whole.columns; }
 
 const std::vector<Caution>& RecurrencePlot::cautions() const { return state_->cautions; }
 
 std::optional<double> RecurrencePlot::threshold() {
+  state_->run([&] { state_->resolved(); });
   return state_->resolved().thresholds.front().outer.front();
 }
 
 RqaResult RecurrencePlot::analyse() {
   const bool is_whole_job = !state_->found;
   state_->call.restart();
-  RqaResult result = std::move(state_->analysis.results(state_->resolved()).front());
+  RqaResult result;
+  state_->run([&] { result = std::move(state_->analysis().results(state_->resolved()).front()); });
   recurrence::add_cautions({&result, 1}, state_->call.inputs().front(), state_->cautions);
   state_->call.complete({&result, 1});
   if (is_whole_job) state_->call.finish();
@@ -103,9 +119,12 @@ RqaResult RecurrencePlot::analyse() {
 
 Picture RecurrencePlot::picture(std::size_t max_pixels, const std::optional<Region>& region) {
   Picture picture = state_->empty_picture(max_pixels, region);
-  const recurrence::ResolvedPlots& resolved = state_->resolved();
-  const std::vector<std::uint64_t> areas = state_->analysis.engine(resolved).shade(
-      resolved.plots.front(), resolved.recurrent_band, picture.region, {picture.rows, picture.columns});
+  std::vector<std::uint64_t> areas;
+  state_->run([&] {
+    const recurrence::ResolvedPlots& resolved = state_->resolved();
+    areas = state_->analysis().engine(resolved).shade(resolved.plots.front(), resolved.recurrent_band,
+                                                      picture.region, {picture.rows, picture.columns});
+  });
   picture.values.reserve(areas.size());
   for (const std::uint64_t area : areas)
     picture.values.push_back(base::ratio(area, picture.region.rows * picture.region.columns));
@@ -115,22 +134,27 @@ Picture RecurrencePlot::picture(std::size_t max_pixels, const std::optional<Regi
 Picture RecurrencePlot::distance_picture(std::size_t max_pixels, const std::optional<Region>& region) {
   Picture picture = state_->empty_picture(max_pixels, region);
   const recurrence::Task task = state_->distance_task(picture.region);
-  picture.values = state_->analysis.mean_distances(0, {&task, 1}, 0, {picture.rows, picture.columns});
+  state_->run([&] {
+    picture.values = state_->analysis().mean_distances(0, {&task, 1}, 0, {picture.rows, picture.columns});
+  });
   return picture;
 }
 
 void RecurrencePlot::for_each_row(const BitRowCallback& receive, const std::optional<Region>& region) {
   const Region cells = state_->checked(region);
   const recurrence::ResolvedPlots& resolved = state_->resolved();
-  state_->analysis.engine(resolved).bit_rows(resolved.plots.front(), resolved.recurrent_band, cells, receive);
+  state_->analysis().engine(resolved).bit_rows(resolved.plots.front(), resolved.recurrent_band, cells,
+                                               receive);
+  state_->call.stream().finish_builds();
 }
 
 void RecurrencePlot::for_each_distance_row(const DistanceRowCallback& receive,
                                            const std::optional<Region>& region) {
   const Region cells = state_->checked(region);
-  state_->analysis.engine().distance_rows(
+  state_->analysis().engine().distance_rows(
       state_->distance_task(cells),
       [&](std::size_t row, std::span<const double> distances) { receive(cells.first_row + row, distances); });
+  state_->call.stream().finish_builds();
 }
 
 }  // namespace clrecur

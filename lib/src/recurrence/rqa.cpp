@@ -120,7 +120,7 @@ std::vector<RqaResult> rqa_rates(const Context& context, const RqaInput& input, 
   RqaSpec each = spec;
   each.threshold = thresholds.back();
   recurrence::check_input(input, each);
-  recurrence::RqaCall call(context, recurrence::rates_work_of(input, each), {plot.input},
+  recurrence::RqaCall call(context, recurrence::rates_work_of(input, each, thresholds.size()), {plot.input},
                            [&](shards::Fingerprint& fingerprint, std::span<const RqaInput> inputs) {
                              recurrence::describe(fingerprint.text("rates").reals(thresholds),
                                                   recurrence::without_rate(spec));

@@ -180,8 +180,8 @@ void RqaCall::complete(std::span<RqaResult> results) {
 }
 
 Results RqaCall::finished(Results results) {
-  complete(results);
   finish();
+  complete(results);
   return results;
 }
 

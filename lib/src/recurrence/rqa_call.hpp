@@ -26,7 +26,7 @@ class RqaCall : public dispatch::Call {
 
   /// Sets `seconds`, `placement` and `joint_specs`.
   void complete(std::span<RqaResult> results);
-  /// Completes the results, and finishes the call.
+  /// Finishes the call, and completes the results.
   Results finished(Results results);
 
  private:

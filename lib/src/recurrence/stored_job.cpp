@@ -110,6 +110,11 @@ void describe(Fingerprint& fingerprint, const RqaSpec& given) {
 
 void describe(Fingerprint& fingerprint, const RqaInput& input) {
   for (const Message& option : input.notes.former_defaults) name_old_default(fingerprint, option);
+  for (const Caution& caution : input.notes.cautions) {
+    if (caution.kind == "sentinel") name_old_default(fingerprint, mention("missing", "none"));
+    if (caution.kind == "absent-rows") name_old_default(fingerprint, mention("gaps", "close"));
+    if (caution.kind == "metadata") name_old_default(fingerprint, mention("header", "no"));
+  }
   describe_series(fingerprint, input.series);
   if (input.cross) describe_series(fingerprint.text("cross"), *input.cross);
   for (const JointSeries& further : input.joint) {

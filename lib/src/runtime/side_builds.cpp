@@ -31,8 +31,10 @@ void SideBuilds::wait_for(const Source& source) const {
   if (const auto found = builds_.find(source.key()); found != builds_.end()) found->second.wait();
 }
 
-void SideBuilds::wait_for_all() const {
-  for (const auto& [key, build] : builds_) build.wait();
+void SideBuilds::wait_for_all(const std::function<void()>& meanwhile) const {
+  for (const auto& [key, build] : builds_) {
+    while (build.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) meanwhile();
+  }
 }
 
 }  // namespace clrecur::runtime

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <future>
 #include <map>
 #include <string>
@@ -19,7 +20,8 @@ class SideBuilds {
 
   [[nodiscard]] bool empty() const { return builds_.empty(); }
   void wait_for(const Source& source) const;
-  void wait_for_all() const;
+  /// Calls `meanwhile` ten times a second.
+  void wait_for_all(const std::function<void()>& meanwhile) const;
 
  private:
   std::map<std::string, std::future<void>> builds_;

@@ -176,7 +176,6 @@ std::span<const double> Stream::host_values(const Series& series, std::vector<do
 
 Timings Stream::timings() {
   finish();
-  state_->count_as_building([&] { state_->side_builds.wait_for_all(); });
   Timings timings = state_->commands.timings();
   timings.compile += state_->build_seconds;
   timings.compute = std::max(0.0, base::seconds_since(state_->began) - timings.compile);
@@ -216,6 +215,10 @@ void Stream::build_beside(const Source& source) {
   if (!state_->side_builds.can_start(source)) return;
   state_->report_build();
   state_->side_builds.start(*state_->device, source);
+}
+
+void Stream::finish_builds() {
+  state_->count_as_building([&] { state_->side_builds.wait_for_all([&] { state_->report_build(); }); });
 }
 
 bool Stream::has_program(const Source& source) const { return state_->device->has_program(source); }

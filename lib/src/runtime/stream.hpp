@@ -124,8 +124,10 @@ class Stream {
 
   /// Builds the program unless it is cached. A build is reported as progress first, and so can be cancelled.
   Kernel kernel(const Source& source, const char* name);
-  /// Has another thread build the program, if one is free. `timings` and the stream's end wait for that.
+  /// Has another thread build the program, if one is free.
   void build_beside(const Source& source);
+  /// Waits for those builds, as the stream's end does too.
+  void finish_builds();
   /// Whether it is in memory, and whether it is in the disk cache.
   [[nodiscard]] bool has_program(const Source& source) const;
   [[nodiscard]] bool has_cached_program(const Source& source) const;

@@ -88,6 +88,7 @@ int run_plot(Words words, Console& console) {
     } else {
       view.draw(figure, matrix, sources);
     }
+    console.explain(context.last_placement());
     console.note(plot_summary(matrix, distances));
     if (!distances && !spec.threshold && !spec.rate && matrix.threshold() == 0)
       console.note("only equal values recur, since they alone reach the default rate");

@@ -104,6 +104,7 @@ int run_surrogate(Words words, Console& console) {
     table = surrogate_table(context, series, spec, range.count, range.first, console);
   });
   console.erase_progress();
+  console.explain(context.last_placement());
   console.note(fmt::format("method {}, seed {}", to_name(spec.method), spec.seed));
   note_codes(sources.first.recording, console);
 

@@ -63,8 +63,11 @@ double CostModel::nominal_running(const Work& work, bool on_host) const {
            std::max(operations / threads / host_operations_per_second, work.bytes / host_bytes_per_second);
   }
   const DeviceSpeeds& device = knowledge_.device;
-  return std::max(work.launches, 1.0) * device.launch_seconds + nominal_transfer(work.result_bytes) +
-         std::max(work.operations / device.operations_per_second, work.bytes / device.bytes_per_second);
+  const double seconds =
+      std::max(work.launches, 1.0) * device.launch_seconds + nominal_transfer(work.result_bytes) +
+      std::max(work.operations / device.operations_per_second, work.bytes / device.bytes_per_second);
+  // A CPU device has only the cores that the host uses too, and uses them less well.
+  return can_share_ && work.host_uses_threads ? std::max(seconds, 2 * nominal_running(work, true)) : seconds;
 }
 
 double CostModel::moved_bytes(const Work& work, bool on_host) const {

@@ -91,7 +91,9 @@ Decision SideChooser::decide(const Work& work) {
     return model_.knowledge().device.name;
   }();
   measure_device();
-  return !device_->is_host() && identity_of(device_->info()) == expected ? decision : consult(work);
+  const bool is_as_expected = !device_->is_host() && identity_of(device_->info()) == expected &&
+                              !(work.host_uses_threads && runtime::can_share(device_->info()));
+  return is_as_expected ? decision : consult(work);
 }
 
 void SideChooser::learn(const Decision& decision, const Measurement& measurement) {

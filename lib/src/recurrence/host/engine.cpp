@@ -13,17 +13,17 @@ namespace {
 // What a task costs however small it is.
 constexpr double operations_for_a_task = 1e4;
 
-const Job& on_host(runtime::Stream& stream, const Job& job) {
+const Job* on_host(runtime::Stream& stream, const Job* job) {
   std::vector<double> unused;  // a host's stream refuses a series that it would have to copy
-  stream.host_values(job.rows, unused);
-  if (job.columns) stream.host_values(*job.columns, unused);
+  stream.host_values(job->rows, unused);
+  if (job->columns) stream.host_values(*job->columns, unused);
   return job;
 }
 
 class HostEngine final : public Engine {
  public:
   HostEngine(runtime::Stream& stream, const Job& job, const Grain& grain)
-      : stream_(stream), grain_(grain), samples_(on_host(stream, job), best_kernels()) {}
+      : stream_(stream), grain_(grain), samples_(*on_host(stream, &job), best_kernels()) {}
 
   [[nodiscard]] const Validity& validity() const override { return samples_.validity(); }
 

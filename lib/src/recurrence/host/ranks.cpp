@@ -200,6 +200,7 @@ struct Ranks::NeighbourFinder {
   }
 
   using Brackets = std::array<std::optional<Bracket>, strip_rows>;
+  using Cell = std::pair<std::uint64_t, std::uint32_t>;  // the bits of its distance, and its column
 
   void find(std::size_t i, std::span<Limit> limits) {
     Brackets brackets;
@@ -210,6 +211,14 @@ struct Ranks::NeighbourFinder {
       brackets[row] = bracket_by_draws(share, draws);
     }
     if (!search(i, brackets, limits)) search(i, brackets, limits);
+  }
+
+  // Only the nearest `count` cells can matter, however many tie.
+  void keep(std::vector<Cell>& cells, const Cell& cell) const {
+    cells.push_back(cell);
+    if (cells.size() < 2 * count + 1024) return;
+    std::nth_element(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(count), cells.end());
+    cells.resize(count);
   }
 
   // Whether all rows are settled. The bracket of any other becomes that of all distances.
@@ -226,7 +235,7 @@ struct Ranks::NeighbourFinder {
                  if (bits < brackets[row]->least) {
                    ++below[row];
                  } else if (bits <= brackets[row]->greatest) {
-                   within[row].emplace_back(bits, base::uint32(j));
+                   keep(within[row], {bits, base::uint32(j)});
                  }
                });
     bool is_settled = true;
@@ -252,7 +261,7 @@ struct Ranks::NeighbourFinder {
   Strip strip;
   std::vector<std::size_t> drawn_columns;
   std::vector<std::uint64_t> draws;
-  std::array<std::vector<std::pair<std::uint64_t, std::uint32_t>>, strip_rows> within;
+  std::array<std::vector<Cell>, strip_rows> within;
 };
 
 std::vector<Limit> Ranks::nearest(std::size_t count, const LineRange& rows) {
