@@ -283,3 +283,12 @@ def test_second_series_is_one_file(option):
     ):
         assert [row["file"] for row in run_csv("rqa", *words)] == [a1, a2]
     assert len(json.loads(run("rqa", "--json", a1, option, b1, "--", a2).stdout)["results"]) == 2
+
+
+@pytest.mark.parametrize(("given", "output"), [("r.hea", "r.dat"), ("r.dat", "r.hea")])
+def test_no_file_of_a_recording_is_overwritten(given, output):
+    Path("r.hea").write_text("r 1 100 20\nr.dat 16 200 16 0 0 0 0 ECG\n")
+    Path("r.dat").write_bytes(bytes(range(40)))
+    before = Path(output).read_bytes()
+    assert "is an input" in run("rqa", given, "--threshold", 1, "-o", output, status=2).stderr
+    assert Path(output).read_bytes() == before

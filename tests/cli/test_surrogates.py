@@ -135,7 +135,7 @@ def test_cross_plot(henon):
     assert "95% band of shifts" in svg_texts("lags.svg")
     assert [row["lag"] for row in run_csv(*words, "--max-lag", 50)][-2:] == ["", "-50"]
     assert "--max-lag 51 leaves too few shifts" in run(*words, "--max-lag", 51, status=1).stderr
-    assert "by p_corrected: RRpeak\n" in run(*words).stdout
+    assert "by p_corrected: RRpeak\n" in run(*words, "--max-lag", 50).stdout
     run(*words, "--window", 100, "--count", 39, "--plot", "windows.svg")
     assert {"RRpeak", "DET"} <= set(svg_texts("windows.svg"))
     report = run_json(*words, "--method", "iaaft", "--count", 39)
@@ -179,7 +179,8 @@ def test_shards_of_format_1_keep_their_method(henon):
 def test_figures(henon):
     words = ["significance", "henon.txt", *PLOT, "--count", 39, "--plot-measures", "det,Lmax"]
     test = run_json(*words, "--plot", "null.svg")["measures"]["DET"]
-    assert {"DET", "Lmax", f"(a) p = 0.05, z = {test['z']:.2f}"} <= set(svg_texts("null.svg"))
+    heading = f"(a) p = 0.05 ({test['p_corrected']:.3g} corrected), z = {test['z']:.2f}"
+    assert {"DET", "Lmax", heading} <= set(svg_texts("null.svg"))
     run(*words, "--window", 50, "--plot", "band.svg")
     assert "95% simultaneous band" in svg_texts("band.svg")
 

@@ -15,6 +15,8 @@ DAYS = [dt.date(2023, 11, 1) + dt.timedelta(k) for k in range(360)]
 WORKDAYS = [day for day in DAYS if day.weekday() < 5]
 NIGHT = [dt.datetime(2024, 2, 28, 23, 59, 30) + dt.timedelta(milliseconds=250 * k) for k in range(360)]
 ZONE = dt.timezone(dt.timedelta(hours=-5, minutes=-30))
+JITTER = np.random.default_rng(2).uniform(-0.19, 0.19, 200)
+PACES, ERAS = [(1, 200), (2, 150)], [(1900, 200), (1960, 150)]
 
 
 def table(name, header, times, values=NOISE):
@@ -143,6 +145,9 @@ def iso(times):
         ("year,month,day", "{0.year},{0.month},{0.day}".format, DAYS),
         ("days since 1900-01-01", lambda day: (day - dt.date(1900, 1, 1)).days, DAYS),
         ("time", str, NIGHT),
+        ("date", "{:%b-%y}".format, MONTHS),
+        ("date,RECORD", lambda day: f"{day},{day.toordinal()}", DAYS),
+        ("YEAR,DOY", "{:%Y,%j}".format, DAYS),
         ("date,time", "{0:%Y-%m-%d,%H:%M:%S.%f}".format, NIGHT),
         ("time", str, [time.time() for time in NIGHT]),
         ("time", dt.datetime.isoformat, [time.replace(tzinfo=ZONE) for time in NIGHT]),
@@ -248,6 +253,15 @@ def test_zones_are_aligned_on_one_clock():
         ("time (s)", np.arange(200) / 100, np.arange(150), "100 Hz, and b.csv, x has 1 Hz"),
         ("time (s)", np.arange(200) / 250, np.arange(150) / 256, "sampling rates differ"),
         ("time", np.arange(200) / 100, np.arange(150), "sampling rates differ"),
+        ("time (s)", np.arange(200) / 50, (np.arange(150) / 60).round(2), "sampling rates differ"),
+        ("time (s)", np.arange(200) / 100, (np.arange(150) + JITTER[:150]) / 128, "sampling rates differ"),
+        ("time (s)", (np.arange(200) + JITTER) / 60, (np.arange(150) / 60).round(2), None),
+        (
+            "time",
+            *([f"0 days 00:{k * n // 60:02}:{k * n % 60:02}" for k in range(m)] for n, m in PACES),
+            "differ",
+        ),
+        ("date", *([f"{y + k // 4}Q{k % 4 + 1}" for k in range(m)] for y, m in ERAS), "no dates in common"),
         ("date", DAYS[:200], MONTHS[:150], "one sample in 1 mo"),
         ("date", DAYS[:200], DAYS[210:], "no dates in common"),
         ("date", DAYS[:200], DAYS[149::-1], "the dates of b.csv, x run backward"),
@@ -279,6 +293,20 @@ def test_a_checkpoint_by_position_names_that_option():
     pair = "rqa", table("a.csv", "date", DAYS), "--cross", table("b.csv", "date", DAYS[9:]), "--threshold", 1
     run(*pair, "--align", "position", "--checkpoint", "counts")
     assert "that time: --align position" in run(*pair, "--checkpoint", "counts", status=1).stderr
+
+
+def test_a_checkpoint_of_what_is_now_missing_names_those_options():
+    words = "rqa", table("a.csv", "date", DAYS[:50] + DAYS[60:], [-9999, *NOISE]), "--threshold", 1
+    run(*words, "--gaps", "close", "--missing", "none", "--checkpoint", "counts")
+    error = run(*words, "--checkpoint", "counts", status=1).stderr
+    assert "--gaps close" in error
+    assert "--missing none" in error
+
+
+def test_hours_as_digits_are_dates():
+    hours = [dt.datetime(2020, 1, 1) + dt.timedelta(hours=k) for k in range(100)]
+    rows = run_csv("rqa", table("x.csv", "date", [f"{hour:%Y%m%d%H}" for hour in hours]), "--window", "1d")
+    assert [row["end_date"] for row in rows] == [hour.isoformat() for hour in hours[23::24]]
 
 
 def test_el_nino_meets_the_sunspots_of_its_own_years():

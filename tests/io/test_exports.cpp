@@ -33,6 +33,11 @@ std::ptrdiff_t count_missing(const std::vector<double>& values, const io::ReadOp
                                [](double v) { return std::isnan(v); });
 }
 
+std::string_view month_name(int i) {
+  return std::string_view("JanFebMarAprMayJunJulAugSepOctNovDec")
+      .substr(3 * static_cast<std::size_t>(i % 12), 3);
+}
+
 /// `form` has the year, the month and the day.
 std::string day_at(int day, const char* form = "{0}-{1:02}-{2:02}") {
   using namespace std::chrono;
@@ -75,6 +80,17 @@ TEST_CASE("rows that are absent from even times are missing samples, however tim
        [](int i) {
          return fmt::format("{} Jan 2024 {}:00 {}M", 1 + i / 24, (i + 11) % 12 + 1, "AP"[i % 24 / 12]);
        }},
+      {"date", [](int i) { return fmt::format("{}Q{}", 1950 + i / 4, i % 4 + 1); }},
+      {"date", [](int i) { return fmt::format("{}-{}", month_name(i), 60 + i / 12); }},
+      {"", [](int i) { return fmt::format("{} days {:02}:00:00", i / 24, i % 24); }},
+      {"date", [](int i) { return fmt::format("Mon Jan {:2} {:02}:00:00 2024", 1 + i / 24, i % 24); }},
+      {"date",
+       [](int i) {
+         const int hour = i < 50 ? i : i + 1;
+         return fmt::format("{} {:02}:00 E{}T", day_at(hour / 24), hour % 24, i < 50 ? 'S' : 'D');
+       }},
+      {"date", [](int i) { return fmt::format("{}{:02}", day_at(i / 24, "{0}{1:02}{2:02}"), i % 24); }},
+      {"YEAR,DOY", [](int i) { return fmt::format("{},{}", 2021 + (i + 300) / 365, (i + 300) % 365 + 1); }},
       {"date,time", [](int i) { return fmt::format("{},{}:00", day_at(i / 24), i % 24); }}};
   constexpr int rows = 150;
   std::mt19937 engine(1);
@@ -142,6 +158,69 @@ TEST_CASE("events, rounded times and row numbers have no holes") {
     CHECK(io::parse_recording(text).length() == 200);
     CHECK(kinds_of(text).empty());
   }
+  for (const double rate : {550.0, 600.0, 750.0, 960.0}) {
+    const auto stamp = [&](int i) { return fmt::format("{:.0f}", 1.7e12 + 1000 * i / rate); };
+    CHECK(io::parse_recording(table("time (ms),x\n", stamp)).length() == 200);
+    CHECK(kinds_of(table("time (ms),x\n", stamp)) == (rate > 900 ? "irregular-times" : ""));
+  }
+}
+
+TEST_CASE("holes are found among rounded times, and beside a time that is wrong") {
+  const auto table = [](const Spell& time) {
+    return "time,x\n" + lines_of(300, [&](int i) { return time(i < 150 ? i : i + 50) + ',' + wave_at(i); });
+  };
+  const auto with = [](int place, const char* odd) {
+    return [=](int i) { return i == place ? odd : fmt::format("{}", i); };
+  };
+  const std::string expected = outcome(table(with(-1, "")));
+  for (const Spell& time :
+       std::initializer_list<Spell>{with(0, ""), with(40, ""), with(40, "4"), with(40, "400"),
+                                    [](int i) { return fmt::format("{}", i < 60 ? i : i - 10); },
+                                    [](int i) { return fmt::format("{:.2f}", i / 60.0); }}) {
+    INFO(time(0), " ", time(40), " ", time(70));
+    CHECK(outcome(table(time)) == expected);
+  }
+  CHECK(io::parse_recording(table(with(-1, ""))).length() == 350);
+  const auto huddled = [](int i) {
+    return fmt::format("{:.2f},{}", (i + std::clamp(i / 3 - 30, 0, 4)) / 100.0, wave_at(i));
+  };
+  CHECK(io::parse_recording("time,x\n" + lines_of(300, huddled)).length() == 304);
+}
+
+TEST_CASE("totals, counters and headers that look like samples are none") {
+  const std::string samples = lines_of(40, wave_at);
+  const std::string dated = lines_of(40, [](int i) { return day_at(i) + ',' + wave_at(i); });
+  const std::string counted =
+      lines_of(40, [](int i) { return fmt::format("{},{},{}", day_at(i), 70 + i, wave_at(i)); });
+  for (const std::string& text : {"date,x\n" + dated + ",500\n,12.5\n", "date,RECORD,x\n" + counted}) {
+    CHECK(outcome(text) == outcome(samples));
+    CHECK(outcome(text, {.samples = "2:"}) == outcome(samples, {.samples = "2:"}));
+    CHECK(io::parse_recording(text).epoch);
+  }
+
+  const auto column = [](const char* form, double mean) {
+    return lines_of(40, [&](int i) { return fmt::format(fmt::runtime(form), mean + std::sin(i * i + 1)); });
+  };
+  for (const std::string& text : {column("{}", 10), column("{:.2f}", 0)})
+    CHECK(outcome("0\n" + text) == outcome(text));
+  CHECK(kinds_of("0\n" + column("{}", 0)) == "possible-header");
+  const std::string sine = lines_of(40, [](int i) { return fmt::format("{}", std::sin(i / 10.0)); });
+  CHECK(io::parse_recording(sine).length() == 40);
+  CHECK(kinds_of(sine).empty());
+  check_holds(outcome("40\n" + column("{:.2f}", 10)), "<skip_lines>");
+
+  const io::ReadOptions labels{.categorical = true};
+  CHECK(outcome("word\nto\nbe\nor\n", labels) == "0 1 2");
+  check_holds(outcome("b\n#a\nc\n#a\nb\n", labels), "a comment or a label");
+  CHECK(outcome("b\n\"#a\"\n# next\nb\n# next\nb\n", labels) == "0 1 0 0");
+}
+
+TEST_CASE("a column that may be a time is doubted aloud") {
+  const auto total = [](int i) { return fmt::format("{:.2f},{}", 10 * i + std::sin(i * i), wave_at(i)); };
+  CHECK(kinds_of("total,x\n" + lines_of(40, total)) == "column-left-out");
+  CHECK(kinds_of("total,x\n" + lines_of(40, total), {.column = "x"}).empty());
+  const auto week = [](int i) { return fmt::format("2024-W{:02},{}", i + 1, wave_at(i)); };
+  CHECK(kinds_of("date,x\n" + lines_of(40, week)) == "unread-times");
 }
 
 TEST_CASE("sentinels are missing samples, and true values are not") {
@@ -155,7 +234,7 @@ TEST_CASE("sentinels are missing samples, and true values are not") {
   };
   const auto wave = [](int i) { return 20 * std::sin(i * 0.3); };
   for (const double sentinel :
-       {-9999.0, -99.99, static_cast<double>(-99.99F), -99.0, 999.9, 9999.0, -32768.0, 1e20}) {
+       {-9999.0, -99.99, static_cast<double>(-99.99F), -99.0, 999.9, 9999.0, -7999.0, -32768.0, 1e20}) {
     CHECK(count_missing(series(wave, sentinel)) == 11);
     CHECK(count_missing(series(wave, sentinel), {.missing = {"none"}}) == 0);
   }
@@ -169,6 +248,7 @@ TEST_CASE("sentinels are missing samples, and true values are not") {
       [&](int) { return 2 * uniform(2) - 1; },
       [&](int) { return uniform(3) - 1; },
       [&](int) { return uniform(12) - 1; },
+      [&, stage = 0.0](int i) mutable { return i % 5 == 0 ? stage = uniform(7) - 1 : stage; },
       [&](int) { return uniform(100); },
       [&](int) { return uniform(199) - 99; },
       [&](int) { return 999 * uniform(2); },
@@ -176,6 +256,7 @@ TEST_CASE("sentinels are missing samples, and true values are not") {
       [](int i) { return i == 7 ? 99 : 20 + i % 9; },
       [](int i) { return std::round(20 + 21.4 * std::sin(i * 0.05)); }};
   for (const auto& value : truly) CHECK(count_missing(series(value)) == 0);
+  CHECK(count_missing(series([](int) { return 0; }, -9999)) == 11);
   check_values({{"3\n-999\n4\n9999\n5\n", "3 NA 4 NA 5"},
                 {"a,b\n3,-1500\n-999,-999\n4,200\n", "3 -1500 NA -999 4 200", {.column = "all"}},
                 {"3\n-999\n4\n", "0 1 2", {.categorical = true}}});

@@ -23,7 +23,7 @@ TEST_CASE("a null distribution has bars as high as its counts" * needs_cairo()) 
   const SignificanceResult result = rate_among({0.1, 0.1, 0.1, NAN, 0.3});
   plot::draw_significance({folder / "null.svg"}, result, {"rr"});
   const Svg svg(folder / "null.svg");
-  CHECK(svg.says("p = 0.25"));
+  CHECK(svg.says("p = 0.25 (0.25 corrected)"));
   CHECK(svg.stays_on_sheet());
   const std::vector<plot::Point> outline = svg.lines(plot::curve_colours[0]).at(0);
   const double first_bar = outline.front().y - outline.at(1).y;

@@ -41,6 +41,23 @@ def test_a_time_column_is_no_channel_and_shows_absent_rows(times):
     assert not frame.attrs
 
 
+@pytest.mark.parametrize("times", TIMES.values(), ids=TIMES)
+def test_an_index_shows_absent_rows_too(times):
+    table = pd.DataFrame({"count": np.arange(200), "x": X}, index=times).iloc[KEPT]
+    expected = clrecur.rqa(HOLED, **OPTIONS).measures
+    for holed in (table, table[["x"]], table["x"]):
+        result = clrecur.rqa(holed, **OPTIONS)
+        assert (result.measures, "absent-rows" in kinds(result)) == (expected, True)
+
+
+def test_a_series_with_absent_rows_keeps_its_dates():
+    series = pd.Series(X, index=TIMES["months"]).iloc[KEPT]
+    for holed in (series, series.to_period("M"), series > 0):
+        match = {"match": "category"} if holed.dtype == bool else OPTIONS
+        windows = clrecur.rqa(holed, window=20, step=20, **match)
+        assert [window.time for window in windows] == list(TIMES["months"][::20])
+
+
 @pytest.mark.parametrize("name", ["seconds", "weekdays", "months", "zoned"])
 def test_windows_get_their_times_from_the_column(name):
     frame = pd.DataFrame({"time": TIMES[name], "x": X}).iloc[KEPT]

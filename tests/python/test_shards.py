@@ -1,5 +1,7 @@
 """Several devices and checkpoints."""
 
+import time
+
 import numpy as np
 import pytest
 
@@ -27,6 +29,7 @@ def test_an_interrupted_call_resumes(tmp_path, caplog):
     def interrupt(stage, fraction):
         if fraction > 0:
             raise KeyboardInterrupt
+        time.sleep(0.2)  # or the job may be done before the next report is due
 
     with pytest.raises(KeyboardInterrupt):
         clrecur.rqa(x, progress=interrupt, device=clrecur.Context().with_checkpoint(saved))

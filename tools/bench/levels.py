@@ -148,14 +148,15 @@ def in_pairs(name: str, n: int, seed: int, **options: Any) -> list[bool]:
     noise = np.where(random.random(n + LAG) < 0.2, family(random, n + LAG), leader)
     follower = noise if "match" in plot else leader + 0.3 * leader.std() * random.normal(size=n + LAG)
     test = functools.partial(clrecur.significance, leader[LAG:], seed=seed, **plot, **options)
+    windows: Callable[..., Any] = functools.partial(test, window=n // 4)
     lagged = test(cross=follower[:n]).measures["RRpeak"]
     return [
         any_corrected([test(cross=stranger)]),
         lagged["p_corrected"] <= ALPHA and abs(lagged["lag"] - LAG) <= 2,
         any_corrected([test(joint=stranger)]),
         any_corrected([test(joint=follower[LAG:])]),
-        any_corrected(test(cross=stranger, window=n // 4)),
-        any_corrected(test(joint=stranger, window=n // 4)),
+        any_corrected(windows(cross=stranger)),
+        any_corrected(windows(joint=stranger)),
     ]
 
 

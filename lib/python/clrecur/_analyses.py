@@ -69,7 +69,7 @@ def rqa_batch(
     """
     # An iterator among the lists must serve every series.
     shared = {name: list(value) if hasattr(value, "__next__") else value for name, value in options.items()}  # type: ignore[call-overload]
-    batch = laid_out(batch)
+    batch = laid_out(batch) if hasattr(batch, "columns") else batch
     items = list(batch.items() if hasattr(batch, "items") else enumerate(batch))
     shared["device"] = context_for(options.get("device"), *(series for _, series in items))
     names = [f"series {label!r}" for label, _ in items]

@@ -21,9 +21,14 @@ class Dataset(Protocol):
 
 def adapted(source: Any, what: str) -> Any:
     """A Recording for a Raw, a pandas object for xarray's, and otherwise the source itself."""
-    mne, xarray = sys.modules.get("mne.io.base"), sys.modules.get("xarray")
+    mne = sys.modules.get("mne.io.base")
     if mne is not None and isinstance(source, mne.BaseRaw):
         return _from_raw(source, what)
+    return from_xarray(source, what)
+
+
+def from_xarray(source: Any, what: str) -> Any:
+    xarray = sys.modules.get("xarray")
     if xarray is not None and isinstance(source, xarray.Dataset):
         source = source.to_array("variable")
     if xarray is not None and isinstance(source, xarray.DataArray):

@@ -63,7 +63,8 @@ class Inputs:
     ) -> tuple[list[Samples], bool]:
         """The series over the dates that they share, and whether that leaves anything out."""
         whole = [
-            Samples(laid_out(given), name, codes, self.context).timed(options) for given, name, codes in roles
+            Samples(laid_out(given, name), name, codes, self.context).timed(options)
+            for given, name, codes in roles
         ]
         if len(whole) == 1:
             return whole, False

@@ -80,9 +80,8 @@ class RqaResult(Stored):
     def histograms(self) -> dict[str, dict[int, int]]:
         """The number of lines of each length: "diagonal", "vertical" and maybe "recurrence_times"."""
         kinds = (kind for kind in ("diagonal", "vertical", "recurrence_times") if kind in self._tables)
-        return {
-            kind: dict(np.frombuffer(self._tables[kind], np.int64).reshape(-1, 2).tolist()) for kind in kinds
-        }
+        tables = {kind: np.frombuffer(self._tables[kind], np.int64).tolist() for kind in kinds}
+        return {kind: dict(zip(table[::2], table[1::2], strict=True)) for kind, table in tables.items()}
 
     @cached_property
     def profile(self) -> dict[str, NDArray[Any]] | None:

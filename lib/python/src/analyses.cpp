@@ -52,8 +52,7 @@ JointSeries joint_series(const Series& series, const nb::dict& options) {
 // Whether the first series, or a joint one with these options, is of categories.
 bool has_labels(const Request& request, const nb::dict& options) {
   const JointSeries further = joint_series(std::span<const double>(), options);
-  const RqaSpec spec =
-      further.spec ? joint_spec(request.spec, *further.spec, further.own, request.sweep) : request.spec;
+  const RqaSpec spec = further.spec ? joint_spec(request.spec, *further.spec, further.own) : request.spec;
   return spec.match == Match::category;
 }
 

@@ -28,7 +28,10 @@ void compare_rates(const Timeline& first, const Timeline& second, const std::str
   const double excess = std::max(one->step, other->step) / std::min(one->step, other->step) - 1;
   // Rates come from rounded times, and the steps between events, such as heartbeats, are no rate at all.
   const double drift = excess * static_cast<double>(std::min(first.length(), second.length()));
-  if (one->is_even && other->is_even ? excess < 1e-3 || drift < 0.5 : excess < 0.9) return;
+  const bool agree = one->is_even && other->is_even
+                         ? excess < 1e-3 || drift < 0.5 + 2 * (one->stray + other->stray)
+                         : excess < (one->is_even || other->is_even ? 0.1 : 0.9);
+  if (agree) return;
   const auto text = [&](double step) {
     return have_units ? rate_text(step) : fmt::format("steps of {:.6g} in {}", step, excerpt(axis));
   };

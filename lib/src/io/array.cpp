@@ -71,9 +71,9 @@ Recording read_columns(Collector& collector, std::vector<Column> columns, std::s
     collect_frames(collector, chosen, samples, grid.holes.empty() ? value_at : sample_at);
   }
   if (time && time->is_axis && !options.flatten) {
-    const DateOrigin origin{grid.times.front(), time->has_hours()};
+    const DateOrigin origin{grid.times.front(), time->has_hours() || grid.is_unpacked};
     std::vector<double> times = grid.take_times(range, collector.recording().length());
-    if (time->kind == TimeKind::date_parts) {
+    if (time->kind == TimeKind::date_parts || grid.is_unpacked) {
       set_dates(collector.recording(), std::move(times), origin);
     } else {
       set_times(collector.recording(), std::move(times), columns[time->columns.front()].name);

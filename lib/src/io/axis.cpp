@@ -1,11 +1,13 @@
 #include "io/axis.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
 #include "base/arithmetic.hpp"
 #include "clrecur/io/time.hpp"
+#include "io/calendar.hpp"
 #include "io/duration.hpp"
 #include "io/strings.hpp"
 #include "io/trend.hpp"
@@ -16,11 +18,6 @@ namespace {
 /// "Time" of "Time (s)", "time_ms" and "Time/s".
 std::string_view first_word(std::string_view name) {
   return name.substr(0, std::find_if_not(name.begin(), name.end(), is_letter) - name.begin());
-}
-
-bool names_time(std::string_view name) {
-  return is_one_of(first_word(name), {"time", "times", "timestamp", "datetime", "date", "elapsed", "t", "sec",
-                                      "secs", "seconds", "zeit", "datum", "temps", "tiempo", "fecha"});
 }
 
 std::string_view without_unit(std::string_view name) {
@@ -89,6 +86,9 @@ bool leads_table(const Column& column, const Trend& trend) {
          (rises && (column.name.empty() ? trend.count >= 12 : trend.count >= 30 && trend.near >= 0.9));
 }
 
+/// Weeks go no higher than 53.
+bool is_day_of_year(const Trend& trend) { return trend.highest > 53 && trend.step == 1; }
+
 /// Adjacent columns of year, month and so on, down to the one that changes from row to row; or none.
 std::vector<std::size_t> find_date_parts(const std::vector<Column>& columns, const ColumnPeek& peek) {
   constexpr std::size_t columns_searched = 4;
@@ -97,9 +97,13 @@ std::vector<std::size_t> find_date_parts(const std::vector<Column>& columns, con
     Trend last(peek(first));
     if (!last.whole || last.lowest < 1000 || last.highest > 2200 || !last.is_orderly()) continue;
     std::vector<std::size_t> parts{first};
-    for (const auto& [lowest, highest] : ranges) {
+    for (std::size_t k = 0; k < std::size(ranges); ++k) {
       if (!last.repeats() || parts.back() + 2 >= columns.size()) break;
       const Trend next(peek(parts.back() + 1));
+      const bool counts_days = k == 0 && is_day_of_year(next);
+      k += counts_days ? 1 : 0;
+      const double lowest = ranges[k][0];
+      const double highest = counts_days ? 366 : ranges[k][1];
       // Quarters do not fill a year as months do.
       const bool fills = last.lowest == last.highest || next.highest > highest / 2;
       if (!next.whole || next.lowest < lowest || next.highest > highest || !next.is_orderly() || !fills)
@@ -125,7 +129,7 @@ class AxisMarker {
     }
   }
 
-  /// Dates and time stamps are told anywhere in a table.
+  /// Dates, time stamps and a count of the rows are told anywhere in a table.
   void mark_dates() {
     const std::vector<std::size_t> parts = find_date_parts(columns_, peek_);
     const Trend years(parts.empty() ? std::vector<double>() : peek_(parts.front()));
@@ -135,7 +139,9 @@ class AxisMarker {
       const Trend trend(peek_(c));
       const bool decimal_years = !parts.empty() && trend.rises() && trend.lowest >= years.lowest &&
                                  trend.highest <= years.highest + 1;
-      if (decimal_years || holds_time_stamps(trend)) mark(c);
+      const bool counts_rows = trend.whole && trend.count >= 12 && trend.rises() && trend.stays == 0 &&
+                               trend.step == 1 && trend.even >= 0.9 && count_of(Role::axis) > 0;
+      if (decimal_years || counts_rows || holds_time_stamps(trend)) mark(c);
     }
   }
 
@@ -202,6 +208,18 @@ void mark_axis_columns(std::vector<Column>& columns, const ColumnPeek& peek, boo
   marker.mark_edges(flatten);
 }
 
+bool names_time(std::string_view name) {
+  return is_one_of(first_word(name), {"time", "times", "timestamp", "datetime", "date", "elapsed", "t", "sec",
+                                      "secs", "seconds", "zeit", "datum", "temps", "tiempo", "fecha"});
+}
+
+double TimeColumns::date(std::span<const double> parts) const {
+  if (!counts_days) return date_of(parts);
+  std::array<double, 6> all{parts[0], 1, 1};
+  std::ranges::copy(parts.subspan(2), all.begin() + 3);
+  return date_of(all) + (parts[1] - 1) * day_seconds;
+}
+
 bool suggests_axis(std::string_view name) {
   return names_axis(name) || mentions_time(name) || mentions_count(name) || same_word(name, "unnamed: 0");
 }
@@ -224,6 +242,7 @@ std::optional<TimeColumns> find_time_columns(const std::vector<Column>& columns,
     found = {dated, TimeKind::date};
   } else if (auto parts = several ? find_date_parts(columns, peek) : axes; !parts.empty()) {
     found = {std::move(parts), TimeKind::date_parts};
+    found.counts_days = is_day_of_year(Trend(peek(found.columns[1])));
   } else if (!axes.empty()) {
     found = {{axes[0]}, kind_of(columns, axes[0], peek), false};
   }

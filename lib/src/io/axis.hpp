@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,7 +23,8 @@ ColumnPeek peek_into(std::size_t rows, std::function<double(std::size_t, std::si
 /// Gives the role `axis` to the signal columns whose name or values say so.
 void mark_axis_columns(std::vector<Column>& columns, const ColumnPeek& peek, bool flatten);
 
-/// Whether the name is one that time and index columns have.
+/// Whether the name is one that time columns have; or time and index columns.
+bool names_time(std::string_view name);
 bool suggests_axis(std::string_view name);
 
 /// What a time column holds. A `counter` is named for what it counts, such as frames or years, and may repeat
@@ -35,8 +37,14 @@ struct TimeColumns {
   TimeKind kind = TimeKind::number;
   /// Otherwise they only show where rows are absent.
   bool is_axis = true;
+  /// Whether the day of the year stands in place of month and day.
+  bool counts_days = false;
 
-  [[nodiscard]] bool has_hours() const { return kind == TimeKind::date_parts && columns.size() > 3; }
+  [[nodiscard]] bool has_hours() const {
+    return kind == TimeKind::date_parts && columns.size() > (counts_days ? 2 : 3);
+  }
+  /// Of date parts, in seconds since 1970.
+  [[nodiscard]] double date(std::span<const double> parts) const;
 };
 
 /// Unset if there are none, or if they are chosen as signals.

@@ -49,6 +49,16 @@ class VisionSettings {
     return *number;
   }
 
+  /// By their numbers, of which an edited file lacks some.
+  [[nodiscard]] std::map<std::size_t, std::string_view> markers() const {
+    std::map<std::size_t, std::string_view> found;
+    for (const auto& [key, value] : values_) {
+      if (const auto number = key.starts_with("mk") ? parse_count(key.substr(2)) : std::nullopt)
+        found.emplace(*number, value);
+    }
+    return found;
+  }
+
   /// "$b" stands for the header's own name.
   [[nodiscard]] std::string file_name(std::string_view key) const {
     std::string_view name = text(key);
@@ -192,8 +202,8 @@ std::vector<std::size_t> place_vision_segments(const VisionSettings& markers, Ch
   const std::size_t frames = file.stretches.front().frames;
   std::vector<std::size_t> firsts{0};
   std::size_t unplaced = 0;
-  for (std::size_t k = 1; !markers.text(fmt::format("Mk{}", k)).empty(); ++k) {
-    std::vector<std::string_view> fields = base::split_at(markers.text(fmt::format("Mk{}", k)), ',');
+  for (const auto& [number, marker] : markers.markers()) {
+    std::vector<std::string_view> fields = base::split_at(marker, ',');
     fields.resize(6);
     if (fields[0] != "New Segment") continue;
     const std::size_t first = std::max<std::size_t>(parse_count(fields[2]).value_or(1), 1) - 1;
@@ -241,8 +251,7 @@ bool is_brainvision(std::string_view head) {
 
 std::unique_ptr<Input> find_brainvision_header(const Input& input) {
   if (input.location().empty()) return nullptr;
-  std::unique_ptr<Input> header =
-      open_header(input.location().parent_path() / plain_name(input).replace_extension(".vhdr"));
+  std::unique_ptr<Input> header = open_header(input, plain_name(input).replace_extension(".vhdr"));
   if (!header || input.extension() == "vmrk") return header;
   const bool is_its_data = VisionSettings(*header).namesake("DataFile") == plain_name(input).string();
   return is_its_data ? std::move(header) : nullptr;
@@ -278,7 +287,7 @@ ChannelFile open_brainvision(Input& input) {
   if (const auto markers = find_vision_file(settings, "MarkerFile", companions, file)) {
     firsts = place_vision_segments(VisionSettings(*markers), file);
   } else if (!settings.text("MarkerFile").empty()) {
-    file.notes.emplace_back("the marker file is absent, and with it the date and any pauses");
+    file.caution("joined-parts", "the marker file is absent, and with it the date and any pauses");
   }
   file.value_at = [firsts = std::move(firsts), resolutions = std::move(resolutions),
                    stored = std::move(samples.value_at)](std::size_t stretch, std::size_t sample,

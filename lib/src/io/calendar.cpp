@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/arithmetic.hpp"
+#include "io/date_forms.hpp"
 #include "io/duration.hpp"
 
 namespace clrecur::io {
@@ -91,7 +92,7 @@ double unpack_date(double number, std::size_t pairs, bool short_year) {
     parts[k] = std::fmod(number, 100);
     number = std::floor(number / 100);
   }
-  if (short_year && number >= 0 && number < 100) number += number < 69 ? 2000 : 1900;
+  if (short_year && number >= 0 && number < 100) number = full_year(static_cast<unsigned>(number));
   parts[0] = number;
   return number >= 1000 && number <= 2200 ? date_of(std::span(parts).first(pairs + 1)) : base::not_a_number;
 }
@@ -156,6 +157,15 @@ std::optional<Scale> scale_of_dates(const std::vector<double>& dates) {
   const double mean_step = std::abs(dates.back() - dates.front()) / static_cast<double>(dates.size() - 1);
   if (mean_step >= 7 * day_seconds || count_changes_of_step(dates) == 0) return {};
   return scale_of_weekdays(dates);
+}
+
+std::optional<std::vector<double>> dates_with_hours(const std::vector<double>& numbers) {
+  if (numbers.front() < 1e9) return std::nullopt;
+  auto dates = unpack_dates(numbers);
+  // A few seconds of Unix time may spell hours of the 18th century.
+  const bool is_plain =
+      dates && numbers.front() < 1.9e9 && count_changes_of_step(numbers) <= count_changes_of_step(*dates);
+  return is_plain ? std::nullopt : dates;
 }
 
 std::optional<Scale> scale_of_numbers(const std::vector<double>& numbers) {

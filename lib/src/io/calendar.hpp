@@ -25,6 +25,9 @@ struct Scale {
 /// Unset unless the dates step by months, or leave out days of the week.
 std::optional<Scale> scale_of_dates(const std::vector<double>& dates);
 
+/// The dates that numbers such as 2024013123 and 20240131235959 spell; unset if they are other numbers.
+std::optional<std::vector<double>> dates_with_hours(const std::vector<double>& numbers);
+
 /// Unset unless the numbers spell dates or times of day, as 20240131 and 235959 do.
 std::optional<Scale> scale_of_numbers(const std::vector<double>& numbers);
 

@@ -6,6 +6,7 @@
 
 #include "base/arithmetic.hpp"
 #include "io/calendar.hpp"
+#include "io/date_forms.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
@@ -162,7 +163,7 @@ std::optional<std::chrono::sys_days> take_day(std::string_view& text, DateOrder 
     std::swap(year, third ? day : month);
     if (third && order == DateOrder::month_first) std::swap(month, day);
   }
-  if (year.digits == 2 && third) year = {year.value + (year.value < 69 ? 2000 : 1900), 4};
+  if (year.digits == 2 && third) year = {full_year(year.value), 4};
   if (year.digits != 4 || month.value > 12 || day.value > 31) return std::nullopt;
   const auto date = std::chrono::year(static_cast<int>(year.value)) / std::chrono::month(month.value) /
                     std::chrono::day(day.value);
@@ -199,6 +200,59 @@ std::optional<Seconds> parse_zone(std::string_view text) {
     return std::nullopt;
   }
   return zone && behind ? -*zone : zone;
+}
+
+bool is_plain_date(std::string_view cell) {
+  if (is_number(cell)) return false;
+  std::size_t numbers = 0;
+  bool month = false;
+  bool clock = false;
+  const bool year_and_month = cell.size() == 7 && (cell[4] == '-' || cell[4] == '/' || cell[2] == '/');
+  const bool joined = cell.find_first_of("-/") != std::string_view::npos ||
+                      (std::count(cell.begin(), cell.end(), '.') == 2 && !contains(cell, ' '));
+  if (cell.empty() || !(is_digit(cell.front()) || is_letter(cell.front()))) return false;
+  while (!cell.empty()) {
+    std::size_t letters = 0;
+    while (letters < cell.size() && is_letter(cell[letters])) ++letters;
+    if (letters > 0) {
+      const std::string_view word = cell.substr(0, letters);
+      month = month || is_month_name(word);
+      if (!is_month_name(word) && !is_one_of(word, {"t", "z", "am", "pm", "utc", "gmt"})) return false;
+      cell.remove_prefix(letters);
+    } else if (!take_digits(cell).empty()) {
+      ++numbers;
+    } else if (contains("-/.:,+ ", cell.front())) {
+      clock = clock || cell.front() == ':';
+      cell.remove_prefix(1);
+    } else {
+      return false;
+    }
+  }
+  return month ? numbers >= 1 : (clock || year_and_month) ? numbers >= 2 : joined && numbers == 3;
+}
+
+std::optional<Seconds> parse_plain_instant(std::string_view cell, DateOrder order) {
+  using std::chrono::hours;
+  Seconds time{};
+  if (std::string_view rest = cell; take_digits(rest).empty() || !rest.starts_with(':')) {
+    const auto day = take_day(cell, order);
+    if (!day) return std::nullopt;
+    time = day->time_since_epoch();
+    if (cell.empty()) return time;
+    if (!consume(cell, "T") && !consume(cell, " ") && !consume(cell, ", ")) return std::nullopt;
+    cell = trim(cell);
+  }
+  const auto clock = take_clock(cell);
+  if (!clock) return std::nullopt;
+  time += *clock;
+  cell = trim(cell);
+  if (cell.empty() || is_one_of(cell, {"z", "utc", "gmt"})) return time;
+  if (is_one_of(cell, {"am", "pm"})) {
+    return time - hours(*clock >= hours(12) ? 12 : 0) + hours(same_word(cell, "pm") ? 12 : 0);
+  }
+  const auto zone = parse_zone(cell);
+  if (!zone) return std::nullopt;
+  return time - *zone;
 }
 
 }  // namespace
@@ -240,56 +294,15 @@ bool is_missing_mark(std::string_view cell, bool among_labels) {
 }
 
 bool is_date(std::string_view cell) {
-  if (is_number(cell)) return false;
-  std::size_t numbers = 0;
-  bool month = false;
-  bool clock = false;
-  const bool year_and_month = cell.size() == 7 && (cell[4] == '-' || cell[4] == '/' || cell[2] == '/');
-  const bool joined = cell.find_first_of("-/") != std::string_view::npos ||
-                      (std::count(cell.begin(), cell.end(), '.') == 2 && !contains(cell, ' '));
-  if (cell.empty() || !(is_digit(cell.front()) || is_letter(cell.front()))) return false;
-  while (!cell.empty()) {
-    std::size_t letters = 0;
-    while (letters < cell.size() && is_letter(cell[letters])) ++letters;
-    if (letters > 0) {
-      const std::string_view word = cell.substr(0, letters);
-      month = month || is_month_name(word);
-      if (!is_month_name(word) && !is_one_of(word, {"t", "z", "am", "pm", "utc", "gmt"})) return false;
-      cell.remove_prefix(letters);
-    } else if (!take_digits(cell).empty()) {
-      ++numbers;
-    } else if (contains("-/.:,+ ", cell.front())) {
-      clock = clock || cell.front() == ':';
-      cell.remove_prefix(1);
-    } else {
-      return false;
-    }
-  }
-  return month ? numbers >= 1 : (clock || year_and_month) ? numbers >= 2 : joined && numbers == 3;
+  if (is_plain_date(cell)) return true;
+  const std::optional<std::string> plain = plainer_date(cell);
+  return plain && is_plain_date(*plain);
 }
 
 std::optional<Seconds> parse_instant(std::string_view cell, DateOrder order) {
-  using std::chrono::hours;
-  Seconds time{};
-  if (std::string_view rest = cell; take_digits(rest).empty() || !rest.starts_with(':')) {
-    const auto day = take_day(cell, order);
-    if (!day) return std::nullopt;
-    time = day->time_since_epoch();
-    if (cell.empty()) return time;
-    if (!consume(cell, "T") && !consume(cell, " ") && !consume(cell, ", ")) return std::nullopt;
-    cell = trim(cell);
-  }
-  const auto clock = take_clock(cell);
-  if (!clock) return std::nullopt;
-  time += *clock;
-  cell = trim(cell);
-  if (cell.empty() || is_one_of(cell, {"z", "utc", "gmt"})) return time;
-  if (is_one_of(cell, {"am", "pm"})) {
-    return time - hours(*clock >= hours(12) ? 12 : 0) + hours(same_word(cell, "pm") ? 12 : 0);
-  }
-  const auto zone = parse_zone(cell);
-  if (!zone) return std::nullopt;
-  return time - *zone;
+  if (const auto instant = parse_plain_instant(cell, order)) return instant;
+  const std::optional<std::string> plain = plainer_date(cell);
+  return plain ? parse_plain_instant(*plain, order) : std::nullopt;
 }
 
 DateStyle::DateStyle(std::span<const std::string_view> cells) {

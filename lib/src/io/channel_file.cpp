@@ -111,10 +111,10 @@ void ChannelFile::settle_pauses(Gaps gaps) {
     recorded += static_cast<double>(stretch.frames);
   }
   if (pauses == 0) return;
-  if (gaps == Gaps::close) epoch.reset();
-  notes.push_back(fmt::format(
-      "the recording has {}, {}", counted(pauses, "pause"),
-      gaps == Gaps::close ? "closed up: its times count only what was recorded" : "read as missing samples"));
+  const std::string told = "the recording has " + counted(pauses, "pause");
+  if (gaps == Gaps::keep) return caution("pauses", told + ", read as missing samples");
+  epoch.reset();
+  notes.push_back(told + ", closed up: its times count only what was recorded");
 }
 
 std::size_t ChannelFile::first_of(const Stretch& stretch, std::size_t per_frame) const {

@@ -25,9 +25,10 @@ std::filesystem::path existing_form(std::filesystem::path path) {
 
 }  // namespace
 
-std::unique_ptr<Input> open_header(const std::filesystem::path& path) {
-  const std::filesystem::path found = existing_form(path);
+std::unique_ptr<Input> open_header(const Input& input, const std::filesystem::path& name) {
+  const std::filesystem::path found = existing_form(input.location().parent_path() / name);
   if (found.empty()) return nullptr;
+  input.companions.push_back(found);
   auto header = std::make_unique<Input>(found);
   header->unpack();
   return header;
@@ -74,6 +75,7 @@ std::shared_ptr<Input> Companions::find(std::string_view name) const {
   if (std::mismatch(folder_.begin(), folder_.end(), real.begin(), real.end()).first != folder_.end()) {
     leads_outside(name);
   }
+  given_->companions.push_back(real);
   auto input = std::make_shared<Input>(real);
   // Bare samples can start as gzip does.
   if (same_word(found.extension().string(), ".gz")) input->unpack();

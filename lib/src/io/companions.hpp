@@ -11,8 +11,8 @@
 // Recordings that are a header and the files beside it.
 namespace clrecur::io {
 
-/// The header at `path`, or at `path` with ".gz"; null if there is none.
-std::unique_ptr<Input> open_header(const std::filesystem::path& path);
+/// The header beside `input` that has this name, or that with ".gz"; null if there is none.
+std::unique_ptr<Input> open_header(const Input& input, const std::filesystem::path& name);
 
 /// The lines of a header, trimmed. Throws InputError if it is too large to be one.
 std::vector<std::string_view> header_lines(Input& header);

@@ -7,6 +7,7 @@
 #include "base/arithmetic.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/io/time.hpp"
+#include "io/date_forms.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
@@ -112,6 +113,8 @@ double digits_start(double digits) {
 }
 
 bool is_time_of_day(std::string_view instant) {
+  const std::optional<std::string> plain = plainer_date(instant);
+  if (plain) instant = *plain;
   return contains(instant, ':') && instant.find(':') == instant.find_first_not_of("0123456789");
 }
 

@@ -85,6 +85,7 @@ FrameLayout lay_out_frame(std::span<const FrameColumn> columns, std::size_t rows
     // Times of day are not dates in January 1970.
     constexpr double longest_clock = 10 * day_seconds;
     layout.dated = columns[layout.time_column].dated || time->kind == TimeKind::date_parts ||
+                   grid.is_unpacked ||
                    (time->kind == TimeKind::date && std::abs(grid.times.front()) > longest_clock);
     const bool known =
         std::isfinite(grid.times.front() + grid.times.back()) && values[layout.time_column].is_certain();

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 #include "clrecur/error.hpp"
@@ -16,18 +17,25 @@
 namespace clrecur::io {
 namespace {
 
-/// Gives rows with no time one between their neighbours'. False if the first or the last has none.
+/// Gives rows with no time one in line with the nearest two that have one. False if no two have.
 bool bridge_missing_times(std::vector<double>& times) {
-  if (!std::isfinite(times.front()) || !std::isfinite(times.back())) return false;
-  for (std::size_t known = 0, k = 1; k < times.size(); ++k) {
+  std::optional<std::size_t> earlier;
+  std::optional<std::size_t> later;
+  const auto fill = [&](std::size_t first, std::size_t end) {
+    const auto rows = static_cast<double>(*later - *earlier);
+    for (std::size_t i = first; i < end; ++i)
+      times[i] = std::lerp(times[*earlier], times[*later],
+                           (static_cast<double>(i) - static_cast<double>(*earlier)) / rows);
+  };
+  for (std::size_t k = 0; k < times.size(); ++k) {
     if (!std::isfinite(times[k])) continue;
-    for (std::size_t i = known + 1; i < k; ++i) {
-      times[i] =
-          std::lerp(times[known], times[k], static_cast<double>(i - known) / static_cast<double>(k - known));
-    }
-    known = k;
+    const bool is_second = later && !earlier;
+    earlier = std::exchange(later, k);
+    if (is_second) fill(0, *earlier);
+    if (earlier) fill(*earlier + 1, k);
   }
-  return true;
+  if (earlier) fill(*later + 1, times.size());
+  return earlier.has_value();
 }
 
 /// Lets a time of day run on past midnight, and a counter of bits past its overflow.
@@ -89,8 +97,11 @@ struct Steps {
   Steps(const std::vector<double>& places, double usual, bool may_repeat) {
     const double per_step = 1 / usual;
     double stray = 0;
+    const auto step_to = [&](std::size_t k) {
+      return k > 0 && k < places.size() ? (places[k] - places[k - 1]) * per_step : 1;
+    };
     for (std::size_t k = 1; k < places.size(); ++k) {
-      const double step = (places[k] - places[k - 1]) * per_step;
+      const double step = step_to(k);
       if (std::abs(step - 1) <= 0.4) {
         ++regular;
         squares += (step - 1) * (step - 1);
@@ -100,7 +111,7 @@ struct Steps {
       }
       stray = 0;
       if (step >= 1.6) {
-        add_long(k, step, k + 1 < places.size() ? (places[k + 1] - places[k]) * per_step : 1);
+        add_long(k, step, step_to(k - 1), step_to(k + 1));
         continue;
       }
       ++(step < 0 ? backward : odd);
@@ -108,29 +119,43 @@ struct Steps {
     }
   }
 
-  void add_long(std::size_t row, double step, double next) {
+  void add_long(std::size_t row, double step, double previous, double next) {
     multiples = multiples && std::abs(step - std::round(step)) < 0.02;
-    // A late sample is followed by a short step.
-    const double size = std::round(step + (next < 0.6 ? next - 1 : 0)) - 1;
+    // A late sample is followed by a short step, and a time that is too early comes after a backward one.
+    const double size =
+        std::round(step + (next < 0.6 ? next - 1 : 0) + (previous < 0 ? previous - 1 : 0)) - 1;
     if (size >= 1) holes.push_back({row, static_cast<std::size_t>(std::min(size, 1e12))});
   }
 
   /// A clock keeps to its grid or steps exactly. Heartbeats and other events do neither.
   [[nodiscard]] bool are_even(std::size_t count) const {
     const bool exact = squares < 0.02 * 0.02 * static_cast<double>(regular);
-    if (backward > 0 || odd * 50 > count || regular < 2) return false;
+    if ((backward + odd) * 50 > count || regular < 2) return false;
     return regular * 2 >= count ? exact || drift <= 1 : exact && multiples && regular * 4 >= count;
   }
 
-  /// Steps of 1/60 with two decimals are 0.01 and 0.02, in a pattern that lost rows do not have.
-  [[nodiscard]] bool are_rounded(double usual) const {
+  /// Steps of 1/60 with two decimals are 0.01 and 0.02, in a pattern that lost rows do not have. For such
+  /// times, this keeps only the holes that rounding does not explain, and gives the rows from one long step
+  /// to the next.
+  std::optional<double> undo_rounding(double usual, std::size_t count) {
     const double digits = std::log10(std::abs(usual));
-    if (holes.size() < 4 || digits > -0.5 || std::abs(digits - std::round(digits)) > 1e-3) return false;
-    const auto spacing = [&](std::size_t k) { return static_cast<double>(holes[k].row - holes[k - 1].row); };
-    for (std::size_t k = 1; k < holes.size(); ++k) {
-      if (holes[k].size > 1 || std::abs(spacing(k) - spacing(1)) > 2) return false;
+    if (std::abs(digits - std::round(digits)) > 1e-3) return std::nullopt;
+    std::vector<double> rows;
+    for (const Hole& hole : holes) {
+      if (hole.size == 1) rows.push_back(static_cast<double>(hole.row));
     }
-    return true;
+    if (rows.size() < 4 || (holes.size() - rows.size()) * 10 > rows.size() + 10) return std::nullopt;
+    const double period = (rows.back() - rows.front()) / static_cast<double>(rows.size() - 1);
+    std::size_t off = 0;
+    for (std::size_t k = 1; k < rows.size(); ++k)
+      off += std::abs(rows[k] - rows[k - 1] - period) > 1 + 0.02 * period ? 1 : 0;
+    const double margin = std::max(rows.front(), static_cast<double>(count) - rows.back());
+    if (off > 2 * (holes.size() - rows.size()) || margin > period + 2) return std::nullopt;
+    std::erase_if(holes, [](const Hole& hole) { return hole.size == 1; });
+    for (Hole& hole : holes)
+      hole.size =
+          std::max<std::size_t>(std::llround(static_cast<double>(hole.size + 1) / (1 + 1 / period)), 2) - 1;
+    return period;
   }
 };
 
@@ -225,6 +250,10 @@ std::vector<double> Grid::take_times(const SampleRange& range, std::size_t count
 Grid find_grid(std::vector<double> times, TimeKind kind, const ReadOptions& options, Recording& recording) {
   Grid grid{.times = std::move(times)};
   if (grid.times.size() < 2 || !bridge_missing_times(grid.times)) return grid;
+  if (auto hours = kind == TimeKind::number ? dates_with_hours(grid.times) : std::nullopt) {
+    grid = {.times = std::move(*hours), .is_unpacked = true};
+    kind = TimeKind::date;
+  }
   unwrap(grid.times, kind);
   const bool dated = kind == TimeKind::date || kind == TimeKind::date_parts;
   const std::optional<Scale> scale = dated ? scale_of_dates(grid.times) : scale_of_numbers(grid.times);
@@ -236,8 +265,15 @@ Grid find_grid(std::vector<double> times, TimeKind kind, const ReadOptions& opti
   }
 
   Steps steps(places, usual, kind == TimeKind::counter);
-  if (steps.are_rounded(usual)) return grid;
-  if (steps.are_even(places.size() - 1)) {
+  const bool may_be_rounded = !scale && kind != TimeKind::counter && kind != TimeKind::row_number;
+  const auto period = may_be_rounded ? steps.undo_rounding(usual, places.size() - 1) : std::nullopt;
+  if (period > 10) {
+    add_caution(recording, "irregular-times",
+                fmt::format("time takes a double step every {:.0f} rows; this is read as the rounding of a "
+                            "rate, and not as absent rows",
+                            *period));
+  }
+  if (period || steps.are_even(places.size() - 1)) {
     grid.holes = std::move(steps.holes);
   } else if (!steps.holes.empty()) {
     steps.first_jump = std::min(steps.jumps > 0 ? steps.first_jump : places.size(), steps.holes.front().row);
@@ -251,9 +287,8 @@ Grid find_grid(std::vector<double> times, TimeKind kind, const ReadOptions& opti
   }
   const std::vector<Hole> whole = grid.holes;
   place_holes(grid.holes, SampleRange::parse(options.samples).end);
-  if (grid.holes.empty() || !tell_of_holes(grid, kind, options, recording))
-    return {.times = std::move(grid.times)};
-  add_times_of_holes(grid, whole, scale);
+  if (!grid.holes.empty() && !tell_of_holes(grid, kind, options, recording)) grid.holes.clear();
+  if (!grid.holes.empty()) add_times_of_holes(grid, whole, scale);
   return grid;
 }
 

@@ -24,6 +24,8 @@ struct Grid {
   std::vector<Hole> holes;
   /// One for each sample, up to the last one that the options select.
   std::vector<double> times;
+  /// Whether they are the dates that numbers such as 2024013123 spelled.
+  bool is_unpacked = false;
 
   [[nodiscard]] std::size_t absent() const {
     return holes.empty() ? 0 : holes.back().first_sample + holes.back().size - holes.back().row;
@@ -42,7 +44,7 @@ double time_of_row(const TimeColumns& source, const Value& value) {
   if (source.columns.size() == 1) return value(source.columns[0]);
   std::array<double, 6> parts{};
   for (std::size_t k = 0; k < source.columns.size(); ++k) parts[k] = value(source.columns[k]);
-  if (source.kind == TimeKind::date_parts) return date_of(std::span(parts).first(source.columns.size()));
+  if (source.kind == TimeKind::date_parts) return source.date(std::span(parts).first(source.columns.size()));
   // Two full dates are a start and an end.
   const auto is_clock = [](double time) { return time >= 0 && time <= day_seconds; };
   return is_clock(parts[0]) || is_clock(parts[1]) ? parts[0] + parts[1] : parts[0];

@@ -72,6 +72,20 @@ void gunzip(Input& input, const Take& take) {
   }
 }
 
+/// A run that was killed has left its copy behind.
+void remove_old_copies(const fs::path& parent) {
+  const auto old = fs::file_time_type::clock::now() - std::chrono::hours(24);
+  std::error_code error;
+  for (fs::directory_iterator entry(parent, error); entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    const bool is_ours =
+        name.size() == 16 && name.starts_with("clrecur-") && fs::is_directory(entry->symlink_status(error));
+    if (is_ours && entry->last_write_time(error) < old && fs::remove(entry->path() / "input", error))
+      fs::remove(entry->path(), error);
+  }
+}
+
 }  // namespace
 
 std::string without_gz(std::string name) {
@@ -180,6 +194,7 @@ std::string Input::path() {
   if (!path_.empty()) return path_.string();
   std::error_code error;
   const fs::path parent = fs::temp_directory_path(error);
+  remove_old_copies(parent);
   const fs::path folder = parent / fmt::format("clrecur-{:08x}", std::random_device{}());
   if (error || !fs::create_directory(folder, error)) {
     throw FileError(fmt::format("cannot make a temporary copy of {}: {}", name_, error.message()));

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clrecur::io {
 
@@ -41,6 +42,9 @@ class Input {
   std::string take_bytes() &&;
   /// For libraries that open files by name. What is not a regular file is copied to a temporary one.
   std::string path();
+
+  /// The other files of its recording, as far as they have been opened.
+  mutable std::vector<std::filesystem::path> companions;
 
  private:
   void load(std::FILE* file);

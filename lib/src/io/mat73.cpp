@@ -110,7 +110,7 @@ class Mat73File : public ArrayFile {
                 matlab_shape_of(dataset),
                 true};
     const std::size_t count = std::min(element_count(array.shape).value_or(SIZE_MAX), SIZE_MAX / 16);
-    check_unpacked_size(count * std::clamp<std::size_t>(H5Tget_size(stored), 1, 8), size_);
+    check_unpacked_size(count * size_of(array.type), size_);
     loaded_.resize(count * size_of(array.type));
     hdf5_checked(H5Dread(dataset, is_single ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL,
                          H5P_DEFAULT, loaded_.data()));

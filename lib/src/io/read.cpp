@@ -92,4 +92,18 @@ FileFormat detect_format(const std::filesystem::path& path, const ReadOptions& o
   return read_naming(Input(path), [&](Input& input) { return choose_format(input, options); });
 }
 
+std::vector<std::filesystem::path> companion_files(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  try {
+    Input input(path);
+    const FileFormat format = choose_format(input, {});
+    if (format == FileFormat::wfdb || format == FileFormat::brainvision)
+      open_channels(input, format, Gaps::keep);
+    return input.companions;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 }  // namespace clrecur::io

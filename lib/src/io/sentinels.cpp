@@ -48,9 +48,10 @@ Extent extent_of(const Strided& channel, Extent bounds = {-base::infinity, base:
   return extent;
 }
 
-/// The fill values of NetCDF and its like.
+/// The fill values of NetCDF and its like, and a logger's -7999.
 bool is_fill_value(double value) {
-  return (std::abs(value) >= 0.99e20 && std::abs(value) < 1e39) || value == -32768 || value == -32767;
+  return (std::abs(value) >= 0.99e20 && std::abs(value) < 1e39) || value == -32768 || value == -32767 ||
+         (value < -999 && value > -9999 && std::fmod(value, 1000) == -999);
 }
 
 bool is_customary(double value) { return is_all_nines(value) || is_fill_value(value); }
@@ -113,7 +114,7 @@ class MinusOne {
       ++leaps_;
       leap_sum_ += high - low;
       highest_neighbour_ = std::max(highest_neighbour_, high);
-    } else {
+    } else if (low < high) {
       ++steps_;
       step_sum_ += high - low;
       largest_step_ = std::max(largest_step_, high - low);
@@ -156,8 +157,9 @@ void clean_channel(const Strided& channel, Findings& findings) {
     }
     others = extent_of(channel, bounds);
   }
-  // Beside one other level, such a number is the second level of a pulse.
-  if (!(others.lowest < others.highest)) return;
+  // Beside one other level, such a number is the second level of a pulse, unless it is like -9999.
+  if (!(others.lowest < others.highest))
+    std::erase_if(suspects, [](double value) { return value > -999 || is_fill_value(value); });
   const auto remove = [&](double sentinel) {
     findings.removed[sentinel] += channel.count(sentinel);
     channel.remove(sentinel);

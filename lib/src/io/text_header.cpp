@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <optional>
 #include <set>
 
@@ -20,9 +21,9 @@ bool is_ruler(std::string_view line) {
 bool is_unit(std::string_view cell) {
   return cell.starts_with('(') || cell.starts_with('[') || cell.starts_with("\u00B0") ||
          cell.starts_with("\u00B5") ||
-         is_one_of(cell, {"-",   "s",    "ms",   "sec",  "min",   "mv",      "uv",   "hz",   "mm",
-                          "cm",  "m/s",  "kg",   "%",    "pa",    "hpa",     "kpa",  "bpm",  "db",
-                          "deg", "degc", "mmhg", "a.u.", "volts", "seconds", "unit", "units"});
+         is_one_of(cell, {"-",   "s",    "ms",    "sec",  "min",  "mv",    "uv",      "hz",   "mm",
+                          "cm",  "m/s",  "kg",    "%",    "pa",   "hpa",   "kpa",     "bpm",  "db",
+                          "deg", "degc", "deg c", "mmhg", "a.u.", "volts", "seconds", "unit", "units"});
 }
 
 /// What is above the first row.
@@ -114,13 +115,36 @@ bool names_labels(const Cells& cells, const TableShape& shape, const std::vector
     return !is_number(label) && !is_missing_mark(label, true);
   };
   if (has_word(name) && sample.size() > 8 && std::ranges::count_if(sample, has_word) == 1) return true;
-  if (name != "x" && name != "V1" && name != "0") return false;
+  if (name != "x" && name != "V1" && name != "0" && !is_one_of(name, {"word", "token", "label", "category"}))
+    return false;
   const auto is_alike = [&](std::string_view line) {
     const std::string_view label = cells_of(line, shape.delimiter).front();
     return label == name ||
-           (name == "0" ? is_number(label) : label.size() == 1 || (name == "V1" && label == "V2"));
+           (name == "0" ? is_number(label)
+                        : (name.size() < 3 && label.size() == 1) || (name == "V1" && label == "V2"));
   };
   return std::ranges::count_if(sample, is_alike) == 1;
+}
+
+/// pandas heads a lone column with "0", and many a signal starts at 0. That is a sample if the next two go on
+/// from it, and the header if it is unlike all samples in its spelling or its size.
+std::optional<bool> is_zero_header(const TableShape& shape, const std::vector<std::string_view>& sample) {
+  constexpr std::size_t fewest_samples = 8;
+  std::vector<double> values;
+  bool pads_with_zeros = false;
+  for (const std::string_view line : std::span(sample).subspan(1)) {
+    const std::string_view cell = trim(line);
+    const std::optional<double> value = shape.columns.front().parse(cell);
+    if (!value) continue;
+    if (!contains(cell, '.') && !contains(cell, 'e')) return false;
+    values.push_back(*value);
+    pads_with_zeros = pads_with_zeros || (cell.ends_with('0') && !contains(cell, 'e'));
+  }
+  if (values.size() < fewest_samples || std::abs(values[1] - 2 * values[0]) <= 0.5 * std::abs(values[0]))
+    return false;
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  if (pads_with_zeros || std::max(lowest, -highest) > (highest - lowest) / 2) return true;
+  return std::nullopt;
 }
 
 /// Whether the first row, which would pass for data, is the header.
@@ -137,11 +161,17 @@ bool first_row_is_header(LineReader lines, const TableShape& shape,
   // R and pandas give no name to the row numbers beside words.
   if (shape.lead == 0 && shape.width() > 1 && has_no_samples(cells, shape) && is_value(below.front()))
     return true;
-  if (!counts_up(cells)) return false;
-  if (cells.front().empty()) return !below.front().empty() && (cells[1] == "0" || cells.size() > 3);
-  const auto has_fraction = [](std::string_view cell) { return contains(cell, '.') || contains(cell, ','); };
-  if (std::none_of(below.begin(), below.end(), has_fraction)) return false;
-  if (cells.size() > 3 && std::all_of(below.begin() + 1, below.end(), has_fraction)) return true;
+  if (first.text == "0" && shape.width() == 1) {
+    if (const std::optional<bool> is_header = is_zero_header(shape, sample)) return *is_header;
+  } else {
+    if (!counts_up(cells)) return false;
+    if (cells.front().empty()) return !below.front().empty() && (cells[1] == "0" || cells.size() > 3);
+    const auto has_fraction = [](std::string_view cell) {
+      return contains(cell, '.') || contains(cell, ',');
+    };
+    if (std::none_of(below.begin(), below.end(), has_fraction)) return false;
+    if (cells.size() > 3 && std::all_of(below.begin() + 1, below.end(), has_fraction)) return true;
+  }
   add_caution(recording, "possible-header",
               fmt::format("line {}, {}, is read as samples; if it names the columns, pass ", first.number,
                           excerpt(first.text)) +

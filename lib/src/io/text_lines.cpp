@@ -96,7 +96,8 @@ std::size_t split_plain_line(std::string_view text, char delimiter, Cells& cells
       if (*stop == '#' || stop != start) return nowhere;
       stop = find_stop(stop + 1, end, '"');
       while (stop != end && *stop == ' ') stop = find_stop(stop + 1, end, '"');
-      if (stop == end || *stop != '"' || !parts(++stop)) return nowhere;
+      if (stop == end || *stop != '"' || !parts(stop + 1)) return nowhere;
+      ++stop;
       quotes = 1;
     }
     if (stop != start || delimiter != ' ') {

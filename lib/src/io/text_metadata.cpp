@@ -36,7 +36,7 @@ bool is_no_sample(const TopRow& row, const TopRow& below, const Trend& samples) 
   const double distance = (row.value - samples.highest) / (samples.highest - samples.lowest);
   if (!(row.value > 0 && row.value < 1e19) || is_all_nines(row.value)) return false;
   const bool looks_counted = row.value == std::floor(row.value) && row.decimals != below.decimals;
-  return distance > (looks_counted && !samples.whole ? 20 : 1000) && (looks_counted || row.value >= 1e9);
+  return distance > (looks_counted && !samples.whole ? 5 : 1000) && (looks_counted || row.value >= 1e9);
 }
 
 /// Such as "1700000000.000" and "64.000", where that is no way to write a sample.

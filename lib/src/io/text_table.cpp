@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "base/arithmetic.hpp"
@@ -95,6 +96,10 @@ class TimeColumn {
 
   [[nodiscard]] TimeKind kind() const { return source_.kind; }
   [[nodiscard]] const std::vector<std::size_t>& columns() const { return source_.columns; }
+  [[nodiscard]] double date(std::span<const double> parts) const { return source_.date(parts); }
+  [[nodiscard]] bool is_absent(const Cells& cells) const {
+    return cell_at(cells, source_.columns[0]).empty();
+  }
 
   [[nodiscard]] double time_of(const Cells& cells) const {
     return time_of_row(source_, [&](std::size_t c) {
@@ -117,9 +122,12 @@ class TimeColumn {
         std::ranges::any_of(source_.columns, [&](std::size_t c) { return contains(cell_at(cells, c), ':'); });
   }
 
-  void apply(Recording& recording, std::vector<double> times) {
+  void apply(Recording& recording, std::vector<double> times, bool is_unpacked) {
     if (!source_.is_axis) return;
-    if (source_.kind == TimeKind::date || source_.kind == TimeKind::date_parts) {
+    // The first row may be absent, or have no time.
+    if (is_unpacked || (std::isnan(origin_.seconds) && !times.empty()))
+      origin_ = {times.front(), is_unpacked || std::fmod(times.back() - times.front(), day_seconds) != 0};
+    if (is_unpacked || source_.kind == TimeKind::date || source_.kind == TimeKind::date_parts) {
       set_dates(recording, std::move(times), origin_);
     } else {
       set_times(recording, std::move(times), std::move(name_));
@@ -159,7 +167,11 @@ class TableReader {
         double_spaced_(columns_.size() == 1 && is_double_spaced(rows_)),
         has_axis_(std::ranges::count(columns_, Role::axis, &Column::role) > 0) {
     auto source = find_time_columns(columns_, chosen_, peek_into_sample(sample_, table.shape));
-    if (!source) return;
+    if (!source) {
+      doubt_unread_times();
+      return;
+    }
+    doubt_left_out(source->columns.front());
     // Flattened cells divide a row's time evenly only if none is left out, or they are a year's months.
     if (options.flatten && chosen_.size() + source->columns.size() != columns_.size()) {
       const Trend years(peek_into_sample(sample_, table.shape)(source->columns.front()));
@@ -186,6 +198,44 @@ class TableReader {
   }
 
  private:
+  void doubt_unread_times() {
+    for (std::size_t c = 0; c < columns_.size() && !options_.sampling_rate && !has_axis_; ++c) {
+      const bool holds_words = table_.shape.columns[c].kind == CellKind::word && !sample_.empty();
+      if (!holds_words || !names_time(columns_[c].name) || std::ranges::count(chosen_, c) > 0) continue;
+      add_caution(recording_, "unread-times",
+                  fmt::format("times such as {} are not understood, so absent rows are not found and series "
+                              "are not aligned: write them as 2024-01-31 12:30:00",
+                              excerpt(cell_at(sample_.back(), c))));
+      return;
+    }
+  }
+
+  /// A running total rises as the times of events do.
+  void doubt_left_out(std::size_t c) {
+    const Column& column = columns_[c];
+    const bool is_unasked = trim(options_.column).empty() || same_word(trim(options_.column), "all");
+    if (!is_unasked || column.name.empty() || column.dated || suggests_axis(column.name)) return;
+    const Trend trend(peek_into_sample(sample_, table_.shape)(c));
+    if (trend.even >= 0.45 || trend.repeats() || trend.lowest >= 1e9) return;
+    add_caution(recording_, "column-left-out",
+                describe_column(columns_, c) +
+                    " rises as a time does, and is left out; to keep it, name it with " + mention("column"));
+  }
+
+  /// Where all others have a time, the few rows at the end that have none hold totals or the like.
+  [[nodiscard]] bool is_summary(const Row& row, const RowReader& below) const {
+    constexpr std::ptrdiff_t most_rows = 4;
+    if (!time_ || !time_->is_absent(row.cells)) return false;
+    RowReader ahead = below;
+    std::ptrdiff_t count = 1;
+    for (Row next; ahead.next(next);) {
+      if (!time_->is_absent(next.cells) || ++count > most_rows) return false;
+    }
+    const auto is_untimed = [&](const Cells& cells) { return !cells.empty() && time_->is_absent(cells); };
+    const std::ptrdiff_t untimed = std::ranges::count_if(sample_, is_untimed);
+    return untimed <= most_rows && untimed * 3 < std::ssize(sample_);
+  }
+
   /// Times and values come in one pass, and room for absent rows is made afterwards.
   void read_all() {
     constexpr std::size_t block_values = 2048;
@@ -213,8 +263,8 @@ class TableReader {
     const SampleRange& range = collector_.range();
     if (time_) {
       RowReader ahead = rows_;
-      for (Row row;
-           times_.size() < range.end && ahead.next(row) && (!row.cut_short || has_chosen_cell(row));) {
+      for (Row row; times_.size() < range.end && ahead.next(row) &&
+                    (!row.cut_short || has_chosen_cell(row)) && !is_summary(row, ahead);) {
         add_time(row);
       }
       grid_ = find_grid(std::move(times_), time_->kind(), options_, recording_);
@@ -232,6 +282,11 @@ class TableReader {
   /// Deals with what stands above a row. False if it belongs to the footer.
   bool start_row(const Row& row) {
     if (row.cut_short && !accept_short_row(row)) return false;
+    if (is_summary(row, rows_)) {
+      recording_.notes.push_back(
+          fmt::format("skipped line {}, {}, which has no time", row.line.number, excerpt(row.line.text)));
+      return false;
+    }
     comments_.add(row.comments_before, row.line.number);
     headers_.add(row.after_header ? 1 : 0, row.line.number);
     add_empty_lines(row);
@@ -257,7 +312,7 @@ class TableReader {
       const std::span<const double> row = block.subspan(k * width, width);
       for (const double value : row.first(chosen_.size())) static_cast<void>(collector_.add(value));
       if (!time_) continue;
-      times_.push_back(width == chosen_.size() + 1 ? row.back() : date_of(row.subspan(chosen_.size())));
+      times_.push_back(width == chosen_.size() + 1 ? row.back() : time_->date(row.subspan(chosen_.size())));
     }
     count_ += rows;
   }
@@ -325,6 +380,22 @@ class TableReader {
     }
   }
 
+  /// A word such as "#a" that recurs among labels may be one.
+  void refuse_marked_labels() const {
+    std::set<std::string_view> seen;
+    LineReader lines = table_.lines;
+    for (Line line; lines.next(line);) {
+      const std::string_view text = trim(line.text);
+      if (!is_comment(text) || contains(text, ' ') || std::ranges::none_of(text, is_letter) ||
+          seen.insert(text).second)
+        continue;
+      throw InputError(
+          fmt::format("line {}, {}, may be a comment or a label: put such labels in double quotes, or such "
+                      "comments after '# '",
+                      line.number, excerpt(text)));
+    }
+  }
+
   void note_lines_between_rows() {
     const auto note_skipped = [&](const Between& lines, std::string_view what) {
       if (lines.count == 0) return;
@@ -333,6 +404,7 @@ class TableReader {
       // Times would show whether samples were left out there.
       time_ ? recording_.notes.push_back(text) : add_caution(recording_, "joined-rows", text);
     };
+    if (comments_.count > 1 && !table_.shape.lead) refuse_marked_labels();
     note_skipped(comments_, "comment");
     note_skipped(headers_, "repeated header");
     if (spacing_lines_ > 0)
@@ -348,10 +420,11 @@ class TableReader {
 
   void set_time_axis(std::size_t rows_read) {
     if (!options_.flatten) {
-      time_->apply(recording_, grid_.take_times(collector_.range(), recording_.length()));
+      time_->apply(recording_, grid_.take_times(collector_.range(), recording_.length()), grid_.is_unpacked);
       return;
     }
-    time_->apply(recording_, grid_.take_times({}, std::min(rows_read + grid_.absent(), grid_.times.size())));
+    time_->apply(recording_, grid_.take_times({}, std::min(rows_read + grid_.absent(), grid_.times.size())),
+                 grid_.is_unpacked);
     recording_.times.clear();
     if (recording_.sampling_rate) {
       set_sampling_rate(recording_, *recording_.sampling_rate * static_cast<double>(chosen_.size()),

@@ -129,10 +129,12 @@ std::optional<Timeline::Spacing> Timeline::measured_spacing() const {
   const double first = seconds(0);
   const double mean = (seconds(length_ - 1) - first) / static_cast<double>(length_ - 1);
   if (!std::isnormal(mean) || mean < 0) return std::nullopt;
-  bool is_even = true;
-  for (std::size_t k = 1; is_even && k < length_; ++k)
-    is_even = std::abs(seconds(k) - first - static_cast<double>(k) * mean) <= 0.2 * mean;
-  if (is_even) return Spacing{mean, true};
+  // A clock's rounding and jitter do not add up, as the intervals of events do. Weekends are neither.
+  const double tolerance = length_ >= 100 && !(has_dates() && mean > day_seconds / 2) ? 1 : 0.2;
+  double stray = 0;
+  for (std::size_t k = 1; stray <= tolerance && k < length_; ++k)
+    stray = std::max(stray, std::abs((seconds(k) - first) / mean - static_cast<double>(k)));
+  if (stray <= tolerance) return Spacing{mean, true, stray};
 
   std::vector<double> steps;
   const std::size_t count = std::min(length_ - 1, probed_places);
@@ -170,7 +172,7 @@ Timeline::Spacing Timeline::known_spacing(const Message& option) const {
 
 std::size_t Timeline::count(double duration, const Message& option) const {
   constexpr double most = 1e15;
-  const auto [step, is_even] = known_spacing(option);
+  const auto [step, is_even, stray] = known_spacing(option);
   // Half a sample goes upward, whatever the last digit of the rate.
   auto nearest = static_cast<std::size_t>(std::min(duration / step + 0.500001, most));
   const std::size_t starts = is_even || nearest == 0 ? 0 : first_from(seconds(length_ - 1) - duration);

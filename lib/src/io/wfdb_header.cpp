@@ -133,7 +133,7 @@ std::unique_ptr<Input> find_wfdb_header(const Input& input) {
   const std::string name = plain_name(input).string();
   // The signal files of the record "a" have names such as "a.dat", "a_1.dat" and "ae.dat".
   for (std::string record = plain_name(input).stem().string(); !record.empty(); record.pop_back()) {
-    std::unique_ptr<Input> header = open_header(input.location().parent_path() / (record + ".hea"));
+    std::unique_ptr<Input> header = open_header(input, record + ".hea");
     if (!header) continue;
     const std::vector<std::string_view> lines = header_lines(*header);
     for (std::size_t k = 1; k < lines.size(); ++k) {

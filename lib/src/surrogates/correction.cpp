@@ -42,7 +42,7 @@ class Yardstick {
  private:
   // From the outermost value inwards. A measure that seldom leaves its median has its usual leap as the unit.
   template <class Iterator>
-  [[nodiscard]] double unit_from(Iterator first, Iterator end) const {
+  [[nodiscard]] double unit_from(const Iterator& first, const Iterator& end) const {
     const std::ptrdiff_t beyond = std::find(first, end, median_) - first;
     return std::abs(first[std::min(std::max<std::ptrdiff_t>((end - first) / 20, 1), beyond / 2)] - median_);
   }

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "clrecur/io/read.hpp"
 #include "clrecur/printable.hpp"
 #include "common/system.hpp"
 
@@ -20,9 +21,13 @@ namespace fs = std::filesystem;
 constexpr std::size_t flush_bytes = std::size_t{1} << 16;
 
 void refuse_if_input(const fs::path& output, const std::vector<std::string>& inputs) {
+  std::error_code ignored;
+  if (!fs::exists(output, ignored)) return;
+  const auto is_output = [&](const fs::path& file) { return fs::equivalent(output, file, ignored); };
   for (const std::string& input : inputs) {
-    std::error_code ignored;
-    if (fs::equivalent(output, input == standard_stream ? "/dev/stdin" : input, ignored)) {
+    if (input == standard_stream
+            ? is_output("/dev/stdin")
+            : is_output(input) || std::ranges::any_of(io::companion_files(input), is_output)) {
       throw OptionError(fmt::format("{} is an input, and would be overwritten", output.string()));
     }
   }

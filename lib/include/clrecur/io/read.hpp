@@ -207,6 +207,10 @@ CLRECUR_API TextColumns parse_columns(std::string_view bytes, const ReadOptions&
 /// The format as which read_recording() takes a file.
 CLRECUR_API FileFormat detect_format(const std::filesystem::path& path, const ReadOptions& options = {});
 
+/// The other files that read_recording() opens for a WFDB or BrainVision recording. It throws nothing for a
+/// file that cannot be read.
+CLRECUR_API std::vector<std::filesystem::path> companion_files(const std::filesystem::path& path);
+
 /// Whether this build has the library that the format needs.
 CLRECUR_API bool is_available(FileFormat format);
 

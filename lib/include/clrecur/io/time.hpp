@@ -67,6 +67,7 @@ class CLRECUR_API Timeline {
   struct Spacing {
     double step = 0;  ///< the usual one, in the unit of seconds()
     bool is_even = false;
+    double stray = 0;  ///< of even times: the most steps that rounding or jitter has moved one
   };
   /// Unset if there is no time axis.
   [[nodiscard]] std::optional<Spacing> spacing() const;
