@@ -7,7 +7,9 @@ export POCL_SIGFPE_HANDLER=0
 export CLRECUR_CACHE_DIR=$work/kernels/clrecur
 export POCL_CACHE_DIR=$work/kernels/pocl
 export CLRECUR_DEVICE=${CLRECUR_DEVICE:-cpu}
+# With no bytecode there, each start of Python would compile the standard library and NumPy anew.
 export PYTHONPYCACHEPREFIX=$work/pycache
+unset PYTHONDONTWRITEBYTECODE
 [[ -z ${CLRECUR_TEST_DATA:-} ]] || CLRECUR_TEST_DATA=$(realpath "$CLRECUR_TEST_DATA")
 
 scratch=$(realpath "$(mktemp -d)")

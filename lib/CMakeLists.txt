@@ -25,7 +25,8 @@ target_include_directories(clrecur SYSTEM PRIVATE
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS CLRECUR_VERSION="${PROJECT_VERSION}")
 # The host's inner loops are optimised in every build: without inlining, vectors are slower than plain code.
 # The compiler's own vectors only slow them. Highway includes each file several times, so they stay out of unity files.
-set_source_files_properties(src/recurrence/host/kernels.cpp src/embedding/block_kernels.cpp PROPERTIES
+set_source_files_properties(src/recurrence/host/kernels.cpp src/embedding/block_kernels.cpp src/array/host_sine.cpp
+  PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2;-fno-tree-slp-vectorize>")
 include(${PROJECT_SOURCE_DIR}/cmake/VkFFT.cmake)

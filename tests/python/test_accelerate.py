@@ -1,78 +1,85 @@
+"""A script gives the same answers under clrecur.accelerate."""
+
 import os
+import pickle
 import subprocess
 import sys
-import textwrap
+from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import pytest
 from array_support import assert_same
 
-import clrecur
-from clrecur._numpy_stand_in import Accelerator
+from clrecur._accelerator import Race
 
-SCRIPT = """
-    import pickle, sys
-    import numpy as np
-    from numpy.random import default_rng
-    from helper import tone
-
-    rng = default_rng(3)
-    np.random.seed(4)
-    t = np.arange(3000) / 100
-    x = tone(3000) + rng.normal(size=3000) + np.random.rand(3000) * t
-    assert isinstance(x, np.ndarray) and isinstance(rng, np.random.Generator)
-
-    same = np.asarray(x)
-    same -= x.mean()
-    smooth = np.zeros(3000)
-    for i in range(1, 3000):
-        smooth[i] = 0.9 * smooth[i - 1] + 0.1 * x[i]
-    rows = np.array(x).reshape(300, 10)
-    rng.shuffle(rows)
-    counts, _ = np.histogram(x, 5)
-    assert type(counts) is np.ndarray and type(x.std()) is np.float64
-    assert pickle.loads(pickle.dumps(np.zeros))(2).tolist() == [0, 0]
-
-    print(sys.argv[1:], __name__, counts, np.abs(np.fft.rfft(x)).argmax(), x[:3].round(6))
-    print(f"{np.median(smooth):.8f} {np.correlate(x, smooth)[0]:.6f} {rows[0].sum():.8f} {x[x > 9].size}")
-    import pandas
-    print(pandas.DataFrame({'t': t, 'x': x})[x > 9].mean().round(6).tolist())
-    print(type(x).__name__, type(tone(3000)).__name__, type(tone(10)).__name__, file=sys.stderr)
-    sys.exit(3)
-"""
+SCRIPTS = Path(__file__).with_name("scripts")
+HEAVY = ("convolve", "correlate", "sort", "argsort", "histogram", "rfft", "irfft", "fft")
 
 
-def python(*words):
-    return subprocess.run([sys.executable, *map(str, words)], capture_output=True, text=True, timeout=120)
+def python(*words, **variables):
+    return subprocess.run(
+        [sys.executable, *map(str, words)],
+        capture_output=True,
+        text=True,
+        timeout=300,
+        env={**os.environ, "CLRECUR_THREADS": "3", **variables},
+    )
 
 
-def test_a_script_prints_what_it_prints_without(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(textwrap.dedent(SCRIPT))
-    (tmp_path / "helper.py").write_text("from numpy import *\ndef tone(n): return sin(linspace(0, 90, n))\n")
-    plain = python(script, "--", "--report")
-    assert (plain.returncode, plain.stderr.split()) == (3, ["ndarray"] * 3)
+def accelerated(device, *words):
+    return python("-m", "clrecur.accelerate", "--device", device, "--min-size", 1, "--report", *words)
 
-    faster = python("-m", "clrecur.accelerate", "--min-size", 1000, "--report", script, "--", "--report")
+
+def test_libraries_that_work_in_place_print_the_same():
+    pytest.importorskip("sklearn")
+    script = SCRIPTS / "libraries.py", "--", "--report"
+    plain, faster = python(*script), accelerated("auto", *script)
+    assert plain.returncode == 3, plain.stderr
     assert (faster.returncode, faster.stdout) == (3, plain.stdout), faster.stderr
-    assert faster.stderr.split()[:3] == ["Array", "Array", "ndarray"]
-    assert "median runs in NumPy" in faster.stderr and "rfft" not in faster.stderr
+    assert "sort ran on threads" in faster.stderr
 
 
-def test_libraries_keep_the_real_numpy(tmp_path):
-    library = tmp_path / "env" / "site-packages"
-    library.mkdir(parents=True)
-    (library / "library.py").write_text(
-        "import numpy\ndef draw(rng): return numpy.ones(50), rng.random(50)\n"
-    )
-    (tmp_path / "script.py").write_text(
-        f"import sys, numpy\nsys.path.append({os.fspath(library)!r})\nimport library\n"
-        "for made in (numpy.ones(50), *library.draw(numpy.random.default_rng())): "
-        "print(type(made).__name__)\n"
-    )
-    done = python("-m", "clrecur.accelerate", "--min-size", 10, tmp_path / "script.py")
-    assert done.stdout.split() == ["Array", "ndarray", "ndarray"], done.stderr
+def outcomes(tmp_path, device, size):
+    """Of each heavy call, without and with acceleration; and the report."""
+    script, files = SCRIPTS / "heavy_calls.py", [tmp_path / "plain", tmp_path / "faster"]
+    runs = python(script, size, files[0]), accelerated(device, script, size, files[1])
+    assert [run.returncode for run in runs] == [0, 0], runs[1].stderr
+    return *(pickle.loads(file.read_bytes()) for file in files), runs[1].stderr
+
+
+def test_threads_change_no_bit_and_no_warning(tmp_path):
+    plain, faster, report = outcomes(tmp_path, "host", 480_000)
+    for name in (*HEAVY, "sin", "power", "arctan2"):
+        assert f"clrecur: {name} ran on threads" in report
+    for call, (arrays, *effects) in plain.items():
+        assert faster[call][1:] == tuple(effects), call
+        assert [each.tobytes() for each in faster[call][0]] == [each.tobytes() for each in arrays], call
+
+
+def test_a_device_changes_only_the_rounding(tmp_path):
+    if (device := os.environ.get("CLRECUR_DEVICE", "cpu")) in ("host", "auto"):
+        pytest.skip("no device is named")
+    plain, faster, report = outcomes(tmp_path, device, 1200)
+    for name in HEAVY:
+        assert f"clrecur: {name} ran on the device" in report
+    for call, (arrays, *effects) in plain.items():
+        assert faster[call][1:] == tuple(effects), call
+        is_rounded = any(name in call for name in ("fft", "convolve", "correlate"))
+        assert_same(faster[call][0], arrays, ulps=50 * is_rounded, scale=40)
+
+
+def test_the_device_is_tried_once_the_host_has_taken_long_and_kept_if_it_is_faster():
+    def sides(host_seconds, device_seconds):
+        race, taken = Race(), ""
+        for _ in range(7):
+            on_device = race.favours_device()
+            builds = 5 * ("d" not in taken)
+            race.add(on_device, device_seconds + builds if on_device else host_seconds)
+            taken += "d" if on_device else "h"
+        return taken
+
+    assert sides(0.01, 0.001) == "hhhhhhh"
+    assert sides(0.9, 0.1) == "hhhdddd"
+    assert sides(0.9, 0.9) == "hhhddhh"
 
 
 @pytest.mark.parametrize(
@@ -85,65 +92,3 @@ def test_libraries_keep_the_real_numpy(tmp_path):
 def test_bad_usage(words, status, message):
     done = python("-m", "clrecur.accelerate", *words)
     assert done.returncode == status and message in done.stderr and "Traceback" not in done.stderr
-
-
-@pytest.fixture
-def stand_in():
-    """The `numpy` that this file would import as an accelerated script."""
-    context = clrecur.Context("host")
-    context._least_array_size = 10
-    return Accelerator(context, os.path.dirname(os.path.realpath(__file__)))._modules["numpy"]
-
-
-def test_masks_stay_with_numpy_beside_pandas(stand_in):
-    x = stand_in.arange(20.0)
-    assert type(x) is clrecur.Array
-    masks = [
-        stand_in.zeros(20, dtype=bool),
-        stand_in.full(20, True),
-        stand_in.ones_like(x, dtype=bool),
-        stand_in.array(x, bool),
-        x.astype(bool),
-    ]
-    for keep in masks:
-        assert type(keep) is np.ndarray
-        keep[3] = not keep[3]
-        assert pd.Series(range(20)).iloc[keep].tolist() == np.flatnonzero(keep).tolist()
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        "np.asarray(m, order='C')",
-        "np.asarray(m, float, 'K')",
-        "np.asarray(m.T, order='C')",
-        "np.asarray(m.T, order='F')",
-        "np.asarray(m, 'float32')",
-        "np.array(m[0], copy=False, ndmin=2)",
-        "np.array(m[:, ::2], copy=None, subok=True)",
-        "np.array(m, ndmin=3)",
-        "np.asarray(a=m)",
-        "np.ascontiguousarray(m[:, ::2])",
-        "np.asfortranarray(m)",
-        "np.asfortranarray(m[1])",
-        "np.require(m, float, ['C', 'W'])",
-    ],
-)
-def test_conversions_share_memory_where_numpys_do(stand_in, call):
-    def changed(module):
-        m = module.arange(60.0).reshape(4, 15)
-        converted = eval(call, {"np": module, "m": m, "__file__": __file__})
-        converted += 1
-        return m, converted
-
-    assert_same(changed(stand_in), changed(np))
-
-
-def test_nditer_refuses_to_write_to_a_copy(stand_in):
-    x = stand_in.arange(20.0)
-    with pytest.raises(TypeError, match="operand 0.*--min-size"):
-        stand_in.nditer(x, op_flags=["readwrite"])
-    doubled = np.zeros(20)
-    for value, result in stand_in.nditer([x, doubled], [], [["readonly"], ["writeonly"]]):
-        result[...] = 2 * value
-    assert_same(doubled, x * 2)

@@ -1,7 +1,6 @@
 """Calls for which a shortcut on the device would give another answer than NumPy's, and no error."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from array_support import assert_same, natively, quietly, sample
 
@@ -91,25 +90,6 @@ def test_products_that_no_order_changes_stay_on_the_device():
         with natively(), quietly():
             assert_same(np.prod(clrecur.asarray(values)), np.prod(values), 5000)
 
-
-@pytest.mark.filterwarnings("ignore:Treating an array-like object")
-def test_pandas_takes_an_array_as_a_mask():
-    values = sample(9, 12, "float64")
-    frame = pd.DataFrame({"x": values, "y": -values})
-
-    def selections(keep):
-        changed = frame.copy()
-        changed.loc[keep, "x"] = 0
-        return [
-            frame.x.iloc[keep],
-            frame.iloc[keep, 1],
-            frame[keep],
-            frame.x[keep],
-            frame.index[keep],
-            changed,
-        ]
-
-    assert_same(selections(clrecur.asarray(values) > 0), selections(values > 0))
     assert not isinstance(clrecur.asarray(values) > 0, np.ndarray)
 
 

@@ -126,7 +126,7 @@ def test_errors_name_the_cause(line, error, words):
 def test_asarray_copies_and_refuses_what_it_cannot_hold():
     values = np.arange(6.0)
     a = clrecur.asarray(values)
-    values[0] = np.asarray(a)[1] = 99
+    values[0] = np.array(a)[1] = a.to_numpy()[2] = 99
     assert a.tolist() == [0, 1, 2, 3, 4, 5]
     assert clrecur.asarray(a) is a and clrecur.asarray(a, "float32").dtype == np.float32
     assert_same(clrecur.asarray(np.arange(3, dtype=">i4")[::-1]), np.array([2, 1, 0], "int32"))

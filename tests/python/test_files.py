@@ -61,3 +61,20 @@ def test_roessler_is_the_commands(command):
     assert clrecur.roessler(50, seed=2).tolist() == [
         float(line) for line in command("generate", "roessler", "--length", 50, "--seed", 2).split()
     ]
+
+
+@pytest.mark.parametrize("threads", ["1", "3"])
+def test_a_long_table_is_read_alike_on_any_number_of_threads(threads, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLRECUR_THREADS", threads)
+    values = np.random.default_rng(1).normal(size=500_000)
+    values[[170_000, 170_001, 420_000]] = np.nan
+    lines = ["time,x", *(f"{k},{value!r}" for k, value in enumerate(values.tolist()))]
+    file = tmp_path / "long.csv"
+    file.write_text("\n".join(lines))
+    recording = clrecur.read(file)
+    assert np.array_equal(recording.values, values, equal_nan=True)
+    assert np.array_equal(recording.times, np.arange(500_000))
+    lines[400_000] += "x"
+    file.write_text("\n".join(lines))
+    with pytest.raises(ValueError, match="line 400001"):
+        clrecur.read(file)

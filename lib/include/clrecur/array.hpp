@@ -46,6 +46,11 @@ class CLRECUR_API Array {
       : Array(context, checked_shape(shape, values.size()), dtype_of<typename Values::value_type>(),
               values.data()) {}
 
+  /// Takes row-major values without a copy, and never writes to them. They must not change while any array
+  /// holds `values`, as results do until they are computed.
+  static Array borrow(const Context& context, const Shape& shape, DType type,
+                      const std::shared_ptr<const void>& values);
+
   /// Takes no memory until it is assigned to. With the shape {}, this is a number of a fixed type.
   static Array full(const Context& context, Shape shape, Scalar value, DType type);
   /// 0, 1, ... up to `count` - 1.
@@ -100,6 +105,8 @@ class CLRECUR_API Array {
   [[nodiscard]] std::shared_ptr<const void> host_values() const;
   /// Writes the values in row-major order. `bytes` must be their size.
   void read(void* values, std::size_t bytes) const;
+  /// The same, but what is still to be computed goes straight there, and is not kept.
+  void compute_into(void* values, std::size_t bytes) const;
   /// Converted to `Value`, which is not bool.
   template <class Value>
   [[nodiscard]] std::vector<Value> to_vector() const {

@@ -14,11 +14,12 @@ import os
 from . import _core, ldpc
 from . import hmm as hmm
 from ._analyses import recurrence_rates, rqa, rqa_batch
-from ._array import Array, asarray
-from ._array_base import float_float
+from ._array import Array, asarray, from_dlpack
+from ._array_base import FuseError, float_float
 from ._context import Context, Device, Placement, devices, last_placement
 from ._embed import EmbedResult, embed
 from ._files import Recording, read, roessler
+from ._fuse import fuse
 from ._log import CautionWarning
 from ._matrix import RecurrencePlot
 from ._options import Joint
@@ -38,6 +39,7 @@ __all__ = [
     "Device",
     "DeviceSamples",
     "EmbedResult",
+    "FuseError",
     "Joint",
     "Placement",
     "Random",
@@ -54,6 +56,8 @@ __all__ = [
     "devices",
     "embed",
     "float_float",
+    "from_dlpack",
+    "fuse",
     "generate",
     "histogram",
     "last_placement",

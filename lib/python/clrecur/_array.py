@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import importlib
 import math
 import operator
-import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,22 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _array_algorithms, _array_shapes  # noqa: F401  (they register their functions)
 from ._array_attributes import Flags, Flat
-from ._array_base import TYPE_CODES, ArrayBase, download, float_float, plain_type, type_code, upload
+from ._array_base import (
+    TYPE_CODES,
+    ArrayBase,
+    download,
+    float_float,
+    following,
+    plain_type,
+    refuse_in_trace,
+    type_code,
+    upload,
+)
 from ._array_fallback import fall_back
 from ._array_functions import apply_function, imaginary_part, real_part
 from ._array_index import get_item, set_item
 from ._array_ufuncs import apply_ufunc
-from ._context import DeviceLike, context_for
+from ._context import Context, DeviceLike, context_for
 
 _Binary = Callable[["Array", Any], Any]
 
@@ -78,7 +89,7 @@ class Array(ArrayBase):
     """An N-dimensional array that asarray() makes, and that NumPy's operators and functions work on.
 
     Elementwise work is put off until a value is needed, and then runs as one kernel. Slices are views, as in
-    NumPy. What the device lacks is done by NumPy on the host. numpy.asarray(a) copies the values out.
+    NumPy. What the device lacks is done by NumPy on the host. to_numpy() copies the values out.
     """
 
     __slots__ = ()
@@ -89,8 +100,13 @@ class Array(ArrayBase):
         self._native.evaluate()
         return self
 
-    def to_device(self) -> Array:
-        """Computes the values, leaves them on the device even under "auto", and returns this array."""
+    def to_device(self, device: DeviceLike = None, /, *, stream: None = None) -> Array:
+        """Computes the values, leaves them on the device even under "auto", and returns this array.
+
+        With another `device`, this returns a copy there.
+        """
+        if context_for(device, self) is not self._context:
+            return asarray(self, device=device).to_device()
         self._native.to_device()
         return self
 
@@ -103,22 +119,47 @@ class Array(ArrayBase):
         """Where the values were computed, and why there. It computes them."""
         return self._native.explain()
 
+    @property
+    def device(self) -> Context:
+        return self._context
+
+    def to_numpy(self) -> NDArray[Any]:
+        """A copy of the values."""
+        refuse_in_trace("it needs the values of an array")
+        return download(self._native)
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """Unless a copy is asked for, it is read-only: a write to it would not reach this array."""
         if copy is False:
             raise ValueError("the values of a device array cannot be had without a copy")
         if dtype is not None and np.dtype(dtype) == float_float:
-            pairs = np.empty(self.shape, float_float)
-            self._native.astype(type_code(float_float)).read(pairs)
-            return pairs
-        values = download(self._native)
-        return values if dtype is None else values.astype(dtype, copy=False)
+            values = np.empty(self.shape, float_float)
+            self._native.astype(type_code(float_float)).read(values)
+        elif dtype is not None and self.dtype.kind == "b" and np.dtype(dtype) == np.intp:
+            # So pandas asks for positions, and it would take rows 0 and 1.
+            raise TypeError("a boolean Array holds no positions: pass its to_numpy() or its astype(int)")
+        else:
+            values = self.to_numpy()
+            if dtype is not None and values.dtype != dtype:
+                return values.astype(dtype)
+        values.flags.writeable = bool(copy)
+        return values
 
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        """An ndarray to pandas' test for masks, which has no protocol: iloc would read positions 0 and 1."""
-        caller = sys._getframe().f_back
-        is_asked = caller is not None and caller.f_code.co_name == "is_bool_indexer"
-        return np.ndarray if is_asked else type(self)
+    def __dlpack__(self, **options: Any) -> Any:
+        """A copy on the host, which is read-only as for __array__ where the consumer can be told."""
+        if options.get("copy") is False:
+            raise BufferError("the values of a device array cannot be had without a copy")
+        values = self.to_numpy()
+        can_tell = (options.get("max_version") or (0, 0)) >= (1, 0)
+        values.flags.writeable = bool(options.pop("copy", None)) or not can_tell
+        return values.__dlpack__(**options)
+
+    def __dlpack_device__(self) -> Any:
+        return np.empty(0).__dlpack_device__()
+
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
+        np.empty(0).__array_namespace__(api_version=api_version)  # type: ignore[arg-type]
+        return importlib.import_module("clrecur.array_api")
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
         return apply_ufunc(self, ufunc, method, inputs, kwargs)
@@ -173,10 +214,11 @@ class Array(ArrayBase):
         return _array_shapes.transpose(self, self, axes[0] if len(axes) == 1 else axes or None)
 
     def flatten(self, order: str = "C") -> Any:
-        return self.copy().ravel(order)
+        return self._new(_array_shapes.in_order(self, order)._native.copy().reshape([self.size]))
 
     def copy(self, order: str = "C") -> Array:
-        return self._new(self._native.copy())
+        copied: Array = _array_shapes.laid_out_as(self, order, self._native.copy())
+        return copied
 
     def astype(
         self,
@@ -189,13 +231,13 @@ class Array(ArrayBase):
         """A NumPy array if an Array cannot hold `dtype`."""
         target = np.dtype(dtype)
         if target not in TYPE_CODES:
-            return download(self._native).astype(dtype, order, casting, copy=False)
+            return self.to_numpy().astype(dtype, order, casting, copy=False)
         if order != "K" or casting != "unsafe":  # NumPy checks these
             tried = self._host() if casting == "same_value" else np.empty(0, plain_type(self.dtype))
             tried.astype(plain_type(target), order, casting)
-        if not copy and target == self.dtype and (order != "C" or self._is_contiguous()):
+        if not copy and target == self.dtype and (order not in ("C", "F") or self.flags[order]):
             return self
-        return self._as_wanted(self._native.astype(type_code(target)))
+        return _array_shapes.laid_out_as(self, order, self._native.astype(type_code(target)))
 
     def clip(self, min: Any = None, max: Any = None, out: Any = None, **options: Any) -> Any:
         return apply_function(self, np.clip, (self, min, max), {"out": out, **options})
@@ -216,8 +258,12 @@ class Array(ArrayBase):
         return self.transpose()
 
     @property
+    def mT(self) -> Any:
+        return self.swapaxes(-1, -2)
+
+    @property
     def real(self) -> Any:
-        """Of complex values this is a copy, not a view. So is `imag`."""
+        """Of complex values this is a read-only copy, not a view. So is `imag`."""
         return real_part(self, self)
 
     @real.setter
@@ -313,14 +359,13 @@ class Array(ArrayBase):
         return str(self._host())
 
     def __repr__(self) -> str:
-        text = repr(self._host())
-        return text if self._context._least_array_size else "Array" + text.removeprefix("array")
+        return "Array" + repr(self._host()).removeprefix("array")
 
     def __copy__(self) -> Array:
-        return self.copy()
+        return self.copy("K")
 
     def __deepcopy__(self, memo: object) -> Array:
-        return self.copy()
+        return self.copy("K")
 
     def __reduce__(self) -> Any:
         """An Array is pickled as a NumPy array, since the device may be absent where it is read."""
@@ -341,11 +386,21 @@ def asarray(values: Any, dtype: DTypeLike | None = None, *, device: DeviceLike =
             raise TypeError("a device array has no mask: pass values.filled(numpy.nan)")
         is_pair = dtype is not None and np.dtype(dtype) == float_float
         host = np.asarray(values, np.float64 if is_pair else dtype)
-        array = Array(upload(host.astype(host.dtype.newbyteorder("="), copy=False), context), context)
+        native = upload(host.astype(host.dtype.newbyteorder("="), copy=False), context)
+        array = following((host,), Array(native, context))
     elif values._context is context:
         array = values
     else:
         array = Array(values._native.to(context._native), context)
     if dtype is None or np.dtype(dtype).newbyteorder("=") == array.dtype:
         return array
-    return array._new(array._native.astype(type_code(dtype)))
+    return following((array,), array._new(array._native.astype(type_code(dtype))))
+
+
+def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = None) -> Array:
+    """A copy of any array that speaks DLPack. One in a GPU's memory comes through the host."""
+    if copy is False:
+        raise BufferError("a device array cannot take values without a copy")
+    is_on_host = x.__dlpack_device__() == np.empty(0).__dlpack_device__()
+    values = np.from_dlpack(x) if is_on_host else np.from_dlpack(x, device="cpu")
+    return asarray(values, device=context_for(device, x))

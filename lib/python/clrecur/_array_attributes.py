@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._array_base import ArrayBase, download, plain_type
+from ._array_base import ArrayBase, plain_type
 from ._array_fallback import fall_back
 
 
@@ -123,7 +123,7 @@ class Flat:
         return self.base.flatten()
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.asarray(download(self.base._native).ravel(), dtype)
+        return np.asarray(self.base.flatten().__array__(dtype, copy))
 
     __eq__, __ne__, __lt__ = map(_comparison, (operator.eq, operator.ne, operator.lt))
     __le__, __gt__, __ge__ = map(_comparison, (operator.le, operator.gt, operator.ge))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 import threading
+from collections.abc import Iterable
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -36,6 +37,18 @@ class Unsupported(TypeError):
     """The device lacks this case. As after any TypeError of ours, NumPy then gets the call."""
 
 
+class FuseError(TypeError):
+    """A fused function does something that cannot be traced."""
+
+
+is_tracing = ContextVar("is_tracing", default=False)
+
+
+def refuse_in_trace(what: str) -> None:
+    if is_tracing.get():
+        raise FuseError(what)
+
+
 def type_code(dtype: DTypeLike) -> int:
     code = TYPE_CODES.get(np.dtype(dtype))
     if code is None:
@@ -57,11 +70,45 @@ def can_hold(values: Any) -> bool:
     return is_plain and values.ndim <= _core.max_array_axes
 
 
-def upload(values: NDArray[Any], context: Context) -> _core.Array:
+def upload(values: NDArray[Any], context: Context, borrows: bool = False) -> _core.Array:
     code = type_code(values.dtype)
     if values.ndim > _core.max_array_axes:
         raise Unsupported(f"a device array has at most {_core.max_array_axes} axes, not {values.ndim}")
-    return _core.Array.from_memory(context._native, values.shape, code, values.ravel())
+    return _core.Array.from_memory(context._native, values.shape, code, values.ravel(), borrows)
+
+
+def memory_order(shape: tuple[int, ...], strides: tuple[int, ...]) -> list[int]:
+    """The axes from the longest stride to the shortest. One that takes no step stays in its place."""
+    moving = [axis for axis, length in enumerate(shape) if length > 1 and strides[axis]]
+    ordered = iter(sorted(moving, key=lambda axis: -abs(strides[axis])))
+    return [next(ordered) if axis in moving else axis for axis in range(len(shape))]
+
+
+def is_reordered(values: Iterable[Any]) -> bool:
+    """Whether NumPy may lay out what it computes from these in another order than row by row."""
+    for value in values:
+        if isinstance(value, ArrayBase):
+            if value._lacks_order:
+                return True
+            shape, strides = value.shape, value._handle.strides() if value.ndim > 1 else ()
+        elif isinstance(value, np.ndarray):
+            shape, strides = value.shape, value.strides
+        elif type(value) in (list, tuple) and value and isinstance(value[0], (ArrayBase, np.ndarray)):
+            shape, strides = (), ()
+            if is_reordered(value):
+                return True
+        else:
+            continue
+        if len(shape) > 1 and memory_order(shape, strides) != list(range(len(shape))):
+            return True
+    return False
+
+
+def following(sources: tuple[Any, ...], result: T) -> T:
+    """Marks new values that NumPy would lay out as their sources are."""
+    if isinstance(result, ArrayBase) and result._family is None and result._is_table():
+        result._lacks_order |= all(result is not each for each in sources) and is_reordered(sources)
+    return result
 
 
 class Family:
@@ -87,7 +134,7 @@ class Family:
 
 
 class ArrayBase:
-    __slots__ = ("__weakref__", "_context", "_family", "_handle", "_is_writeable")
+    __slots__ = ("__weakref__", "_context", "_family", "_handle", "_is_writeable", "_lacks_order")
 
     def __init__(self, native: _core.Array, context: Context) -> None:
         if not isinstance(native, _core.Array):
@@ -96,6 +143,8 @@ class ArrayBase:
         self._context = context
         self._family: Family | None = None
         self._is_writeable = True
+        # The values lie row by row where NumPy's would not, so what depends on their order must not pretend.
+        self._lacks_order = False
 
     @property
     def _native(self) -> _core.Array:
@@ -111,7 +160,7 @@ class ArrayBase:
     @shape.setter
     def shape(self, shape: Any) -> None:
         reshaped = self._native.reshape(lengths_of(shape))
-        if not self._is_contiguous():
+        if not self._is_contiguous() or self._lacks_order:
             raise AttributeError("the shape of a strided view cannot be set: use reshape()")
         self._handle = reshaped
 
@@ -135,6 +184,10 @@ class ArrayBase:
             expected *= length
         return True
 
+    def _is_table(self) -> bool:
+        shape = self.shape
+        return len(shape) - shape.count(1) > 1
+
     def _new(self, native: _core.Array) -> Self:
         return type(self)(native, self._context)
 
@@ -146,6 +199,7 @@ class ArrayBase:
 
     def _check_writeable(self) -> None:
         if not self._is_writeable:
+            refuse_in_trace("it writes to an argument, or to another read-only array")
             raise ValueError(f"the array of shape {self.shape} is read-only: write to a copy of it")
 
     def _assign(self, native: _core.Array) -> None:
@@ -156,6 +210,7 @@ class ArrayBase:
     def _view(self, native: _core.Array) -> Self:
         view = self._new(native)
         view._family, view._is_writeable = self._relatives(), self._is_writeable
+        view._lacks_order = self._lacks_order
         return view
 
     def _read_only(self) -> Self:
@@ -169,25 +224,12 @@ class ArrayBase:
         """New values as NumPy would return them: a single one is a NumPy scalar."""
         if native.size() == 1 and not native.shape() and native.dtype() != _FLOAT_FLOAT:
             return download(native)[()]
-        return self._as_wanted(native)
-
-    def _as_wanted(self, native: _core.Array) -> Any:
-        is_wanted = self._is_wanted(native.size(), DTYPES[native.dtype()])
-        return self._new(native) if is_wanted else download(native)
-
-    def _is_wanted(self, size: int, dtype: np.dtype[Any]) -> bool:
-        """Whether new values should be an Array. An accelerated script expects some in NumPy's form."""
-        least = self._context._least_array_size
-        if least == 0 or dtype == float_float:
-            return True
-        # Much of pandas takes no other mask than a true ndarray.
-        return size >= least and not (dtype.kind == "b" and "pandas" in sys.modules)
+        return self._new(native)
 
     def _adopt(self, values: T) -> T | Self:
         """New values that NumPy has computed, as an Array if one can hold them."""
-        if isinstance(values, np.ndarray) and can_hold(values):
-            is_wanted = values.ndim > 0 and self._is_wanted(values.size, values.dtype)
-            return self._new(upload(values, self._context)) if is_wanted else values
+        if isinstance(values, np.ndarray) and can_hold(values) and values.ndim > 0:
+            return following((values,), self._new(upload(values, self._context)))
         return values
 
     def _operand(self, value: Any) -> Operand:

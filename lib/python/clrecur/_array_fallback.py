@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._array_base import ArrayBase, upload
+from ._array_base import ArrayBase, is_reordered, refuse_in_trace, upload
 
 logger = logging.getLogger("clrecur.fallback")
 
@@ -72,7 +72,7 @@ class _Call:
             if np.may_share_memory(value, values):
                 view = _same_view(array, values, value)
                 found: Any = self.like._adopt(value.copy()) if view is None else view
-                if self.views_are_read_only or not array._is_writeable:
+                if view is None or self.views_are_read_only or not array._is_writeable:
                     found.flags.writeable = False
                 return found
         if any(value is given or np.may_share_memory(value, given) for given in self.plain):
@@ -130,7 +130,14 @@ def fall_back(
     writes: bool = False,
 ) -> Any:
     """Calls `function` with NumPy's arrays. What it changes is written back, and its views stay views."""
-    logger.debug("%s runs in NumPy", getattr(function, "__name__", function))
+    name = getattr(function, "__name__", function)
+    refuse_in_trace(f"{name} has no kernel for these arguments")
+    for given in (*args, *kwargs.values()):
+        if isinstance(given, str) and given in ("A", "K") and is_reordered(args):
+            raise ValueError(
+                f"{name} cannot follow the order {given!r} of a transposed Array: give 'C' or 'F'"
+            )
+    logger.debug("%s runs in NumPy", name)
     # A call that runs the caller's code must run once.
     if not writes and kwargs.get("out") is None and not _has_callback((*args, *kwargs.values())):
         try:

@@ -16,10 +16,12 @@ from . import _core
 from ._array_base import (
     DTYPES,
     ArrayBase,
+    FuseError,
     Unsupported,
     checked_axes,
     checked_axis,
     float_float,
+    following,
     op,
     type_code,
 )
@@ -32,6 +34,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _IDLE = ("out", "device")  # options that ask for nothing when they are None
 _NO_VALUE = vars(np)["_NoValue"]  # NumPy's default, which wrappers pass on
 FUNCTIONS: dict[Callable[..., Any], Callable[..., Any]] = {}
+SET_THEIR_ORDER = {np.reshape, np.ravel, np.copy, np.empty_like, np.zeros_like, np.ones_like, np.full_like}
 
 
 def implements(*functions: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -52,10 +55,13 @@ def apply_function(
     if function in FUNCTIONS:
         try:
             given = {name: value for name, value in kwargs.items() if _is_given(name, value)}
-            return FUNCTIONS[function](like, *args, **given)
+            result = FUNCTIONS[function](like, *args, **given)
+            return result if function in SET_THEIR_ORDER else following(args, result)
+        except FuseError:
+            raise
         except TypeError:
             pass
-    return fall_back(like, function, args, kwargs)
+    return following(args, fall_back(like, function, args, kwargs))
 
 
 def kind_of(native: _core.Array) -> str:
@@ -174,14 +180,20 @@ def _clip(like: ArrayBase, a: Any, a_min: Any = None, a_max: Any = None) -> Any:
     return like._result(elementwise(like, "clip", array, a_min, a_max))
 
 
+def _part(name: str, array: ArrayBase) -> Any:
+    """NumPy's is a view. A write to this copy would be lost."""
+    part = following((array,), array._result(op(name, array._native)))
+    return part._read_only() if isinstance(part, ArrayBase) else part
+
+
 @implements(np.real)
 def real_part(like: ArrayBase, val: ArrayBase) -> Any:
-    return like._result(op("real", val._native)) if val.dtype.kind == "c" else val
+    return _part("real", val) if val.dtype.kind == "c" else val
 
 
 @implements(np.imag)
 def imaginary_part(like: ArrayBase, val: ArrayBase) -> Any:
-    return like._result(op("imag", val._native))
+    return _part("imag", val)
 
 
 @implements(np.angle)

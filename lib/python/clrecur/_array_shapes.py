@@ -9,13 +9,14 @@ import numpy as np
 
 from . import _core
 from ._array_base import (
-    DTYPES,
     ArrayBase,
     Unsupported,
     checked_axes,
     checked_axis,
     float_float,
+    following,
     lengths_of,
+    memory_order,
     type_code,
 )
 from ._array_functions import FUNCTIONS, implements
@@ -27,7 +28,6 @@ FUNCTIONS.update(
         np.size: lambda like, a: a.size,
         np.iscomplexobj: lambda like, x: x.dtype.kind == "c",
         np.isrealobj: lambda like, x: x.dtype.kind != "c",
-        np.copy: lambda like, a: like._new(a._native.copy()),
         np.result_type: lambda like, *given: np.result_type(
             *(each.dtype if isinstance(each, ArrayBase) else each for each in given)
         ),
@@ -42,18 +42,71 @@ def _are_related(like: ArrayBase, a: Any, b: Any, /) -> bool:
     return isinstance(a, ArrayBase) and isinstance(b, ArrayBase) and a._relatives() is b._relatives()
 
 
+def _plain_order(a: ArrayBase, order: Any) -> str:
+    """As "C", "F" or "K"."""
+    letter = order.upper() if isinstance(order, str) else order or "C"
+    if letter not in ("C", "F", "A", "K"):
+        raise ValueError(f"order must be one of 'C', 'F', 'A' or 'K', not {order!r}")
+    if letter != "A":
+        return str(letter)
+    _check_order_is_known(a, order)
+    return "F" if not a._is_contiguous() and _reversed(a)._is_contiguous() else "C"
+
+
+def _check_order_is_known(a: ArrayBase, order: str) -> None:
+    if a._lacks_order and a._is_table():
+        raise ValueError(f"an Array that comes from a transposed one has no order {order!r}: give 'C' or 'F'")
+
+
+def laid_out_as(a: ArrayBase, order: Any, native: _core.Array) -> Any:
+    """New values, in the order that NumPy gives to a copy of `a`."""
+    plain, array = _plain_order(a, order), a._new(native)
+    if plain == "F" and array._is_table():
+        return _reversed(a._new(_reversed(array)._native.copy()))
+    return following((a,), array) if plain == "K" else array
+
+
+@implements(np.copy)
+def _copy(like: ArrayBase, a: ArrayBase, order: Any = "K") -> Any:
+    return laid_out_as(a, order, a._native.copy())
+
+
 @implements(np.reshape)
-def reshape(like: ArrayBase, a: ArrayBase, shape: Any, order: str = "C") -> Any:
-    if order != "C":
-        raise Unsupported
+def reshape(like: ArrayBase, a: ArrayBase, shape: Any, order: Any = "C") -> Any:
+    plain = _plain_order(a, order)
+    if plain == "K":
+        raise ValueError("order 'K' is not permitted for reshaping")
+    if plain == "F":
+        return _reversed(reshape(like, _reversed(a), lengths_of(shape)[::-1]))
     reshaped = a._view(a._native.reshape(lengths_of(shape)))
+    if a._lacks_order and a._is_table() and reshaped.shape != a.shape:
+        # Only NumPy's own layout would tell whether this is a view.
+        copied = a._new(reshaped._handle.copy())._read_only()
+        copied._lacks_order = True
+        return copied
     is_copy = reshaped._is_contiguous() and not a._is_contiguous()
     return a._new(reshaped._handle) if is_copy else reshaped
 
 
 @implements(np.ravel)
-def ravel(like: ArrayBase, a: ArrayBase, order: str = "C") -> Any:
-    return reshape(like, a if a._is_contiguous() else a._new(a._native.copy()), a.size, order)
+def ravel(like: ArrayBase, a: ArrayBase, order: Any = "C") -> Any:
+    a = in_order(a, order)
+    is_view = a._is_contiguous() or a._lacks_order
+    return reshape(like, a if is_view else a._new(a._native.copy()), a.size)
+
+
+def in_order(a: ArrayBase, order: Any) -> ArrayBase:
+    """The view whose rows, one after another, go through `a` in that order."""
+    plain = _plain_order(a, order)
+    if plain == "K":
+        _check_order_is_known(a, order)
+    axes = memory_order(a.shape, a._handle.strides())
+    view: ArrayBase = a if plain == "C" else _reversed(a) if plain == "F" else _permuted(a, axes)
+    return view
+
+
+def _reversed(a: ArrayBase) -> Any:
+    return _permuted(a, list(range(a.ndim))[::-1])
 
 
 def _permuted(a: ArrayBase, axes: list[int]) -> Any:
@@ -148,6 +201,9 @@ def _roll(like: ArrayBase, a: Any, shift: Any, axis: Any = None) -> Any:
 
 @implements(np.full)
 def _full(like: ArrayBase, shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
+    if order == "F":
+        flipped = fill_value if np.isscalar(fill_value) else np.broadcast_to(fill_value, shape).T
+        return _reversed(_full(like, lengths_of(shape)[::-1], flipped, dtype))
     is_pair = dtype is not None and np.dtype(dtype) == float_float
     if is_pair and not np.isscalar(fill_value):
         pairs = like._beside(fill_value).astype(type_code(float_float))
@@ -156,10 +212,7 @@ def _full(like: ArrayBase, shape: Any, fill_value: Any, dtype: Any = None, order
         raise Unsupported
     number = np.full((), fill_value, np.float64 if is_pair else dtype)
     code = type_code(float_float if is_pair else number.dtype)
-    filled = _core.Array.full(like._context._native, lengths_of(shape), number.item(), code)
-    return (
-        like._new(filled) if like._is_wanted(filled.size(), DTYPES[code]) else np.full(filled.shape(), number)
-    )
+    return like._new(_core.Array.full(like._context._native, lengths_of(shape), number.item(), code))
 
 
 @implements(np.full_like)
@@ -172,9 +225,8 @@ def _full_like(
     subok: bool = True,
     shape: Any = None,
 ) -> Any:
-    if order not in ("K", "A", "C", "F"):
-        raise Unsupported
-    return _full(like, a.shape if shape is None else shape, fill_value, a.dtype if dtype is None else dtype)
+    filled = _full(like, a.shape if shape is None else shape, fill_value, a.dtype if dtype is None else dtype)
+    return laid_out_as(a, order, filled._native)
 
 
 def _filled(value: int, like: ArrayBase, shape: Any, dtype: Any = None, order: str = "C") -> Any:

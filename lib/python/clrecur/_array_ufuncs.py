@@ -12,13 +12,16 @@ from ._array_base import (
     DTYPES,
     OPS,
     ArrayBase,
+    FuseError,
     Operand,
     Unsupported,
     checked_axes,
     checked_axis,
     download,
     float_float,
+    following,
     plain_type,
+    refuse_in_trace,
     type_code,
 )
 from ._array_fallback import fall_back
@@ -69,6 +72,7 @@ def elementwise(like: ArrayBase, name: str, *values: Any) -> _core.Array:
 
 def _store(ufunc: np.ufunc, native: _core.Array, out: Any) -> Any:
     if not isinstance(out, ArrayBase):
+        refuse_in_trace("it writes to a NumPy array")
         if np.broadcast_shapes(native.shape(), out.shape) != out.shape:
             raise Unsupported("the result does not fit")
         np.copyto(out, download(native))
@@ -148,11 +152,13 @@ def apply_ufunc(
         if ufunc is np.matmul and method == "__call__" and not kwargs:
             return dot(like, *inputs, least_axes=1)
         if method in _METHODS:
-            return _METHODS[method](like, ufunc, *inputs, **kwargs)
+            return following(inputs, _METHODS[method](like, ufunc, *inputs, **kwargs))
+    except FuseError:
+        raise
     except TypeError:
         pass
     function = ufunc if method == "__call__" else getattr(ufunc, method)
-    return fall_back(like, function, inputs, kwargs, writes=method == "at")
+    return following(inputs, fall_back(like, function, inputs, kwargs, writes=method == "at"))
 
 
 def dot(like: ArrayBase, a: Any, b: Any, *, least_axes: int = 0) -> Any:

@@ -109,9 +109,6 @@ class Context:
         threads: The most that one call uses on the host. By default CLRECUR_THREADS, or else all cores.
     """
 
-    # Results with fewer values are NumPy arrays. An accelerated script raises it.
-    _least_array_size = 0
-
     def __init__(
         self,
         device: Selector | None = None,

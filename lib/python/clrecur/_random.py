@@ -6,10 +6,10 @@ import operator
 import secrets
 import threading
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
 from ._array import Array
@@ -76,9 +76,16 @@ class Random:
             raise ValueError(f"low and high must fit int64, not {low} and {high}")
         return self._draw("integers", size, dtype, bounds)
 
-    def permutation(self, size: Size) -> Array:
-        """Along the last axis, the numbers from 0 in a random order."""
-        return self._draw("permutation", size)
+    def permutation(self, size: Size | ArrayLike) -> Any:
+        """The items of a list or an array in a random order.
+
+        For a number, or a tuple that is a shape, they are the numbers from 0 along the last axis.
+        """
+        given: Any = size
+        if isinstance(given, tuple) or np.ndim(given) == 0:
+            return self._draw("permutation", given if isinstance(given, tuple) else operator.index(given))
+        order = self._draw("permutation", len(given))
+        return order._adopt(np.asarray(given)[order.to_numpy()])
 
     def _draw(
         self, kind: str, size: Size, dtype: DTypeLike = np.uint32, bounds: tuple[int, int] = (0, 0)

@@ -1,5 +1,7 @@
 #include "arrays.hpp"
 
+#include <mutex>
+
 #include "bindings.hpp"
 
 namespace clrecur::python {
@@ -64,14 +66,37 @@ nb::list all_names() {
   return names;
 }
 
-Array from_memory(const Context& context, nb::handle lengths, std::size_t type, nb::handle values) {
-  const Memory memory(values, PyBUF_SIMPLE);
+/// Memory that arrays have let go of. Their threads may lack the GIL, so it is released later.
+class Returns {
+ public:
+  static void add(Memory* memory) {
+    const std::lock_guard lock(mutex);
+    waiting.push_back(memory);
+  }
+  static void release() {
+    std::unique_lock lock(mutex);
+    const std::vector<Memory*> all = std::exchange(waiting, {});
+    lock.unlock();
+    for (const Memory* memory : all) delete memory;
+  }
+
+ private:
+  static inline std::mutex mutex;
+  static inline std::vector<Memory*> waiting;
+};
+
+Array from_memory(const Context& context, nb::handle lengths, std::size_t type, nb::handle values,
+                  bool borrows) {
+  auto memory = std::make_unique<Memory>(values, PyBUF_SIMPLE);
   const Shape shape = to_shape(lengths);
   const auto dtype = by_place<DType>(type);
-  if (Array::full(context, shape, false, dtype).size() * item_size(dtype) != memory.bytes()) {
+  if (Array::full(context, shape, false, dtype).size() * item_size(dtype) != memory->bytes()) {
     throw InputError("the values do not fill the shape");
   }
-  return on_arrays([&] { return Array(context, shape, dtype, memory.data()); });
+  const void* data = memory->data();
+  if (!borrows) return on_arrays([&] { return Array(context, shape, dtype, data); });
+  const std::shared_ptr<const void> held(std::shared_ptr<Memory>(memory.release(), Returns::add), data);
+  return on_arrays([&] { return Array::borrow(context, shape, dtype, held); });
 }
 
 nb::object host_bytes(const Array& array) {
@@ -159,6 +184,11 @@ void bind_using(nb::class_<Array>& type) {
              const Memory memory(values, PyBUF_WRITABLE);
              on_arrays([&] { array.read(memory.data(), memory.bytes()); });
            })
+      .def("compute_into",
+           [](const Array& array, nb::handle values) {
+             const Memory memory(values, PyBUF_WRITABLE);
+             on_arrays([&] { array.compute_into(memory.data(), memory.bytes()); });
+           })
       .def("host_bytes", host_bytes)
       .def("series", [](const Array& array) { return on_arrays([&] { return array.operator Series(); }); });
 }
@@ -185,6 +215,7 @@ void bind_arrays(nb::module_& module) {
   module.attr("array_ops") = all_names<Op>();
   module.attr("max_array_axes") = max_array_axes;
   module.def("elementwise", apply_op);
+  module.def("release_borrowed", Returns::release);
   module.def("concatenate", join_arrays);
 }
 

@@ -69,6 +69,7 @@ nb::tuple align_series(const nb::list& given, const nb::list& lengths, const nb:
   io::Align how = io::Align::time;
   FromDict{options}("align", how);
   std::vector<io::Timeline> lines;
+  lines.reserve(given.size());
   for (std::size_t k = 0; k < given.size(); ++k)
     lines.emplace_back(line_of(nb::cast<const OwnTimeline*>(given[k])).recording(),
                        nb::cast<std::size_t>(lengths[k]));

@@ -3,7 +3,7 @@
 #include <new>
 
 #include "array/graph.hpp"
-#include "base/system.hpp"
+#include "base/large_pages.hpp"
 #include "clrecur/error.hpp"
 #include "dispatch/sides.hpp"
 

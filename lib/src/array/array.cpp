@@ -42,6 +42,14 @@ Array given_array(const Context& context, const Shape& shape, DType type, const 
                           arrays::stored_node(type, shape, copied_values(context, type, values, bytes)));
 }
 
+void check_bytes(const Array& array, std::size_t bytes) {
+  const std::size_t own = array.size() * item_size(array.dtype());
+  if (bytes == own) return;
+  throw InputError(fmt::format("an array of {} with shape {} has {} bytes, not {}",
+                               arrays::name_of(array.dtype()), arrays::shape_text(array.shape()), own,
+                               bytes));
+}
+
 }  // namespace
 
 Array::Array(std::shared_ptr<const arrays::Handle> handle) : handle_(std::move(handle)) {}
@@ -49,6 +57,16 @@ Array::Array(std::shared_ptr<const arrays::Handle> handle) : handle_(std::move(h
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
 Array::Array(const Context& context, Shape shape, DType type, const void* values)
     : Array(given_array(context, shape, type, values)) {}
+
+Array Array::borrow(const Context& context, const Shape& shape, DType type,
+                    const std::shared_ptr<const void>& values) {
+  const std::size_t bytes = arrays::checked_size(shape) * item_size(type);
+  // Booleans must be checked, which takes as long as a copy.
+  if (bytes == 0 || !values || type == DType::boolean) return {context, shape, type, values.get()};
+  auto storage = std::make_shared<arrays::Storage>(bytes, std::const_pointer_cast<void>(values));
+  storage->is_borrowed = true;
+  return arrays::array_of(context, arrays::stored_node(type, shape, std::move(storage)));
+}
 
 std::shared_ptr<const void> Array::host_values() const {
   return arrays::evaluate(context(), arrays::node_of(*this))->on_host(context());
@@ -119,13 +137,18 @@ std::string Array::explain() const {
                      storage->is_on_device() ? "device" : "host");
 }
 
+void Array::compute_into(void* values, std::size_t bytes) const {
+  check_bytes(*this, bytes);
+  if (bytes == 0 || is_evaluated()) return read(values, bytes);
+  arrays::Storage target(bytes);
+  target.room = {std::shared_ptr<void>(), values};
+  arrays::evaluate_into(context(), arrays::node_of(*this), target, arrays::View::dense(shape()));
+  target.on_host(context());
+}
+
 void Array::read(void* values, std::size_t bytes) const {
   const std::size_t value_bytes = item_size(dtype());
-  if (bytes != size() * value_bytes) {
-    throw InputError(fmt::format("an array of {} with shape {} has {} bytes, not {}",
-                                 arrays::name_of(dtype()), arrays::shape_text(shape()), size() * value_bytes,
-                                 bytes));
-  }
+  check_bytes(*this, bytes);
   if (bytes == 0) return;
   const arrays::NodePtr base = arrays::base_of(*this);
   // A part of a constant or of a count needs no memory for the whole.

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 #include "base/arithmetic.hpp"
+#include "runtime/threads.hpp"
 
 namespace clrecur::arrays {
 namespace {
@@ -36,25 +38,27 @@ void copy_values(DType type, const void* from, std::ptrdiff_t from_step, void* t
        static_cast<std::ptrdiff_t>(count));
 }
 
-void store_on_host(HostBlocks& blocks, DType type, void* output) {
+/// The blocks are numbered row by row.
+void store_blocks(HostBlocks& blocks, std::size_t first, std::size_t end, DType type, void* output) {
   const Walk& walk = blocks.walk();
   const std::ptrdiff_t step = walk.places.back().strides.back();
   const auto bytes = static_cast<std::ptrdiff_t>(item_size(type));
-  for (std::size_t row = 0; row < walk.rows; ++row) {
+  const std::size_t in_row = base::divide_up(walk.columns(), blocks.width());
+  for (std::size_t block = first; block < end; ++block) {
+    const std::size_t row = block / in_row;
+    const std::size_t column = block % in_row * blocks.width();
+    const std::size_t count = std::min(blocks.width(), walk.columns() - column);
     const std::ptrdiff_t start = walk.row_offset(walk.places.size() - 1, row);
-    for (std::size_t column = 0; column < walk.columns(); column += blocks.width()) {
-      const std::size_t count = std::min(blocks.width(), walk.columns() - column);
-      void* target =
-          static_cast<std::byte*>(output) + (start + static_cast<std::ptrdiff_t>(column) * step) * bytes;
-      const void* values = blocks.compute(row, column, count, step == 1 ? target : nullptr);
-      if (values != target) copy_values(type, values, 1, target, step, count);
-    }
+    void* target =
+        static_cast<std::byte*>(output) + (start + static_cast<std::ptrdiff_t>(column) * step) * bytes;
+    const void* values = blocks.compute(row, column, count, step == 1 ? target : nullptr);
+    if (values != target) copy_values(type, values, 1, target, step, count);
   }
 }
 
 }  // namespace
 
-HostBlocks::HostBlocks(runtime::Stream& stream, const Evaluation& evaluation,
+HostBlocks::HostBlocks(runtime::Stream* stream, const Evaluation& evaluation,
                        std::span<const std::shared_ptr<const void>> inputs)
     : stream_(stream),
       program_(evaluation.program),
@@ -100,9 +104,9 @@ const void* HostBlocks::load(const Step& step, std::byte* block, std::size_t row
 
 const void* HostBlocks::compute(std::size_t row, std::size_t column, std::size_t count, void* wish) {
   done_ += count;
-  if (done_ - reported_ >= values_between_reports) {
+  if (stream_ != nullptr && done_ - reported_ >= values_between_reports) {
     reported_ = done_;
-    stream_.progress("array", base::ratio(done_, walk_.rows * walk_.columns()));
+    stream_->progress("array", base::ratio(done_, walk_.rows * walk_.columns()));
   }
   for (std::size_t index = 0; index < slots_.size(); ++index) {
     const Step& step = program_.steps[index];
@@ -121,12 +125,19 @@ const void* HostBlocks::compute(std::size_t row, std::size_t column, std::size_t
 
 void run_on_host(runtime::Stream& stream, const Evaluation& evaluation,
                  std::span<const std::shared_ptr<const void>> inputs, void* output) {
-  HostBlocks blocks(stream, evaluation, inputs);
-  if (evaluation.closing) {
-    reduce_on_host(blocks, *evaluation.closing, evaluation.program.type(), output);
-  } else {
-    store_on_host(blocks, evaluation.program.type(), output);
-  }
+  const DType type = evaluation.program.type();
+  HostBlocks blocks(&stream, evaluation, inputs);
+  if (evaluation.closing) return reduce_on_host(blocks, *evaluation.closing, type, output);
+  const Walk& walk = blocks.walk();
+  const std::size_t units = walk.rows * base::divide_up(walk.columns(), blocks.width());
+  const double operations = static_cast<double>(walk.rows * walk.columns()) * evaluation.program.cost();
+  const std::size_t threads = runtime::threads_for(stream, units, operations);
+  if (threads == 1) return store_blocks(blocks, 0, units, type, output);
+  std::vector<std::optional<HostBlocks>> own(threads);
+  runtime::run_ranges(stream, "array", units, operations, [&](const runtime::UnitRange& range) {
+    if (!own[range.thread]) own[range.thread].emplace(nullptr, evaluation, inputs);
+    store_blocks(*own[range.thread], range.first, range.end, type, output);
+  });
 }
 
 }  // namespace clrecur::arrays

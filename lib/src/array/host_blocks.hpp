@@ -12,7 +12,8 @@ namespace clrecur::arrays {
 /// Runs a program on the host, step by step over a block of columns that stays in the cache.
 class HostBlocks {
  public:
-  HostBlocks(runtime::Stream& stream, const Evaluation& evaluation,
+  /// `stream` gets the progress, unless it is null.
+  HostBlocks(runtime::Stream* stream, const Evaluation& evaluation,
              std::span<const std::shared_ptr<const void>> inputs);
 
   [[nodiscard]] const Walk& walk() const { return walk_; }
@@ -20,7 +21,6 @@ class HostBlocks {
   [[nodiscard]] std::size_t width() const { return width_; }
 
   /// The program's values for `count` columns, which last until the next call. They may be put at `wish`.
-  /// Reports progress.
   const void* compute(std::size_t row, std::size_t column, std::size_t count, void* wish = nullptr);
 
  private:
@@ -33,7 +33,7 @@ class HostBlocks {
   const void* load(const Step& step, std::byte* block, std::size_t row, std::size_t column,
                    std::size_t count) const;
 
-  runtime::Stream& stream_;
+  runtime::Stream* stream_;
   const Program& program_;
   std::span<const std::shared_ptr<const void>> inputs_;
   Walk walk_;

@@ -166,7 +166,8 @@ Loop arithmetic_loop(Op op, DType type) {
     case DType::int64: return whole_loop<std::int64_t>(op);
     case DType::uint32: return whole_loop<std::uint32_t>(op);
     case DType::uint64: return whole_loop<std::uint64_t>(op);
-    case DType::float32: return real_loop<float>(op);
+    case DType::float32:
+      return op == Op::sin ? sine_loop() : op == Op::cos ? cosine_loop() : real_loop<float>(op);
     case DType::float64: return real_loop<double>(op);
     case DType::float_float: return float_float_loop(op);
     default: return find_complex_loop(op, type);

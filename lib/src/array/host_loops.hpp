@@ -17,4 +17,8 @@ using Loop = void (*)(const LoopInputs& inputs, void* output, std::size_t count)
 Loop find_loop(Op op, DType type);
 Loop find_cast(DType from, DType to);
 
+/// Of float32, with the CPU's vectors.
+Loop sine_loop();
+Loop cosine_loop();
+
 }  // namespace clrecur::arrays

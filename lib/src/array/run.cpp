@@ -28,7 +28,9 @@ placement::Work describe(const Evaluation& evaluation, const Storage& output) {
   const auto size = static_cast<double>(View::dense(program.shape).size());
   placement::Work work{.kind = evaluation.closing ? "reduction" : "elementwise",
                        .program = structure_hash(evaluation)};
-  work.shares_inputs = true;
+  work.shares_inputs =
+      std::ranges::none_of(program.inputs, [](const auto& input) { return input && input->is_borrowed; });
+  work.host_uses_threads = !evaluation.closing;
   work.builds = work.launches = evaluation.closing ? 2 : 1;
   work.operations = size * (program.cost() + (evaluation.closing ? 1 : 0));
   work.bytes = evaluation.closing ? static_cast<double>(output.bytes())

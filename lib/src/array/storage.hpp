@@ -21,6 +21,11 @@ class Storage {
   Storage(std::size_t bytes, std::shared_ptr<void> values) : bytes_(bytes), host_(std::move(values)) {}
   Storage(std::size_t bytes, runtime::Buffer values) : bytes_(bytes), device_(std::move(values)) {}
 
+  /// Whether the host's values are the caller's, and so must never change.
+  bool is_borrowed = false;
+  /// If set, the memory that the values get on the host.
+  std::shared_ptr<void> room;
+
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] bool is_on_device() const {
     const std::lock_guard lock(mutex_);
@@ -36,7 +41,7 @@ class Storage {
   std::shared_ptr<const void> on_host(const Context& context) {
     const std::lock_guard lock(mutex_);
     if (!host_) {
-      std::shared_ptr<void> values = allocate_host(bytes_);
+      std::shared_ptr<void> values = room ? room : allocate_host(bytes_);
       if (device_.memory) runtime::Stream(context).read(device_, 0, values.get(), bytes_);
       host_ = std::move(values);
     }
@@ -45,7 +50,7 @@ class Storage {
 
   runtime::Buffer on_device(runtime::Stream& stream) {
     const std::lock_guard lock(mutex_);
-    if (!device_.memory && host_) {
+    if (!device_.memory && host_ && !is_borrowed) {
       device_ = stream.share(host_, bytes_);
       is_shared_ = device_.memory != nullptr;
     }
@@ -71,7 +76,7 @@ class Storage {
   /// Whether someone else holds the memory, and counts on its not changing.
   [[nodiscard]] bool is_lent() const {
     const std::lock_guard lock(mutex_);
-    return host_.use_count() > (is_shared_ ? 2 : 1) || device_.memory.use_count() > 1;
+    return is_borrowed || host_.use_count() > (is_shared_ ? 2 : 1) || device_.memory.use_count() > 1;
   }
 
   /// These two drop the other side's copy.

@@ -17,7 +17,6 @@
 #else
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
@@ -53,15 +52,6 @@ std::size_t usable_cores() {
   }
 #endif
   return std::max(std::thread::hardware_concurrency(), 1U);
-}
-
-void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
-#if defined(MADV_HUGEPAGE)
-  constexpr std::size_t large_page = std::size_t{2} << 20;
-  if (bytes >= 2 * large_page && std::align(large_page, large_page, memory, bytes) != nullptr) {
-    madvise(memory, bytes / large_page * large_page, MADV_HUGEPAGE);
-  }
-#endif
 }
 
 std::optional<std::string> environment(const char* name) {

@@ -70,8 +70,4 @@ class PlainNumbers {
   std::unique_ptr<Saved> saved_;
 };
 
-/// A hint for fresh memory that will be filled at once, where faults of small pages cost more than the
-/// filling.
-void prefer_large_pages(void* memory, std::size_t bytes);
-
 }  // namespace clrecur::base

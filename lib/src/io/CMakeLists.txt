@@ -3,7 +3,7 @@ clrecur_sources(io_sources .)
 list(FILTER io_sources EXCLUDE REGEX "/(wav|mat|mat73|npz|png)\\.cpp$")
 target_sources(clrecur_io PRIVATE ${io_sources})
 target_include_directories(clrecur_io PRIVATE ..)
-target_link_libraries(clrecur_io PUBLIC clrecur PRIVATE fmt::fmt)
+target_link_libraries(clrecur_io PUBLIC clrecur PRIVATE fmt::fmt Threads::Threads)
 
 find_path(CLRECUR_FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 target_include_directories(clrecur_io SYSTEM PRIVATE ${CLRECUR_FAST_FLOAT_INCLUDE_DIR})

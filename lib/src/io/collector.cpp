@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/arithmetic.hpp"
+#include "base/large_pages.hpp"
 #include "clrecur/error.hpp"
 #include "io/axis.hpp"
 #include "io/cell.hpp"
@@ -79,7 +80,7 @@ void Collector::reserve(std::size_t samples) {
                     samples, counted(recording_.channels, "channel"), most_values) +
         mention("samples") + " or " + mention("column"));
   }
-  recording_.values.reserve(samples * recording_.channels);
+  base::reserve_large(recording_.values, samples * recording_.channels);
 }
 
 bool Collector::add_unusual(double value) {

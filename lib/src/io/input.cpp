@@ -11,6 +11,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/large_pages.hpp"
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
@@ -159,6 +160,7 @@ void Input::load(std::FILE* file) {
       throw FileError(
           fmt::format("cannot read {}: it is larger than {} GiB", name_, most_loaded_bytes >> 30U));
     }
+    if (held == 0) base::reserve_large(storage_, wanted);
     storage_.resize(held + wanted);
     storage_.resize(held + std::fread(storage_.data() + held, 1, wanted, file));
     if (std::ferror(file) != 0) cannot_read(name_);

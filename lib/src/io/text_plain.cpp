@@ -2,8 +2,12 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <cmath>
+#include <deque>
+#include <future>
 
+#include "clrecur/threads.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
@@ -69,12 +73,48 @@ std::size_t PlainRows::take(std::string_view& text, std::span<double> values) co
   if (cells_.empty()) return 0;
   const char* next = text.data();
   std::size_t rows = 0;
-  for (; next < end_ && (rows + 1) * wanted_ <= values.size(); ++rows) {
+  for (const char* end = std::min(end_, next + text.size());
+       next < end && (rows + 1) * wanted_ <= values.size(); ++rows) {
     const char* after = take_row(next, &values[rows * wanted_]);
     if (after == nullptr) break;
     next = after;
   }
   text.remove_prefix(static_cast<std::size_t>(next - text.data()));
+  return rows;
+}
+
+std::size_t PlainRows::take_all(std::string_view& text, const Receiver& receive) const {
+  constexpr std::size_t piece_bytes = std::size_t{1} << 19U;
+  constexpr std::size_t most_threads = 8;
+  const std::size_t threads = std::min(default_threads(), most_threads);
+  if (threads == 1) return 0;
+  struct Piece {
+    std::string_view rest;
+    std::vector<double> values;
+    std::size_t rows = 0;
+  };
+  const auto parse = [this](Piece piece) {
+    // A cell takes a digit and a delimiter.
+    piece.values.resize(std::max(piece.values.size(), piece.rest.size() / 2));
+    piece.rows = take(piece.rest, piece.values);
+    return piece;
+  };
+  std::deque<std::future<Piece>> ahead;
+  std::size_t rows = 0;
+  Piece done;
+  for (std::string_view unread = text; done.rest.empty(); rows += done.rows) {
+    while (ahead.size() <= threads && !unread.empty()) {
+      const std::string_view part =
+          unread.substr(0, std::min(unread.find('\n', piece_bytes), unread.size() - 1) + 1);
+      unread.remove_prefix(part.size());
+      ahead.push_back(std::async(parse, Piece{part, std::exchange(done.values, {})}));
+    }
+    if (ahead.empty()) break;
+    done = ahead.front().get();
+    ahead.pop_front();
+    receive(done.values, done.rows);
+    text.remove_prefix(static_cast<std::size_t>(done.rest.data() - text.data()));
+  }
   return rows;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,10 @@ class PlainRows {
   /// Takes rows from the front of what is left of the text, and gives their number. `values` gets the wanted
   /// cells of each.
   std::size_t take(std::string_view& text, std::span<double> values) const;
+
+  using Receiver = std::function<void(std::span<const double> values, std::size_t rows)>;
+  /// The same for as many rows as are plain, which other threads parse ahead. `receive` gets them in order.
+  std::size_t take_all(std::string_view& text, const Receiver& receive) const;
 
  private:
   static constexpr std::size_t unwanted = -1;

@@ -115,12 +115,19 @@ bool RowReader::passes_over(Row& row) const {
   return true;
 }
 
-std::size_t RowReader::next(const PlainRows& plain, std::span<double> values) {
-  if (!footer_.empty()) return 0;
+void RowReader::take_plain(const PlainRows& plain, std::span<double> room,
+                           const PlainRows::Receiver& receive) {
+  // Threads read ahead, which is wasted where a line that is not plain comes soon.
+  constexpr std::size_t bytes_before_threads = std::size_t{1} << 21U;
+  if (!footer_.empty()) return;
   std::string_view rest = lines_.rest();
-  const std::size_t rows = plain.take(rest, values);
+  std::size_t rows = 0;
+  for (bool has_tried = false; const std::size_t taken = plain.take(rest, room); rows += taken) {
+    receive(room, taken);
+    if (lines_.rest().size() - rest.size() > bytes_before_threads && !std::exchange(has_tried, true))
+      rows += plain.take_all(rest, receive);
+  }
   lines_ = LineReader(rest, lines_.next_number() + rows);
-  return rows;
 }
 
 bool RowReader::next(Row& row) {

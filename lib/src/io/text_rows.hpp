@@ -59,8 +59,8 @@ class RowReader {
       : lines_(lines), shape_(shape), header_(header), collector_(collector) {}
 
   bool next(Row& row);
-  /// The rows that are next, as far as they are plain.
-  std::size_t next(const PlainRows& plain, std::span<double> values);
+  /// Passes on the rows that are next, as far as they are plain. `room` takes a few at a time.
+  void take_plain(const PlainRows& plain, std::span<double> room, const PlainRows::Receiver& receive);
   [[nodiscard]] const SkippedLines& footer() const { return footer_; }
   /// Moves the row just read to the footer.
   void skip(const Row& row) { footer_.add(row.line, row.cells, shape_); }

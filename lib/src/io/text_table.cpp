@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/arithmetic.hpp"
+#include "base/large_pages.hpp"
 #include "clrecur/error.hpp"
 #include "io/axis.hpp"
 #include "io/cell.hpp"
@@ -240,16 +241,19 @@ class TableReader {
   void read_all() {
     constexpr std::size_t block_values = 2048;
     collector_.reserve(guess_rows());
-    if (time_) times_.reserve(guess_rows());
+    if (time_) base::reserve_large(times_, guess_rows());
     std::vector<std::size_t> wanted = chosen_;
     if (time_) wanted.insert(wanted.end(), time_->columns().begin(), time_->columns().end());
     const PlainRows plain(table_.lines.rest(), table_.shape, wanted);
     std::vector<double> block(options_.categorical ? 0 : std::max(block_values, wanted.size()));
+    const PlainRows::Receiver receive = [&](std::span<const double> values, std::size_t rows) {
+      add_plain_rows(values, rows, wanted.size());
+    };
     for (Row row; rows_.next(row);) {
       if (!start_row(row)) continue;
       if (time_) add_time(row);
       add_row(row);
-      while (const std::size_t rows = rows_.next(plain, block)) add_plain_rows(block, rows, wanted.size());
+      rows_.take_plain(plain, block, receive);
     }
     if (!time_) return;
     grid_ = find_grid(std::move(times_), time_->kind(), options_, recording_);

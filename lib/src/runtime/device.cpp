@@ -2,12 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "base/checks.hpp"
 #include "base/system.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
+#include "clrecur/threads.hpp"
 #include "clrecur/version.hpp"
 #include "runtime/diverted_log.hpp"
 #include "runtime/program_counts.hpp"
@@ -26,15 +25,8 @@ std::size_t idle_buffer_bytes(const DeviceInfo& info) {
 }
 
 ContextOptions with_threads(ContextOptions options) {
-  constexpr std::size_t max_threads = 1024;
   base::check_range("threads", options.threads, 0, max_threads);
-  const std::optional<std::string> text = base::environment("CLRECUR_THREADS");
-  if (options.threads > 0 || !text) return options;
-  const auto [end, error] = std::from_chars(text->data(), text->data() + text->size(), options.threads);
-  if (error != std::errc() || *end != '\0' || options.threads > max_threads) {
-    throw OptionError(
-        fmt::format("CLRECUR_THREADS must be a whole number up to {}, not '{}'", max_threads, *text));
-  }
+  if (options.threads == 0 && base::environment("CLRECUR_THREADS")) options.threads = default_threads();
   return options;
 }
 

@@ -17,6 +17,7 @@ std::vector<io::Timeline> timelines_of(const PlotSources& sources) {
 /// Cuts the series to the dates that they share, and returns whether that left anything out.
 bool align_sources(PlotSources& sources, Console& console) {
   std::vector<SharedSource*> others;
+  others.reserve(sources.joint.size() + 1);
   for (SharedSource& further : sources.joint) others.push_back(&further);
   if (sources.cross) others.push_back(&sources.cross);
   if (others.empty()) return false;

@@ -66,8 +66,10 @@ double CostModel::nominal_running(const Work& work, bool on_host) const {
   const double seconds =
       std::max(work.launches, 1.0) * device.launch_seconds + nominal_transfer(work.result_bytes) +
       std::max(work.operations / device.operations_per_second, work.bytes / device.bytes_per_second);
-  // A CPU device has only the cores that the host uses too, and uses them less well.
-  return can_share_ && work.host_uses_threads ? std::max(seconds, 2 * nominal_running(work, true)) : seconds;
+  // A CPU device has only the cores that the host uses too. It gains only on arrays that it has in place.
+  return can_share_ && work.host_uses_threads && !work.shares_inputs
+             ? std::max(seconds, 2 * nominal_running(work, true))
+             : seconds;
 }
 
 double CostModel::moved_bytes(const Work& work, bool on_host) const {

@@ -91,8 +91,9 @@ Decision SideChooser::decide(const Work& work) {
     return model_.knowledge().device.name;
   }();
   measure_device();
-  const bool is_as_expected = !device_->is_host() && identity_of(device_->info()) == expected &&
-                              !(work.host_uses_threads && runtime::can_share(device_->info()));
+  const bool is_as_expected =
+      !device_->is_host() && identity_of(device_->info()) == expected &&
+      !(work.host_uses_threads && !work.shares_inputs && runtime::can_share(device_->info()));
   return is_as_expected ? decision : consult(work);
 }
 
