@@ -82,6 +82,11 @@ TEST_CASE("rows that are absent from even times are missing samples, however tim
        }},
       {"date", [](int i) { return fmt::format("{}Q{}", 1950 + i / 4, i % 4 + 1); }},
       {"date", [](int i) { return fmt::format("{}-{}", month_name(i), 60 + i / 12); }},
+      {"date",
+       [](int i) {
+         return fmt::format("{}-{}", month_name(std::stoi(day_at(59 + i + 1, "{1}")) - 1),
+                            day_at(59 + i + 1, "{2:02}"));
+       }},
       {"", [](int i) { return fmt::format("{} days {:02}:00:00", i / 24, i % 24); }},
       {"date", [](int i) { return fmt::format("Mon Jan {:2} {:02}:00:00 2024", 1 + i / 24, i % 24); }},
       {"date",
@@ -161,7 +166,7 @@ TEST_CASE("events, rounded times and row numbers have no holes") {
   for (const double rate : {550.0, 600.0, 750.0, 960.0}) {
     const auto stamp = [&](int i) { return fmt::format("{:.0f}", 1.7e12 + 1000 * i / rate); };
     CHECK(io::parse_recording(table("time (ms),x\n", stamp)).length() == 200);
-    CHECK(kinds_of(table("time (ms),x\n", stamp)) == (rate > 900 ? "irregular-times" : ""));
+    CHECK(kinds_of(table("time (ms),x\n", stamp)) == (rate > 550 ? "irregular-times" : ""));
   }
 }
 
@@ -213,6 +218,14 @@ TEST_CASE("totals, counters and headers that look like samples are none") {
   CHECK(outcome("word\nto\nbe\nor\n", labels) == "0 1 2");
   check_holds(outcome("b\n#a\nc\n#a\nb\n", labels), "a comment or a label");
   CHECK(outcome("b\n\"#a\"\n# next\nb\n# next\nb\n", labels) == "0 1 0 0");
+}
+
+TEST_CASE("a named zone has its offset, and days without a year are no years") {
+  const io::Recording zoned = io::parse_recording("t,x\n2024-01-01 07:00 EST,1\n2024-01-01 08:00 EST,5\n");
+  CHECK(zoned.utc_offset == -5 * 3600.0);
+  CHECK(*zoned.epoch - *zoned.utc_offset == 1704110400);
+  const auto day = [](int i) { return fmt::format("Jan-{:02},{}", i + 1, wave_at(i)); };
+  CHECK_FALSE(io::parse_recording("date,x\n" + lines_of(31, day)).epoch);
 }
 
 TEST_CASE("a column that may be a time is doubted aloud") {

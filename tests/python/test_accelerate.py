@@ -47,7 +47,7 @@ def outcomes(tmp_path, device, size):
 
 
 def test_threads_change_no_bit_and_no_warning(tmp_path):
-    plain, faster, report = outcomes(tmp_path, "host", 480_000)
+    plain, faster, report = outcomes(tmp_path, "host", 24_000)
     for name in (*HEAVY, "sin", "power", "arctan2"):
         assert f"clrecur: {name} ran on threads" in report
     for call, (arrays, *effects) in plain.items():

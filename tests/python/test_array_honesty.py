@@ -24,6 +24,7 @@ def on_host(values):
         "np.real(z)[0] += 1",
         "z.view(np.float64)[:] = 0",
         "np.asarray(z)[0] = 7",
+        "np.asfortranarray(z.reshape(2, 2).T)[0] = 7",
         "np.asarray(z.flat)[0] = 7",
         "np.from_dlpack(z)[0] = 7",
         "np.lib.stride_tricks.as_strided(z)[0] = 7",

@@ -1,4 +1,5 @@
 import gc
+import types
 import weakref
 
 import numpy as np
@@ -98,3 +99,28 @@ def test_the_hosts_float32_waves_are_rounded_well(wave):
     assert np.nanmax(abs(found - exact) / np.spacing(abs(exact).astype("f4"))) < 0.6
     assert np.array_equal(np.isnan(found), np.isnan(exact))
     assert np.array_equal(np.signbit(found[:-2]), np.signbit(exact[:-2]))
+
+
+def test_nested_calls_orders_and_objects_that_would_hide_an_array():
+    a = np.arange(6.0).reshape(2, 3)
+    inner = clrecur.fuse(np.add)
+    assert_same(clrecur.fuse(device="host")(lambda b: inner(b, a) * 2)(a), 4 * a)
+    with pytest.raises(ValueError, match="no order 'K'"):
+        clrecur.fuse(lambda b: b.ravel("K"))(a.T)
+    with pytest.raises(clrecur.FuseError, match="returns a SimpleNamespace"):
+        clrecur.fuse(lambda b: types.SimpleNamespace(twice=b * 2))(a)
+
+
+def test_what_a_function_keeps_does_not_follow_the_argument():
+    kept = []
+
+    @clrecur.fuse(device="host")
+    def remember(a):
+        kept.append(a * 2)
+
+    a = np.ones(3)
+    remember(a)
+    a[:] = 0
+    assert kept[0].tolist() == [2, 2, 2]
+    with pytest.raises(clrecur.FuseError, match="changes a list or a dict"):
+        clrecur.fuse(lambda state: state.update(x=state["x"] * 2))({"x": a})

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "clrecur/array_types.hpp"
 #include "clrecur/context.hpp"
@@ -46,10 +48,10 @@ class CLRECUR_API Array {
       : Array(context, checked_shape(shape, values.size()), dtype_of<typename Values::value_type>(),
               values.data()) {}
 
-  /// Takes row-major values without a copy, and never writes to them. They must not change while any array
-  /// holds `values`, as results do until they are computed.
-  static Array borrow(const Context& context, const Shape& shape, DType type,
-                      const std::shared_ptr<const void>& values);
+  /// Takes row-major values without a copy, and never writes to them. They must stay as they are until you
+  /// call the function that comes with the array. That gives a copy to any array that still needs them.
+  static std::pair<Array, std::function<void()>> borrow(const Context& context, const Shape& shape,
+                                                        DType type, const void* values);
 
   /// Takes no memory until it is assigned to. With the shape {}, this is a number of a fixed type.
   static Array full(const Context& context, Shape shape, Scalar value, DType type);

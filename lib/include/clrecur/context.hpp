@@ -107,8 +107,6 @@ class CLRECUR_API Context {
   [[nodiscard]] Context with_progress(ProgressCallback progress) const;
 
   [[nodiscard]] bool is_automatic() const { return chooser_ != nullptr; }
-  /// The most that one call uses on the host.
-  [[nodiscard]] std::size_t threads() const;
   /// Of the latest job of this context or a copy of it, on any thread.
   [[nodiscard]] Placement last_placement() const;
 

@@ -21,6 +21,7 @@ from ._array_base import Unsupported, upload
 from ._array_functions import FUNCTIONS
 from ._context import Context
 from ._numpy_calls import HeavyFunction, heavy_functions
+from ._numpy_threads import Crew
 
 _COSTLY_UFUNCS = """
     sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh arcsinh arccosh arctanh exp exp2 expm1 log log2
@@ -90,6 +91,7 @@ class Accelerator:
         self.context = context
         self.least_size = least_size
         self.threads = _core.default_threads()
+        self.crew = Crew(self.threads, least_size * 3 // 2)
         self.races: dict[Any, Race] = collections.defaultdict(Race)
         self.calls: collections.Counter[tuple[str, str]] = collections.Counter()
         self.loops: list[str] = []
@@ -136,9 +138,7 @@ class Accelerator:
         # Whatever goes wrong here, NumPy's own call has the answer, warning or error that is expected.
         with contextlib.suppress(Exception), np.errstate(all="raise"):
             found = (
-                self._on_device(heavy, *given)
-                if tries_device
-                else heavy.on_threads(plain, self.threads, *given)
+                self._on_device(heavy, *given) if tries_device else heavy.on_threads(plain, self.crew, *given)
             )
             result = found if heavy.is_sound(given[0], found) else None
         if result is None:

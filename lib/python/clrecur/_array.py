@@ -20,6 +20,7 @@ from ._array_base import (
     download,
     float_float,
     following,
+    memory_order,
     plain_type,
     refuse_in_trace,
     type_code,
@@ -124,9 +125,12 @@ class Array(ArrayBase):
         return self._context
 
     def to_numpy(self) -> NDArray[Any]:
-        """A copy of the values."""
-        refuse_in_trace("it needs the values of an array")
-        return download(self._native)
+        """A copy of the values, with the axes in the same order in memory."""
+        refuse_in_trace("it needs the values of a traced array, as numpy.asarray() does")
+        if not self._is_table():
+            return download(self._native)
+        axes = memory_order(self.shape, self._handle.strides())
+        return download(self.transpose(axes)._native).transpose(np.argsort(axes))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """Unless a copy is asked for, it is read-only: a write to it would not reach this array."""
@@ -305,9 +309,11 @@ class Array(ArrayBase):
 
     @property
     def strides(self) -> tuple[int, ...]:
-        """Those of numpy.asarray(self), which is row-major. as_strided() applies them to that copy."""
+        """Those of numpy.asarray(self), which has no gaps. as_strided() applies them to that copy."""
         shape = self.shape
-        return tuple(math.prod(shape[axis + 1 :]) * self.itemsize for axis in range(len(shape)))
+        axes = memory_order(shape, self._handle.strides())
+        inner = [axes[axes.index(axis) + 1 :] for axis in range(len(shape))]
+        return tuple(math.prod(shape[axis] for axis in own) * self.itemsize for own in inner)
 
     def __getattr__(self, name: str) -> Any:
         """NumPy's other methods and attributes."""

@@ -61,7 +61,7 @@ def outgrows_float64(native: _core.Array, edges: NDArray[Any]) -> bool:
 def _histogram(like: ArrayBase, a: Any, bins: Any = 10, range: Any = None, density: Any = None) -> Any:
     native = like._beside(a)
     edges = bin_edges(native, bins, range)
-    if outgrows_float64(native, edges):
+    if outgrows_float64(native, edges) or edges.itemsize > 8:
         raise Unsupported
     counts = _core.histogram(native, edges.tolist(), None)
     if not density:

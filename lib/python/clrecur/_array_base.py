@@ -70,11 +70,11 @@ def can_hold(values: Any) -> bool:
     return is_plain and values.ndim <= _core.max_array_axes
 
 
-def upload(values: NDArray[Any], context: Context, borrows: bool = False) -> _core.Array:
+def upload(values: NDArray[Any], context: Context) -> _core.Array:
     code = type_code(values.dtype)
     if values.ndim > _core.max_array_axes:
         raise Unsupported(f"a device array has at most {_core.max_array_axes} axes, not {values.ndim}")
-    return _core.Array.from_memory(context._native, values.shape, code, values.ravel(), borrows)
+    return _core.Array.from_memory(context._native, values.shape, code, values.ravel())
 
 
 def memory_order(shape: tuple[int, ...], strides: tuple[int, ...]) -> list[int]:

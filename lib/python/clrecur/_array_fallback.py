@@ -133,7 +133,7 @@ def fall_back(
     name = getattr(function, "__name__", function)
     refuse_in_trace(f"{name} has no kernel for these arguments")
     for given in (*args, *kwargs.values()):
-        if isinstance(given, str) and given in ("A", "K") and is_reordered(args):
+        if isinstance(given, str) and given in ("A", "K", "a", "k") and is_reordered(args):
             raise ValueError(
                 f"{name} cannot follow the order {given!r} of a transposed Array: give 'C' or 'F'"
             )

@@ -46,7 +46,8 @@ def _on_grid_of_index(source: Any) -> Any:
         return source
     times = index.to_series(name="time" if index.dtype.kind == "m" else None)
     layout = _layout([times, sys.modules["pandas"].Series(np.zeros(len(index)), name="signal")])
-    if not len(layout["places"]):
+    is_no_time = any(caution["kind"] == "column-left-out" for caution in layout["cautions"])
+    if not len(layout["places"]) or (is_no_time and index.dtype.kind in "iu"):
         return source
     source = _with_holes(source, layout)
     if len(layout["times"]):

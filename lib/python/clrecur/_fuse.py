@@ -6,13 +6,14 @@ import functools
 import inspect
 import traceback
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any, ParamSpec, TypeVar, overload
 
 import numpy as np
 
 from . import _core
-from ._array import Array, asarray
-from ._array_base import FuseError, can_hold, float_float, is_tracing, upload
+from ._array import Array
+from ._array_base import FuseError, can_hold, float_float, following, is_tracing, type_code
 from ._context import Context, DeviceLike, context_for
 
 Arguments = ParamSpec("Arguments")
@@ -30,14 +31,25 @@ def _mapped(convert: Callable[[Any], Any], value: Any) -> Any:
     return convert(value)
 
 
-def _traced(context: Context, value: Any) -> Any:
+def _traced(context: Context, loans: ExitStack, value: Any) -> Any:
     if isinstance(value, Array):
         return value[...]._read_only()
     if not isinstance(value, np.ndarray):
         return value
     if not can_hold(value):
-        raise FuseError(f"a fused function cannot take a {type(value).__name__} of {value.dtype}")
-    return Array(upload(value, context, borrows=value.flags.aligned), context)._read_only()
+        kind = f"{type(value).__name__} of {value.dtype}"
+        raise FuseError(f"a fused function cannot take a {kind}: pass numpy.asarray(a, float) or the like")
+    plain = np.require(value, requirements=["C", "A"]).ravel()
+    native, end = _core.Array.borrow(context._native, value.shape, type_code(value.dtype), plain)
+    loans.callback(end)
+    return following((value,), Array(native, context))._read_only()
+
+
+def _check_result(value: Any) -> None:
+    """An Array inside another object would not become a NumPy array."""
+    if not (value is None or np.isscalar(value) or isinstance(value, (Array, np.ndarray))):
+        kind = type(value).__name__
+        raise FuseError(f"it returns a {kind}, and not arrays and numbers in tuples, lists and dicts")
 
 
 def _computed(value: Any) -> Any:
@@ -50,11 +62,11 @@ def _computed(value: Any) -> Any:
     return values
 
 
-def _detached(value: Any, borrows: bool) -> Any:
-    """An Array of its own, which later changes to borrowed values do not reach."""
+def _detached(borrows: bool, value: Any) -> Any:
+    """An Array of its own. What is computed needs no copy of borrowed values."""
     if not isinstance(value, Array):
         return value
-    return asarray(value.to_numpy(), value.dtype, device=value.device) if borrows else value.copy()
+    return value.copy().evaluate() if borrows else value.copy()
 
 
 def _refusal(function: Callable[..., Any], error: FuseError) -> FuseError:
@@ -65,21 +77,24 @@ def _refusal(function: Callable[..., Any], error: FuseError) -> FuseError:
     return FuseError(f"{getattr(function, '__name__', function)} cannot be fused{place}: {error}")
 
 
-def _call(function: Callable[..., Any], device: DeviceLike, given: tuple[Any, Any]) -> Any:
+def _call(function: Callable[..., Any], device: DeviceLike, given: Any, loans: ExitStack) -> Any:
     leaves: list[Any] = []
     _mapped(leaves.append, given)
-    args, kwargs = _mapped(functools.partial(_traced, context_for(device, *leaves)), given)
+    traced = _mapped(functools.partial(_traced, context_for(device, *leaves), loans), given)
+    own = _mapped(lambda leaf: leaf, traced)
     token = is_tracing.set(True)
     try:
-        result = function(*args, **kwargs)
+        result = function(*own[0], **own[1])
+        if _mapped(id, own) != _mapped(id, traced):
+            raise FuseError("it changes a list or a dict among its arguments")
+        _mapped(_check_result, result)
     except FuseError as error:
         raise _refusal(function, error).with_traceback(error.__traceback__) from None
     finally:
         is_tracing.reset(token)
     if not any(isinstance(leaf, Array) for leaf in leaves):
         return _mapped(_computed, result)
-    borrows = any(isinstance(leaf, np.ndarray) for leaf in leaves)
-    return _mapped(lambda value: _detached(value, borrows), result)
+    return _mapped(functools.partial(_detached, any(isinstance(leaf, np.ndarray) for leaf in leaves)), result)
 
 
 @overload
@@ -97,9 +112,9 @@ def fuse(function: Callable[..., Any] | None = None, /, *, device: DeviceLike = 
 
     @functools.wraps(function)
     def fused(*args: Any, **kwargs: Any) -> Any:
-        try:
-            return _call(function, device, (args, kwargs))
-        finally:
-            _core.release_borrowed()
+        if is_tracing.get():
+            return function(*args, **kwargs)
+        with ExitStack() as loans:
+            return _call(function, device, (args, kwargs), loans)
 
     return fused

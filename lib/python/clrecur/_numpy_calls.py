@@ -68,7 +68,7 @@ def _transform(
 
 
 def _histogram(a: Any, bins: Any = 10, range: Any = None) -> tuple[Any, ...]:
-    _require(_is_plain(a, "iuf") and type(bins) is int)
+    _require(_is_plain(a, "iuf") and type(bins) is int and (range is None or type(range) in (tuple, list)))
     return a, bins, range
 
 

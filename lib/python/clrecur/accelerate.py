@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import argparse
 import os
-import runpy
 import sys
+import types
+from pathlib import Path
 
 from ._accelerator import Accelerator
 from ._context import Context
@@ -33,6 +34,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run(path: str) -> None:
+    """As Python does, where runpy would put `path` into sys.argv, and drop the module before atexit."""
+    script = sys.modules["__main__"] = types.ModuleType("__main__")
+    script.__file__ = path
+    exec(compile(Path(path).read_bytes(), path, "exec", dont_inherit=True), vars(script))
+
+
 def _main() -> None:
     parser = _parser()
     options = parser.parse_args()
@@ -53,7 +61,7 @@ def _main() -> None:
     accelerator = Accelerator(context, options.min_size)
     accelerator.install()
     try:
-        runpy.run_path(options.script, run_name="__main__")
+        _run(os.path.join(os.getcwd(), options.script))
     finally:
         if options.report:
             print("\n".join(f"clrecur: {line}" for line in accelerator.report()), file=sys.stderr)

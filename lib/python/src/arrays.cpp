@@ -1,7 +1,5 @@
 #include "arrays.hpp"
 
-#include <mutex>
-
 #include "bindings.hpp"
 
 namespace clrecur::python {
@@ -66,37 +64,28 @@ nb::list all_names() {
   return names;
 }
 
-/// Memory that arrays have let go of. Their threads may lack the GIL, so it is released later.
-class Returns {
- public:
-  static void add(Memory* memory) {
-    const std::lock_guard lock(mutex);
-    waiting.push_back(memory);
-  }
-  static void release() {
-    std::unique_lock lock(mutex);
-    const std::vector<Memory*> all = std::exchange(waiting, {});
-    lock.unlock();
-    for (const Memory* memory : all) delete memory;
-  }
-
- private:
-  static inline std::mutex mutex;
-  static inline std::vector<Memory*> waiting;
-};
-
-Array from_memory(const Context& context, nb::handle lengths, std::size_t type, nb::handle values,
-                  bool borrows) {
-  auto memory = std::make_unique<Memory>(values, PyBUF_SIMPLE);
-  const Shape shape = to_shape(lengths);
-  const auto dtype = by_place<DType>(type);
-  if (Array::full(context, shape, false, dtype).size() * item_size(dtype) != memory->bytes()) {
+Shape shape_filled_by(const Memory& memory, const Context& context, nb::handle lengths, DType dtype) {
+  Shape shape = to_shape(lengths);
+  if (Array::full(context, shape, false, dtype).size() * item_size(dtype) != memory.bytes()) {
     throw InputError("the values do not fill the shape");
   }
-  const void* data = memory->data();
-  if (!borrows) return on_arrays([&] { return Array(context, shape, dtype, data); });
-  const std::shared_ptr<const void> held(std::shared_ptr<Memory>(memory.release(), Returns::add), data);
-  return on_arrays([&] { return Array::borrow(context, shape, dtype, held); });
+  return shape;
+}
+
+Array from_memory(const Context& context, nb::handle lengths, std::size_t type, nb::handle values) {
+  const Memory memory(values, PyBUF_SIMPLE);
+  const auto dtype = by_place<DType>(type);
+  const Shape shape = shape_filled_by(memory, context, lengths, dtype);
+  return on_arrays([&] { return Array(context, shape, dtype, memory.data()); });
+}
+
+/// The function that ends the loan keeps the values alive.
+nb::tuple borrow(const Context& context, nb::handle lengths, std::size_t type, nb::handle values) {
+  const auto memory = std::make_shared<const Memory>(values, PyBUF_SIMPLE);
+  const auto dtype = by_place<DType>(type);
+  const Shape shape = shape_filled_by(*memory, context, lengths, dtype);
+  const auto loan = on_arrays([&] { return Array::borrow(context, shape, dtype, memory->data()); });
+  return nb::make_tuple(loan.first, nb::cpp_function([memory, end = loan.second] { on_arrays(end); }));
 }
 
 nb::object host_bytes(const Array& array) {
@@ -128,6 +117,7 @@ Array join_arrays(const nb::list& given, std::ptrdiff_t axis) {
 
 void bind_making(nb::class_<Array>& type) {
   type.def_static("from_memory", from_memory)
+      .def_static("borrow", borrow)
       .def_static("full",
                   [](const Context& context, nb::handle shape, nb::handle value, std::size_t dtype) {
                     return on_arrays([&, lengths = to_shape(shape), number = to_scalar(value)] {
@@ -215,7 +205,6 @@ void bind_arrays(nb::module_& module) {
   module.attr("array_ops") = all_names<Op>();
   module.attr("max_array_axes") = max_array_axes;
   module.def("elementwise", apply_op);
-  module.def("release_borrowed", Returns::release);
   module.def("concatenate", join_arrays);
 }
 

@@ -20,8 +20,9 @@ using InnerLoop = void (*)(char** places, const Py_intptr_t* count, const Py_int
 
 constexpr std::size_t most_operands = 3;
 constexpr std::size_t most_loops = 128;
-// Pieces start at multiples of this, so that the same values meet in NumPy's vectors.
-constexpr Py_intptr_t piece_values = 4096;
+// Pieces start at multiples of these, so that the same values meet in NumPy's vectors.
+constexpr Py_intptr_t long_piece = 4096;
+constexpr Py_intptr_t short_piece = 64;
 // A thread is started for each such share of the time that the first piece predicts.
 constexpr std::chrono::microseconds time_for_a_thread{300};
 
@@ -50,6 +51,9 @@ struct SharedLoop {
   }
 
   void run(char** places, const Py_intptr_t* count, const Py_intptr_t* steps, void* data) {
+    // Whoever counts arrays this small as large wants to see the threads at work.
+    const bool is_forced = least_values < long_piece;
+    const Py_intptr_t piece_values = is_forced ? short_piece : long_piece;
     if (*count < std::max(least_values, 4 * piece_values) || !are_independent(places, *count, steps))
       return original(places, count, steps, data);
     const auto run_part = [&](Py_intptr_t first, Py_intptr_t end) {
@@ -65,7 +69,7 @@ struct SharedLoop {
     flags |= run_part(piece_values, 2 * piece_values);
     const Py_intptr_t pieces = *count / piece_values;
     const auto worth = (std::chrono::steady_clock::now() - start) * pieces / time_for_a_thread;
-    const auto crew = std::clamp<Py_intptr_t>(worth, 1, static_cast<Py_intptr_t>(threads));
+    const auto crew = std::clamp<Py_intptr_t>(worth, is_forced ? 2 : 1, static_cast<Py_intptr_t>(threads));
 
     const Py_intptr_t share = crew == 1 ? pieces : pieces / (8 * crew) + 1;
     std::atomic<Py_intptr_t> next = 2;

@@ -58,18 +58,25 @@ Array::Array(std::shared_ptr<const arrays::Handle> handle) : handle_(std::move(h
 Array::Array(const Context& context, Shape shape, DType type, const void* values)
     : Array(given_array(context, shape, type, values)) {}
 
-Array Array::borrow(const Context& context, const Shape& shape, DType type,
-                    const std::shared_ptr<const void>& values) {
+std::pair<Array, std::function<void()>> Array::borrow(const Context& context, const Shape& shape, DType type,
+                                                      const void* values) {
   const std::size_t bytes = arrays::checked_size(shape) * item_size(type);
   // Booleans must be checked, which takes as long as a copy.
-  if (bytes == 0 || !values || type == DType::boolean) return {context, shape, type, values.get()};
-  auto storage = std::make_shared<arrays::Storage>(bytes, std::const_pointer_cast<void>(values));
+  if (bytes == 0 || values == nullptr || type == DType::boolean)
+    return {Array(context, shape, type, values), [] {}};
+  const auto storage = std::make_shared<arrays::Storage>(
+      bytes, std::shared_ptr<void>(std::shared_ptr<void>(), const_cast<void*>(values)));
   storage->is_borrowed = true;
-  return arrays::array_of(context, arrays::stored_node(type, shape, std::move(storage)));
+  return {arrays::array_of(context, arrays::stored_node(type, shape, storage)),
+          [loan = std::weak_ptr(storage)] {
+            if (const auto held = loan.lock()) held->stop_borrowing();
+          }};
 }
 
 std::shared_ptr<const void> Array::host_values() const {
-  return arrays::evaluate(context(), arrays::node_of(*this))->on_host(context());
+  const std::shared_ptr<arrays::Storage> storage = arrays::evaluate(context(), arrays::node_of(*this));
+  storage->stop_borrowing();
+  return storage->on_host(context());
 }
 
 Shape Array::checked_shape(const std::optional<Shape>& shape, std::size_t count) {
@@ -180,7 +187,7 @@ Array::operator Series() const {
     series.owner_ = buffer.memory;
     return series;
   }
-  const std::shared_ptr<const void> values = storage->on_host(context());
+  const std::shared_ptr<const void> values = samples.host_values();
   if (samples.dtype() == DType::float64) {
     Series series(std::span(static_cast<const double*>(values.get()), size()), channels);
     series.owner_ = values;

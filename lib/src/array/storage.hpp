@@ -22,7 +22,7 @@ class Storage {
   Storage(std::size_t bytes, runtime::Buffer values) : bytes_(bytes), device_(std::move(values)) {}
 
   /// Whether the host's values are the caller's, and so must never change.
-  bool is_borrowed = false;
+  std::atomic<bool> is_borrowed = false;
   /// If set, the memory that the values get on the host.
   std::shared_ptr<void> room;
 
@@ -71,6 +71,15 @@ class Storage {
     } else {
       runtime::Stream(context).read(device_, offset, values, bytes);
     }
+  }
+
+  void stop_borrowing() {
+    const std::lock_guard lock(mutex_);
+    if (!is_borrowed) return;
+    std::shared_ptr<void> own = allocate_host(bytes_);
+    std::memcpy(own.get(), host_.get(), bytes_);
+    host_ = std::move(own);
+    is_borrowed = false;
   }
 
   /// Whether someone else holds the memory, and counts on its not changing.

@@ -2,10 +2,8 @@
 #include "base/text.hpp"
 #include "dispatch/placement/side_chooser.hpp"
 #include "dispatch/several.hpp"
-#include "dispatch/sides.hpp"
 #include "runtime/device.hpp"
 #include "runtime/platforms.hpp"
-#include "runtime/stream.hpp"
 
 namespace clrecur {
 
@@ -48,8 +46,6 @@ const DeviceInfo& Context::device() const { return opened()->info(); }
 bool Context::is_host() const { return opened()->is_host(); }
 
 _cl_command_queue* Context::queue() const { return is_host() ? nullptr : opened()->queue()(); }
-
-std::size_t Context::threads() const { return runtime::Stream(dispatch::Sides::host(*this)).threads(); }
 
 Placement Context::last_placement() const {
   return chooser_ ? chooser_->describe_last() : dispatch::forced_placement(*this, {});

@@ -301,7 +301,7 @@ bool is_date(std::string_view cell) {
 
 std::optional<Seconds> parse_instant(std::string_view cell, DateOrder order) {
   if (const auto instant = parse_plain_instant(cell, order)) return instant;
-  const std::optional<std::string> plain = plainer_date(cell);
+  const std::optional<std::string> plain = plainer_date(cell, order == DateOrder::month_first);
   return plain ? parse_plain_instant(*plain, order) : std::nullopt;
 }
 
@@ -319,7 +319,9 @@ DateStyle::DateStyle(std::span<const std::string_view> cells) {
     if (ties) certain = false;
     if (ties ? span(times) < span(best)
              : times.size() > best.size() || changes < count_changes_of_step(best)) {
-      certain = !ties;
+      // "Jan-31" tells no year.
+      certain = !ties && !(candidate == DateOrder::month_first && cells.back().size() == 6 &&
+                           is_letter(cells.back().front()));
       order = candidate;
       best = std::move(times);
     }

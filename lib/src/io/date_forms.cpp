@@ -10,6 +10,8 @@
 namespace clrecur::io {
 namespace {
 
+constexpr int yearless = 2001;
+
 /// "1950Q1", "1950-Q1" and "Q1 1950".
 std::optional<std::string> plainer_quarter(std::string_view cell) {
   if (cell.size() != 6 && (cell.size() != 7 || !contains(" -/", cell[cell.front() == 'Q' ? 2 : 4])))
@@ -21,11 +23,12 @@ std::optional<std::string> plainer_quarter(std::string_view cell) {
   return fmt::format("{}-{:02}", year, 3 * (quarter[1] - '1') + 1);
 }
 
-/// Spreadsheets put a day before its month, and a year after it.
-std::optional<std::string> plainer_month(std::string_view cell) {
-  const auto year = cell.size() == 6 && cell[3] == '-' ? parse_count(cell.substr(4)) : std::nullopt;
-  if (!year || !is_letter(cell.front())) return {};
-  return fmt::format("{} {}", cell.substr(0, 3), full_year(static_cast<unsigned>(*year)));
+/// Spreadsheets put a year after the month. Where the number is a day, any year serves to find gaps.
+std::optional<std::string> plainer_month(std::string_view cell, bool has_day) {
+  const auto number = cell.size() == 6 && cell[3] == '-' ? parse_count(cell.substr(4)) : std::nullopt;
+  if (!number || !is_letter(cell.front())) return {};
+  if (has_day) return fmt::format("{} {} {}", cell.substr(0, 3), *number, yearless);
+  return fmt::format("{} {}", cell.substr(0, 3), full_year(static_cast<unsigned>(*number)));
 }
 
 /// As hours that run on past a day's.
@@ -44,24 +47,23 @@ bool is_weekday(std::string_view word) {
          (word.size() == 3 || word.ends_with("day"));
 }
 
-bool is_zone_name(std::string_view word) {
-  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
-  return (word.size() == 3 || word.size() == 4) && word.ends_with('T') && word != "GMT" &&
-         std::ranges::all_of(word, is_capital);
-}
-
-/// The name of a zone does not tell its offset, but summer time is an hour ahead of the standard time.
-bool is_summer_time(std::string_view zone) {
-  return zone.ends_with("DT") || is_one_of(zone, {"bst", "west", "cest", "eest"});
+/// Names that stand for several zones, such as CST and IST, stay as they are and so are no dates.
+std::string_view offset_of_zone(std::string_view word) {
+  constexpr std::string_view zones =
+      "PST-08 PDT-07 MST-07 MDT-06 EST-05 EDT-04 WET+00 WEST+01 BST+01 CET+01 CEST+02 EET+02 EEST+03 JST+09";
+  for (const std::string_view zone : base::split_at(zones, ' ')) {
+    if (zone.substr(0, zone.size() - 3) == word) return zone.substr(word.size());
+  }
+  return word;
 }
 
 }  // namespace
 
-std::optional<std::string> plainer_date(std::string_view cell) {
+std::optional<std::string> plainer_date(std::string_view cell, bool has_day) {
   constexpr std::size_t longest = 48;
   if (cell.size() < 6 || cell.size() > longest) return {};
   if (auto plain = plainer_quarter(cell)) return plain;
-  if (auto plain = plainer_month(cell)) return plain;
+  if (auto plain = plainer_month(cell, has_day)) return plain;
   std::vector<std::string_view> words = base::split_at(cell, ' ');
   std::erase(words, "");
   if (words.size() < 2) return {};
@@ -73,7 +75,7 @@ std::optional<std::string> plainer_date(std::string_view cell) {
   if (clock != words.end()) {
     if (words.back().size() == 4 && parse_count(words.back()))
       std::rotate(clock, words.end() - 1, words.end());
-    if (is_zone_name(words.back())) words.back() = is_summer_time(words.back()) ? "+01" : "";
+    words.back() = offset_of_zone(words.back());
   }
   if (words == given) return {};
   std::string plain;

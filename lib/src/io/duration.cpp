@@ -119,12 +119,14 @@ bool is_time_of_day(std::string_view instant) {
 }
 
 std::optional<double> zone_of(std::string_view instant) {
+  const std::optional<std::string> plain = plainer_date(instant);
+  if (plain) instant = *plain;
   if (!contains(instant, ':')) return std::nullopt;
   const std::string_view clock =
       instant.substr(instant.find_last_not_of("0123456789:", instant.find(':')) + 1);
   const std::size_t zone = clock.find_first_of("+-ZUG");
   if (zone == std::string_view::npos) return std::nullopt;
-  const auto local = parse_instant(clock.substr(0, zone));
+  const auto local = parse_instant(trim(clock.substr(0, zone)));
   const auto universal = parse_instant(clock);
   return local && universal ? std::optional(std::round((*local - *universal).count())) : std::nullopt;
 }

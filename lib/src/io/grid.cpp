@@ -267,7 +267,7 @@ Grid find_grid(std::vector<double> times, TimeKind kind, const ReadOptions& opti
   Steps steps(places, usual, kind == TimeKind::counter);
   const bool may_be_rounded = !scale && kind != TimeKind::counter && kind != TimeKind::row_number;
   const auto period = may_be_rounded ? steps.undo_rounding(usual, places.size() - 1) : std::nullopt;
-  if (period > 10) {
+  if (period > 10 || (period && std::abs(usual) > 0.5)) {
     add_caution(recording, "irregular-times",
                 fmt::format("time takes a double step every {:.0f} rows; this is read as the rounding of a "
                             "rate, and not as absent rows",

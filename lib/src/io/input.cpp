@@ -73,6 +73,8 @@ void gunzip(Input& input, const Take& take) {
   }
 }
 
+constexpr const char* copy_name = "clrecur-temporary-copy";
+
 /// A run that was killed has left its copy behind.
 void remove_old_copies(const fs::path& parent) {
   const auto old = fs::file_time_type::clock::now() - std::chrono::hours(24);
@@ -82,7 +84,7 @@ void remove_old_copies(const fs::path& parent) {
     const std::string name = entry->path().filename().string();
     const bool is_ours =
         name.size() == 16 && name.starts_with("clrecur-") && fs::is_directory(entry->symlink_status(error));
-    if (is_ours && entry->last_write_time(error) < old && fs::remove(entry->path() / "input", error))
+    if (is_ours && entry->last_write_time(error) < old && fs::remove(entry->path() / copy_name, error))
       fs::remove(entry->path(), error);
   }
 }
@@ -204,10 +206,10 @@ std::string Input::path() {
   temporary_folder_ = folder;
   // Recordings may be of patients: keep the copy from other users.
   fs::permissions(folder, fs::perms::owner_all, error);
-  OutputFile copy(folder / "input");
+  OutputFile copy(folder / copy_name);
   copy.write(*bytes_);
   copy.commit();
-  path_ = folder / "input";
+  path_ = folder / copy_name;
   return path_.string();
 }
 

@@ -162,7 +162,14 @@ bool first_row_is_header(LineReader lines, const TableShape& shape,
   if (shape.lead == 0 && shape.width() > 1 && has_no_samples(cells, shape) && is_value(below.front()))
     return true;
   if (first.text == "0" && shape.width() == 1) {
-    if (const std::optional<bool> is_header = is_zero_header(shape, sample)) return *is_header;
+    const std::optional<bool> is_header = is_zero_header(shape, sample);
+    if (is_header.value_or(false)) {
+      add_caution(
+          recording, "possible-header",
+          "the first line, 0, is unlike the samples and is read as pandas' header; if it is a sample, pass " +
+              mention("header", "no"));
+    }
+    if (is_header) return *is_header;
   } else {
     if (!counts_up(cells)) return false;
     if (cells.front().empty()) return !below.front().empty() && (cells[1] == "0" || cells.size() > 3);
@@ -370,7 +377,8 @@ TableHeader read_header(LineReader& lines, const TableShape& shape,
       Cells cells = cells_of(first_row.text, shape.delimiter);
       cells.resize(shape.width());
       header.names = texts_of(cells, false);
-      if (options.header != Header::yes && (shape.lead || trim(options.column).empty())) {
+      if (options.header != Header::yes &&
+          (shape.lead ? first_row.text != "0" : trim(options.column).empty())) {
         notes.push_back(fmt::format("line {}, {}, is read as the header; --header no reads it as samples",
                                     first_row.number, excerpt(first_row.text)));
       }

@@ -287,7 +287,8 @@ class TableReader {
   bool start_row(const Row& row) {
     if (row.cut_short && !accept_short_row(row)) return false;
     if (is_summary(row, rows_)) {
-      recording_.notes.push_back(
+      add_caution(
+          recording_, "untimed-row",
           fmt::format("skipped line {}, {}, which has no time", row.line.number, excerpt(row.line.text)));
       return false;
     }

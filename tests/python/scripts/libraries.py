@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 random = np.random.default_rng(3)
 x = np.sin(np.arange(300_000) / 50) + random.normal(size=300_000)
-print(sys.argv[1:], __name__, type(x), pickle.loads(pickle.dumps(np.sort)) is np.sort)
+print(sys.argv, __name__, __file__, type(x), pickle.loads(pickle.dumps(np.sort)) is np.sort)
 print(inspect.signature(np.histogram), np.sort.__doc__[:60])
 
 smooth = np.zeros_like(x)
