@@ -55,9 +55,7 @@ def test_threads_change_no_bit_and_no_warning(tmp_path):
         assert [each.tobytes() for each in faster[call][0]] == [each.tobytes() for each in arrays], call
 
 
-def test_a_device_changes_only_the_rounding(tmp_path):
-    if (device := os.environ.get("CLRECUR_DEVICE", "cpu")) in ("host", "auto"):
-        pytest.skip("no device is named")
+def test_a_device_changes_only_the_rounding(tmp_path, device):
     plain, faster, report = outcomes(tmp_path, device, 1200)
     for name in HEAVY:
         assert f"clrecur: {name} ran on the device" in report

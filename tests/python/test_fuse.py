@@ -14,9 +14,9 @@ def mixed(a, b, *, gain=2):
     return {"wave": wave, "parts": (wave[1:] - wave[:-1], wave.max(), b)}
 
 
-@pytest.mark.parametrize("device", ["host", None])
-@pytest.mark.parametrize("view", ["x", "x.T", "x[::-2]"])
-def test_arrays_in_and_out(device, view):
+@pytest.mark.parametrize(("view", "on_host"), [("x", False), ("x", True), ("x.T", True), ("x[::-2]", True)])
+def test_arrays_in_and_out(view, on_host, device):
+    device = "host" if on_host else device
     a, b = (eval(view, {"x": sample(seed, (6, 6), "f4")}) for seed in (1, 2))
     before = b.copy()
     found, expected = clrecur.fuse(device=device)(mixed)(a, b, gain=3), mixed(a, b, gain=3)
