@@ -122,8 +122,10 @@ void RowReader::take_plain(const PlainRows& plain, std::span<double> room,
   if (!footer_.empty()) return;
   std::string_view rest = lines_.rest();
   std::size_t rows = 0;
-  for (bool has_tried = false; const std::size_t taken = plain.take(rest, room); rows += taken) {
+  bool has_tried = false;
+  for (std::size_t taken = plain.take(rest, room); taken > 0; taken = plain.take(rest, room)) {
     receive(room, taken);
+    rows += taken;
     if (lines_.rest().size() - rest.size() > bytes_before_threads && !std::exchange(has_tried, true))
       rows += plain.take_all(rest, receive);
   }
