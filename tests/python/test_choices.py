@@ -11,7 +11,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::clrecur.CautionWarning")
 
 
 def signal(kind, length=600, **options):
-    return np.asarray(clrecur.generate(kind, length=length, **options), dtype=float)
+    return np.array(clrecur.generate(kind, length=length, **options), dtype=float)
 
 
 def kinds(result):

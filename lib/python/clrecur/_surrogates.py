@@ -53,7 +53,7 @@ def surrogates(series: SeriesLike, **options: Any) -> Array | NDArray[Any]:
     _log.caution(inputs.cautions + cautions)
     made = Array(native, inputs.context)
     if inputs.codes is None:
-        return made if isinstance(series, Array) else np.asarray(made)
+        return made if isinstance(series, Array) else made.to_numpy()
     labels = to_labels(np.asarray(made), inputs.codes)
     return asarray(labels.astype(np.float64), device=inputs.context) if isinstance(series, Array) else labels
 
