@@ -100,7 +100,7 @@ void validate(const RqaSpec& spec, const Sweep& sweep) {
   schema::for_each_list(trial, sweep, [&](auto& member, const schema::Option& option, const auto& list) {
     const auto first = member;
     for (const auto value : list) {
-      if (option.is(schema::may_be_auto) && value == auto_value)
+      if (option.is(schema::may_be_auto) && value == static_cast<decltype(value)>(auto_value))
         throw OptionError(mention(option.name, "auto") + " cannot be part of a list");
       member = value;
       validate(trial);
