@@ -53,13 +53,15 @@ typedef struct {
   uint degree;
   uint channel;
   uint other;
+  uint component;
 } Term;
 
 // An item sums one term for 8 states, weighted by their posteriors, apart for each of `kinds` kinds of step.
 kernel void count_moments(Tile tile, uint run, global const void* values, Series series,
                           global const uint* patterns, global const real8* tables, Table table,
                           global const Term* terms, uint term_count, uint kinds, global const uint* steps,
-                          global const real8* posteriors, global real8* partials) {
+                          global const real8* posteriors, global const real8* shares,
+                          global real8* partials) {
   const size_t model = get_global_id(1);
   const uint block = get_global_id(0) % table.blocks;
   const uint index = get_global_id(0) / table.blocks % term_count;
@@ -67,7 +69,7 @@ kernel void count_moments(Tile tile, uint run, global const void* values, Series
   const uint slices = (tile.rows + run - 1) / run;
   if (slice >= slices) return;
   const Term term = terms[index];
-  global const real8* column = tables + model * table.size + block;
+  global const real8* column = tables + model * table.size + term.component * table.part + block;
   const size_t stride = (size_t)term_count * table.blocks;
   global real8* out = partials + (model * slices + slice) * kinds * stride + index * table.blocks + block;
   for (uint kind = 0; kind < kinds; ++kind) out[kind * stride] = 0;
@@ -75,12 +77,16 @@ kernel void count_moments(Tile tile, uint run, global const void* values, Series
   uint open_kind = 0;
   real8 sum = 0;
   for (uint row = slice * run; row < min((uint)slice * run + run, tile.rows); ++row) {
-    const uint step = steps[row];
-    real8 addend = posteriors[(model * tile.row_capacity + row) * table.blocks + block];
-    uint kind = table.has_patterns ? patterns[step] : 0;
+    uint kind = table.has_patterns ? patterns[steps[row]] : 0;
+    if (kind == NONE) continue;
+    const uint step = steps[row] - table.order;
+    const size_t place = model * tile.row_capacity + row;
+    real8 addend = posteriors[place * table.blocks + block];
+    if (series.emission == MIXTURE)
+      addend *= shares[(place * table.components + term.component) * table.blocks + block];
     if (series.emission == CATEGORICAL) {
       kind = symbol_at(values, series, table, step);
-    } else {
+    } else if (term.channel != NONE) {
       const Wide value = observation(values, series, step, term.channel);
       if (isnan(value.x)) continue;
       if (term.degree > 0) addend *= deviation(value, column, table, term.channel);

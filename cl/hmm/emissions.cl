@@ -11,7 +11,9 @@ typedef struct {
   uint symbols;  // the symbol of a missing observation is one past the last
   uint is_full;  // whether covariances are matrices
   uint has_patterns;
-  uint padding;  // Mesa does not count what is implied
+  uint order;
+  uint components;
+  uint part;  // the blocks of one component
 } Table;
 
 INLINE uint symbol_at(global const void* values, Series series, Table table, uint step) {
@@ -50,6 +52,82 @@ INLINE real8 gaussian(global const void* values, Series series, uint step, globa
   return fmax(MULTIPLY_ADD(squares, (real8)(-0.5f), normaliser), (real8)(LOG_ZERO));
 }
 
+// `shares` holds a row of log-densities for each component, and is left with each one's share of their sum.
+INLINE real8 mix_components(global real8* shares, Table table) {
+  real8 top = -REAL_MAX;
+  for (uint m = 0; m < table.components; ++m) top = fmax(top, shares[m * table.blocks]);
+  real8 sum = 0;
+  for (uint m = 0; m < table.components; ++m)
+    sum += shares[m * table.blocks] = exp(shares[m * table.blocks] - top);
+  const real8 inverse = 1 / fmax(sum, (real8)(1));
+  for (uint m = 0; m < table.components; ++m) shares[m * table.blocks] *= inverse;
+  return top + log(sum);
+}
+
+// The channels past the series' own are those of the following steps.
+INLINE real8 regression(global const void* values, Series series, uint step, global const real8* column,
+                        Table table) {
+  const uint width = series.channels * (table.order + 1);
+  global const real8* next = column + 2 * width * table.blocks;
+  const real8 normaliser = *next;
+  real8 squares = 0;
+  for (uint feature = 0; feature < series.channels; ++feature) {
+    real8 whitened = *(next += table.blocks);
+    for (uint channel = 0; channel < width; ++channel) {
+      const Wide value = observation(values, series, step - table.order, channel);
+      whitened = MULTIPLY_ADD(*(next += table.blocks), deviation(value, column, table, channel), whitened);
+    }
+    squares = MULTIPLY_ADD(whitened, whitened, squares);
+  }
+  return fmax(MULTIPLY_ADD(squares, (real8)(-0.5f), normaliser), (real8)(LOG_ZERO));
+}
+
+// The logarithm of Poisson's probability of a count whose mean is that count.
+INLINE real log_peak(real count) {
+  const bool is_large = count >= 16;
+  real power = 1;
+  for (uint k = 1; !is_large && k <= count; ++k) power *= count / k;
+  const real logarithm = log(is_large ? TWO_PI * count : power);
+  if (!is_large) return logarithm - count;
+  const real q = 1 / (count * count);
+  return -logarithm / 2 - (1 - q * ((real)1 / 30 - q * ((real)1 / 105 - q / 140))) / (12 * count);
+}
+
+// Multinomial counts are Poisson's with means in proportion to their total, given that total. Returns the
+// part of the log-likelihood that all states share, and the factor on their rates.
+INLINE Wide survey_counts(global const void* values, Series series, uint step) {
+  real peaks = 0;
+  real total = 0;
+  for (uint channel = 0; channel < series.channels; ++channel) {
+    const real count = observation(values, series, step, channel).x;
+    if (!isnan(count)) peaks += log_peak(count);
+    total += count;
+  }
+  return series.emission == POISSON ? (Wide)(peaks, 1) : (Wide)(peaks - log_peak(total), total);
+}
+
+// Relative to the peak, so that large counts cost no precision.
+INLINE real8 poisson(global const void* values, Series series, uint step, global const real8* column,
+                     Table table, real factor) {
+  global const real8* constant_row = column + 2 * series.channels * table.blocks;
+  real8 sum = *constant_row;
+  for (uint channel = 0; channel < series.channels; ++channel) {
+    const real count = observation(values, series, step, channel).x;
+    const real8 mean = factor * constant_row[(1 + 2 * channel) * table.blocks];
+    if (count > 0) {
+      const real8 ratio = mean / count;
+      sum += count * (log(ratio) - (ratio - 1));
+    } else if (count == 0) {
+      sum -= mean;
+    }
+  }
+  return fmax(sum, (real8)(LOG_ZERO));
+}
+
+INLINE void fill_missing(Table table, global real* row) {
+  for (uint state = 0; state < table.blocks * 8; ++state) row[state] = state < table.states ? 0 : LOG_ZERO;
+}
+
 INLINE void copy_given(global const void* values, Series series, uint step, Table table, global real* row) {
   bool is_missing = false;
   for (uint state = 0; state < table.blocks * 8; ++state) {
@@ -57,7 +135,32 @@ INLINE void copy_given(global const void* values, Series series, uint step, Tabl
     is_missing |= isnan(value.x);
     row[state] = value.x + value.y;
   }
-  for (uint state = 0; is_missing && state < table.states; ++state) row[state] = 0;
+  if (is_missing) fill_missing(table, row);
+}
+
+// Fills `row` with log-likelihoods, and returns what must be added to them all.
+INLINE real log_densities(global const void* values, Series series, uint step, uint pattern,
+                          global const real8* own, Table table, global real8* row, global real8* shares) {
+  if (pattern == NONE) {
+    fill_missing(table, (global real*)row);
+  } else if (series.emission == GIVEN) {
+    copy_given(values, series, step, table, (global real*)row);
+  } else if (series.emission == AUTOREGRESSIVE) {
+    for (uint b = 0; b < table.blocks; ++b) row[b] = regression(values, series, step, own + b, table);
+  } else if (has_counts(series)) {
+    const Wide common = survey_counts(values, series, step);
+    for (uint b = 0; b < table.blocks; ++b) row[b] = poisson(values, series, step, own + b, table, common.y);
+    return common.x;
+  } else {
+    global real8* out = series.emission == MIXTURE ? shares : row;
+    for (uint m = 0; m < table.components; ++m) {
+      for (uint b = 0; b < table.blocks; ++b)
+        out[m * table.blocks + b] = gaussian(values, series, step, own + m * table.part + b, table, pattern);
+    }
+    for (uint b = 0; series.emission == MIXTURE && b < table.blocks; ++b)
+      row[b] = mix_components(shares + b, table);
+  }
+  return 0;
 }
 
 INLINE real largest_lane(real8 block) {
@@ -79,10 +182,11 @@ INLINE uint segment_of_row(global const Segment* segments, Tile tile, uint row) 
 }
 
 // An item fills `run` rows for the model of the second dimension. Each row is divided by its largest value,
-// whose logarithm goes to `shifts`, so that a far outlier costs no range. `steps` gets the step of each row.
+// whose logarithm goes to `shifts`, so that a far outlier costs no range. `steps` gets the step of each row,
+// and `shares` the part that each component of a mixture has in it.
 kernel void emit(global const Segment* segments, Tile tile, uint run, uint as_logs, global const void* values,
                  Series series, global const uint* patterns, global const real8* tables, Table table,
-                 global real8* emissions, global real* shifts, global uint* steps) {
+                 global real8* emissions, global real* shifts, global uint* steps, global real8* shares) {
   const uint first = get_global_id(0) * run;
   if (first >= tile.rows) return;
   const size_t model = get_global_id(1);
@@ -92,23 +196,23 @@ kernel void emit(global const Segment* segments, Tile tile, uint run, uint as_lo
     if (row == segments[index].row + segments[index].length) ++index;
     const uint step = segments[index].step + (row - segments[index].row);
     if (model == 0) steps[row] = step;
-    global real8* out = emissions + (model * tile.row_capacity + row) * table.blocks;
+    const size_t place = (model * tile.row_capacity + row) * table.blocks;
+    global real8* out = emissions + place;
     real shift = LOG_ZERO;
     if (series.emission == CATEGORICAL) {
       const size_t symbol = symbol_at(values, series, table, step);
       for (uint b = 0; b < table.blocks; ++b) out[b] = own[symbol * table.blocks + b];
       shift = ((global const real*)(own + (size_t)(table.symbols + 1) * table.blocks))[symbol];
     } else {
-      if (series.emission == GIVEN) copy_given(values, series, step, table, (global real*)out);
-      const uint pattern = table.has_patterns ? patterns[step] : 0;
-      for (uint b = 0; b < table.blocks; ++b) {
-        if (series.emission == GAUSSIAN) out[b] = gaussian(values, series, step, own + b, table, pattern);
-        shift = fmax(shift, largest_lane(out[b]));
-      }
+      const real common =
+          log_densities(values, series, step, table.has_patterns ? patterns[step] : 0, own, table, out,
+                        series.emission == MIXTURE ? shares + place * table.components : out);
+      for (uint b = 0; b < table.blocks; ++b) shift = fmax(shift, largest_lane(out[b]));
       for (uint b = 0; b < table.blocks; ++b) {
         const real8 lowered = out[b] - fmax(shift, -REAL_MAX);
         out[b] = as_logs ? lowered : exp(lowered);
       }
+      shift += common;
     }
     shifts[model * tile.row_capacity + row] = shift;
   }

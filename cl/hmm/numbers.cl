@@ -7,9 +7,11 @@
 #if FLOAT64
 #define REAL double
 #define REAL_MAX DBL_MAX
+#define TWO_PI (2 * M_PI)
 #else
 #define REAL float
 #define REAL_MAX FLT_MAX
+#define TWO_PI (2 * M_PI_F)
 #endif
 
 #define PASTE(a, b) a##b

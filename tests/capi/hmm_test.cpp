@@ -67,6 +67,32 @@ TEST_CASE_FIXTURE(HmmJob, "a model that C has trained can be passed back") {
         expected.log_likelihood);
 }
 
+TEST_CASE_FIXTURE(HmmJob, "C trains each emission, chooses the number of states and passes cautions on") {
+  std::vector<double> counts = observations;
+  for (double& value : counts) value = std::round(std::abs(value));
+  series = c_series(counts);
+  series.length /= series.channels = 2;
+  const std::size_t candidates[] = {1, 2};
+  for (const hmm::Emission emission : {hmm::Emission::mixture, hmm::Emission::poisson,
+                                       hmm::Emission::multinomial, hmm::Emission::autoregressive}) {
+    const clrecur_hmm_model start{sizeof start};
+    clrecur_hmm_fit_spec training;
+    REQUIRE(clrecur_hmm_fit_spec_init(&training, sizeof training) == CLRECUR_OK);
+    training.emission = static_cast<std::int32_t>(emission);
+    training.iterations = 1;
+    training.candidates = candidates;
+    training.candidate_count = 2;
+    const hmm::Fit expected =
+        hmm::fit(host(), {counts, 2}, {.emission = emission, .candidates = {1, 2}, .iterations = 1});
+    const clrecur_hmm_values fit = values_of(clrecur_hmm_fit, c_host(), &start, &series, &training, nullptr);
+    REQUIRE(fit.candidate_count == 2);
+    CHECK(fit.candidate_bics[1] == expected.candidates[1].bic);
+    REQUIRE(fit.caution_count > 0);
+    CHECK(std::string(fit.cautions[fit.caution_count - 1].kind) == "not-converged");
+    CHECK(values_of(clrecur_hmm_to_json, fit.model).json == hmm::to_json(expected.model));
+  }
+}
+
 TEST_CASE_FIXTURE(HmmJob, "a bad model in C gives a status and its place") {
   clrecur_hmm_result* none = nullptr;
   model.transmat[3] = 0.5;

@@ -53,7 +53,7 @@ def test_the_table_of_rqa_windows_feeds_fit_as_it_is(neighbourhood, first):
     table = run("rqa", *files, neighbourhood, 0.05, "--window", 200, "--csv").stdout
     run("hmm", "fit", "-", "--states", 2, "-o", "model.json", stdin=table)
     decoded = run_json("hmm", "decode", "-", "--model", "model.json", stdin=table)
-    assert (decoded["lengths"], decoded["columns"][0]) == ([12, 8], first)
+    assert (decoded["lengths"], decoded["columns"][0], decoded["cautions"]) == ([12, 8], first, [])
     assert [state == decoded["path"][0] for state in decoded["path"]] == list(np.repeat([1, 0, 1, 1, 0], 4))
     assert run_csv("hmm", "decode", "-", "--model", "model.json", stdin=table)[13]["start"] == "200"
     saved_again = table.replace(",", ";")
@@ -172,6 +172,47 @@ def test_what_the_observations_are_taken_for():
     assert "'edge'" in run(*words, stdin="heads\nheads\nedge\n", status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("emissions", "words", "heading"),
+    [
+        (
+            {"weights": [[0.5, 0.5]] * 2, "means": [[-9, -4], [4, 9]], "covars": [[1, 1]] * 2},
+            "--components 2",
+            "state 1, component 1",
+        ),
+        ({"lambdas": [[1, 9], [9, 1]]}, "--emission poisson", "lambdas"),
+        ({"n_trials": 8, "emissionprob": [[0.1, 0.9], [0.9, 0.1]]}, "--emission multinomial", "emissionprob"),
+        (
+            {"intercepts": [0, 0], "coefficients": [0.9, -0.9], "covars": [1, 1]},
+            "--order 1",
+            "state 1, lag 1",
+        ),
+    ],
+)
+def test_each_emission_is_drawn_trained_and_decoded(emissions, words, heading):
+    model = model_file({"startprob": [1, 0], "transmat": [[0.98, 0.02], [0.02, 0.98]], **emissions})
+    run("hmm", "sample", "--model", model, "--lengths", "300,200", "-o", "x.csv")
+    fit = ["hmm", "fit", "x.csv", "--states", 2, *words.split(), "--device", "host"]
+    assert heading in run(*fit).stdout
+    run(*fit, "-o", "fit.json")
+    path = run_json("hmm", "decode", "x.csv", "--model", "fit.json", "--device", "host")["path"]
+    drawn = np.loadtxt("x.csv", delimiter=",", skiprows=1, usecols=2)
+    assert abs(np.mean(path == drawn) - 0.5) > 0.45
+    assert json.loads(Path("fit.json").read_text())["model"].keys() >= emissions.keys()
+
+
+def test_a_list_of_states_and_a_fit_that_has_not_converged():
+    signal = save("x.txt", np.random.default_rng(0).normal(np.repeat([0, 5, 10, 0], 80)))
+    fit = ["hmm", "fit", signal, "--device", "host", "--states"]
+    found = run_json(*fit, "2:4")
+    bics = [candidate["bic"] for candidate in found["candidates"]]
+    assert (len(found["model"]["startprob"]), found["bic"], found["cautions"]) == (3, min(bics), [])
+    assert [float(row["bic"]) for row in run_csv(*fit, "2,3,4")] == bics
+    assert re.search(r"states +log_likelihood +converged", run(*fit, "2:4").stdout)
+    assert "raise --iterations" in run(*fit, 3, "--iterations", 2, "-o", "fit.json").stderr
+    assert json.loads(Path("fit.json").read_text())["cautions"][0]["kind"] == "not-converged"
+
+
 def test_a_sample_has_its_labels():
     model = ["--model", model_file(COIN)]
     sample = ["hmm", "sample", *model, "--length", 20, "--labels", "heads,tails"]
@@ -190,6 +231,8 @@ def test_a_sample_has_its_labels():
         ("train x.txt", 2, "unknown action 'train'"),
         ("score x.txt", 2, "needs --model"),
         ("fit x.txt", 2, "needs --states or --model"),
+        ("fit x.txt --states 2 --order 0", 2, "--order must be at least 1"),
+        ("fit x.txt --states 2 --order 1 --emission poisson", 2, "poisson emissions have no --order"),
         ("score x.txt --model model.json --restarts 2", 2, "--restarts needs the action fit"),
         ("fit x.txt --model model.json -o model.json", 2, "would be overwritten"),
         ("score x.txt --model model.json --labels a,b,a", 2, "names 'a' twice"),

@@ -90,6 +90,37 @@ hmm::Model random_gaussian(std::size_t states, std::size_t features, hmm::Covari
   return model;
 }
 
+hmm::Model random_mixture(std::size_t states, std::size_t components, std::size_t features,
+                          hmm::Covariance type, std::mt19937& random) {
+  hmm::Model model = random_gaussian(states * components, features, type, random);
+  model.startprob = stochastic_rows(1, states, random);
+  model.transmat = stochastic_rows(states, states, random);
+  model.weights = stochastic_rows(states, components, random);
+  return model;
+}
+
+hmm::Model random_counts(std::size_t states, std::size_t features, double scale,
+                         std::optional<std::size_t> n_trials, std::mt19937& random) {
+  if (n_trials) {
+    hmm::Model model = random_categorical(states, features, random);
+    model.n_trials = n_trials;
+    return model;
+  }
+  hmm::Model model = random_chain(states, random);
+  for (std::size_t i = 0; i < states * features; ++i)
+    model.lambdas.push_back(scale + 3 * std::sqrt(scale) * unit_draw(random));
+  return model;
+}
+
+hmm::Model random_autoregression(std::size_t states, std::size_t features, std::size_t order,
+                                 hmm::Covariance type, std::mt19937& random) {
+  hmm::Model model = random_gaussian(states, features, type, random);
+  model.intercepts.swap(model.means);
+  for (std::size_t i = 0; i < states * order * features * features; ++i)
+    model.coefficients.push_back((2 * unit_draw(random) - 1) / static_cast<double>(order * features));
+  return model;
+}
+
 hmm::Model left_to_right(std::size_t states, double spacing) {
   hmm::Model model{std::vector<double>(states),
                    std::vector<double>(states * states),
@@ -134,7 +165,9 @@ double largest_difference(const std::vector<double>& a, const std::vector<double
 double largest_difference(const hmm::Model& a, const hmm::Model& b) {
   return std::max({largest_difference(a.startprob, b.startprob), largest_difference(a.transmat, b.transmat),
                    largest_difference(a.emissionprob, b.emissionprob), largest_difference(a.means, b.means),
-                   largest_difference(a.covars, b.covars)});
+                   largest_difference(a.covars, b.covars), largest_difference(a.weights, b.weights),
+                   largest_difference(a.lambdas, b.lambdas), largest_difference(a.intercepts, b.intercepts),
+                   largest_difference(a.coefficients, b.coefficients)});
 }
 
 void check_inference(const Way& way, const hmm::Model& model, const std::vector<double>& values) {

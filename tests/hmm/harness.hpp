@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <functional>
+#include <optional>
 #include <random>
 #include <vector>
 
@@ -33,6 +34,14 @@ hmm::Model random_chain(std::size_t states, std::mt19937& random);
 hmm::Model random_categorical(std::size_t states, std::size_t symbols, std::mt19937& random);
 hmm::Model random_gaussian(std::size_t states, std::size_t features, hmm::Covariance type,
                            std::mt19937& random);
+
+hmm::Model random_mixture(std::size_t states, std::size_t components, std::size_t features,
+                          hmm::Covariance type, std::mt19937& random);
+/// Poisson's with means of about `scale`, or multinomial.
+hmm::Model random_counts(std::size_t states, std::size_t features, double scale,
+                         std::optional<std::size_t> n_trials, std::mt19937& random);
+hmm::Model random_autoregression(std::size_t states, std::size_t features, std::size_t order,
+                                 hmm::Covariance type, std::mt19937& random);
 
 /// Each state stays, or moves on to the next. The means are 0, `spacing`, 2 `spacing`... with variance 1.
 hmm::Model left_to_right(std::size_t states, double spacing);

@@ -19,10 +19,9 @@ long double long_log_sum(const Longs& terms) {
 }
 
 // Conditions on one present feature after the other.
-long double long_gaussian(const hmm::Model& model, std::size_t state, const double* values) {
+long double long_gaussian(const hmm::Model& model, std::size_t state, Longs mean, const double* values) {
   const std::size_t size = model.features();
-  const bool is_matrix = model.covars.size() == model.means.size() * size;
-  Longs mean(&model.means[state * size], &model.means[state * size] + size);
+  const bool is_matrix = model.covars.size() > model.means.size() + model.intercepts.size();
   Longs matrix(size * size);
   for (std::size_t k = 0; k < matrix.size(); ++k) {
     if (is_matrix) {
@@ -46,12 +45,57 @@ long double long_gaussian(const hmm::Model& model, std::size_t state, const doub
   return sum;
 }
 
-long double long_emission(const hmm::Model& model, const Series& series, std::size_t step,
+long double long_mixture(const hmm::Model& model, std::size_t state, const double* values) {
+  Longs terms;
+  for (std::size_t k = state * model.components(); k < (state + 1) * model.components(); ++k) {
+    const double* mean = &model.means[k * model.features()];
+    terms.push_back((model.weights.empty() ? 0 : long_log(model.weights[k])) +
+                    long_gaussian(model, k, {mean, mean + model.features()}, values));
+  }
+  return long_log_sum(terms);
+}
+
+long double long_autoregression(const hmm::Model& model, std::size_t state, const double* values) {
+  const std::size_t size = model.features();
+  Longs mean(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    mean[i] = model.intercepts[state * size + i];
+    for (std::size_t lag = 0; lag < model.order(); ++lag) {
+      const double* earlier = values - (lag + 1) * size;
+      for (std::size_t j = 0; j < size; ++j)
+        mean[i] += static_cast<long double>(
+                       model.coefficients[((state * model.order() + lag) * size + i) * size + j]) *
+                   earlier[j];
+    }
+  }
+  return long_gaussian(model, state, mean, values);
+}
+
+long double long_counts(const hmm::Model& model, std::size_t state, const double* values) {
+  long double sum = 0;
+  long double total = 0;
+  for (std::size_t i = 0; i < model.features(); ++i) {
+    if (std::isnan(values[i])) continue;
+    const long double rate =
+        (model.n_trials ? model.emissionprob : model.lambdas)[state * model.features() + i];
+    sum += (values[i] > 0 ? values[i] * std::log(rate) : 0) - std::lgamma(values[i] + 1.0L) -
+           (model.n_trials ? 0 : rate);
+    total += values[i];
+  }
+  return model.n_trials ? sum + std::lgamma(total + 1) : sum;
+}
+
+// `t` is the step's place in its sequence.
+long double long_emission(const hmm::Model& model, const Series& series, std::size_t step, std::size_t t,
                           std::size_t state) {
   const double* values = &series.values()[step * series.channels()];
-  if (model.emission() == hmm::Emission::gaussian) return long_gaussian(model, state, values);
-  if (std::any_of(values, values + series.channels(), [](double value) { return std::isnan(value); }))
+  if (!model.means.empty()) return long_mixture(model, state, values);
+  if (!model.lambdas.empty()) return long_counts(model, state, values);
+  if (t < model.order() || std::any_of(values - model.order() * series.channels(), values + series.channels(),
+                                       [](double value) { return std::isnan(value); }))
     return 0;
+  if (model.order() > 0) return long_autoregression(model, state, values);
+  if (model.n_trials) return long_counts(model, state, values);
   if (model.emission() == hmm::Emission::given) return values[state];
   return long_log(model.emissionprob[state * model.symbols() + static_cast<std::size_t>(*values)]);
 }
@@ -73,7 +117,7 @@ LongLattice long_lattice(const hmm::Model& model, const Longs& moves, const Seri
   for (std::size_t t = 0; t < length; ++t) {
     const Longs before = best;
     for (std::size_t j = 0; j < states; ++j) {
-      emission[t][j] = long_emission(model, series, first + t, j);
+      emission[t][j] = long_emission(model, series, first + t, t, j);
       if (t == 0) {
         best[j] = alpha[0][j] = long_log(model.startprob[j]) + emission[0][j];
         continue;
@@ -145,7 +189,7 @@ double reference_log_prob(const hmm::Model& model, const Series& series,
     for (std::size_t t = 0; t < length; ++t, ++step) {
       sum += long_log(t == 0 ? model.startprob.at(path[step])
                              : model.transmat.at(path[step - 1] * model.states() + path[step]));
-      sum += long_emission(model, series, step, path[step]);
+      sum += long_emission(model, series, step, t, path[step]);
     }
   }
   return static_cast<double>(sum);

@@ -63,11 +63,15 @@ TEST_CASE("options of training that cannot work are refused") {
                          Error);
   };
   refuses({}, "states must be from 1");
-  refuses({.states = 2, .restarts = 0}, "restarts must be");
+  refuses({.states = 2, .restarts = 5000}, "restarts must be");
   refuses({.start = left_to_right(2, 1), .restarts = 2}, "nothing to chance");
   refuses({.start = left_to_right(2, 1), .states = 3}, "the starting model has 2");
   refuses({.states = 2, .params = "x"}, "only the letters");
   refuses({.states = 2, .priors = {.transmat = {1, 2}}}, "transmat_prior holds 2 numbers");
+  refuses({.states = 2, .components = 2, .order = 1}, "mixture emissions have no order");
+  refuses({.states = 2, .order = 2}, "no sequence has 3 complete steps in a row");
+  refuses({.states = 2, .order = 5000}, "exceed the limit of 1024 values");
+  refuses({.states = 2, .candidates = {2, 3}}, "either states or candidates");
   refuses({.states = 16000, .restarts = 100}, "exceed the limit");
 }
 
@@ -113,11 +117,18 @@ TEST_CASE("samples have the model's frequencies and moments") {
 
 TEST_CASE("JSON gives back the very same model, and version 1 stays readable") {
   std::mt19937 random(5);
-  for (const hmm::Model& model : {random_categorical(3, 2, random), random_chain(1, random), three_regimes,
-                                  random_gaussian(2, 3, hmm::Covariance::diag, random)}) {
+  for (const hmm::Model& model :
+       {random_categorical(3, 2, random), random_chain(1, random), three_regimes,
+        random_gaussian(2, 3, hmm::Covariance::diag, random),
+        random_mixture(2, 2, 2, hmm::Covariance::full, random),
+        random_mixture(2, 2, 2, hmm::Covariance::diag, random), random_counts(2, 3, 9, {}, random),
+        random_counts(2, 3, 1, 7, random), random_autoregression(2, 2, 3, hmm::Covariance::full, random)}) {
     const hmm::Model read = hmm::from_json(hmm::to_json(model));
     CHECK(largest_difference(read, model) == 0);
     CHECK(read.covariance_type == model.covariance_type);
+    CHECK(read.n_trials == model.n_trials);
+    const bool is_of_version_1 = model.emission() <= hmm::Emission::given;
+    CHECK((hmm::to_json(model).find("\"format_version\": 1") != std::string::npos) == is_of_version_1);
   }
   std::stringstream stored;
   stored << std::ifstream(CLRECUR_HMM_DATA "/model_format_1.json").rdbuf();
@@ -146,7 +157,17 @@ TEST_CASE("bad JSON is refused with its place") {
   refuses("{\n\"startprob\": [1,]}", "line 2");
   refuses("[1]", "JSON object");
   refuses(std::string(100000, '['), "not valid JSON");
-  refuses(R"({"format_version": 2})", "format version 2");
+  refuses(R"({"format_version": 3})", "format version 3");
+  const std::string chain = R"({"startprob": [1], "transmat": [[1]], )";
+  refuses(chain + R"("lambdas": [[-1]]})", "lambdas[0][0] is -1");
+  refuses(chain + R"("lambdas": [[1]], "emissionprob": [[1]]})", "only one of these");
+  refuses(chain + R"("n_trials": 3})", "no emissionprob");
+  refuses(chain + R"("weights": [[0.5, 0.5]], "means": [[[0]]], "covars": [[[1]]]})",
+          "each of the 2 components");
+  refuses(chain + R"("weights": [[0.5, 0.5]], "means": [[0, 1]], "covars": [[1, 0]]})",
+          "covars[0][1][0] is 0");
+  refuses(chain + R"("intercepts": [[0, 0]], "coefficients": [[1, 0, 0, 1]], "covars": [[1, 1]]})",
+          "a matrix of 2 by 2");
   refuses(R"({"startprob": [1]})", "no \"transmat\"");
   refuses(R"({"startprob": [1, 0], "transmat": [[1, 0], [1]]})", "transmat[1] has 1 entries");
   refuses(R"({"startprob": [1, 0], "transmat": [[1, 0], [1, null]]})", "transmat[1][1] must be a number");

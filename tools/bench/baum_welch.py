@@ -5,23 +5,30 @@ import math
 import timeit
 from typing import Any
 
-import hmmlearn.hmm
 import numpy as np
 from numpy.typing import NDArray
 
 import clrecur
 
 # States, sequences, and the steps of each.
-SHAPES = {"batch": (64, 4096, 1000), "long": (8, 1, 10_000_000)}
+SHAPES = {"batch": (64, 4096, 1000), "long": (8, 1, 10_000_000), "mixture": (16, 1024, 1000)}
 SYMBOLS = 16
+COMPONENTS, FEATURES = 4, 8  # of the mixture
 
 
 def make_model(module: Any, emission: str, states: int, **options: Any) -> Any:
     random = np.random.default_rng(1)
-    options.update(n_iter=1, init_params="", implementation="scaling")
+    options.update(n_iter=1, tol=-math.inf, init_params="", implementation="scaling")
     if emission == "categorical":
         model = module.CategoricalHMM(states, **options)
         model.emissionprob_ = random.dirichlet(np.ones(SYMBOLS), states)
+    elif emission == "mixture":
+        model = module.GMMHMM(states, COMPONENTS, **options)
+        model.weights_ = random.dirichlet(np.ones(COMPONENTS), states)
+        model.means_ = random.normal(0, 2, (states, COMPONENTS, FEATURES))
+        model.covars_ = random.uniform(0.5, 2, (states, COMPONENTS, FEATURES))
+        if module is not clrecur.hmm:  # hmmlearn would run k-means, although it keeps the start
+            model._init = lambda X, lengths: None
     else:
         model = module.GaussianHMM(states, **options)
         model.means_ = random.normal(0, 2, (states, 1))
@@ -36,6 +43,8 @@ def time_fit(model: Any, X: NDArray[Any], lengths: list[int]) -> float:
 
 
 def compare(emission: str, shape: str, args: argparse.Namespace) -> None:
+    import hmmlearn.hmm
+
     states, sequences, steps = SHAPES[shape]
     if sequences > 1:
         sequences = math.ceil(sequences * args.share)
@@ -81,7 +90,7 @@ def main() -> None:
     args = parser.parse_args()
     print("device:", clrecur.Context(args.device).device.name)
     for shape in args.shape:
-        for emission in args.emission:
+        for emission in ["mixture"] if shape == "mixture" else args.emission:
             compare(emission, shape, args)
 
 

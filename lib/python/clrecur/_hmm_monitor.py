@@ -15,6 +15,8 @@ class ConvergenceMonitor(Stored):
     As in hmmlearn, a subclass with its own `converged` may be assigned to a model's `monitor_`.
     """
 
+    _template = "{iter:10d} {log_prob:16.8f} {delta:+16.8f}"
+
     def __init__(self, tol: float, n_iter: int, verbose: bool) -> None:
         self.tol = tol
         self.n_iter = n_iter
@@ -34,7 +36,9 @@ class ConvergenceMonitor(Stored):
         self.history.append(log_prob)
         self.iter += 1
         if self.verbose:
-            print(f"{self.iter:10d} {log_prob:16.8f} {self._gain():+16.8f}", file=sys.stderr)
+            print(
+                self._template.format(iter=self.iter, log_prob=log_prob, delta=self._gain()), file=sys.stderr
+            )
 
     @property
     def converged(self) -> bool:

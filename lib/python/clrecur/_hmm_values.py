@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,13 @@ from ._samples import Samples
 
 Seed: TypeAlias = "int | np.random.RandomState | np.random.Generator | None"
 Floats: TypeAlias = NDArray[np.float64]
+States: TypeAlias = NDArray[np.int64]
+Fields: TypeAlias = dict[str, Any]
+Algorithm: TypeAlias = Literal["viterbi", "map"]
+Arithmetic: TypeAlias = Literal["auto", "scaled32", "log32", "float64"]
+Strategy: TypeAlias = Literal["auto", "states", "sequences", "time"]
+CovarianceType: TypeAlias = Literal["diag", "full", "spherical", "tied"]
+Starts: TypeAlias = int | Literal["auto"]
 
 
 def draw_seed(random_state: Seed) -> int:
@@ -43,6 +50,14 @@ def spread(prior: ArrayLike, name: str, *shape: int) -> Floats:
         return array.reshape(1) if array.size == 1 else np.broadcast_to(array, shape).copy()
     except ValueError:
         raise ValueError(f"{name} has the shape {array.shape}, which does not fit {shape}") from None
+
+
+def sequences_of(array: NDArray[Any], lengths: ArrayLike | None) -> list[NDArray[Any]]:
+    if lengths is None:
+        return [array]
+    if np.sum(lengths) != len(array):
+        raise ValueError(f"the lengths add up to {np.sum(lengths)}, but there are {len(array)} observations")
+    return np.split(array, np.cumsum(lengths)[:-1])
 
 
 def _as_float64(array: NDArray[Any]) -> Floats:

@@ -24,11 +24,14 @@ hmm::Model read_hmm_model(const nb::dict& fields) {
     NumbersFromDict{fields}(field.name.data(), member);
   });
   FromDict{fields}("covariance_type", model.covariance_type);
+  FromDict{fields}("n_trials", model.n_trials);
   return model;
 }
 
 nb::dict describe_hmm_model(hmm::Model model) {
-  ToDict put{from_record({{"covariance_type", model.covariance_type}})};
+  ToDict put{from_record({{"covariance_type", model.covariance_type},
+                          {"emission", model.emission()},
+                          {"n_trials", model.n_trials}})};
   schema::model_fields(model, [&](std::vector<double>& member, const schema::Option& field) {
     if (!member.empty()) put(field.name.data(), to_array(std::move(member)));
   });
@@ -62,6 +65,8 @@ hmm::FitSpec read_hmm_training(const nb::dict& fields, const nb::dict& options) 
   take("n_components", training.states);
   take("emission", training.emission);
   take("n_features", training.symbols);
+  take("n_mix", training.components);
+  take("order", training.order);
   take("random_state", training.seed);
   take("n_init", training.restarts);
   take("n_iter", training.iterations);
@@ -76,7 +81,20 @@ hmm::FitSpec read_hmm_training(const nb::dict& fields, const nb::dict& options) 
   take_numbers("means_prior", training.priors.means);
   take_numbers("means_weight", training.priors.means_weight);
   take_numbers("covars_prior", training.priors.covars);
+  take_numbers("covars_steps", training.priors.covars_steps);
+  take_numbers("weights_prior", training.priors.weights);
+  take_numbers("lambdas_prior", training.priors.lambdas);
+  take_numbers("lambdas_weight", training.priors.lambdas_weight);
   return training;
+}
+
+Message in_hmmlearn_names(const Message& message) {
+  return message.renamed("states", "n_components")
+      .renamed("restarts", "n_init")
+      .renamed("tolerance", "tol")
+      .renamed("iterations", "n_iter")
+      .renamed("components", "n_mix")
+      .renamed("symbols", "n_features");
 }
 
 nb::tuple fit_hmm(const Context& context, const Series& series, const nb::dict& fields,
@@ -93,14 +111,51 @@ nb::tuple fit_hmm(const Context& context, const Series& series, const nb::dict& 
     try {
       return hmm::fit(context, series, training, spec);
     } catch (const OptionError& error) {
-      throw OptionError(error.message()
-                            .renamed("states", "n_components")
-                            .renamed("restarts", "n_init")
-                            .renamed("tolerance", "tol"));
+      throw OptionError(in_hmmlearn_names(error.message()));
     }
   });
+  for (Caution& caution : fit.cautions) caution.message = in_hmmlearn_names(caution.message);
   return nb::make_tuple(describe_hmm_model(std::move(fit.model)), to_python(fit.history),
-                        attributes_of(schema::record_of(fit.method)));
+                        to_array(std::move(fit.floors)),
+                        attributes_of(schema::record_of(fit.method, fit.cautions, spell)));
+}
+
+void for_each_statistic(hmm::Statistics& statistics,
+                        const std::function<void(const char*, std::vector<double>&)>& visit) {
+  visit("starts", statistics.starts);
+  visit("transitions", statistics.transitions);
+  visit("visits", statistics.visits);
+  visit("sums", statistics.sums);
+  visit("products", statistics.products);
+  visit("centres", statistics.centres);
+}
+
+nb::tuple expect_hmm(const Context& context, const Series& series, const nb::dict& fields,
+                     const nb::dict& options) {
+  const hmm::Model model = read_hmm_model(fields);
+  const hmm::Spec spec = read(schema::hmm_options, options, hmm::Spec{});
+  hmm::Statistics statistics =
+      computed(nb::none(), [&] { return hmm::expect(context, model, series, spec); });
+  ToDict put;
+  for_each_statistic(statistics, [&](const char* name, std::vector<double>& values) {
+    put(name, to_array(std::move(values)));
+  });
+  return nb::make_tuple(statistics.log_likelihood, put.dict,
+                        attributes_of(schema::record_of(statistics.method)));
+}
+
+nb::dict maximise_hmm(const nb::dict& fields, const nb::dict& given, const nb::dict& options) {
+  hmm::Statistics statistics;
+  for_each_statistic(statistics, NumbersFromDict{given});
+  std::vector<double> floors;
+  NumbersFromDict{given}("floors", floors);
+  const hmm::FitSpec training = read_hmm_training(fields, options);
+  return describe_hmm_model(hmm::maximise(training.start, statistics, training, floors));
+}
+
+nb::object hmm_log_likelihoods(const Series& series, const nb::dict& fields) {
+  const hmm::Model model = read_hmm_model(fields);
+  return to_array(computed(nb::none(), [&] { return hmm::log_likelihoods(model, series); }));
 }
 
 nb::tuple sample_hmm(const Context& context, const nb::dict& fields, const nb::dict& options) {
@@ -128,6 +183,10 @@ void bind_hmm(nb::module_& module) {
   module.def("hmm_score", score_hmm);
   module.def("hmm_decode", decode_hmm);
   module.def("hmm_fit", fit_hmm, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("hmm_expect", expect_hmm);
+  module.def("hmm_maximise", maximise_hmm);
+  module.def("hmm_log_likelihoods", hmm_log_likelihoods);
+  module.def("hmm_check", [](const nb::dict& fields) { hmm::validate(read_hmm_model(fields)); });
   module.def("hmm_sample", sample_hmm);
   module.def("hmm_to_json", hmm_to_json);
   module.def("hmm_from_json", hmm_from_json, nb::arg().none());

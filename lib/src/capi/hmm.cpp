@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
+#include <optional>
 
 #include "capi/handles.hpp"
 #include "capi/specs.hpp"
 #include "clrecur/schema/hmm.hpp"
 #include "hmm/covariance.hpp"
 #include "hmm/limits.hpp"
+#include "hmm/observations.hpp"
 
 namespace clrecur::capi {
 
@@ -19,6 +22,8 @@ struct HmmParts {
   hmm::Sample path;
   hmm::Fit fit{.aic = unset_number, .bic = unset_number};
   std::string json;
+  std::vector<double> bics;
+  std::optional<Cautions> cautions;
   std::unique_ptr<clrecur_hmm_model> view;
 };
 
@@ -36,13 +41,24 @@ const Value* null_if_empty(const std::vector<Value>& values) {
   return values.empty() ? nullptr : values.data();
 }
 
+hmm::Emission emission_of(const clrecur_hmm_model& given) {
+  if (given.symbols != 0) return hmm::Emission::categorical;
+  if (given.components != 0) return hmm::Emission::mixture;
+  if (given.order != 0) return hmm::Emission::autoregressive;
+  if (given.features == 0) return hmm::Emission::given;
+  if (given.lambdas != nullptr) return hmm::Emission::poisson;
+  return given.emissionprob != nullptr ? hmm::Emission::multinomial : hmm::Emission::gaussian;
+}
+
 // With `may_lack`, an array that is NULL stays empty.
 hmm::Model hmm_model_from_c(const clrecur_hmm_model& given, bool may_lack = false) {
   const std::size_t states = given.states;
-  if (states > hmm::max_states || given.symbols > hmm::max_symbols || given.features > hmm::max_features) {
-    throw InputError(fmt::format("a model has at most {} states, {} symbols and {} features", hmm::max_states,
-                                 hmm::max_symbols, hmm::max_features));
+  if (states > hmm::max_states || given.symbols > hmm::max_symbols || given.features > hmm::max_features ||
+      given.components > hmm::max_components) {
+    throw InputError(fmt::format("a model has at most {} states, {} symbols, {} features and {} components",
+                                 hmm::max_states, hmm::max_symbols, hmm::max_features, hmm::max_components));
   }
+  if (given.order != 0) hmm::check_window(std::max<std::size_t>(given.features, 1), given.order);
   const auto rows = [&](const double* values, std::size_t width, std::string_view name) {
     if (values != nullptr && width == 0) {
       throw OptionError(fmt::format("{} is given, but the model's count of its columns is 0", name));
@@ -50,12 +66,20 @@ hmm::Model hmm_model_from_c(const clrecur_hmm_model& given, bool may_lack = fals
     return copy_of(values, values == nullptr && may_lack ? 0 : states * width, name);
   };
   const auto type = to_enum<hmm::Covariance>(given.covariance_type, "covariance_type");
+  const hmm::Emission emission = emission_of(given);
+  const bool is_multinomial = emission == hmm::Emission::multinomial;
+  const std::size_t gaussians = hmm::has_covars(emission) ? std::max<std::size_t>(given.components, 1) : 0;
   return {rows(given.startprob, 1, "startprob"),
           rows(given.transmat, states, "transmat"),
-          rows(given.emissionprob, given.symbols, "emissionprob"),
-          rows(given.means, given.features, "means"),
-          rows(given.covars, hmm::covariance_size(type, given.features), "covars"),
-          type};
+          rows(given.emissionprob, is_multinomial ? given.features : given.symbols, "emissionprob"),
+          rows(given.means, given.order != 0 ? 0 : gaussians * given.features, "means"),
+          rows(given.covars, gaussians * hmm::covariance_size(type, given.features), "covars"),
+          type,
+          rows(given.weights, given.components, "weights"),
+          rows(given.lambdas, emission == hmm::Emission::poisson ? given.features : 0, "lambdas"),
+          is_multinomial ? std::optional(given.n_trials) : std::nullopt,
+          rows(given.intercepts, given.order != 0 ? given.features : 0, "intercepts"),
+          rows(given.coefficients, given.order * given.features * given.features, "coefficients")};
 }
 
 clrecur_hmm_model read_hmm_view(const clrecur_hmm_model* model) {
@@ -80,6 +104,10 @@ void for_each_prior(auto& priors, auto& spec, auto visit) {
   visit(priors.means, spec.means_prior);
   visit(priors.means_weight, spec.means_weight);
   visit(priors.covars, spec.covars_prior);
+  visit(priors.covars_steps, spec.covars_steps);
+  visit(priors.weights, spec.weights_prior);
+  visit(priors.lambdas, spec.lambdas_prior);
+  visit(priors.lambdas_weight, spec.lambdas_weight);
 }
 
 clrecur_hmm_fit_spec default_training() {
@@ -98,11 +126,13 @@ hmm::FitSpec training_from_c(const clrecur_hmm_model* start, const clrecur_hmm_f
   training.start = hmm_model_from_c(view, true);
   training.states = view.states;
   training.symbols = view.symbols;
+  training.components = view.components;
+  training.order = view.order;
+  training.candidates = copy_of(given.candidates, given.candidate_count, "candidates");
   for_each_prior(training.priors, given, [](auto& list, double one) { list = {one}; });
   training.priors.covars_weight = given.covars_weight;
   if (given.params != nullptr) training.params = given.params;
-  if (!training.emission && view.symbols != 0) training.emission = hmm::Emission::categorical;
-  if (!training.emission && view.features != 0) training.emission = hmm::Emission::gaussian;
+  if (!training.emission && emission_of(view) != hmm::Emission::given) training.emission = emission_of(view);
   return training;
 }
 
@@ -113,7 +143,10 @@ HmmParts with_model(HmmParts parts) {
   parts.view = std::make_unique<clrecur_hmm_model>(clrecur_hmm_model{
       sizeof(clrecur_hmm_model), model.states(), model.symbols(), model.features(), model.startprob.data(),
       model.transmat.data(), null_if_empty(model.emissionprob), null_if_empty(model.means),
-      null_if_empty(model.covars), static_cast<std::int32_t>(model.covariance_type)});
+      null_if_empty(model.covars), static_cast<std::int32_t>(model.covariance_type),
+      model.weights.size() / model.states(), model.order(), model.n_trials.value_or(0),
+      null_if_empty(model.weights), null_if_empty(model.lambdas), null_if_empty(model.intercepts),
+      null_if_empty(model.coefficients)});
   return parts;
 }
 
@@ -145,7 +178,11 @@ clrecur_hmm_values hmm_values_to_c(const HmmParts& parts) {
           .arithmetic = static_cast<std::int32_t>(method.arithmetic),
           .strategy = static_cast<std::int32_t>(method.strategy),
           .in_logs = method.in_logs ? 1 : 0,
-          .seconds = to_c(method.seconds)};
+          .seconds = to_c(method.seconds),
+          .cautions = parts.cautions ? parts.cautions->data() : nullptr,
+          .caution_count = parts.fit.cautions.size(),
+          .candidate_bics = null_if_empty(parts.bics),
+          .candidate_count = parts.bics.size()};
 }
 
 }  // namespace
@@ -199,6 +236,8 @@ CLRECUR_API clrecur_status clrecur_hmm_fit(const clrecur_context* context, const
         .steps = series.length(),
         .fit = hmm::fit(from_c(context), series, training_from_c(start, training), hmm_spec_from_c(spec))};
     parts.scores = {{parts.fit.log_likelihood, {}, parts.fit.method}};
+    parts.cautions.emplace(parts.fit.cautions);
+    for (const hmm::Candidate& candidate : parts.fit.candidates) parts.bics.push_back(candidate.bic);
     return with_model(std::move(parts));
   });
 }

@@ -23,6 +23,14 @@ double factor_row(std::span<const double> matrix, std::vector<double>& lower, st
 
 }  // namespace
 
+std::vector<double> covariance_matrix(const Model& model, std::size_t gaussian) {
+  const std::span<const double> own = covariance_of(model, gaussian);
+  if (has_matrices(model.covariance_type)) return {own.begin(), own.end()};
+  std::vector<double> matrix(own.size() * own.size());
+  for (std::size_t i = 0; i < own.size(); ++i) matrix[i * own.size() + i] = own[i];
+  return matrix;
+}
+
 Cholesky cholesky(std::span<const double> matrix, const Pattern& missing) {
   const std::size_t size = missing.size();
   Cholesky result{std::vector<double>(size * size)};
@@ -53,15 +61,36 @@ std::vector<double> whitening(std::span<const double> matrix, const Pattern& mis
   return inverse;
 }
 
-void raise_to_floors(std::span<double> matrix, std::span<const double> floors) {
-  constexpr double above_rounding = 1e-12;
+void raise_to_floors(std::span<double> matrix, std::span<const double> floors, double resolution) {
   const std::size_t size = floors.size();
   std::vector<double> lower(size * size);
   for (std::size_t row = 0; row < size; ++row) {
     const double explained = factor_row(matrix, lower, size, row);
     double& variance = matrix[row * size + row];
-    variance = std::max(variance, explained + std::max(floors[row], explained * above_rounding));
+    variance = std::max(variance, explained + std::max(floors[row], explained * resolution));
     lower[row * size + row] = std::sqrt(variance - explained);
+  }
+}
+
+void solve_rows(std::span<const double> matrix, std::size_t size, std::span<double> rows, double resolution) {
+  std::vector<double> lower(size * size);
+  for (std::size_t i = 0; i < size; ++i) {
+    const double rest = matrix[i * size + i] - factor_row(matrix, lower, size, i);
+    if (rest > resolution * std::abs(matrix[i * size + i])) lower[i * size + i] = std::sqrt(rest);
+  }
+  for (std::size_t first = 0; first < rows.size(); first += size) {
+    double* x = &rows[first];
+    const auto divide = [&](std::size_t i) {
+      x[i] = lower[i * size + i] > 0 ? x[i] / lower[i * size + i] : 0;
+    };
+    for (std::size_t i = 0; i < size; ++i) {
+      for (std::size_t k = 0; k < i; ++k) x[i] -= lower[i * size + k] * x[k];
+      divide(i);
+    }
+    for (std::size_t i = size; i-- > 0;) {
+      for (std::size_t k = i + 1; k < size; ++k) x[i] -= lower[k * size + i] * x[k];
+      divide(i);
+    }
   }
 }
 

@@ -53,7 +53,7 @@ class DeviceCounts {
     reals_.launch(count_moments_, {slices * layout_.terms.size() * blocks, models_.size(), 1},
                   {lattice_.arguments(tile), uint32(moments_.run), data_.buffer, data_.arguments,
                    data_.pattern_buffer, memory.tables, memory.table, terms_, uint32(layout_.terms.size()),
-                   uint32(layout_.kinds), memory.steps, memory.alphas, partials_});
+                   uint32(layout_.kinds), memory.steps, memory.alphas, memory.shares, partials_});
     fold(partials_, slices, moments_);
   }
 
@@ -68,7 +68,7 @@ class DeviceCounts {
         transitions[model][i] *= models_[model].transmat[i];
       }
       all.push_back({std::move(scores[model]), std::move(starts[model]), std::move(transitions[model]),
-                     std::move(moments[model]), reals_.is_float64() ? 1e-200 : 1e-12});
+                     std::move(moments[model]), reals_.is_float64() ? Precision{} : Precision{1e-12, 1e-6}});
     }
     return all;
   }

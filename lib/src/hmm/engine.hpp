@@ -12,6 +12,13 @@
 
 namespace clrecur::hmm {
 
+struct Precision {
+  /// A count below this is the arithmetic's noise.
+  double noise = 1e-200;
+  /// A difference of sums that is smaller than they are by this factor is noise too.
+  double resolution = 1e-13;
+};
+
 /// What the observations are expected to hold under one model: the E-step of Baum-Welch.
 struct Counts {
   std::vector<double> log_likelihoods;  ///< of each sequence
@@ -19,8 +26,7 @@ struct Counts {
   std::vector<double> transitions;
   /// By kind, term and state, as moments_of lists them.
   std::vector<double> moments;
-  /// A count below this is the arithmetic's noise.
-  double noise = 0;
+  Precision precision;
 };
 
 /// The passes over one set of observations. Each returns the log-probability of every sequence. The models

@@ -12,19 +12,23 @@ namespace clrecur::hmm {
 namespace {
 
 struct Restart {
+  Model start;
   Fit fit;
-  std::vector<double> floors;
+  std::vector<double> visits;
 };
 
 std::size_t free_parameters(const Model& model) {
   const std::size_t states = model.states();
-  const std::size_t chain = states * states - 1;
-  if (model.emission() == Emission::given) return chain;
-  if (model.emission() == Emission::categorical) return chain + states * (model.symbols() - 1);
   const std::size_t features = model.features();
+  std::size_t count = states * states - 1 + model.means.size() + model.lambdas.size() +
+                      model.intercepts.size() + model.coefficients.size();
+  for (const std::vector<double>* rows : {&model.emissionprob, &model.weights})
+    count += rows->empty() ? 0 : rows->size() - states;
+  if (!has_covars(model.emission())) return count;
   const std::size_t triangle = features * (features + 1) / 2;
-  const std::size_t of_type[] = {states * features, states * triangle, states, triangle};
-  return chain + states * features + of_type[static_cast<std::size_t>(model.covariance_type)];
+  const std::size_t of_type[] = {features, triangle, 1, triangle};
+  return count + states * model.components() / tied_gaussians(model) *
+                     of_type[static_cast<std::size_t>(model.covariance_type)];
 }
 
 void refuse_impossible(const std::vector<double>& log_likelihoods, std::size_t iteration) {
@@ -41,70 +45,137 @@ void iterate(Setup& setup, const FitSpec& training, std::vector<Restart*>& open)
   std::vector<Model> models;
   models.reserve(open.size());
   for (const Restart* restart : open) models.push_back(restart->fit.model);
-  const std::vector<Counts> counts = setup.engine().count(models);
+  std::vector<Counts> counts = setup.engine().count(models);
   for (std::size_t i = 0; i < open.size(); ++i) {
     Fit& fit = open[i]->fit;
     refuse_impossible(counts[i].log_likelihoods, fit.history.size());
     const double log_likelihood = wide_sum(counts[i].log_likelihoods);
     fit.converged = !fit.history.empty() && log_likelihood - fit.history.back() < training.tolerance;
     fit.history.push_back(log_likelihood);
-    update(fit.model, counts[i], setup.data(), training, open[i]->floors);
+    Tally tally = tally_of(fit.model, std::move(counts[i]), setup.data());
+    update(fit.model, tally, training, fit.floors);
+    open[i]->visits = std::move(tally.visits);
   }
   std::erase_if(open, [](const Restart* restart) { return restart->fit.converged; });
 }
 
-bool leaves_nothing_to_chance(const Model& start, Emission emission) {
-  return !start.transmat.empty() && start.emission() == emission;
+std::vector<Restart> draw_restarts(Setup& setup, const FitSpec& training, Expectation expected,
+                                   const Excerpt& excerpt, const DistinctValues& values) {
+  const Observations& data = setup.data();
+  if (expected.emission == Emission::categorical)
+    expected.symbols = std::max(expected.symbols, data.largest_total + 1);
+  std::vector<Restart> restarts(count_restarts(training, expected, data.channels));
+  for (std::size_t i = 0; i < restarts.size(); ++i) {
+    Restart& restart = restarts[i];
+    restart.fit.model = restart.start = initial_model(setup.reals(), data, excerpt, training, expected, i);
+    restart.fit.floors = variance_floors(restart.start, values, training.min_covar);
+    check_priors(training, restart.start);
+  }
+  return restarts;
 }
 
-}  // namespace
-
-Fit fit(const Context& context, const Series& observations, const FitSpec& training, const Spec& spec) {
-  const Expectation expected = expectation_of(training, observations.channels());
-  if (training.restarts > 1 && leaves_nothing_to_chance(training.start, expected.emission)) {
-    throw OptionError("restarts would all be the same, since the starting model leaves nothing to chance");
-  }
-  const std::size_t likely_iterations = std::clamp<std::size_t>(training.iterations, 1, 30);
-  Setup setup(context, "hmm fit", observations, expected, spec,
-              static_cast<double>(3 * likely_iterations * training.restarts));
-
-  std::vector<Restart> restarts(training.restarts);
+// Returns whether the caller has let it run to its end.
+bool train(Setup& setup, const FitSpec& training, std::vector<Restart>& restarts) {
   std::vector<Restart*> open;
-  for (Restart& restart : restarts) {
-    restart.fit.model = initial_model(setup.reals(), setup.data(), training, expected, open.size());
-    restart.floors = variance_floors(restart.fit.model, training.min_covar);
-    check_priors(training.priors, restart.fit.model);
-    open.push_back(&restart);
-  }
+  open.reserve(restarts.size());
+  for (Restart& restart : restarts) open.push_back(&restart);
   for (std::size_t iteration = 0; iteration < training.iterations && !open.empty(); ++iteration) {
     const runtime::Stream::Part part(setup.stream(), "training", iteration, training.iterations);
     setup.stream().progress("training", 0);
     iterate(setup, training, open);
     double best = -base::infinity;
     for (const Restart& restart : restarts) best = std::max(best, restart.fit.history.back());
-    if (training.on_iteration && !training.on_iteration(best)) break;
+    if (training.on_iteration && !training.on_iteration(best)) return false;
   }
+  return true;
+}
 
-  std::vector<double> reached(restarts.size(), base::not_a_number);
-  if (training.score_result || restarts.size() > 1) {
+// What a collapse has gained does not count. Restarts often reach one optimum with the states in another
+// order, and rounding should not choose among those.
+Fit best_of(std::vector<Restart>& restarts, const DistinctValues& values) {
+  std::vector<double> reached;
+  Fit* best = nullptr;
+  bool has_collapsed = false;
+  for (auto& [start, fit, visits] : restarts) {
+    const Collapse collapse = find_collapse(start, fit, visits, values);
+    fit.collapse_gain = collapse.gain;
+    reached.push_back(fit.log_likelihood);
+    const double honest = fit.log_likelihood - fit.collapse_gain - 1e-11 * std::abs(fit.log_likelihood);
+    if (best != nullptr && !(honest > best->log_likelihood - best->collapse_gain)) continue;
+    best = &fit;
+    has_collapsed = collapse.is_whole;
+  }
+  best->restarts = std::move(reached);
+  if (has_collapsed) {
+    best->cautions.push_back(
+        {"collapsed-state",
+         "a state or a component has shrunk onto one value or very few steps, which inflates the "
+         "likelihood: unless the signal is flat there, take fewer " +
+             mention("states") + ", remove outliers, or set " + mention("min_covar")});
+  }
+  return std::move(*best);
+}
+
+Fit fit_one_size(const Context& context, const Series& observations, const FitSpec& training,
+                 const Spec& spec) {
+  const Expectation expected = expectation_of(training, observations.channels());
+  const std::size_t likely_iterations = std::clamp<std::size_t>(training.iterations, 1, 30);
+  Setup setup(context, "hmm fit", observations, expected, spec, static_cast<double>(3 * likely_iterations),
+              count_restarts(training, expected, observations.channels()));
+  const Excerpt excerpt(setup.stream(), setup.data());
+  const DistinctValues values =
+      distinct_values(excerpt, has_covars(expected.emission) ? observations.channels() : 0);
+  std::vector<Restart> restarts = draw_restarts(setup, training, expected, excerpt, values);
+  const bool ran_to_end = train(setup, training, restarts);
+  for (Restart& restart : restarts) {
     const runtime::Stream::Part part(setup.stream(), "training", 1, 1, 0);
-    for (std::size_t i = 0; i < restarts.size(); ++i)
-      reached[i] = wide_sum(setup.engine().score(restarts[i].fit.model));
+    restart.fit.log_likelihood = training.score_result || restarts.size() > 1
+                                     ? wide_sum(setup.engine().score(restart.fit.model))
+                                     : base::not_a_number;
   }
-  // Restarts often reach one optimum with the states in another order, and rounding should not choose.
-  std::size_t winner = 0;
-  for (std::size_t i = 1; i < reached.size(); ++i) {
-    if (reached[i] - 1e-11 * std::abs(reached[i]) > reached[winner]) winner = i;
+  Fit result = best_of(restarts, values);
+  if (ran_to_end && !result.converged && training.iterations > 0 && training.tolerance > -base::infinity) {
+    result.cautions.push_back(
+        {"not-converged",
+         fmt::format("training has not converged by iteration {}: raise ", training.iterations) +
+             mention("iterations")});
   }
-  Fit result = std::move(restarts[winner].fit);
-  result.log_likelihood = reached[winner];
-  result.restarts = std::move(reached);
   result.parameters = free_parameters(result.model);
   const auto parameters = static_cast<double>(result.parameters);
   result.aic = 2 * parameters - 2 * result.log_likelihood;
   result.bic = std::log(static_cast<double>(observations.length())) * parameters - 2 * result.log_likelihood;
   result.method = setup.finish();
   return result;
+}
+
+}  // namespace
+
+Fit fit(const Context& context, const Series& observations, const FitSpec& training, const Spec& spec) {
+  if (training.candidates.empty()) return fit_one_size(context, observations, training, spec);
+  if (training.states != 0)
+    throw OptionError("give either " + mention("states") + " or " + mention("candidates"));
+  FitSpec one = training;
+  one.score_result = true;
+  for (const std::size_t states : training.candidates) {
+    one.states = states;
+    count_restarts(one, expectation_of(one, observations.channels()), observations.channels());
+  }
+  std::vector<Candidate> candidates;
+  Fit best;
+  Timings seconds;
+  for (const std::size_t states : training.candidates) {
+    one.states = states;
+    Fit found = fit_one_size(context, observations, one, spec);
+    candidates.push_back({states, found.log_likelihood, found.parameters, found.aic, found.bic,
+                          found.converged, found.collapse_gain});
+    for (double Timings::*part : {&Timings::compile, &Timings::transfer, &Timings::kernel, &Timings::compute})
+      seconds.*part += found.method.seconds.*part;
+    if (candidates.size() == 1 || found.bic + 2 * found.collapse_gain < best.bic + 2 * best.collapse_gain)
+      best = std::move(found);
+  }
+  best.candidates = std::move(candidates);
+  best.method.seconds = seconds;
+  return best;
 }
 
 }  // namespace clrecur::hmm

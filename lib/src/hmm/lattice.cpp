@@ -46,8 +46,9 @@ void append_chain(const Reals& reals, Algebra algebra, const Model& model, std::
 std::vector<double> device_table(const Reals& reals, Algebra algebra, const Model& model,
                                  const Observations& data, std::size_t stride) {
   std::vector<double> table = density_table(model, data, stride);
-  for (std::size_t feature = 0; feature < model.features(); ++feature) {
-    double* means = &table[2 * feature * stride];
+  for (std::size_t k = 0; k < model.components() * data.width() && has_covars(data.emission); ++k) {
+    double* means =
+        &table[k / data.width() * (table.size() / model.components()) + 2 * (k % data.width()) * stride];
     for (std::size_t state = 0; state < stride; ++state)
       means[stride + state] = reals.remainder(means[state]);
   }
@@ -75,7 +76,8 @@ Lattice::Lattice(const Reals& reals, const Observations& data, const Spec& spec,
   build_kernels({.lengths = data.lengths,
                  .states = model.states(),
                  .models = models.size(),
-                 .emission_work = 20 + 4 * model.covars.size() / model.states(),
+                 .emission_work = emission_work(expectation_of(model), data.channels),
+                 .shares = model.weights.size() / model.states(),
                  .algebra = algebra,
                  .real_bytes = reals.bytes(),
                  .strategy = spec.strategy,
@@ -83,6 +85,7 @@ Lattice::Lattice(const Reals& reals, const Observations& data, const Spec& spec,
                  .group_limit = stream_.device().max_work_group_size});
   const TeamShape& shape = plan_.shape;
   memory_.emissions = allocate_rows();
+  if (!model.weights.empty()) memory_.shares = allocate_rows(model.components());
   memory_.steps = stream_.allocate(plan_.most_rows * sizeof(std::uint32_t));
   segments_ = stream_.upload(plan_.segments);
   shifts_ = reals.allocate(most_models_ * plan_.most_rows);
@@ -143,13 +146,16 @@ void Lattice::load(std::span<const Model> models) {
                    uint32(stride / 8),
                    uint32(model.symbols()),
                    has_matrices(model.covariance_type) ? 1U : 0U,
-                   data_.pattern_of_step.empty() ? 0U : 1U};
+                   data_.pattern_of_step.empty() ? 0U : 1U,
+                   uint32(data_.order),
+                   uint32(model.components()),
+                   uint32(tables.size() / 8 / models_ / model.components())};
   doubts_ = stream_.zeros(sizeof(std::uint32_t));
   emitted_ = nullptr;
 }
 
-runtime::Buffer Lattice::allocate_rows() const {
-  return reals_.allocate(most_models_ * plan_.most_rows * plan_.shape.stride);
+runtime::Buffer Lattice::allocate_rows(std::size_t for_each_step) const {
+  return reals_.allocate(most_models_ * plan_.most_rows * for_each_step * plan_.shape.stride);
 }
 
 TileArguments Lattice::arguments(const Tile& tile) const {
@@ -173,7 +179,7 @@ void Lattice::emit(const Tile& tile) {
   reals_.launch(emit_, {base::divide_up(tile.rows, run), models_, 1},
                 {segments_, arguments(tile), uint32(run), uint32(algebra_ == Algebra::scaled ? 0 : 1),
                  data_.buffer, data_.arguments, data_.pattern_buffer, memory_.tables, memory_.table,
-                 memory_.emissions, shifts_, memory_.steps});
+                 memory_.emissions, shifts_, memory_.steps, memory_.shares});
 }
 
 void Lattice::forward(const Tile& tile, std::uint32_t mode) {

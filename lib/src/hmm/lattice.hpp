@@ -31,7 +31,9 @@ struct TableArguments {
   std::uint32_t symbols = 0;
   std::uint32_t is_full = 0;
   std::uint32_t has_patterns = 0;
-  std::uint32_t padding = 0;
+  std::uint32_t order = 0;
+  std::uint32_t components = 1;
+  std::uint32_t part = 0;
 };
 
 /// The walks of one algebra over all tiles of a plan, for several models at once. Only one tile's rows are in
@@ -74,6 +76,7 @@ class Lattice {
     TableArguments table;
     runtime::Buffer steps;
     runtime::Buffer emissions;
+    runtime::Buffer shares;
     runtime::Buffer alphas;
     runtime::Buffer departures;
     runtime::Buffer starts;
@@ -87,7 +90,7 @@ class Lattice {
   void build_kernels(Problem problem);
   [[nodiscard]] std::size_t nodes() const { return plan_.segments.size() + plan_.joins.size(); }
   [[nodiscard]] bool scans() const { return !plan_.joins.empty(); }
-  [[nodiscard]] runtime::Buffer allocate_rows() const;
+  [[nodiscard]] runtime::Buffer allocate_rows(std::size_t for_each_step = 1) const;
   [[nodiscard]] runtime::Grid team_grid(std::size_t teams) const;
   [[nodiscard]] double work(const Tile& tile, std::size_t walks) const;
 

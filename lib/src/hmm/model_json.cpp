@@ -49,8 +49,8 @@ Nested read_nested(const Json& object, const char* name, std::size_t depth) {
   return nested;
 }
 
-Nested read_by_state(const Json& object, const char* name, std::size_t states) {
-  Nested nested = read_nested(object, name, 2);
+Nested read_by_state(const Json& object, const char* name, std::size_t states, std::size_t depth = 2) {
+  Nested nested = read_nested(object, name, depth);
   if (nested.shape.front() != states) {
     throw InputError(
         fmt::format("{} has {} rows, but startprob has {} states", name, nested.shape.front(), states));
@@ -74,8 +74,9 @@ std::vector<double> diagonals_of(const Nested& matrices, std::size_t features) {
 
 // Takes the shapes that hmmlearn's covars_ is set to, and the matrices that it gives back.
 void read_covars(const Json& object, Model& model) {
-  const Nested covars = read_nested(object, "covars", 3);
-  model.covariance_type = covars.shape.size() == 3 ? Covariance::full : Covariance::diag;
+  const bool is_mixture = !model.weights.empty();
+  Nested covars = read_nested(object, "covars", is_mixture ? 4 : 3);
+  model.covariance_type = covars.shape.size() == (is_mixture ? 4 : 3) ? Covariance::full : Covariance::diag;
   if (const auto type = object.find("covariance_type"); type != object.end()) {
     const auto names = value_names(Covariance{});
     const auto name = std::find(names.begin(), names.end(),
@@ -84,23 +85,54 @@ void read_covars(const Json& object, Model& model) {
     model.covariance_type = static_cast<Covariance>(name - names.begin());
   }
   const Covariance type = model.covariance_type;
-  const std::size_t states = model.states();
+  const std::size_t components = model.components();
+  const std::size_t gaussians = model.states() * components;
   const std::size_t features = model.features();
-  if (covars.shape == Dimensions{states, features, features}) {
+  const Dimensions tied_shape =
+      is_mixture ? Dimensions{model.states(), features, features} : Dimensions{features, features};
+  if (type == Covariance::tied && covars.shape == tied_shape) {
+    const std::size_t size = features * features;
+    for (std::size_t k = 0; k < gaussians * size; ++k)
+      model.covars.push_back(covars.values[(is_mixture ? k / size / components * size : 0) + k % size]);
+    return;
+  }
+  if (is_mixture && covars.shape.size() > 1 && covars.shape[0] == model.states() &&
+      covars.shape[1] == components) {
+    covars.shape.erase(covars.shape.begin());
+    covars.shape.front() = gaussians;
+  }
+  if (covars.shape == Dimensions{gaussians, features, features}) {
     model.covars = has_matrices(type) ? covars.values : diagonals_of(covars, features);
-  } else if (type == Covariance::tied && covars.shape == Dimensions{features, features}) {
-    for (std::size_t i = 0; i < states; ++i)
-      model.covars.insert(model.covars.end(), covars.values.begin(), covars.values.end());
-  } else if (covars.shape == Dimensions{states, features} && (!has_matrices(type) || features == 1)) {
+  } else if (covars.shape == Dimensions{gaussians, features} && (!has_matrices(type) || features == 1)) {
     model.covars = covars.values;
-  } else if (covars.shape == Dimensions{states} && (type == Covariance::spherical || features == 1)) {
+  } else if (covars.shape == Dimensions{gaussians} && (type == Covariance::spherical || features == 1)) {
     for (const double variance : covars.values) model.covars.insert(model.covars.end(), features, variance);
   } else {
-    throw InputError(fmt::format("covars of type {} must hold {} for each of {} states", to_name(type),
+    throw InputError(fmt::format("covars of type {} must hold {} for each of {} {}", to_name(type),
                                  has_matrices(type) ? fmt::format("a matrix of {0} by {0}", features)
                                                     : fmt::format("a list of {} variances", features),
-                                 states));
+                                 gaussians, is_mixture ? "components" : "states"));
   }
+}
+
+void read_means(const Json& object, Model& model) {
+  if (object.contains("weights")) model.weights = read_by_state(object, "weights", model.states()).values;
+  const Nested means = read_by_state(object, "means", model.states(), model.weights.empty() ? 2 : 3);
+  if (!model.weights.empty() && (means.shape.size() < 2 || means.shape[1] != model.components()))
+    throw InputError(
+        fmt::format("means must have a row for each of the {} components of a state", model.components()));
+  model.means = means.values;
+}
+
+void read_regressions(const Json& object, Model& model) {
+  model.intercepts = read_by_state(object, "intercepts", model.states()).values;
+  const Nested coefficients = read_by_state(object, "coefficients", model.states(), 4);
+  const std::size_t features = model.features();
+  const Dimensions& shape = coefficients.shape;
+  if (shape.size() == 4 ? shape[2] != features || shape[3] != features : features > 1 || shape.size() > 2)
+    throw InputError(
+        fmt::format("coefficients must hold a matrix of {0} by {0} for each lag of each state", features));
+  model.coefficients = coefficients.values;
 }
 
 void check_format_version(const Json& object) {
@@ -119,9 +151,8 @@ void check_format_version(const Json& object) {
 void check_bare_chain(const Json& object) {
   for (const auto& item : object.items()) {
     if (!item.value().is_array() || item.key() == "startprob" || item.key() == "transmat") continue;
-    throw InputError(
-        fmt::format("the model has the unknown key {}, and neither \"emissionprob\" nor \"means\"",
-                    Json(item.key()).dump()));
+    throw InputError(fmt::format("the model has the unknown key {}, and none that holds emissions",
+                                 Json(item.key()).dump()));
   }
 }
 
@@ -149,10 +180,15 @@ Model from_json(std::string_view text) {
   model.transmat = read_by_state(object, "transmat", model.states()).values;
   if (object.contains("emissionprob"))
     model.emissionprob = read_by_state(object, "emissionprob", model.states()).values;
-  if (object.contains("means") || object.contains("covars")) {
-    model.means = read_by_state(object, "means", model.states()).values;
-    read_covars(object, model);
+  if (const auto trials = object.find("n_trials"); trials != object.end()) {
+    if (!trials->is_number_unsigned()) throw InputError("n_trials must be a whole number from 0");
+    model.n_trials = trials->get<std::size_t>();
   }
+  if (object.contains("lambdas")) model.lambdas = read_by_state(object, "lambdas", model.states()).values;
+  const bool has_lags = object.contains("coefficients") || object.contains("intercepts");
+  if (has_lags) read_regressions(object, model);
+  if (object.contains("means") || (!has_lags && object.contains("covars"))) read_means(object, model);
+  if (model.features() != 0 && has_covars(model.emission())) read_covars(object, model);
   if (model.emission() == Emission::given) check_bare_chain(object);
   validate(model);
   return model;

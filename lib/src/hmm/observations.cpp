@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/arithmetic.hpp"
+#include "hmm/excerpt.hpp"
 #include "hmm/limits.hpp"
 
 namespace clrecur::hmm {
@@ -18,7 +19,8 @@ constexpr std::uint32_t no_step = std::numeric_limits<std::uint32_t>::max();
 
 struct Findings {
   std::uint32_t first_invalid = no_step;
-  std::uint32_t largest_symbol = 0;
+  std::uint32_t largest_total = 0;
+  std::uint32_t smallest_total = UINT32_MAX;
   std::uint32_t has_gaps = 0;
 };
 
@@ -26,7 +28,7 @@ std::size_t gap_words(const Observations& data) { return base::divide_up(data.ch
 
 bool is_valid(Emission emission, double value, std::size_t symbols) {
   if (std::isnan(value)) return true;
-  if (emission == Emission::gaussian) return std::isfinite(value);
+  if (has_covars(emission)) return std::isfinite(value);
   if (emission == Emission::given) return value < base::infinity;
   return value >= 0 && value < static_cast<double>(symbols) && value == std::floor(value);
 }
@@ -35,16 +37,21 @@ bool is_valid(Emission emission, double value, std::size_t symbols) {
 Findings survey_on_host(const Observations& data, std::size_t symbols, std::span<std::uint32_t> gaps) {
   Findings findings;
   for (std::size_t step = 0; step < data.steps; ++step) {
+    double total = 0;
     for (std::size_t channel = 0; channel < data.channels; ++channel) {
       const double value = data.values[step * data.channels + channel];
       if (!is_valid(data.emission, value, symbols)) return {uint32(step)};
-      if (std::isnan(value)) {
-        findings.has_gaps = 1;
-        if (!gaps.empty()) gaps[step * gap_words(data) + channel / 32] |= 1U << channel % 32;
-      } else if (data.emission == Emission::categorical) {
-        findings.largest_symbol = std::max(findings.largest_symbol, static_cast<std::uint32_t>(value));
-      }
+      total += value;
+      if (!std::isnan(value)) continue;
+      findings.has_gaps = 1;
+      if (!gaps.empty()) gaps[step * gap_words(data) + channel / 32] |= 1U << channel % 32;
     }
+    if (std::isnan(total) ||
+        (data.emission != Emission::categorical && data.emission != Emission::multinomial))
+      continue;
+    const auto whole = static_cast<std::uint32_t>(std::min<double>(total, UINT32_MAX));
+    findings.largest_total = std::max(findings.largest_total, whole);
+    findings.smallest_total = std::min(findings.smallest_total, whole);
   }
   return findings;
 }
@@ -66,17 +73,9 @@ Findings survey(const Reals& reals, const Observations& data, std::size_t symbol
   return stream.download<Findings>(findings, 1).front();
 }
 
-[[noreturn]] void refuse_step(const Reals& reals, const Series& series, const Observations& data,
-                              std::size_t step, std::size_t symbols) {
-  std::vector<double> storage;
-  std::span<const double> row;
-  if (std::optional<DeviceSamples> samples = series.device_samples()) {
-    samples->offset += step * data.channels;
-    samples->length = 1;
-    row = reals.stream().host_values(*samples, storage);
-  } else {
-    row = data.values.subspan(step * data.channels, data.channels);
-  }
+[[noreturn]] void refuse_step(const Reals& reals, const Observations& data, std::size_t step,
+                              std::size_t symbols) {
+  const std::vector<double> row = data.read(reals.stream(), step, 1);
   std::string place = fmt::format("observation {}", step);
   if (data.lengths.size() > 1) {
     std::size_t sequence = 0;
@@ -89,6 +88,10 @@ Findings survey(const Reals& reals, const Observations& data, std::size_t symbol
     if (data.emission == Emission::categorical) {
       throw InputError(fmt::format("{} is {}, but symbols are whole numbers from 0 to {}", place,
                                    row[channel], symbols - 1));
+    }
+    if (has_counts(data.emission)) {
+      throw InputError(fmt::format("{} holds {} in column {}, but counts are whole numbers from 0 to {}",
+                                   place, row[channel], channel, symbols - 1));
     }
     throw InputError(fmt::format("{} holds {} in column {}", place, row[channel], channel));
   }
@@ -115,13 +118,44 @@ void find_patterns(const Reals& reals, Observations& data, std::size_t states) {
     Pattern& pattern = data.patterns.emplace_back(data.channels);
     for (std::size_t c = 0; c < data.channels; ++c) pattern[c] = (bits[c / 32] >> c % 32 & 1) != 0;
   }
-  if (!reals.stream().is_host()) data.pattern_buffer = reals.stream().upload(data.pattern_of_step);
+}
+
+void find_skipped_steps(const Reals& reals, Observations& data, bool has_gaps) {
+  const std::size_t words = has_gaps ? gap_words(data) : 0;
+  std::vector<std::uint32_t> gaps(data.steps * words);
+  if (has_gaps) survey(reals, data, max_symbols, gaps);
+  data.pattern_of_step.reserve(data.steps);
+  const std::uint32_t* bits = gaps.data();
+  for (const std::size_t length : data.lengths) {
+    for (std::size_t t = 0, complete = 0; t < length; ++t, bits += words) {
+      complete =
+          std::all_of(bits, bits + words, [](std::uint32_t word) { return word == 0; }) ? complete + 1 : 0;
+      data.pattern_of_step.push_back(complete > data.order ? 0 : skipped_step);
+    }
+  }
 }
 
 }  // namespace
 
 Expectation expectation_of(const Model& model) {
-  return {model.emission(), model.states(), model.features(), model.symbols(), model.covariance_type};
+  return {model.emission(),      model.states(),     model.features(), model.symbols(),
+          model.covariance_type, model.components(), model.order()};
+}
+
+std::size_t emission_work(const Expectation& expected, std::size_t channels) {
+  if (has_counts(expected.emission)) return 20 + 24 * channels;
+  if (!has_covars(expected.emission)) return 20;
+  const std::size_t width = channels * (expected.order + 1);
+  const std::size_t each =
+      20 + 4 * (expected.order > 0 ? width * width : covariance_size(expected.covariance, width));
+  return expected.emission == Emission::mixture ? 40 + expected.components * each : each;
+}
+
+void check_window(std::size_t features, std::size_t order) {
+  if (order < max_window / features) return;
+  throw InputError(
+      fmt::format("a step of {} features and the {} steps before it exceed the limit of {} values", features,
+                  order, max_window));
 }
 
 std::size_t total_steps(std::span<const std::size_t> lengths) {
@@ -147,7 +181,7 @@ std::vector<std::size_t> checked_lengths(const Series& series, const Expectation
   };
   if (expected.emission == Emission::categorical) require(1, "the symbol");
   if (expected.emission == Emission::given) require(expected.states, "a log-likelihood for each state");
-  if (expected.channels != 0) require(expected.channels, "one for each feature of its means");
+  if (expected.channels != 0) require(expected.channels, "one for each of its features");
   if (channels > max_features) {
     throw InputError(
         fmt::format("the observations have {} columns, but the limit is {}", channels, max_features));
@@ -166,7 +200,9 @@ Observations::Observations(const Reals& reals, const Series& series, const Expec
       steps(series.length()),
       channels(series.channels()),
       lengths(std::move(sequence_lengths)),
+      order(expected.order),
       patterns{Pattern(channels)},
+      source(series),
       values(series.values()),
       arguments{0, uint32(steps), uint32(channels), 1, static_cast<std::uint32_t>(emission)} {
   if (const std::optional<DeviceSamples>& samples = series.device_samples()) {
@@ -178,11 +214,34 @@ Observations::Observations(const Reals& reals, const Series& series, const Expec
   }
   const std::size_t symbols = expected.symbols != 0 ? expected.symbols : max_symbols;
   const Findings findings = survey(reals, *this, symbols, {});
-  if (findings.first_invalid != no_step) refuse_step(reals, series, *this, findings.first_invalid, symbols);
-  largest_symbol = findings.largest_symbol;
-  if (findings.has_gaps != 0 && emission == Emission::gaussian && has_matrices(expected.covariance)) {
-    find_patterns(reals, *this, expected.states);
+  if (findings.first_invalid != no_step) refuse_step(reals, *this, findings.first_invalid, symbols);
+  largest_total = findings.largest_total;
+  smallest_total = findings.smallest_total;
+  const bool has_gaps = findings.has_gaps != 0;
+  if (order > 0 || (has_gaps && emission == Emission::multinomial)) {
+    find_skipped_steps(reals, *this, has_gaps);
+  } else if (has_gaps && has_covars(emission) && has_matrices(expected.covariance)) {
+    find_patterns(reals, *this, expected.states * expected.components);
   }
+  if (!pattern_of_step.empty() && !reals.stream().is_host())
+    pattern_buffer = reals.stream().upload(pattern_of_step);
+  if (order == 0) return;
+  const Excerpt excerpt(reals.stream(), *this);
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    const std::vector<double> sorted = excerpt.sorted(channel);
+    centres.push_back(sorted.empty() ? 0 : sorted[sorted.size() / 2]);
+  }
+  while (centres.size() < width()) centres.push_back(centres[centres.size() - channels]);
+}
+
+std::vector<double> Observations::read(runtime::Stream& stream, std::size_t first, std::size_t count) const {
+  std::optional<DeviceSamples> samples = source.device_samples();
+  if (!samples) return {&values[first * channels], &values[first * channels] + count * channels};
+  samples->offset += first * channels;
+  samples->length = count;
+  std::vector<double> storage;
+  stream.host_values(*samples, storage);
+  return storage;
 }
 
 }  // namespace clrecur::hmm

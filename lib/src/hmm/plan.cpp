@@ -89,11 +89,13 @@ std::size_t workspace_bytes(const DeviceInfo& device, const Problem& problem) {
 
 std::size_t exponential_cost(const Problem& problem) { return problem.algebra == Algebra::logs ? 20 : 1; }
 
-// Three arrays of rows, and the partial sums. Their kernels must also end within a fraction of a second.
+// Three arrays of rows, the shares and the partial sums. Their kernels must also end within a fraction of a
+// second.
 std::size_t tile_rows(const DeviceInfo& device, const Problem& problem, const Plan& plan) {
   const std::size_t row_bytes = plan.shape.stride * problem.real_bytes * problem.models;
   const std::size_t bytes =
-      std::min<std::size_t>(workspace_bytes(device, problem) / 7 * 2, device.max_allocation_bytes);
+      std::min<std::size_t>(workspace_bytes(device, problem) / (7 + 2 * problem.shares) * 2,
+                            device.max_allocation_bytes / std::max<std::size_t>(problem.shares, 1));
   const double walks = plan.strategy == Strategy::time ? static_cast<double>(plan.shape.stride) : 1;
   const double launch_work = (is_cpu(device) ? 5e7 : 4e8) * std::max<std::uint32_t>(device.compute_units, 1);
   const auto in_time = static_cast<std::size_t>(launch_work / (plan.row_work * walks));

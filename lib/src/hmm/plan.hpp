@@ -21,6 +21,8 @@ struct Problem {
   std::size_t models = 1;
   /// Operations for one state's emission at one step.
   std::size_t emission_work = 0;
+  /// The further rows that each step has for the components of a mixture.
+  std::size_t shares = 0;
   Algebra algebra = Algebra::scaled;
   std::size_t real_bytes = sizeof(double);
   Strategy strategy = Strategy::automatic;

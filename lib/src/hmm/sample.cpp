@@ -7,8 +7,10 @@
 #include "base/arithmetic.hpp"
 #include "clrecur/hmm.hpp"
 #include "dispatch/call.hpp"
+#include "hmm/draw_counts.hpp"
 #include "hmm/limits.hpp"
 #include "hmm/observations.hpp"
+#include "hmm/regression.hpp"
 #include "random/draws.hpp"
 
 namespace clrecur::hmm {
@@ -51,12 +53,18 @@ class Sampler {
       : stream_(stream), model_(model), seed_(seed), source_("hmm-sample") {
     append_bounds(model.transmat, model.states(), chain_);
     append_bounds(model.startprob, model.states(), chain_);
-    append_bounds(model.emissionprob, model.symbols(), symbols_);
-    for (std::size_t state = 0; state < model.states() && has_matrices(model.covariance_type); ++state) {
-      factors_.push_back(cholesky(covariance_of(model, state), Pattern(model.features())).lower);
+    if (model.symbols() != 0) append_bounds(model.emissionprob, model.symbols(), symbols_);
+    append_bounds(model.weights, model.components(), symbols_);
+    const bool has_factors = has_covars(model.emission()) && has_matrices(model.covariance_type);
+    for (std::size_t gaussian = 0; gaussian < model.states() * model.components() && has_factors;
+         ++gaussian) {
+      factors_.push_back(cholesky(covariance_of(model, gaussian), Pattern(model.features())).lower);
     }
+    const std::vector<double> zeros(model.features() * (model.order() + 1));
+    for (std::size_t state = 0; state < model.states() && model.order() > 0; ++state)
+      resting_.push_back(Regression(model, state, zeros).resting_values());
     sample_.states.resize(steps);
-    sample_.observations.resize(steps * (symbols_.empty() ? model.features() : 1));
+    sample_.observations.resize(steps * (model.symbols() == 0 ? model.features() : 1));
     if (stream.is_host()) return;
     random::add_draws(source_);
     source_.add("hmm/sample.cl");
@@ -75,8 +83,12 @@ class Sampler {
     } else {
       for (const Stretch& stretch : stretches) draw_states(stretch);
     }
-    if (model_.emission() == Emission::categorical) draw_symbols(first, count);
-    if (model_.emission() == Emission::gaussian) draw_features(first, count);
+    const std::vector<std::uint32_t> symbols =
+        symbols_.empty() ? std::vector<std::uint32_t>() : draw_symbols(first, count);
+    if (model_.symbols() != 0) std::copy(symbols.begin(), symbols.end(), &sample_.observations[first]);
+    if (has_covars(model_.emission())) draw_features(first, count, symbols);
+    if (has_counts(model_.emission())) draw_counts(first, count);
+    for (std::size_t i = 0; i < stretches.size() && model_.order() > 0; ++i) add_predictions(stretches[i]);
   }
 
   Sample& sample() { return sample_; }
@@ -119,22 +131,22 @@ class Sampler {
     stream_.read(path, 0, &sample_.states[first], path.bytes);
   }
 
-  void draw_symbols(std::size_t first, std::size_t count) {
+  std::vector<std::uint32_t> draw_symbols(std::size_t first, std::size_t count) {
+    const std::size_t symbols = symbols_.size() / model_.states();
     if (stream_.is_host()) {
+      std::vector<std::uint32_t> drawn;
       for (std::size_t step = first; step < first + count; ++step) {
         const random::Block block = random::random_block(seed_, 0, step);
-        sample_.observations[step] =
-            choose(symbols_, sample_.states[step], model_.symbols(), wide_draw(block[2], block[3]));
+        drawn.push_back(choose(symbols_, sample_.states[step], symbols, wide_draw(block[2], block[3])));
       }
-      return;
+      return drawn;
     }
     const runtime::Buffer path =
         stream_.upload(std::span<const std::uint32_t>(&sample_.states[first], count));
     const runtime::Buffer drawn = stream_.allocate(path.bytes);
     launch("draw_symbols", count,
-           {path, uint32(count), uint32(first), uint32(model_.symbols()), symbol_buffer_, seed_, drawn});
-    const std::vector<std::uint32_t> symbols = stream_.download<std::uint32_t>(drawn, count);
-    std::copy(symbols.begin(), symbols.end(), &sample_.observations[first]);
+           {path, uint32(count), uint32(first), uint32(symbols), symbol_buffer_, seed_, drawn});
+    return stream_.download<std::uint32_t>(drawn, count);
   }
 
   std::vector<float> draw_noise(std::uint64_t first_block, std::size_t blocks) {
@@ -152,19 +164,60 @@ class Sampler {
   }
 
   // Means and factors are applied here in float64, which not every device has.
-  void draw_features(std::size_t first, std::size_t count) {
+  void draw_features(std::size_t first, std::size_t count, const std::vector<std::uint32_t>& components) {
     const std::size_t features = model_.features();
     const std::size_t skipped = first * features % 4;
     const std::vector<float> noise =
         draw_noise(first * features / 4, base::divide_up(skipped + count * features, 4));
     for (std::size_t step = first; step < first + count; ++step) {
-      const std::size_t state = sample_.states[step];
+      const std::size_t gaussian =
+          sample_.states[step] * model_.components() + (components.empty() ? 0 : components[step - first]);
       const float* own = &noise[skipped + (step - first) * features];
       for (std::size_t i = 0; i < features; ++i) {
-        double deviation = factors_.empty() ? std::sqrt(model_.covars[state * features + i]) * own[i] : 0;
+        double deviation = factors_.empty() ? std::sqrt(model_.covars[gaussian * features + i]) * own[i] : 0;
         for (std::size_t j = 0; j <= i && !factors_.empty(); ++j)
-          deviation += factors_[state][i * features + j] * own[j];
-        sample_.observations[step * features + i] = model_.means[state * features + i] + deviation;
+          deviation += factors_[gaussian][i * features + j] * own[j];
+        sample_.observations[step * features + i] =
+            (model_.means.empty() ? model_.intercepts : model_.means)[gaussian * features + i] + deviation;
+      }
+    }
+  }
+
+  // Before a sequence, the features rest where its first state would hold them.
+  void add_predictions(const Stretch& stretch) {
+    const std::size_t features = model_.features();
+    const std::size_t order = model_.order();
+    if (stretch.before == model_.states()) sequence_start_ = stretch.step;
+    for (std::size_t step = stretch.step; step < stretch.step + stretch.length; ++step) {
+      double* own = &sample_.observations[step * features];
+      const double* factor = &model_.coefficients[sample_.states[step] * order * features * features];
+      for (std::size_t lag = 1; lag <= order; ++lag) {
+        const double* past = step < sequence_start_ + lag ? resting_[sample_.states[sequence_start_]].data()
+                                                          : own - lag * features;
+        for (std::size_t k = 0; k < features * features; ++k)
+          own[k / features] += *factor++ * past[k % features];
+      }
+      if (!std::all_of(own, own + features, [](double value) { return std::isfinite(value); }))
+        throw InputError(
+            fmt::format("the autoregression is unstable: its sample overflows at step {}", step));
+    }
+  }
+
+  // Each takes a block of stream 2. The host draws them, since they need float64.
+  void draw_counts(std::size_t first, std::size_t count) {
+    const std::size_t features = model_.features();
+    std::vector<double> later(features);
+    for (std::size_t step = first; step < first + count; ++step) {
+      const double* rates =
+          &(model_.n_trials ? model_.emissionprob : model_.lambdas)[sample_.states[step] * features];
+      for (std::size_t i = features - 1; i > 0; --i) later[i - 1] = later[i] + rates[i];
+      auto trials = static_cast<double>(model_.n_trials.value_or(0));
+      for (std::size_t i = 0; i < features; ++i) {
+        const random::Block block = random::random_block(seed_, 2, step * features + i);
+        const double uniform = static_cast<double>(wide_draw(block[0], block[1])) * 0x1p-53;
+        trials -= sample_.observations[step * features + i] =
+            model_.n_trials ? draw_binomial(trials, rates[i], later[i], uniform)
+                            : draw_poisson(rates[i], uniform);
       }
     }
   }
@@ -174,8 +227,10 @@ class Sampler {
   std::uint64_t seed_;
   runtime::Source source_;
   bool links_on_device_ = false;
-  std::vector<std::uint64_t> chain_;  // the start is its last row
-  std::vector<std::uint64_t> symbols_;
+  std::vector<std::uint64_t> chain_;    // the start is its last row
+  std::vector<std::uint64_t> symbols_;  // or the components of a mixture
+  std::vector<std::vector<double>> resting_;
+  std::size_t sequence_start_ = 0;
   std::vector<std::vector<double>> factors_;
   runtime::Buffer chain_buffer_;
   runtime::Buffer symbol_buffer_;
@@ -187,6 +242,8 @@ class Sampler {
 Sample sample(const Context& context, const Model& model, const Spec& spec, std::uint64_t seed) {
   validate(model);
   if (spec.lengths.empty()) throw OptionError("sampling needs the lengths of the sequences");
+  if (model.n_trials == 0U)
+    throw InputError("sampling needs one n_trials above 0, but the model's steps differ in their totals");
   const std::size_t steps = total_steps(spec.lengths);
   if (steps * model.features() > max_steps) {
     throw InputError(fmt::format("{} steps of {} features exceed the limit of {} values in a sample", steps,

@@ -13,9 +13,9 @@ namespace clrecur::hmm {
 /// engine.
 class Setup {
  public:
-  /// `walks` is how often, at a guess, a model is walked along the observations.
+  /// `walks` is how often, at a guess, each of `models` is walked along the observations.
   Setup(const Context& context, std::string_view kind, const Series& series, const Expectation& expected,
-        const Spec& spec, double walks);
+        const Spec& spec, double walks, std::size_t models = 1);
 
   runtime::Stream& stream() { return call_.stream(); }
   [[nodiscard]] const Reals& reals() const { return reals_; }

@@ -4,8 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/arithmetic.hpp"
-#include "hmm/emissions.hpp"
+#include "hmm/regression.hpp"
 #include "hmm/training.hpp"
 
 namespace clrecur::hmm {
@@ -28,154 +27,156 @@ void update_rows(std::vector<double>& rows, std::size_t width, const std::vector
   }
 }
 
-void update_symbols(Model& model, const Counts& counts, const Priors& priors) {
-  std::vector<double> seen(model.emissionprob.size());
-  for (std::size_t i = 0; i < seen.size(); ++i) {
-    seen[i] = counts.moments[i % model.symbols() * model.states() + i / model.symbols()];
-  }
-  update_rows(model.emissionprob, model.symbols(), seen, priors.emissionprob, counts.noise);
+// `place` counts the features of all rows.
+double steps_with(const Tally& tally, std::size_t place, std::size_t features) {
+  return tally.present.empty() ? tally.visits[place / features] : tally.present[place];
 }
 
-// One state's sums of its posterior, and of that times deviations from its mean and times their products.
-struct Scatter {
-  std::vector<double> weights;
-  std::vector<double> sums;
-  std::vector<double> products;  // in the shape of the covariance
-};
-
-Scatter read_scatter(const Model& model, const Counts& counts, const Moments& layout, std::size_t kind,
-                     std::size_t state) {
+// As in hmmlearn, the prior is weighed against the steps of all states.
+void update_lambdas(Model& model, const Tally& tally, const Priors& priors) {
+  const double all_steps = std::accumulate(tally.visits.begin(), tally.visits.end(), 0.0);
   const std::size_t features = model.features();
-  Scatter scatter{std::vector<double>(features), std::vector<double>(features),
-                  std::vector<double>(covariance_size(model.covariance_type, features))};
-  for (std::size_t index = 0; index < layout.terms.size(); ++index) {
-    const auto [degree, i, j] = layout.terms[index];
-    const double sum = counts.moments[(kind * layout.terms.size() + index) * model.states() + state];
-    if (degree < 2) {
-      (degree == 0 ? scatter.weights : scatter.sums)[i] = sum;
-    } else if (has_matrices(model.covariance_type)) {
-      scatter.products[i * features + j] = scatter.products[j * features + i] = sum;
-    } else {
-      scatter.products[i] = sum;
-    }
+  for (std::size_t i = 0; i < model.lambdas.size(); ++i) {
+    const double steps = steps_with(tally, i, features);
+    if (steps <= tally.precision.noise) continue;
+    model.lambdas[i] = (prior_at(priors.lambdas, i) + all_steps * (tally.sums[i] / steps)) /
+                       (prior_at(priors.lambdas_weight, i) + all_steps);
   }
-  return scatter;
 }
 
-// Adds steps with missing features as they are expected to be, given the features that are there.
-void add_completed(Scatter& total, const Scatter& part, std::span<const double> covariance,
-                   const Pattern& missing) {
-  const std::size_t size = missing.size();
-  const std::vector<double> white = whitening(covariance, missing);
-  const std::vector<double> regression =
-      product(product(covariance, transposed(white, size), size), white, size);
-  const std::vector<double> sums = product(regression, part.sums, size);
-  const std::vector<double> products =
-      product(product(regression, part.products, size), transposed(regression, size), size);
-  const std::vector<double> explained = product(regression, covariance, size);
-  const double weight = *std::max_element(part.weights.begin(), part.weights.end());
-  for (std::size_t i = 0; i < size; ++i) {
-    total.weights[i] += weight;
-    total.sums[i] += sums[i];
-  }
-  for (std::size_t i = 0; i < size * size; ++i)
-    total.products[i] += products[i] + weight * (covariance[i] - explained[i]);
-}
-
-// The covariance of a state is numerator / weight, with a weight for each feature.
-struct Spread {
-  std::vector<double> numerators;
-  std::vector<double> weights;
-};
-
-Spread update_mean(Model& model, const Scatter& scatter, std::size_t state, const FitSpec& training,
-                   double noise) {
+// These two return the sums of the products that estimate the Gaussian's covariance, in its shape.
+std::vector<double> update_mean(Model& model, const Tally& tally, std::size_t gaussian,
+                                const FitSpec& training) {
   const std::size_t features = model.features();
+  const std::size_t first = gaussian * features;
   const Priors& priors = training.priors;
-  const auto pull = [&](std::size_t i) { return prior_at(priors.means_weight, state * features + i); };
+  const double* sums = &tally.sums[first];
+  const auto pull = [&](std::size_t i) { return prior_at(priors.means_weight, first + i); };
+  const auto steps = [&](std::size_t i) { return steps_with(tally, first + i, features); };
   std::vector<double> moves(features);
   std::vector<double> from_prior(features);
   for (std::size_t i = 0; i < features; ++i) {
-    double& mean = model.means[state * features + i];
-    const double wanted = prior_at(priors.means, state * features + i);
-    if (training.params.find('m') != std::string::npos && pull(i) + scatter.weights[i] > noise) {
-      moves[i] = (pull(i) * (wanted - mean) + scatter.sums[i]) / (pull(i) + scatter.weights[i]);
-    }
+    double& mean = model.means[first + i];
+    const double wanted = prior_at(priors.means, first + i);
+    if (trains(training, 'm') && pull(i) + steps(i) > tally.precision.noise)
+      moves[i] = (pull(i) * (wanted - mean) + sums[i]) / (pull(i) + steps(i));
     mean += moves[i];
     from_prior[i] = mean - wanted;
   }
-  Spread spread{scatter.products, scatter.weights};
-  const bool is_matrix = has_matrices(model.covariance_type);
-  for (std::size_t k = 0; k < spread.numerators.size(); ++k) {
-    const std::size_t i = is_matrix ? k / features : k;
+  // As in hmmlearn, a mixture's spread is that around the means with which the iteration began.
+  if (!model.weights.empty()) std::fill(moves.begin(), moves.end(), 0);
+  std::vector<double> products(covariance_size(model.covariance_type, features));
+  for (std::size_t k = 0; k < products.size(); ++k) {
+    const std::size_t i = has_matrices(model.covariance_type) ? k / features : k;
     const std::size_t j = k % features;
-    spread.numerators[k] += pull(i) * from_prior[i] * from_prior[j] - moves[i] * scatter.sums[j] -
-                            moves[j] * scatter.sums[i] + moves[i] * moves[j] * scatter.weights[i];
+    products[k] = tally.products[gaussian * products.size() + k] +
+                  (pull(i) * from_prior[i] * from_prior[j] - moves[i] * sums[j] - moves[j] * sums[i] +
+                   moves[i] * moves[j] * steps(i));
+  }
+  return products;
+}
+
+std::vector<double> update_regression(Model& model, const Tally& tally, std::size_t state,
+                                      const FitSpec& training) {
+  Regression regression(model, state, tally.centres);
+  const std::size_t features = regression.features;
+  const std::size_t width = regression.width;
+  std::vector<double> products(covariance_size(model.covariance_type, features));
+  if (tally.visits[state] <= tally.precision.noise) return products;
+  const std::vector<double> matrix =
+      regression.fit(tally.visits[state], std::span(tally.sums).subspan(state * width, width),
+                     std::span(tally.products).subspan(state * width * width, width * width),
+                     !trains(training, 'a'), tally.precision.resolution);
+  if (trains(training, 'a')) regression.store(model, state);
+  for (std::size_t k = 0; k < products.size(); ++k)
+    products[k] = matrix[products.size() == features ? k * features + k : k];
+  return products;
+}
+
+// What the Gaussians that have one covariance add up to, with the priors.
+struct Spread {
+  std::vector<double> products;
+  std::vector<double> steps;  // for each feature
+};
+
+Spread prior_spread(const Model& model, const Priors& priors, std::size_t gaussian) {
+  const std::size_t features = model.features();
+  const std::size_t size = covariance_size(model.covariance_type, features);
+  const double unheard = has_matrices(model.covariance_type) ? static_cast<double>(features) : 1;
+  Spread spread;
+  for (std::size_t k = 0; k < size; ++k)
+    spread.products.push_back(prior_at(priors.covars, gaussian * size + k));
+  for (std::size_t i = 0; i < features; ++i) {
+    spread.steps.push_back(std::max(priors.covars_weight - unheard, 0.0) +
+                           prior_at(priors.covars_steps, gaussian * features + i));
   }
   return spread;
 }
 
-void update_variances(std::span<double> variances, const Spread& spread, std::size_t first,
-                      const Priors& priors, const std::vector<double>& floors, double noise) {
-  constexpr double least_weight = 1e-5;  // as in hmmlearn
+void update_variances(std::span<double> variances, Spread spread, bool are_equal, double least_steps,
+                      const std::vector<double>& floors, double noise) {
+  const auto size = static_cast<double>(variances.size());
+  for (std::vector<double>* sums : {&spread.products, &spread.steps}) {
+    if (are_equal)
+      std::fill(sums->begin(), sums->end(), std::accumulate(sums->begin(), sums->end(), 0.0) / size);
+  }
+  const double lowest = *std::min_element(floors.begin(), floors.end());
   for (std::size_t i = 0; i < variances.size(); ++i) {
-    const double weight = std::max(priors.covars_weight - 1, 0.0) + spread.weights[i];
-    if (weight <= noise) continue;
-    const double sum = prior_at(priors.covars, first + i) + spread.numerators[i];
-    variances[i] = std::max(sum / std::max(weight, least_weight), floors[i]);
+    if (spread.steps[i] <= noise) continue;
+    variances[i] =
+        std::max(spread.products[i] / std::max(spread.steps[i], least_steps), are_equal ? lowest : floors[i]);
   }
 }
 
-void update_matrix(std::span<double> matrix, const Spread& spread, std::size_t first, const Priors& priors,
-                   const std::vector<double>& floors, double noise) {
+void update_matrix(std::span<double> matrix, const Spread& spread, const std::vector<double>& floors,
+                   const Precision& precision) {
   const std::size_t size = floors.size();
-  const double weight = std::max(priors.covars_weight - static_cast<double>(size), 0.0) + spread.weights[0];
-  if (weight <= noise) return;
+  if (spread.steps[0] <= precision.noise) return;
   for (std::size_t i = 0; i < size; ++i) {
-    for (std::size_t j = 0; j <= i; ++j) {
-      const std::size_t k = i * size + j;
-      matrix[k] = matrix[j * size + i] = (prior_at(priors.covars, first + k) + spread.numerators[k]) / weight;
-    }
+    for (std::size_t j = 0; j <= i; ++j)
+      matrix[i * size + j] = matrix[j * size + i] = spread.products[i * size + j] / spread.steps[0];
   }
-  raise_to_floors(matrix, floors);
+  raise_to_floors(matrix, floors, 10 * precision.resolution);
 }
 
-void update_gaussians(Model& model, const Counts& counts, const Observations& data, const FitSpec& training,
+void update_gaussians(Model& model, const Tally& tally, const FitSpec& training,
                       const std::vector<double>& floors) {
-  const Moments layout = moments_of(model, data);
   const Covariance type = model.covariance_type;
-  const std::size_t size = covariance_size(type, model.features());
-  const bool trains_covars = training.params.find('c') != std::string::npos;
-  Spread pooled{std::vector<double>(size), {0}};
-  for (std::size_t state = 0; state < model.states(); ++state) {
-    const std::span<double> own = std::span(model.covars).subspan(state * size, size);
-    Scatter scatter = read_scatter(model, counts, layout, 0, state);
-    for (std::size_t kind = 1; kind < layout.kinds; ++kind) {
-      add_completed(scatter, read_scatter(model, counts, layout, kind, state), own, data.patterns[kind]);
+  const std::size_t features = model.features();
+  const std::size_t size = covariance_size(type, features);
+  const std::size_t tied = tied_gaussians(model);
+  for (std::size_t first = 0; first < tally.visits.size(); first += tied) {
+    Spread spread = prior_spread(model, training.priors, first);
+    // hmmlearn's bound on the variance that a prior gives to a state that is hardly visited.
+    const double least_steps = spread.products[0] > 0 ? 1e-5 : 0;
+    for (std::size_t gaussian = first; gaussian < first + tied; ++gaussian) {
+      const std::vector<double> products =
+          (model.order() > 0 ? update_regression : update_mean)(model, tally, gaussian, training);
+      for (std::size_t k = 0; k < size; ++k) spread.products[k] += products[k];
+      for (std::size_t i = 0; i < features; ++i)
+        spread.steps[i] += steps_with(tally, gaussian * features + i, features);
     }
-    const Spread spread = update_mean(model, scatter, state, training, counts.noise);
-    if (!trains_covars) continue;
-    if (type == Covariance::tied) {
-      for (std::size_t k = 0; k < size; ++k) pooled.numerators[k] += spread.numerators[k];
-      pooled.weights[0] += spread.weights[0];
-    } else if (type == Covariance::full) {
-      update_matrix(own, spread, state * size, training.priors, floors, counts.noise);
+    if (!trains(training, 'c')) continue;
+    const std::span<double> own = std::span(model.covars).subspan(first * size, tied * size);
+    if (has_matrices(type)) {
+      update_matrix(own.first(size), spread, floors, tally.precision);
     } else {
-      update_variances(own, spread, state * size, training.priors, floors, counts.noise);
+      update_variances(own, spread, type == Covariance::spherical, least_steps, floors,
+                       tally.precision.noise);
     }
-    if (type == Covariance::spherical) {
-      std::fill(own.begin(), own.end(),
-                std::accumulate(own.begin(), own.end(), 0.0) / static_cast<double>(size));
-    }
+    for (std::size_t k = size; k < own.size(); ++k) own[k] = own[k - size];
   }
-  if (type != Covariance::tied || !trains_covars) return;
-  update_matrix(std::span(model.covars).first(size), pooled, 0, training.priors, floors, counts.noise);
-  for (std::size_t i = size; i < model.covars.size(); ++i) model.covars[i] = model.covars[i - size];
 }
 
 }  // namespace
 
-void check_priors(const Priors& priors, const Model& model) {
+void check_priors(const FitSpec& training, const Model& model) {
+  if (training.params.find_first_not_of("stemcwla") != std::string::npos) {
+    throw OptionError(
+        mention("params") +
+        fmt::format(" '{}' may hold only the letters s, t, e, m, c, w, l and a", training.params));
+  }
+  const Priors& priors = training.priors;
   const auto check = [](std::span<const double> prior, const std::vector<double>& field,
                         std::string_view name, bool may_be_negative = false) {
     if (!field.empty() && prior.size() != 1 && prior.size() != field.size()) {
@@ -195,36 +196,25 @@ void check_priors(const Priors& priors, const Model& model) {
   check(priors.means_weight, model.means, "means_weight");
   check(priors.covars, model.covars, "covars_prior", has_matrices(model.covariance_type));
   check({&priors.covars_weight, 1}, model.covars, "covars_weight");
+  check(priors.covars_steps, model.means.empty() ? model.intercepts : model.means, "covars_steps", true);
+  check(priors.weights, model.weights, "weights_prior");
+  check(priors.lambdas, model.lambdas, "lambdas_prior");
+  check(priors.lambdas_weight, model.lambdas, "lambdas_weight");
 }
 
-std::vector<double> variance_floors(const Model& start, double min_covar) {
-  const std::size_t features = start.features();
-  std::vector<double> floors(features, min_covar);
-  for (std::size_t i = 0; i < features && min_covar == 0; ++i) {
-    double least = base::infinity;
-    double most = 0;
-    for (std::size_t state = 0; state < start.states(); ++state) {
-      const double variance =
-          covariance_of(start, state)[has_matrices(start.covariance_type) ? i * features + i : i];
-      least = std::min(least, variance);
-      most = std::max(most, variance);
-    }
-    // A floor above the start could lower the likelihood. The last bound holds if training is repeated.
-    floors[i] = std::min(least, std::max(most * 1e-6, 1e-60));
-  }
-  return floors;
-}
-
-void update(Model& model, const Counts& counts, const Observations& data, const FitSpec& training,
-            const std::vector<double>& floors) {
-  const auto trains = [&](char initial) { return training.params.find(initial) != std::string::npos; };
+void update(Model& model, const Tally& tally, const FitSpec& training, const std::vector<double>& floors) {
   const Priors& priors = training.priors;
-  if (trains('s'))
-    update_rows(model.startprob, model.states(), counts.starts, priors.startprob, counts.noise);
-  if (trains('t'))
-    update_rows(model.transmat, model.states(), counts.transitions, priors.transmat, counts.noise);
-  if (model.emission() == Emission::categorical && trains('e')) update_symbols(model, counts, priors);
-  if (model.emission() == Emission::gaussian) update_gaussians(model, counts, data, training, floors);
+  const std::size_t states = model.states();
+  const double noise = tally.precision.noise;
+  if (trains(training, 's')) update_rows(model.startprob, states, tally.starts, priors.startprob, noise);
+  if (trains(training, 't')) update_rows(model.transmat, states, tally.transitions, priors.transmat, noise);
+  if (trains(training, 'e'))
+    update_rows(model.emissionprob, model.emissionprob.size() / states, tally.sums, priors.emissionprob,
+                noise);
+  if (trains(training, 'w'))
+    update_rows(model.weights, model.components(), tally.visits, priors.weights, noise);
+  if (trains(training, 'l')) update_lambdas(model, tally, priors);
+  if (has_covars(model.emission())) update_gaussians(model, tally, training, floors);
 }
 
 }  // namespace clrecur::hmm

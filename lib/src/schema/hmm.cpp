@@ -26,24 +26,37 @@ Value nested(std::span<const double> values, std::span<const std::size_t> length
   return rows;
 }
 
+// A field's lengths, but for the innermost.
+std::vector<std::size_t> outer_lengths(const hmm::Model& model, const Reals& field) {
+  if (&field == &model.startprob) return {};
+  std::vector<std::size_t> lengths{model.states()};
+  if (!model.weights.empty() && (&field == &model.means || &field == &model.covars))
+    lengths.push_back(model.components());
+  if (&field == &model.coefficients) lengths.push_back(model.order());
+  if (&field == &model.coefficients || (&field == &model.covars && hmm::has_matrices(model.covariance_type)))
+    lengths.push_back(model.features());
+  return lengths;
+}
+
 }  // namespace
 
 Record record_of(const hmm::Model& model) {
-  const std::size_t lengths[] = {model.states(), model.features()};
-  Record record{{"format_version", hmm::model_format_version}};
-  if (model.features() != 0) record.push_back({"covariance_type", model.covariance_type});
+  // A reader of version 1 would take the later emissions for others.
+  Record record{{"format_version", model.emission() <= hmm::Emission::given ? 1 : hmm::model_format_version}};
+  if (!model.covars.empty()) record.push_back({"covariance_type", model.covariance_type});
+  if (model.n_trials) record.push_back({"n_trials", *model.n_trials});
   model_fields(model, [&](const Reals& values, const Option& field) {
-    const bool has_matrices = &values == &model.covars && hmm::has_matrices(model.covariance_type);
-    const std::size_t depth = &values == &model.startprob ? 0 : has_matrices ? 2 : 1;
-    if (!values.empty()) record.push_back({std::string(field.name), nested(values, {lengths, depth})});
+    if (!values.empty())
+      record.push_back({std::string(field.name), nested(values, outer_lengths(model, values))});
   });
   return record;
 }
 
-Record record_of(const hmm::Method& method) {
+Record record_of(const hmm::Method& method, std::span<const Caution> cautions,
+                 const Message::Spelling& spell) {
   return Record{
              {"arithmetic", method.arithmetic}, {"strategy", method.strategy}, {"in_logs", method.in_logs}} +
-         call_record({}, &method.placement, method.seconds);
+         call_record(cautions, &method.placement, method.seconds, spell);
 }
 
 Record record_of(const hmm::Score& score) {
@@ -54,16 +67,29 @@ Record record_of(const hmm::Path& path) {
   return Record{{"log_prob", path.log_prob}} + sequence_record(path.per_sequence);
 }
 
+Record record_of(const hmm::Candidate& candidate) {
+  return {{"states", candidate.states},
+          {"log_likelihood", candidate.log_likelihood},
+          {"converged", candidate.converged},
+          {"free_parameters", candidate.parameters},
+          {"aic", candidate.aic},
+          {"bic", candidate.bic},
+          {"collapse_gain", candidate.collapse_gain}};
+}
+
 Record record_of(const hmm::Fit& fit) {
-  return {{"log_likelihood", fit.log_likelihood},
-          {"iterations", fit.history.size()},
-          {"converged", fit.converged},
-          {"free_parameters", fit.parameters},
-          {"aic", fit.aic},
-          {"bic", fit.bic},
-          {"model", record_of(fit.model)},
-          {"history", fit.history},
-          {"restarts", fit.restarts}};
+  List candidates;
+  for (const hmm::Candidate& candidate : fit.candidates) candidates.emplace_back(record_of(candidate));
+  return Record{{"log_likelihood", fit.log_likelihood},
+                {"iterations", fit.history.size()},
+                {"converged", fit.converged},
+                {"free_parameters", fit.parameters},
+                {"aic", fit.aic},
+                {"bic", fit.bic},
+                {"model", record_of(fit.model)},
+                {"history", fit.history},
+                {"restarts", fit.restarts}} +
+         (candidates.empty() ? Record{} : Record{{"candidates", candidates}});
 }
 
 }  // namespace clrecur::schema

@@ -34,7 +34,15 @@ struct HmmOptions {
 void add_training_options(OptionSet& options, HmmOptions& own) {
   hmm::FitSpec& training = own.training;
   options.group("Training (fit)");
-  options.add("states", "N", "the number of states, if there is no --model to start from", training.states);
+  options.add_action(
+      "states", "N", "the number of states, if there is no --model; of a list, the best by BIC is kept",
+      [&training](const Argument& states) {
+        is_list(states.text) ? parse(states, training.candidates) : parse(states, training.states);
+      });
+  options.add("components", "N", "each state emits a mixture of N Gaussians (default for a mixture: 2)",
+              training.components);
+  options.add("order", "N", "each state is an autoregression on N steps (default for one: 2)",
+              training.order);
   options.add("symbols", "N", "the number of symbols (default: up to the largest that occurs)",
               training.symbols);
   options.add("covariance", "TYPE", "diag (default), full, spherical or tied", own.covariance);
@@ -84,7 +92,7 @@ HmmAction check_hmm_usage(const OptionSet& options, const HmmOptions& own) {
   if (operands.empty()) throw OptionError("hmm needs an action: " + one_of(hmm_actions));
   const auto action = static_cast<HmmAction>(find_name(hmm_actions, operands.front(), "action"));
   const bool trains = action == HmmAction::fit;
-  for (const char* name : {"states", "symbols", "covariance"})
+  for (const char* name : {"states", "symbols", "components", "order", "covariance"})
     options.require(name, trains, "the action fit");
   options.require_all(schema::training_options, own.training, trains, "the action fit");
   options.require("seed", trains || action == HmmAction::sample, "the action fit or sample");
@@ -96,6 +104,11 @@ HmmAction check_hmm_usage(const OptionSet& options, const HmmOptions& own) {
       options.require(name, false, "an --output that does not end in .npy");
   }
   options.forbid_together("length", "lengths");
+  options.forbid_together("components", "order");
+  for (const auto& [name, size] :
+       {std::pair{"components", own.training.components}, {"order", own.training.order}}) {
+    if (options.given(name) && size == 0) throw OptionError(fmt::format("--{} must be at least 1", name));
+  }
   if (own.length == 0U) throw OptionError("--length must be at least 1");
   if (std::ranges::count(own.spec.lengths, 0U) > 0) throw OptionError("each of --lengths must be at least 1");
   if (own.model_path.empty() && !(trains && options.given("states"))) {
@@ -136,21 +149,25 @@ void settle_emissions(HmmOptions& own, const HmmInput& input, Console& console) 
   }
   start.covariance_type = own.covariance.value_or(start.covariance_type);
   if (training.symbols == 0) training.symbols = own.read.categories.size();
-  if (training.emission || start.emission() != hmm::Emission::given) return;
+  if (training.emission || training.components + training.order != 0 ||
+      start.emission() != hmm::Emission::given)
+    return;
   if (own.covariance) {
     training.emission = hmm::Emission::gaussian;
   } else if (training.symbols != 0) {
     training.emission = hmm::Emission::categorical;
   } else if (start.states() == 0 && looks_like_symbols(input.source.recording)) {
     training.emission = hmm::Emission::categorical;
-    console.note("taking the whole numbers as symbols; --emission gaussian takes them as measurements");
+    console.note(
+        "taking the whole numbers as symbols; --emission gaussian takes them as measurements, and poisson as "
+        "counts");
   }
 }
 
 void draw_hmm_sample(const Context& context, HmmOptions& own, Console& console) {
   const hmm::Model& model = own.training.start;
   const std::vector<std::string>& labels = own.read.categories;
-  const std::size_t symbols = model.emissionprob.size() / std::max<std::size_t>(model.states(), 1);
+  const std::size_t symbols = model.symbols();
   if (!labels.empty() && labels.size() != symbols) {
     throw OptionError(fmt::format("--labels needs a word for each symbol: it has {}, and {} has {} symbols",
                                   labels.size(), Source{own.model_path}.file_label(), symbols));
@@ -176,7 +193,12 @@ void run_hmm_action(HmmAction action, const Context& context, const HmmOptions& 
     naming(input.source, [&] { result = compute(); });
     console.erase_progress();
     console.explain(result.method.placement);
-    write_hmm_report(own.destination, input, result);
+    if constexpr (std::is_same_v<decltype(result), hmm::Fit>) {
+      console.caution(result.cautions);
+      write_hmm_report(own.destination, input, result, console.spelling());
+    } else {
+      write_hmm_report(own.destination, input, result);
+    }
     return result;
   };
   double score = 0;

@@ -13,6 +13,15 @@
 namespace clrecur::cli {
 namespace {
 
+// Time starts anew with each sequence of a table.
+void forget_jumps_of_time(io::Recording& recording) {
+  std::erase_if(recording.cautions, [&](const Caution& caution) {
+    const bool is_jump = caution.kind == "irregular-times" || caution.kind == "backward-time";
+    if (is_jump) std::erase(recording.notes, caution.message.text());
+    return is_jump;
+  });
+}
+
 Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& input, Console& console) {
   Source source{file};
   const std::string label = source.file_label();
@@ -26,6 +35,7 @@ Source read_one_input(const std::string& file, io::ReadOptions read, HmmInput& i
   if (read.column.empty() && !read.categorical) read.column = "all";
   if (!table.lengths.empty()) read.gaps = io::Gaps::close;
   source.recording = may_be_table ? io::parse_recording(bytes, read, label) : io::read_recording(file, read);
+  if (table.lengths.size() > 1) forget_jumps_of_time(source.recording);
   source.tell(console);
   if (read.categorical && source.recording.categories.size() > read.categories.size()) {
     throw InputError(fmt::format("{} holds '{}', which is not among --labels", label,

@@ -24,15 +24,19 @@ struct HmmReport {
   /// The name of JSON's list with a value for each step, if it has one.
   std::string_view steps;
   std::function<Value(std::size_t)> of_step;
+  std::vector<Caution> cautions;
+  Message::Spelling spell = Message::plain;
 };
 
 void write_hmm_json(Output& output, const HmmReport& report) {
   const io::Recording& recording = report.input.source.recording;
+  std::vector<Caution> cautions = report.cautions;
+  report.input.source.add_cautions_to(cautions);
   const Record whole =
       report.record +
       Record{
           {"samples", recording.length()}, {"lengths", report.input.lengths}, {"columns", recording.names}} +
-      schema::record_of(report.method);
+      schema::record_of(report.method, cautions, report.spell);
   report.steps.empty() ? write_json(output, whole)
                        : write_json(output, report.steps, recording.length(), report.of_step, whole);
 }
@@ -83,14 +87,19 @@ void for_each_step(const std::vector<std::size_t>& lengths, const std::vector<do
   }
 }
 
+using Caption = std::function<std::string(std::size_t)>;
+
+// A state has a row, or one for each of its `parts`, which are named `part`.
 void write_by_state(Output& output, std::string_view name, const std::vector<double>& values,
-                    std::size_t states, const std::function<std::string(std::size_t)>& heading) {
+                    std::size_t states, const Caption& heading, std::size_t parts = 1,
+                    const Caption& part = {}) {
   if (values.empty()) return;
-  const std::size_t width = values.size() / states;
+  const std::size_t width = values.size() / states / parts;
   write_as_table(output, [&](const HmmRow& add) {
-    for (std::size_t state = 0; state < states; ++state) {
-      Record row{{std::string(name), fmt::format("state {}", state)}};
-      for (std::size_t i = 0; i < width; ++i) row.push_back({heading(i), values[state * width + i]});
+    for (std::size_t index = 0; index < states * parts; ++index) {
+      Record row{
+          {std::string(name), fmt::format("state {}{}", index / parts, part ? part(index % parts) : "")}};
+      for (std::size_t i = 0; i < width; ++i) row.push_back({heading(i), values[index * width + i]});
       add(row);
     }
   });
@@ -98,17 +107,31 @@ void write_by_state(Output& output, std::string_view name, const std::vector<dou
 
 void write_model_tables(Output& output, const hmm::Model& model, const std::vector<std::string>& names) {
   const std::size_t states = model.states();
-  const auto feature = [&](std::size_t i) {
-    const bool is_pair = model.covars.size() > model.means.size();
-    return is_pair ? fmt::format("{} x {}", names[i / names.size()], names[i % names.size()]) : names[i];
+  const std::size_t components = model.components();
+  const Caption feature = [&](std::size_t i) { return names[i]; };
+  const Caption number = [](std::size_t i) { return std::to_string(i); };
+  const Caption component = [&](std::size_t i) {
+    return model.weights.empty() ? "" : fmt::format(", component {}", i);
+  };
+  const auto pair = [&](std::string_view between) -> Caption {
+    if (names.size() == 1) return feature;
+    return [&names, between](std::size_t i) {
+      return fmt::format("{} {} {}", names[i / names.size()], between, names[i % names.size()]);
+    };
   };
   write_by_state(output, "startprob", model.startprob, states, [](std::size_t) { return ""; });
   write_by_state(output, "transmat", model.transmat, states,
                  [](std::size_t i) { return fmt::format("to {}", i); });
-  write_by_state(output, "emissionprob", model.emissionprob, states,
-                 [](std::size_t i) { return std::to_string(i); });
-  write_by_state(output, "means", model.means, states, [&](std::size_t i) { return names[i]; });
-  write_by_state(output, "covars", model.covars, states, feature);
+  write_by_state(output, "emissionprob", model.emissionprob, states, model.n_trials ? feature : number);
+  write_by_state(output, "lambdas", model.lambdas, states, feature);
+  write_by_state(output, "weights", model.weights, states, number);
+  write_by_state(output, "means", model.means, states, feature, components, component);
+  write_by_state(output, "intercepts", model.intercepts, states, feature);
+  write_by_state(output, "coefficients", model.coefficients, states, pair("from"), model.order(),
+                 [](std::size_t i) { return fmt::format(", lag {}", i + 1); });
+  const bool has_pairs = model.covars.size() > states * components * names.size();
+  write_by_state(output, "covars", model.covars, states, has_pairs ? pair("x") : feature, components,
+                 component);
 }
 
 }  // namespace
@@ -172,16 +195,21 @@ void write_hmm_report(const ReportOptions& destination, const HmmInput& input, c
                                 [&](std::size_t step) { return path.states[step]; }});
 }
 
-void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Fit& fit) {
+void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Fit& fit,
+                      const Message::Spelling& spell) {
   const auto rows = [&](const HmmRow& add) {
-    for (std::size_t i = 0; i <= fit.history.size(); ++i) {
+    for (const hmm::Candidate& candidate : fit.candidates) add(schema::record_of(candidate));
+    for (std::size_t i = 0; i <= fit.history.size() && fit.candidates.empty(); ++i) {
       add({{"iterations", i},
            {"log_likelihood", i < fit.history.size() ? fit.history[i] : fit.log_likelihood}});
     }
   };
-  write_in_format(destination, {input, fit.method, schema::record_of(fit), rows, [&](Output& output) {
-                                  write_model_tables(output, fit.model, input.source.recording.names);
-                                }});
+  const auto tables = [&](Output& output) {
+    if (!fit.candidates.empty()) write_as_table(output, rows);
+    write_model_tables(output, fit.model, input.source.recording.names);
+  };
+  write_in_format(destination,
+                  {input, fit.method, schema::record_of(fit), rows, tables, {}, {}, fit.cautions, spell});
 }
 
 void write_hmm_sample(const ReportOptions& destination, const hmm::Model& model,
@@ -196,7 +224,7 @@ void write_hmm_sample(const ReportOptions& destination, const hmm::Model& model,
   }
   const auto observed = [&](std::size_t step, std::size_t i) {
     const double value = sample.observations[step * width + i];
-    return has_symbols ? Value(static_cast<std::uint64_t>(value)) : Value(value);
+    return model.covars.empty() ? Value(static_cast<std::uint64_t>(value)) : Value(value);
   };
   const auto spelled = [&](std::size_t step, std::size_t i) {
     return labels.empty() ? observed(step, i)

@@ -10,7 +10,8 @@ void write_hmm_report(const ReportOptions& destination, const HmmInput& input, c
 void write_hmm_report(const ReportOptions& destination, const HmmInput& input,
                       const hmm::Posteriors& posteriors);
 void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Path& path);
-void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Fit& fit);
+void write_hmm_report(const ReportOptions& destination, const HmmInput& input, const hmm::Fit& fit,
+                      const Message::Spelling& spell);
 
 /// As text, the observations alone, so that they can be read again. Text and CSV spell symbols as `labels`,
 /// unless that is empty.

@@ -7,7 +7,15 @@
 extern "C" {
 #endif
 
-enum clrecur_hmm_emission { CLRECUR_HMM_CATEGORICAL, CLRECUR_HMM_GAUSSIAN, CLRECUR_HMM_GIVEN };
+enum clrecur_hmm_emission {
+  CLRECUR_HMM_CATEGORICAL,
+  CLRECUR_HMM_GAUSSIAN,
+  CLRECUR_HMM_GIVEN,
+  CLRECUR_HMM_MIXTURE,
+  CLRECUR_HMM_POISSON,
+  CLRECUR_HMM_MULTINOMIAL,
+  CLRECUR_HMM_AUTOREGRESSIVE
+};
 
 enum clrecur_hmm_covariance { CLRECUR_HMM_DIAG, CLRECUR_HMM_FULL, CLRECUR_HMM_SPHERICAL, CLRECUR_HMM_TIED };
 
@@ -25,8 +33,10 @@ enum clrecur_hmm_strategy {
   CLRECUR_HMM_ALONG_TIME
 };
 
-/* A view of a hidden Markov model. With `symbols` its emissions are categorical, with `features` Gaussian,
-   and with neither the observations are log-likelihoods of the states. */
+/* A view of a hidden Markov model, whose arrays are those of clrecur/hmm.hpp. With `symbols` its emissions
+   are categorical. With `features` they are a mixture if it has `components`, an autoregression if it has an
+   `order`, Poisson if it has `lambdas`, multinomial if it has `emissionprob`, and else Gaussian. With
+   neither, the observations are log-likelihoods of the states. */
 typedef struct clrecur_hmm_model {
   size_t struct_size;
   size_t states;
@@ -36,8 +46,15 @@ typedef struct clrecur_hmm_model {
   const double* transmat;
   const double* emissionprob;
   const double* means;
-  const double* covars;    /* for each state `features` variances, or a matrix if full or tied */
+  const double* covars;    /* for each Gaussian `features` variances, or a matrix if full or tied */
   int32_t covariance_type; /* enum clrecur_hmm_covariance */
+  size_t components;
+  size_t order;
+  size_t n_trials; /* 0 if the steps differ in their totals */
+  const double* weights;
+  const double* lambdas;
+  const double* intercepts;
+  const double* coefficients;
 } clrecur_hmm_model;
 
 typedef struct clrecur_hmm_spec {
@@ -54,7 +71,7 @@ typedef struct clrecur_hmm_fit_spec {
   size_t struct_size;
   int32_t emission; /* enum clrecur_hmm_emission; -1: as the starting model's counts and arrays say */
   uint64_t seed;
-  size_t restarts;
+  size_t restarts; /* 0: 8 where the emissions are drawn, and else 1 */
   size_t iterations;
   double tolerance;
   const char* params;
@@ -66,6 +83,13 @@ typedef struct clrecur_hmm_fit_spec {
   double means_weight;
   double covars_prior;
   double covars_weight;
+  double covars_steps;
+  double weights_prior;
+  double lambdas_prior;
+  double lambdas_weight;
+  /* Numbers of states, of which that with the lowest BIC is kept. The start's `states` is then 0. */
+  const size_t* candidates;
+  size_t candidate_count;
 } clrecur_hmm_fit_spec;
 
 /* Fills in the defaults. `struct_size` is `sizeof *spec`. */
@@ -123,6 +147,11 @@ typedef struct clrecur_hmm_values {
   int32_t strategy;
   int32_t in_logs;
   clrecur_timings seconds;
+
+  const clrecur_caution* cautions;
+  size_t caution_count;
+  const double* candidate_bics; /* in the order of the spec's candidates */
+  size_t candidate_count;
 } clrecur_hmm_values;
 
 CLRECUR_API clrecur_status clrecur_hmm_result_get(const clrecur_hmm_result* result,

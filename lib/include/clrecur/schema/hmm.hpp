@@ -20,10 +20,11 @@ inline constexpr auto training_options = [](auto& spec, auto&& option) {
   option(spec.seed, Option{"seed", "for the start of fit, and for sample"});
   option(spec.iterations, Option{"iterations", "at most this many"});
   option(spec.tolerance, Option{"tolerance", "stop when an iteration gains fewer nats; -inf never stops"});
-  option(spec.restarts, Option{"restarts", "train N random starts at once, and keep the best"});
+  option(
+      spec.restarts,
+      Option{"restarts", "train N random starts at once, and keep the best; 0 is 8, or 1 for a given model"});
   option(spec.params, Option{"params", "train only the model's fields with these initials"});
-  option(spec.min_covar,
-         Option{"min_covar", "the least variance; 0 is a millionth of the largest at the start"});
+  option(spec.min_covar, Option{"min_covar", "the least variance; 0 is far below what the values resolve"});
 };
 
 /// The numbers of an hmm::Model.
@@ -32,17 +33,23 @@ inline constexpr auto model_fields = [](auto& model, auto&& field) {
   field(model.transmat, Option{"transmat"});
   field(model.emissionprob, Option{"emissionprob"});
   field(model.means, Option{"means"});
+  field(model.weights, Option{"weights"});
+  field(model.lambdas, Option{"lambdas"});
+  field(model.intercepts, Option{"intercepts"});
+  field(model.coefficients, Option{"coefficients"});
   field(model.covars, Option{"covars"});
 };
 
 /// What a model's file holds.
 CLRECUR_API Record record_of(const hmm::Model& model);
 /// How a result was computed, and the fields that end every record.
-CLRECUR_API Record record_of(const hmm::Method& method);
+CLRECUR_API Record record_of(const hmm::Method& method, std::span<const Caution> cautions = {},
+                             const Message::Spelling& spell = Message::plain);
 
 /// These leave out the method, and the values of each step.
 CLRECUR_API Record record_of(const hmm::Score& score);
 CLRECUR_API Record record_of(const hmm::Path& path);
 CLRECUR_API Record record_of(const hmm::Fit& fit);
+CLRECUR_API Record record_of(const hmm::Candidate& candidate);
 
 }  // namespace clrecur::schema
