@@ -68,6 +68,15 @@ TEST_CASE("every seed finds a model that single starts often miss") {
   CHECK(hmm::fit(host(), values, {.start = cycle}).restarts.size() == 1);
 }
 
+TEST_CASE("every seed finds a chain that alternates") {
+  const hmm::Model alternating{{1, 0}, {0.1, 0.9, 0.9, 0.1}, {0.7, 0.2, 0.1, 0.1, 0.2, 0.7}};
+  const std::vector<double> values = observations_of(alternating, {500}, 8);
+  const double truth = hmm::score(host(), alternating, values).log_likelihood;
+  for (std::uint64_t seed = 0; seed < 20; ++seed)
+    CHECK(hmm::fit(host(), values, {.states = 2, .emission = hmm::Emission::categorical, .seed = seed})
+              .log_likelihood > truth);
+}
+
 TEST_CASE("a mixture finds states whose components lie between each other's") {
   hmm::Model model = two_regimes({0, 8, 4, 12}, {0.5, 0.5, 0.5, 0.5});
   model.weights = {0.5, 0.5, 0.5, 0.5};
@@ -77,13 +86,13 @@ TEST_CASE("a mixture finds states whose components lie between each other's") {
 }
 
 TEST_CASE("a state that sits on one of the values of a rounded signal wins neither a restart nor by BIC") {
-  std::vector<double> values = observations_of(two_regimes({60, 63}, {1, 1.5}), {600}, 7);
+  std::vector<double> values = observations_of(two_regimes({60, 63}, {0.5, 0.5}), {600}, 7);
   for (double& value : values) value = std::round(value);
-  const hmm::Fit fit = hmm::fit(host(), values, {.candidates = {2, 5}});
+  const hmm::Fit fit = hmm::fit(host(), values, {.candidates = {2, 6}, .iterations = 100});
   REQUIRE(fit.model.states() == 2);
-  CHECK(std::min(fit.model.covars[0], fit.model.covars[1]) > 0.8);
+  CHECK(std::min(fit.model.covars[0], fit.model.covars[1]) > 0.4);
   CHECK(fit.cautions.empty());
-  const hmm::Fit split = hmm::fit(host(), values, {.states = 3, .restarts = 16});
+  const hmm::Fit split = hmm::fit(host(), values, {.states = 4, .restarts = 8, .iterations = 100});
   CHECK(*std::max_element(split.restarts.begin(), split.restarts.end()) > split.log_likelihood + 100);
 }
 

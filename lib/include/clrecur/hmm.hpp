@@ -161,10 +161,10 @@ struct FitSpec {
   std::vector<std::size_t> candidates;
   std::uint64_t seed = 0;
   /// This many starts are trained side by side, and the most likely result is kept. 0: 8 where the emissions
-  /// are drawn, and else 1.
+  /// are drawn, of which those that fall behind end early, and else 1.
   std::size_t restarts = 0;
 
-  std::size_t iterations = 100;
+  std::size_t iterations = 1000;
   /// Training stops after an iteration that began with a log-likelihood less than this above the one before.
   double tolerance = 1e-2;
   /// The initials of the fields that are trained. `a` stands for `intercepts` and `coefficients`.

@@ -74,8 +74,29 @@ std::vector<Restart> draw_restarts(Setup& setup, const FitSpec& training, Expect
   return restarts;
 }
 
+// Ends the restarts that are slowing down too far behind the best, and in the end all but the best.
+void thin_out(std::vector<Restart*>& open, const std::vector<Restart>& restarts,
+              const DistinctValues& values) {
+  constexpr std::size_t first_round = 15;
+  constexpr std::size_t last_round = 100;
+  if (open.empty() || open.front()->fit.history.size() < first_round) return;
+  std::vector<double> reached;
+  reached.reserve(restarts.size());
+  for (const auto& [start, fit, visits] : restarts)
+    reached.push_back(fit.history.back() - find_collapse(start, fit, visits, values).gain);
+  const auto best = std::max_element(reached.begin(), reached.end());
+  std::erase_if(open, [&](const Restart* restart) {
+    const auto own = reached.begin() + (restart - restarts.data());
+    const auto past = restart->fit.history.rbegin();
+    const double gain = past[0] - past[1];
+    const bool is_hopeless = gain < past[1] - past[2] && *own + gain * last_round < *best;
+    return own != best && (is_hopeless || restart->fit.history.size() >= last_round);
+  });
+}
+
 // Returns whether the caller has let it run to its end.
-bool train(Setup& setup, const FitSpec& training, std::vector<Restart>& restarts) {
+bool train(Setup& setup, const FitSpec& training, std::vector<Restart>& restarts,
+           const DistinctValues& values) {
   std::vector<Restart*> open;
   open.reserve(restarts.size());
   for (Restart& restart : restarts) open.push_back(&restart);
@@ -83,6 +104,7 @@ bool train(Setup& setup, const FitSpec& training, std::vector<Restart>& restarts
     const runtime::Stream::Part part(setup.stream(), "training", iteration, training.iterations);
     setup.stream().progress("training", 0);
     iterate(setup, training, open);
+    if (training.restarts == 0) thin_out(open, restarts, values);
     double best = -base::infinity;
     for (const Restart& restart : restarts) best = std::max(best, restart.fit.history.back());
     if (training.on_iteration && !training.on_iteration(best)) return false;
@@ -126,7 +148,7 @@ Fit fit_one_size(const Context& context, const Series& observations, const FitSp
   const DistinctValues values =
       distinct_values(excerpt, has_covars(expected.emission) ? observations.channels() : 0);
   std::vector<Restart> restarts = draw_restarts(setup, training, expected, excerpt, values);
-  const bool ran_to_end = train(setup, training, restarts);
+  const bool ran_to_end = train(setup, training, restarts, values);
   for (Restart& restart : restarts) {
     const runtime::Stream::Part part(setup.stream(), "training", 1, 1, 0);
     restart.fit.log_likelihood = training.score_result || restarts.size() > 1
@@ -137,7 +159,7 @@ Fit fit_one_size(const Context& context, const Series& observations, const FitSp
   if (ran_to_end && !result.converged && training.iterations > 0 && training.tolerance > -base::infinity) {
     result.cautions.push_back(
         {"not-converged",
-         fmt::format("training has not converged by iteration {}: raise ", training.iterations) +
+         fmt::format("training has not converged by iteration {}: raise ", result.history.size()) +
              mention("iterations")});
   }
   result.parameters = free_parameters(result.model);

@@ -37,13 +37,10 @@ class Starter {
 
   Model draw() {
     if (model_.startprob.empty()) model_.startprob.assign(states_, 1 / static_cast<double>(states_));
-    // Every other restart is without a taste for staying, for chains that alternate.
-    if (model_.transmat.empty())
-      model_.transmat =
-          random_rows(states_, restart_ % 2 == 0 ? 0.4 * static_cast<double>(states_) : 0, chain_stream);
+    if (model_.transmat.empty()) model_.transmat = transitions();
     const Emission emission = expected_.emission;
     if (emission == Emission::categorical && model_.emissionprob.empty())
-      model_.emissionprob = random_rows(expected_.symbols, 0, emission_stream);
+      model_.emissionprob = random_rows(expected_.symbols, emission_stream);
     if (emission == Emission::poisson && model_.lambdas.empty()) model_.lambdas = rates();
     if (emission == Emission::multinomial) draw_multinomial();
     if (emission == Emission::mixture && model_.weights.empty())
@@ -69,13 +66,23 @@ class Starter {
   }
 
   // Rows that differ enough to tell the states apart, with no probability so small that training could not
-  // raise it. `stay` is added on the diagonal, since regimes tend to last.
-  [[nodiscard]] std::vector<double> random_rows(std::size_t width, double stay, Stream which) const {
+  // raise it. `extra` is added `offset` columns right of the diagonal.
+  [[nodiscard]] std::vector<double> random_rows(std::size_t width, Stream which, double extra = 0,
+                                                std::size_t offset = 0) const {
     std::vector<double> matrix(states_ * width);
     for (std::size_t k = 0; k < matrix.size(); ++k)
-      matrix[k] = 0.05 + chance(k, which) * chance(k, which) + (k / width == k % width ? stay : 0);
+      matrix[k] = 0.05 + chance(k, which) * chance(k, which) +
+                  ((k / width + offset) % width == k % width ? extra : 0);
     normalise_rows(matrix, width);
     return matrix;
+  }
+
+  // Regimes tend to last. Training seldom gets from there to a chain that alternates, so the other restarts
+  // begin with a cycle, or with no taste at all.
+  [[nodiscard]] std::vector<double> transitions() const {
+    const double extras[] = {0.4, 0.8, 0.4, 0, 1.6, 1.6, 0.4, 0.4};
+    return random_rows(states_, chain_stream, extras[restart_ % 8] * static_cast<double>(states_),
+                       restart_ % 2);
   }
 
   // k-means finds the same centres again and again, so most restarts begin at random steps.
