@@ -88,7 +88,7 @@ TEST_CASE_FIXTURE(HmmJob, "C trains each emission, chooses the number of states 
     REQUIRE(fit.candidate_count == 2);
     CHECK(fit.candidate_bics[1] == expected.candidates[1].bic);
     REQUIRE(fit.caution_count > 0);
-    CHECK(std::string(fit.cautions[fit.caution_count - 1].kind) == "not-converged");
+    CHECK(fit.cautions[0].kind == expected.cautions.at(0).kind);
     CHECK(values_of(clrecur_hmm_to_json, fit.model).json == hmm::to_json(expected.model));
   }
 }

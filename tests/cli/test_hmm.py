@@ -160,6 +160,12 @@ def test_files_with_different_headers_are_pooled_only_by_choice():
     assert "has the columns" not in run(*fit, "ba", "--column", "1,2", "--header", "no").stderr
     assert "has the columns" in run(*fit, "ba", "--column", "1,2").stderr
     assert run("hmm", "fit", "--states", 1, "ab", "ba", "--column", "a,b").stderr == ""
+    run("hmm", "fit", "--states", 1, "ab", "-o", "model.json")
+    score = ["hmm", "score", "--model", "model.json"]
+    assert "ba has the columns b,a, but the model was trained on a,b" in run(*score, "ba", status=1).stderr
+    assert (
+        run_json(*score, "ba", "--column", "1,2")["per_sequence"] == run_json(*score, "bare")["per_sequence"]
+    )
 
 
 def test_what_the_observations_are_taken_for():
@@ -231,6 +237,8 @@ def test_a_sample_has_its_labels():
         ("train x.txt", 2, "unknown action 'train'"),
         ("score x.txt", 2, "needs --model"),
         ("fit x.txt", 2, "needs --states or --model"),
+        ("fit x.txt --model model.json --components 2", 2, "but the model's are categorical"),
+        ("fit x.txt --states 2 --emission poisson --covariance full", 2, "have no --covariance"),
         ("fit x.txt --states 2 --order 0", 2, "--order must be at least 1"),
         ("fit x.txt --states 2 --order 1 --emission poisson", 2, "poisson emissions have no --order"),
         ("score x.txt --model model.json --restarts 2", 2, "--restarts needs the action fit"),

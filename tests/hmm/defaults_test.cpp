@@ -96,6 +96,15 @@ TEST_CASE("a state that sits on one of the values of a rounded signal wins neith
   CHECK(*std::max_element(split.restarts.begin(), split.restarts.end()) > split.log_likelihood + 100);
 }
 
+TEST_CASE("a restart that fell behind a collapsing one is trained to its end") {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    std::vector<double> values = observations_of(two_regimes({0, 4}, {1, 1}), {200}, seed);
+    for (double& value : values) value = std::round(value);
+    const hmm::Fit fit = hmm::fit(host(), values, {.states = 4 + seed % 3, .iterations = 300});
+    CHECK((fit.converged || fit.history.size() == 300));
+  }
+}
+
 TEST_CASE("a fit says when it has not converged, or has collapsed") {
   std::vector<double> values = observations_of(two_regimes({0, 3}, {1, 1}), {300}, 5);
   CHECK(hmm::fit(host(), values, {.states = 2}).cautions.empty());
@@ -109,6 +118,8 @@ TEST_CASE("of several numbers of states, that of the lowest BIC is kept") {
   const std::vector<double> values = observations_of(two_regimes({0, 3}, {1, 1}), {400}, 6);
   const hmm::Fit fit = hmm::fit(host(), values, {.candidates = {1, 2, 3}});
   CHECK(fit.model.states() == 2);
+  CHECK(fit.cautions.empty());
+  CHECK(has_caution(hmm::fit(host(), values, {.candidates = {1, 2}}), "end-of-list"));
   REQUIRE(fit.candidates.size() == 3);
   for (const hmm::Candidate& candidate : fit.candidates)
     CHECK(candidate.bic == hmm::fit(host(), values, {.states = candidate.states}).bic);

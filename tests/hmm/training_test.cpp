@@ -72,6 +72,8 @@ TEST_CASE("options of training that cannot work are refused") {
   refuses({.states = 2, .order = 2}, "no sequence has 3 complete steps in a row");
   refuses({.states = 2, .order = 5000}, "exceed the limit of 1024 values");
   refuses({.states = 2, .candidates = {2, 3}}, "either states or candidates");
+  refuses({.start = {.n_trials = 3}, .states = 2, .emission = hmm::Emission::categorical},
+          "fields of multinomial");
   refuses({.states = 16000, .restarts = 100}, "exceed the limit");
 }
 

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import clrecur
+import clrecur.base
 
 LENGTHS = [120, 1, 79]
 # The device meets hmmlearn's stored answers in tests/python, which spares building its kernels here.
@@ -301,4 +302,4 @@ def test_likelihoods_may_be_given_without_logarithms(hmmlearn, implementation):
         return with_chain(Cauchy(3, params="st", init_params="", implementation=implementation))
 
     X = np.random.default_rng(7).normal(0, 2, (sum(LENGTHS), 1))
-    assert_same_training(script(clrecur.hmm.BaseHMM), script(hmmlearn.base.BaseHMM), X)
+    assert_same_training(script(clrecur.base.BaseHMM), script(hmmlearn.base.BaseHMM), X)

@@ -39,6 +39,7 @@ def test_nine_in_ten_pass(hmmlearn, tmp_path):
     outcomes = json.loads((tmp_path / "outcomes.json").read_text())
     failed = {name.rpartition("::")[2].partition("[")[0] for name, passed in outcomes.items() if not passed}
     assert failed <= FAILING, done.stdout
+    assert list(outcomes.values()).count(False) <= 17
     ours = [passed for name, passed in outcomes.items() if not any(map(name.__contains__, OF_HMMLEARN_ALONE))]
     assert len(ours) > 200
     assert sum(ours) >= 0.9 * len(ours)

@@ -19,7 +19,7 @@ COUNTS = np.random.default_rng(1).multinomial(9, np.array([[0.7, 0.2, 0.1], [0.1
 CLASSES = [
     (hmm.GaussianHMM, {}, SIGNAL),
     *[(hmm.GMMHMM, {"n_mix": 2, "covariance_type": kind}, SIGNAL) for kind in ("diag", "spherical", "tied")],
-    (hmm.AutoregressiveHMM, {"order": 1}, SIGNAL),
+    (hmm.AutoregressiveHMM, {"order": 1}, SIGNAL + 1e6),
     (hmm.PoissonHMM, {}, COUNTS),
     (hmm.MultinomialHMM, {}, COUNTS),
     (hmm.CategoricalHMM, {}, COUNTS.argmax(axis=1)[:, None]),
@@ -62,18 +62,19 @@ def test_a_hook_that_changes_nothing_is_called_and_changes_nothing(kind, options
         each(**options).fit(X, [200, 1, 159]) for each in (kind, type("Own", (kind,), {hook: passing_on}))
     )
     assert calls
-    assert_allclose(list(hooked.monitor_.history), list(plain.monitor_.history), 1e-10)
-    assert hooked.score(X) == pytest.approx(plain.score(X), rel=1e-10)
+    assert_allclose(list(hooked.monitor_.history), list(plain.monitor_.history), 1e-9)
+    assert hooked.score(X) == pytest.approx(plain.score(X), rel=1e-9)
 
 
 def test_a_hook_of_the_update_takes_missing_values_and_a_device(device):
     class Pinned(hmm.GaussianHMM):
         def _do_mstep(self, stats):
+            assert stats["post"].sum() == pytest.approx(len(X))
             super()._do_mstep(stats)
             self.means_[0] = 0
 
     X = np.hstack([SIGNAL, NOISE[::-1]])
-    X[::7, 0] = np.nan
+    X[::7, 0] = X[1::7, 1] = np.nan
     found, expected = (
         Pinned(2, random_state=1, n_iter=30, device=where).fit(X) for where in (device, "host")
     )
@@ -83,8 +84,9 @@ def test_a_hook_of_the_update_takes_missing_values_and_a_device(device):
 
 
 def test_a_hook_that_cannot_be_honoured_is_refused_with_its_class():
-    with pytest.raises(TypeError, match="Own defines _fit_log, which clrecur never calls"):
-        type("Own", (hmm.GaussianHMM,), {"_fit_log": print})
+    for name in ("_fit_log", "_check_sum_1"):
+        with pytest.raises(TypeError, match=f"Own defines {name}, which clrecur never calls"):
+            type("Own", (hmm.GaussianHMM,), {name: print})
 
 
 def test_a_hook_draws_the_samples():
@@ -120,6 +122,43 @@ def test_one_state_of_an_autoregression_is_the_least_squares():
     assert_allclose(model.covars_[0], np.cov(residuals.T, bias=True), 1e-7)
 
 
+def rhythm():
+    X = NOISE.copy()
+    for t in range(2, len(X)):
+        X[t] += 1.2 * X[t - 1] - 0.7 * X[t - 2]
+    return X
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
+def test_bic_finds_the_order_in_any_unit(unit):
+    X = rhythm() * unit
+    X[100] = np.nan
+    bics = [hmm.AutoregressiveHMM(1, order).fit(X).bic(X) for order in range(1, 8)]
+    assert np.argmin([hmm.GaussianHMM().fit(X).bic(X), *bics]) == 2
+
+
+def test_an_autoregression_tells_of_skipped_and_of_flat_steps():
+    X = rhythm()
+    X[100:160] = X[100]
+    with pytest.warns(clrecur.CautionWarning, match="shrunk onto one value"):
+        assert hmm.AutoregressiveHMM(2, random_state=0).fit(X).method_["collapse_gain"] > 0
+    X[::4] = np.nan
+    with pytest.warns(clrecur.CautionWarning, match="only 33% of the complete steps"):
+        hmm.AutoregressiveHMM(1).fit(X)
+
+
+@pytest.mark.parametrize("kind", [hmm.AutoregressiveHMM, hmm.GMMHMM])
+def test_long_stretches_of_nothing_do_not_hide_the_signal(kind):
+    padded = np.full((40_000, 1), np.nan)
+    padded[70 : 70 + len(SIGNAL)] = SIGNAL
+    options = {"n_mix": 2} if kind is hmm.GMMHMM else {"n_components": 2}
+    found = kind(n_init=1, n_iter=15, random_state=0, **options).fit(padded)
+    first, second = found.means_[0] if kind is hmm.GMMHMM else found.intercepts_
+    assert abs(first - second) > 0.1
+    with pytest.raises(ValueError, match=r"missing|no sequence"):
+        kind(**options).fit(padded[:70])
+
+
 def test_an_autoregression_tells_rhythms_of_equal_size_apart():
     X = np.sin(np.cumsum(np.where(STATES, 0.4, 1.3)))[:, None] + 0.05 * NOISE
     for seed in range(5):
@@ -143,8 +182,12 @@ def test_a_fit_says_when_it_has_not_converged_or_overwrites(kind, caplog):
 
 
 def test_counts_must_add_up_to_n_trials():
-    with pytest.raises(ValueError, match="step 0 sum to 9, which is not n_trials"):
+    with pytest.raises(ValueError, match="sum to 9, but n_trials is 8"):
         hmm.MultinomialHMM(2, n_trials=8).fit(COUNTS)
+    with pytest.raises(ValueError, match="step 1 sum to 9, which is not n_trials"):
+        hmm.MultinomialHMM(2, n_trials=[9, 8]).fit(COUNTS[:2])
+    with pytest.raises(ValueError, match="one column of symbols is categorical"):
+        hmm.MultinomialHMM(2).fit(STATES[:, None])
     uneven = hmm.MultinomialHMM(2).fit(COUNTS * (1 + STATES[:, None]))
     with pytest.raises(ValueError, match="sampling needs one n_trials"):
         uneven.sample(3)

@@ -80,6 +80,8 @@ inline constexpr int model_format_version = 2;
 CLRECUR_API std::string to_json(const Model& model);
 /// Also reads a model without a version, and one under the key "model".
 CLRECUR_API Model from_json(std::string_view text);
+/// The names of the features, if the text is a report of the command's training.
+CLRECUR_API std::vector<std::string> columns_in_json(std::string_view text);
 
 struct Spec {
   /// The observations are sequences of these lengths, one after the other. Empty: they are one sequence.
@@ -98,6 +100,9 @@ struct Method {
   bool in_logs = false;
   Placement placement;
   Timings seconds;
+  /// Of the complete steps, those that an autoregression has counted. The information criteria divide the
+  /// log-likelihood by it, so that they compare different orders.
+  double counted_share = 1;
 };
 
 struct Score {

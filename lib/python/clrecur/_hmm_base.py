@@ -126,23 +126,26 @@ class BaseHMM(Inference):
             raise ValueError(f"X has {features} features, but the model has {self.n_features}")
         self.n_features = features
 
+    def _native_start(self, kept: Iterable[str]) -> Fields:
+        start = (
+            {"covariance_type": getattr(self, "covariance_type", None)}
+            if "covars_" in self._attributes
+            else {}
+        )
+        for name in kept:
+            start.update(self._native_field(name))
+        return start
+
     def _native_fit(
         self, source: Any, lengths: ArrayLike | None, kept: Iterable[str], watch: Any = None, **options: Any
     ) -> tuple[Fields, list[float], Floats, Fields]:
         context, series, common = self._native_call(source, lengths)
         training = self._native_training(_core.hmm_shape(series)[1])
-        start = {
-            "covariance_type": getattr(self, "covariance_type", None)
-            if "covars_" in self._attributes
-            else None
-        }
-        for name in kept:
-            start.update(self._native_field(name))
-        if start.get("n_trials") == 0:
-            del start["n_trials"]
         if set(kept) != set(self._attributes):
             options["random_state"] = draw_seed(self.random_state)
-        return _core.hmm_fit(context, series, start, {**common, **training, **options}, watch)
+        return _core.hmm_fit(
+            context, series, self._native_start(kept), {**common, **training, **options}, watch
+        )
 
     def _init(self, X: NDArray[Any], lengths: ArrayLike | None = None) -> None:
         """Draws the `init_params`, and whatever is not set."""

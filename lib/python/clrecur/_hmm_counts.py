@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 import numpy as np
@@ -155,9 +156,17 @@ class MultinomialHMM(_CountsHMM):
         self._keep_arguments(locals())
 
     def _native_field(self, name: str) -> Fields:
-        totals = np.unique([] if self.n_trials is None or name in CHAIN else self.n_trials)
-        trials = {} if name in CHAIN else {"n_trials": totals.item() if totals.size == 1 else 0}
-        return {**super()._native_field(name), **trials}
+        return {
+            **super()._native_field(name),
+            **({} if name in CHAIN else {"n_trials": self._one_total() or 0}),
+        }
+
+    def _one_total(self) -> Any:
+        totals = np.unique([] if self.n_trials is None else self.n_trials)
+        return totals.item() if totals.size == 1 else None
+
+    def _native_start(self, kept: Iterable[str]) -> Fields:
+        return {**super()._native_start(kept), "n_trials": self._one_total()}
 
     def _take_fields(self, fields: Fields) -> None:
         super()._take_fields(fields)
@@ -185,7 +194,8 @@ class MultinomialHMM(_CountsHMM):
             )
 
     def _fit_in_library(self, X: SeriesLike, lengths: ArrayLike | None, kept: list[str]) -> None:
-        self._check_totals(X)
+        if np.size(self.n_trials) > 1:  # the library checks a single one
+            self._check_totals(X)
         super()._fit_in_library(X, lengths, kept)
 
 

@@ -160,6 +160,13 @@ class GaussianHMM(_CovarianceHMM):
             "covars_weight": self.covars_weight,
         }
 
+    # For a subclass's own sums. The built-in ones are always made.
+    def _needs_sufficient_statistics_for_mean(self) -> bool:
+        return "m" in self.params
+
+    def _needs_sufficient_statistics_for_covars(self) -> bool:
+        return "c" in self.params
+
     def _weigh_steps(self, X: NDArray[Any], posteriors: Floats) -> Fields:
         matrix = self.covariance_type in ("full", "tied")
         found = [
@@ -211,6 +218,9 @@ class AutoregressiveHMM(_CovarianceHMM):
     intercepts_: Any
     coefficients_: Any
 
+    # `stats` sums deviations from this, since a signal's offset would drown the residuals.
+    _level: Any = 0.0
+
     def __init__(
         self,
         n_components: int = 1,
@@ -257,9 +267,16 @@ class AutoregressiveHMM(_CovarianceHMM):
             raise ValueError("order must be at least 1: GaussianHMM has none")
         return {**super()._native_training(channels), "order": self.order}
 
+    def _fit_by_hooks(self, X: NDArray[Any], lengths: ArrayLike) -> None:
+        self._level = np.nanmedian(X, axis=0)
+        super()._fit_by_hooks(X, lengths)
+
+    def _centres(self) -> Floats:
+        return np.resize(self._level, self.n_features * (self.order + 1))
+
     def _weigh_steps(self, X: NDArray[Any], posteriors: Floats) -> Fields:
         counted = posteriors[self.order :]
-        windows = np.hstack([X[lag : lag + len(counted)] for lag in range(self.order + 1)])
+        windows = np.hstack([X[lag : lag + len(counted)] - self._level for lag in range(self.order + 1)])
         sums, products = map(
             np.array, zip(*(weighted_sums(windows, column, True) for column in counted.T), strict=True)
         )
@@ -267,11 +284,11 @@ class AutoregressiveHMM(_CovarianceHMM):
             "visits": counted.sum(axis=0),
             "sums": sums,
             "products": products,
-            "centres": np.zeros(windows.shape[1]),
+            "centres": self._centres(),
         }
 
     def _stats_from_sums(self, sums: Fields) -> Fields:
-        centres = sums["centres"][None]
+        centres = (sums["centres"] - self._centres())[None]
         width = centres.size
         obs, raw = _moved(
             sums["visits"],
@@ -282,12 +299,11 @@ class AutoregressiveHMM(_CovarianceHMM):
         return {"post": sums["visits"], "obs": obs, "obs*obs.T": raw}
 
     def _sums_from_stats(self, stats: Fields) -> Fields:
-        centres = np.zeros(stats["obs"].shape[1])
         return {
             "visits": stats["post"],
             "sums": stats["obs"],
             "products": stats["obs*obs.T"],
-            "centres": centres,
+            "centres": self._centres(),
         }
 
     def _get_n_fit_scalars_per_param(self) -> dict[str, int]:

@@ -33,7 +33,7 @@ _REFUSED = {
         "_accumulate_sufficient_statistics_scaling",
     ),
     "_compute_log_likelihood()": ("_compute_log_weighted_gaussian_densities",),
-    "_check()": ("_init_covar_priors", "_fix_priors_shape"),
+    "_check()": ("_check_sum_1", "_init_covar_priors", "_fix_priors_shape"),
 }
 
 _own: set[object] = set()
@@ -42,10 +42,10 @@ _own: set[object] = set()
 def register(cls: type) -> None:
     """Remembers the hooks of the package's classes, and refuses a hook that would be ignored."""
     if cls.__module__.startswith(f"{__package__}."):
-        _own.update(getattr(cls, name, None) for name in ALL)
+        _own.update(getattr(cls, name) for name in (*ALL, "_check_sum_1") if hasattr(cls, name))
     for instead, names in _REFUSED.items():
         for name in names:
-            if hasattr(cls, name):
+            if hasattr(cls, name) and getattr(cls, name) not in _own:
                 raise TypeError(
                     f"{cls.__name__} defines {name}, which clrecur never calls: override {instead}"
                 )

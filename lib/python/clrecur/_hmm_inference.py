@@ -183,15 +183,19 @@ class Inference(Estimator):
     def _get_n_fit_scalars_per_param(self) -> dict[str, int]:
         return {"s": self.n_components - 1, "t": self.n_components * (self.n_components - 1)}
 
+    def _criterion(self, X: SeriesLike, lengths: ArrayLike | None, penalty: float) -> float:
+        score = self.score(X, lengths)
+        if not (share := getattr(self, "method_", {}).get("counted_share", 1)):
+            raise ValueError("no step of X has the complete steps before it that the order asks for")
+        return float(-2 * score / share + penalty * sum(self._get_n_fit_scalars_per_param().values()))
+
     def aic(self, X: SeriesLike, lengths: ArrayLike | None = None) -> float:
         """Akaike's information criterion; lower is better."""
-        return -2 * self.score(X, lengths) + 2 * sum(self._get_n_fit_scalars_per_param().values())
+        return self._criterion(X, lengths, 2)
 
     def bic(self, X: SeriesLike, lengths: ArrayLike | None = None) -> float:
         """The Bayesian information criterion; lower is better."""
-        score = self.score(X, lengths)
-        steps = len(self._steps_of(X))
-        return -2 * score + math.log(steps) * sum(self._get_n_fit_scalars_per_param().values())
+        return self._criterion(X, lengths, math.log(max(len(self._steps_of(X)), 1)))
 
     def _native_sample(
         self, model: Fields, steps: int, seed: int, first: int | None, device: DeviceLike

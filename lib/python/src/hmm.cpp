@@ -117,7 +117,8 @@ nb::tuple fit_hmm(const Context& context, const Series& series, const nb::dict& 
   for (Caution& caution : fit.cautions) caution.message = in_hmmlearn_names(caution.message);
   return nb::make_tuple(describe_hmm_model(std::move(fit.model)), to_python(fit.history),
                         to_array(std::move(fit.floors)),
-                        attributes_of(schema::record_of(fit.method, fit.cautions, spell)));
+                        attributes_of(schema::Record{{"collapse_gain", fit.collapse_gain}} +
+                                      schema::record_of(fit.method, fit.cautions, spell)));
 }
 
 void for_each_statistic(hmm::Statistics& statistics,

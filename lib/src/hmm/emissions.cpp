@@ -134,7 +134,8 @@ Moments moments_of(const Model& model, const Observations& data) {
   const bool has_pairs = has_matrices(model.covariance_type) || data.order > 0;
   Moments moments{data.patterns.size()};
   for (std::uint32_t component = 0; component < model.components(); ++component) {
-    if (data.emission == Emission::mixture) moments.terms.push_back({0, Term::any_channel, 0, component});
+    if (data.emission == Emission::mixture || data.has_gaps)
+      moments.terms.push_back({0, Term::any_channel, 0, component});
     for (std::uint32_t channel = 0; channel < data.width(); ++channel) {
       if (channel < data.channels) moments.terms.push_back({0, channel, 0, component});
       moments.terms.push_back({1, channel, 0, component});

@@ -11,9 +11,9 @@ namespace clrecur::hmm {
 /// Some thousand steps on the host, in stretches from all over the observations, or all if they are few.
 class Excerpt {
  public:
-  Excerpt(runtime::Stream& stream, const Observations& data);
+  Excerpt(const Reals& reals, const Observations& data);
 
-  /// The steps that are not skipped, in their order.
+  /// Its steps that are neither skipped nor wholly missing, in their order.
   [[nodiscard]] std::size_t size() const { return places_.size(); }
   /// The values that such a step's likelihood depends on.
   [[nodiscard]] std::span<const double> window(std::size_t index) const {

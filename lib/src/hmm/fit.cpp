@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/arithmetic.hpp"
 #include "clrecur/hmm.hpp"
 #include "hmm/setup.hpp"
 #include "hmm/training.hpp"
 
 namespace clrecur::hmm {
 namespace {
-
-struct Restart {
-  Model start;
-  Fit fit;
-  std::vector<double> visits;
-};
 
 std::size_t free_parameters(const Model& model) {
   const std::size_t states = model.states();
@@ -31,111 +24,21 @@ std::size_t free_parameters(const Model& model) {
                      of_type[static_cast<std::size_t>(model.covariance_type)];
 }
 
-void refuse_impossible(const std::vector<double>& log_likelihoods, std::size_t iteration) {
-  for (std::size_t sequence = 0; sequence < log_likelihoods.size(); ++sequence) {
-    if (std::isfinite(log_likelihoods[sequence])) continue;
+void check_steps(const Observations& data, const FitSpec& training) {
+  if (data.order > 0 && data.counted_share == 0) {
+    throw InputError(mention("order") + fmt::format(" is {}, but no sequence has {} complete steps in a row",
+                                                    data.order, data.order + 1));
+  }
+  if (data.emission != Emission::multinomial) return;
+  if (data.channels == 1)
     throw InputError(
-        fmt::format("sequence {}, counted from 0, is impossible under {}, so it cannot be trained on",
-                    sequence, iteration == 0 ? "the starting model" : "the model that its priors give"));
+        "multinomial emissions need a column of counts for each symbol: one column of symbols is "
+        "categorical");
+  const std::size_t trials = training.start.n_trials.value_or(0);
+  for (const std::size_t total : {data.smallest_total, data.largest_total}) {
+    if (trials != 0 && total != trials && data.smallest_total <= data.largest_total)
+      throw InputError(fmt::format("the counts of a step sum to {}, but n_trials is {}", total, trials));
   }
-}
-
-// One iteration of all restarts that are still open, in the same launches.
-void iterate(Setup& setup, const FitSpec& training, std::vector<Restart*>& open) {
-  std::vector<Model> models;
-  models.reserve(open.size());
-  for (const Restart* restart : open) models.push_back(restart->fit.model);
-  std::vector<Counts> counts = setup.engine().count(models);
-  for (std::size_t i = 0; i < open.size(); ++i) {
-    Fit& fit = open[i]->fit;
-    refuse_impossible(counts[i].log_likelihoods, fit.history.size());
-    const double log_likelihood = wide_sum(counts[i].log_likelihoods);
-    fit.converged = !fit.history.empty() && log_likelihood - fit.history.back() < training.tolerance;
-    fit.history.push_back(log_likelihood);
-    Tally tally = tally_of(fit.model, std::move(counts[i]), setup.data());
-    update(fit.model, tally, training, fit.floors);
-    open[i]->visits = std::move(tally.visits);
-  }
-  std::erase_if(open, [](const Restart* restart) { return restart->fit.converged; });
-}
-
-std::vector<Restart> draw_restarts(Setup& setup, const FitSpec& training, Expectation expected,
-                                   const Excerpt& excerpt, const DistinctValues& values) {
-  const Observations& data = setup.data();
-  if (expected.emission == Emission::categorical)
-    expected.symbols = std::max(expected.symbols, data.largest_total + 1);
-  std::vector<Restart> restarts(count_restarts(training, expected, data.channels));
-  for (std::size_t i = 0; i < restarts.size(); ++i) {
-    Restart& restart = restarts[i];
-    restart.fit.model = restart.start = initial_model(setup.reals(), data, excerpt, training, expected, i);
-    restart.fit.floors = variance_floors(restart.start, values, training.min_covar);
-    check_priors(training, restart.start);
-  }
-  return restarts;
-}
-
-// Ends the restarts that are slowing down too far behind the best, and in the end all but the best.
-void thin_out(std::vector<Restart*>& open, const std::vector<Restart>& restarts,
-              const DistinctValues& values) {
-  constexpr std::size_t first_round = 15;
-  constexpr std::size_t last_round = 100;
-  if (open.empty() || open.front()->fit.history.size() < first_round) return;
-  std::vector<double> reached;
-  reached.reserve(restarts.size());
-  for (const auto& [start, fit, visits] : restarts)
-    reached.push_back(fit.history.back() - find_collapse(start, fit, visits, values).gain);
-  const auto best = std::max_element(reached.begin(), reached.end());
-  std::erase_if(open, [&](const Restart* restart) {
-    const auto own = reached.begin() + (restart - restarts.data());
-    const auto past = restart->fit.history.rbegin();
-    const double gain = past[0] - past[1];
-    const bool is_hopeless = gain < past[1] - past[2] && *own + gain * last_round < *best;
-    return own != best && (is_hopeless || restart->fit.history.size() >= last_round);
-  });
-}
-
-// Returns whether the caller has let it run to its end.
-bool train(Setup& setup, const FitSpec& training, std::vector<Restart>& restarts,
-           const DistinctValues& values) {
-  std::vector<Restart*> open;
-  open.reserve(restarts.size());
-  for (Restart& restart : restarts) open.push_back(&restart);
-  for (std::size_t iteration = 0; iteration < training.iterations && !open.empty(); ++iteration) {
-    const runtime::Stream::Part part(setup.stream(), "training", iteration, training.iterations);
-    setup.stream().progress("training", 0);
-    iterate(setup, training, open);
-    if (training.restarts == 0) thin_out(open, restarts, values);
-    double best = -base::infinity;
-    for (const Restart& restart : restarts) best = std::max(best, restart.fit.history.back());
-    if (training.on_iteration && !training.on_iteration(best)) return false;
-  }
-  return true;
-}
-
-// What a collapse has gained does not count. Restarts often reach one optimum with the states in another
-// order, and rounding should not choose among those.
-Fit best_of(std::vector<Restart>& restarts, const DistinctValues& values) {
-  std::vector<double> reached;
-  Fit* best = nullptr;
-  bool has_collapsed = false;
-  for (auto& [start, fit, visits] : restarts) {
-    const Collapse collapse = find_collapse(start, fit, visits, values);
-    fit.collapse_gain = collapse.gain;
-    reached.push_back(fit.log_likelihood);
-    const double honest = fit.log_likelihood - fit.collapse_gain - 1e-11 * std::abs(fit.log_likelihood);
-    if (best != nullptr && !(honest > best->log_likelihood - best->collapse_gain)) continue;
-    best = &fit;
-    has_collapsed = collapse.is_whole;
-  }
-  best->restarts = std::move(reached);
-  if (has_collapsed) {
-    best->cautions.push_back(
-        {"collapsed-state",
-         "a state or a component has shrunk onto one value or very few steps, which inflates the "
-         "likelihood: unless the signal is flat there, take fewer " +
-             mention("states") + ", remove outliers, or set " + mention("min_covar")});
-  }
-  return std::move(*best);
 }
 
 Fit fit_one_size(const Context& context, const Series& observations, const FitSpec& training,
@@ -144,28 +47,23 @@ Fit fit_one_size(const Context& context, const Series& observations, const FitSp
   const std::size_t likely_iterations = std::clamp<std::size_t>(training.iterations, 1, 30);
   Setup setup(context, "hmm fit", observations, expected, spec, static_cast<double>(3 * likely_iterations),
               count_restarts(training, expected, observations.channels()));
-  const Excerpt excerpt(setup.stream(), setup.data());
-  const DistinctValues values =
-      distinct_values(excerpt, has_covars(expected.emission) ? observations.channels() : 0);
-  std::vector<Restart> restarts = draw_restarts(setup, training, expected, excerpt, values);
-  const bool ran_to_end = train(setup, training, restarts, values);
-  for (Restart& restart : restarts) {
-    const runtime::Stream::Part part(setup.stream(), "training", 1, 1, 0);
-    restart.fit.log_likelihood = training.score_result || restarts.size() > 1
-                                     ? wide_sum(setup.engine().score(restart.fit.model))
-                                     : base::not_a_number;
-  }
-  Fit result = best_of(restarts, values);
-  if (ran_to_end && !result.converged && training.iterations > 0 && training.tolerance > -base::infinity) {
+  check_steps(setup.data(), training);
+  Fit result = train_restarts(setup, training, expected);
+  const double share = setup.data().counted_share;
+  if (share < 0.75) {
     result.cautions.push_back(
-        {"not-converged",
-         fmt::format("training has not converged by iteration {}: raise ", result.history.size()) +
-             mention("iterations")});
+        {"skipped-steps",
+         fmt::format(
+             "only {:.0f}% of the complete steps follow {} complete ones, and the others do not count: "
+             "fill short gaps, or lower ",
+             100 * share, expected.order) +
+             mention("order")});
   }
   result.parameters = free_parameters(result.model);
   const auto parameters = static_cast<double>(result.parameters);
-  result.aic = 2 * parameters - 2 * result.log_likelihood;
-  result.bic = std::log(static_cast<double>(observations.length())) * parameters - 2 * result.log_likelihood;
+  const double deviance = -2 * result.log_likelihood / share;
+  result.aic = 2 * parameters + deviance;
+  result.bic = std::log(static_cast<double>(observations.length())) * parameters + deviance;
   result.method = setup.finish();
   return result;
 }
@@ -194,6 +92,12 @@ Fit fit(const Context& context, const Series& observations, const FitSpec& train
       seconds.*part += found.method.seconds.*part;
     if (candidates.size() == 1 || found.bic + 2 * found.collapse_gain < best.bic + 2 * best.collapse_gain)
       best = std::move(found);
+  }
+  if (candidates.size() > 1 &&
+      best.model.states() == *std::max_element(training.candidates.begin(), training.candidates.end())) {
+    best.cautions.push_back(
+        {"end-of-list",
+         "the most " + mention("states") + " of the list have the best BIC, so more may be better still"});
   }
   best.candidates = std::move(candidates);
   best.method.seconds = seconds;

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/arithmetic.hpp"
+#include "hmm/regression.hpp"
 
 namespace clrecur::hmm {
 namespace {
@@ -79,19 +80,22 @@ Collapse find_collapse(const Model& start, const Fit& fit, const std::vector<dou
   if (!has_covars(model.emission())) return collapse;
   constexpr double usual_shrinking = 4;
   const std::size_t features = model.features();
+  const std::vector<double> zeros(features * (model.order() + 1));
   const std::size_t too_few = features * model.order() + (has_matrices(model.covariance_type) ? features : 1);
   for (std::size_t gaussian = 0; gaussian < visits.size(); ++gaussian) {
     if (visits[gaussian] < 0.5) continue;
     double gain = 0;
-    bool has_spread = model.means.empty();
-    for (std::size_t i = 0; i < features && !model.means.empty(); ++i) {
+    bool has_spread = false;
+    const std::vector<double> means =
+        model.order() > 0
+            ? Regression(model, gaussian, zeros).resting_values()
+            : std::vector(&model.means[gaussian * features], &model.means[gaussian * features] + features);
+    for (std::size_t i = 0; i < features; ++i) {
       if (values[i].size() < 2) continue;
       const double variance = variance_of(model, gaussian, i);
-      const double peak = spacing_at(values[i], model.means[gaussian * features + i]) /
-                          std::sqrt(2 * std::numbers::pi * variance);
-      const bool is_flat = variance <= 1.001 * fit.floors[i] && peak > 1;
-      gain += is_flat ? std::log(peak) : 0;
-      has_spread |= !is_flat;
+      const double peak = spacing_at(values[i], means[i]) / std::sqrt(2 * std::numbers::pi * variance);
+      gain += std::log(std::max(peak, 1.0));
+      has_spread |= peak <= 1 || variance > 1.001 * fit.floors[i];
     }
     if (visits[gaussian] <= static_cast<double>(too_few) + 0.5 && tied_gaussians(model) == 1) {
       if (const double shrinking = log_volume(start, gaussian) - log_volume(model, gaussian);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/arithmetic.hpp"
+#include "clrecur/names.hpp"
 #include "hmm/k_means.hpp"
 #include "hmm/training.hpp"
 #include "random/draws.hpp"
@@ -39,6 +40,8 @@ class Starter {
     if (model_.startprob.empty()) model_.startprob.assign(states_, 1 / static_cast<double>(states_));
     if (model_.transmat.empty()) model_.transmat = transitions();
     const Emission emission = expected_.emission;
+    if (emission != Emission::given && model_.emission() == Emission::given && excerpt_.size() == 0)
+      throw InputError("every observation is missing, so nothing can be trained");
     if (emission == Emission::categorical && model_.emissionprob.empty())
       model_.emissionprob = random_rows(expected_.symbols, emission_stream);
     if (emission == Emission::poisson && model_.lambdas.empty()) model_.lambdas = rates();
@@ -235,12 +238,6 @@ class Starter {
 
   // Each state is fitted to a random stretch, and to a little of the whole so that the stretch may be short.
   void draw_regressions() {
-    const auto& patterns = data_.pattern_of_step;
-    if (std::find(patterns.begin(), patterns.end(), 0) == patterns.end()) {
-      throw InputError(mention("order") +
-                       fmt::format(" is {}, but no sequence has {} complete steps in a row", data_.order,
-                                   data_.order + 1));
-    }
     FitSpec lacking{.params = std::string(model_.coefficients.empty() ? "a" : "") +
                               (model_.covars.empty() ? "c" : "")};
     if (lacking.params.empty()) return;
@@ -286,6 +283,10 @@ Model initial_model(const Reals& reals, const Observations& data, const Excerpt&
                     const FitSpec& training, const Expectation& expected, std::size_t restart) {
   Model model = Starter(reals, data, excerpt, training, expected, restart).draw();
   validate(model);
+  if (model.emission() != expected.emission) {
+    throw OptionError(fmt::format("{} emissions are asked for, but the start has fields of {} ones",
+                                  to_name(expected.emission), to_name(model.emission())));
+  }
   return model;
 }
 

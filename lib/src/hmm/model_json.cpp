@@ -170,6 +170,14 @@ Json parse_object(std::string_view text) {
 
 }  // namespace
 
+std::vector<std::string> columns_in_json(std::string_view text) {
+  std::vector<std::string> names;
+  for (const Json& name : parse_object(text).value("columns", Json::array())) {
+    if (name.is_string()) names.push_back(name.get<std::string>());
+  }
+  return names;
+}
+
 Model from_json(std::string_view text) {
   const Json root = parse_object(text);
   const auto inner = root.find("model");

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -120,19 +121,25 @@ void find_patterns(const Reals& reals, Observations& data, std::size_t states) {
   }
 }
 
-void find_skipped_steps(const Reals& reals, Observations& data, bool has_gaps) {
-  const std::size_t words = has_gaps ? gap_words(data) : 0;
+void find_skipped_steps(const Reals& reals, Observations& data) {
+  const std::size_t words = data.has_gaps ? gap_words(data) : 0;
   std::vector<std::uint32_t> gaps(data.steps * words);
-  if (has_gaps) survey(reals, data, max_symbols, gaps);
+  if (data.has_gaps) survey(reals, data, max_symbols, gaps);
   data.pattern_of_step.reserve(data.steps);
   const std::uint32_t* bits = gaps.data();
+  std::size_t complete_steps = 0;
+  std::size_t counted_steps = 0;
   for (const std::size_t length : data.lengths) {
     for (std::size_t t = 0, complete = 0; t < length; ++t, bits += words) {
       complete =
           std::all_of(bits, bits + words, [](std::uint32_t word) { return word == 0; }) ? complete + 1 : 0;
       data.pattern_of_step.push_back(complete > data.order ? 0 : skipped_step);
+      complete_steps += complete > 0 ? 1 : 0;
+      counted_steps += complete > data.order ? 1 : 0;
     }
   }
+  if (data.order > 0)
+    data.counted_share = base::ratio(counted_steps, std::max<std::size_t>(complete_steps, 1));
 }
 
 }  // namespace
@@ -217,21 +224,37 @@ Observations::Observations(const Reals& reals, const Series& series, const Expec
   if (findings.first_invalid != no_step) refuse_step(reals, *this, findings.first_invalid, symbols);
   largest_total = findings.largest_total;
   smallest_total = findings.smallest_total;
-  const bool has_gaps = findings.has_gaps != 0;
+  has_gaps = findings.has_gaps != 0;
   if (order > 0 || (has_gaps && emission == Emission::multinomial)) {
-    find_skipped_steps(reals, *this, has_gaps);
+    find_skipped_steps(reals, *this);
   } else if (has_gaps && has_covars(emission) && has_matrices(expected.covariance)) {
     find_patterns(reals, *this, expected.states * expected.components);
   }
   if (!pattern_of_step.empty() && !reals.stream().is_host())
     pattern_buffer = reals.stream().upload(pattern_of_step);
   if (order == 0) return;
-  const Excerpt excerpt(reals.stream(), *this);
+  const Excerpt excerpt(reals, *this);
   for (std::size_t channel = 0; channel < channels; ++channel) {
     const std::vector<double> sorted = excerpt.sorted(channel);
     centres.push_back(sorted.empty() ? 0 : sorted[sorted.size() / 2]);
   }
   while (centres.size() < width()) centres.push_back(centres[centres.size() - channels]);
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> Observations::telling_runs(const Reals& reals) const {
+  if (!has_gaps && order == 0) return {{0, steps}};
+  const std::size_t words = has_gaps ? gap_words(*this) : 0;
+  std::vector<std::uint32_t> gaps(steps * words);
+  if (has_gaps) survey(reals, *this, max_symbols, gaps);
+  std::vector<std::pair<std::size_t, std::size_t>> runs;
+  for (std::size_t step = 0; step < steps; ++step) {
+    std::size_t missing = 0;
+    for (std::size_t word = 0; word < words; ++word) missing += std::popcount(gaps[step * words + word]);
+    if (missing == channels || pattern(step) == skipped_step) continue;
+    if (runs.empty() || runs.back().second != step) runs.emplace_back(step, step);
+    ++runs.back().second;
+  }
+  return runs;
 }
 
 std::vector<double> Observations::read(runtime::Stream& stream, std::size_t first, std::size_t count) const {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "clrecur/hmm.hpp"
@@ -71,6 +72,13 @@ struct Observations {
   [[nodiscard]] std::uint32_t pattern(std::size_t step) const {
     return pattern_of_step.empty() ? 0 : pattern_of_step[step];
   }
+
+  bool has_gaps = false;
+  /// Of the complete steps, those of an autoregression that are not skipped.
+  double counted_share = 1;
+
+  /// The first and the end of each run of steps that are neither skipped nor wholly missing.
+  [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> telling_runs(const Reals& reals) const;
 
   /// The values that a step's likelihood depends on: its own, after those of the `order` steps before it.
   [[nodiscard]] std::size_t width() const { return channels * (order + 1); }

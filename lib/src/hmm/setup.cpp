@@ -61,6 +61,7 @@ Setup::Setup(const Context& context, std::string_view kind, const Series& series
 
 Method Setup::finish() {
   Method method = engine_->method();
+  method.counted_share = data_.counted_share;
   method.seconds = call_.seconds();
   call_.finish();
   method.placement = call_.placement();

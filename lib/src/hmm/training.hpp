@@ -21,6 +21,11 @@ std::size_t count_restarts(const FitSpec& training, const Expectation& expected,
 Model initial_model(const Reals& reals, const Observations& data, const Excerpt& excerpt,
                     const FitSpec& training, const Expectation& expected, std::size_t restart);
 
+class Setup;
+
+/// Trains all starts side by side, and returns the best, without its criteria and its method.
+Fit train_restarts(Setup& setup, const FitSpec& training, const Expectation& expected);
+
 /// Throws OptionError unless `params` is sound, and each prior is finite and fits the model.
 void check_priors(const FitSpec& training, const Model& model);
 

@@ -54,8 +54,10 @@ Record record_of(const hmm::Model& model) {
 
 Record record_of(const hmm::Method& method, std::span<const Caution> cautions,
                  const Message::Spelling& spell) {
-  return Record{
-             {"arithmetic", method.arithmetic}, {"strategy", method.strategy}, {"in_logs", method.in_logs}} +
+  return Record{{"arithmetic", method.arithmetic},
+                {"strategy", method.strategy},
+                {"in_logs", method.in_logs},
+                {"counted_share", method.counted_share}} +
          call_record(cautions, &method.placement, method.seconds, spell);
 }
 
@@ -86,6 +88,7 @@ Record record_of(const hmm::Fit& fit) {
                 {"free_parameters", fit.parameters},
                 {"aic", fit.aic},
                 {"bic", fit.bic},
+                {"collapse_gain", fit.collapse_gain},
                 {"model", record_of(fit.model)},
                 {"history", fit.history},
                 {"restarts", fit.restarts}} +

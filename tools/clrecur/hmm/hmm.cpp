@@ -147,6 +147,15 @@ void settle_emissions(HmmOptions& own, const HmmInput& input, Console& console) 
     throw OptionError(fmt::format("--covariance is {}, but the model's type is {}", to_name(*own.covariance),
                                   to_name(start.covariance_type)));
   }
+  const hmm::Emission asked =
+      training.emission.value_or(training.components != 0 ? hmm::Emission::mixture : start.emission());
+  if (start.emission() != hmm::Emission::given && asked != start.emission()) {
+    throw OptionError(fmt::format("{} emissions are asked for, but the model's are {}", to_name(asked),
+                                  to_name(start.emission())));
+  }
+  if (own.covariance && (asked == hmm::Emission::categorical || asked == hmm::Emission::poisson ||
+                         asked == hmm::Emission::multinomial))
+    throw OptionError(fmt::format("{} emissions have no --covariance", to_name(asked)));
   start.covariance_type = own.covariance.value_or(start.covariance_type);
   if (training.symbols == 0) training.symbols = own.read.categories.size();
   if (training.emission || training.components + training.order != 0 ||
@@ -239,7 +248,8 @@ int run_hmm(Words words, Console& console) {
   check_outputs({own.destination.path, own.figure_path}, inputs);
 
   const Context context = own.device.open(console);
-  if (!own.model_path.empty()) own.training.start = read_hmm_model(own.model_path);
+  const HmmModelFile file = own.model_path.empty() ? HmmModelFile{} : read_hmm_model(own.model_path);
+  own.training.start = file.model;
   if (action == HmmAction::sample) {
     draw_hmm_sample(context, own, console);
     return exit_success;
@@ -247,6 +257,7 @@ int run_hmm(Words words, Console& console) {
   // These lengths count rows.
   if (!own.spec.lengths.empty()) own.read.gaps = io::Gaps::close;
   HmmInput input = read_hmm_input(files, own.read, console);
+  if (own.read.column.empty() || own.read.column == "all") check_column_order(file.columns, input.source);
   settle_lengths(own, input);
   if (action == HmmAction::fit) settle_emissions(own, input, console);
   run_hmm_action(action, context, own, input, console);

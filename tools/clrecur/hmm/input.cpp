@@ -69,9 +69,10 @@ void compare_headers(std::optional<Source>& named, const Source& next, bool pick
 
 }  // namespace
 
-hmm::Model read_hmm_model(const std::string& file) {
+HmmModelFile read_hmm_model(const std::string& file) {
   try {
-    return hmm::from_json(io::read_bytes(file));
+    const std::string text = io::read_bytes(file);
+    return {hmm::from_json(text), hmm::columns_in_json(text)};
   } catch (const InputError& error) {
     throw InputError(Source{file}.file_label() + ": " + error.message());
   }
@@ -101,6 +102,16 @@ HmmInput read_hmm_input(const std::vector<std::string>& files, const io::ReadOpt
   }
   if (input.window_starts.size() != input.source.recording.length()) input.window_starts.clear();
   return input;
+}
+
+void check_column_order(const std::vector<std::string>& trained, const Source& source) {
+  const std::vector<std::string>& names = source.recording.names;
+  for (std::size_t i = 0; i < names.size() && names.size() == trained.size() && names_columns(source); ++i) {
+    if (names[i] == trained[i] || std::ranges::count(trained, names[i]) == 0) continue;
+    throw InputError(
+        fmt::format("{} has the columns {}, but the model was trained on {}: give their order with --column",
+                    source.file_label(), source.column(), Source{"", {.names = trained}}.column()));
+  }
 }
 
 bool looks_like_symbols(const io::Recording& recording) {

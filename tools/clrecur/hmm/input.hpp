@@ -9,7 +9,13 @@
 
 namespace clrecur::cli {
 
-hmm::Model read_hmm_model(const std::string& file);
+struct HmmModelFile {
+  hmm::Model model;
+  /// Those that it was trained on, if the file tells.
+  std::vector<std::string> columns;
+};
+
+HmmModelFile read_hmm_model(const std::string& file);
 
 /// The observations of all files, one after the other.
 struct HmmInput {
@@ -23,6 +29,9 @@ struct HmmInput {
 /// Without --column, takes all columns, the usual measures of a table of `rqa --window`, or the observations
 /// of one of `hmm sample`.
 HmmInput read_hmm_input(const std::vector<std::string>& files, const io::ReadOptions& read, Console& console);
+
+/// Throws InputError if one of the columns that a model was trained on stands in another place.
+void check_column_order(const std::vector<std::string>& trained, const Source& source);
 
 /// Whether the values are one column of small whole numbers.
 bool looks_like_symbols(const io::Recording& recording);

@@ -1,0 +1,5 @@
+"""The classes that scripts import from hmmlearn.base."""
+
+from .hmm import BaseHMM, ConvergenceMonitor
+
+__all__ = ["BaseHMM", "ConvergenceMonitor"]
