@@ -1,46 +1,15 @@
 // BPSK over Gaussian noise. A work item sends a quad of neighbouring bits in an octet of neighbouring frames.
-// lib/src/ldpc/channel.hpp and noise.cpp are the twins.
+// lib/src/ldpc/channel.hpp and noise.hpp are the twins.
 //
 // Baked-in parameters: none beyond those of ldpc/frames.cl.
-
-// A bit's role is this flag and COUNTED.
-#define TRANSMITTED 1
-
-#if LANES == 1
-#define IN_LANES(name) name
-#define LANE_NUMBERS 0
-#else
-#define IN_LANES(name) name##_lanes
-#define LANE_NUMBERS (int8)(0, 1, 2, 3, 4, 5, 6, 7)
-#endif
-
-// The first frame of each pack of the item's octet. Unrolled, this takes rusticl minutes to compile.
-#define EACH_PACK(frame) \
-  _Pragma("unroll 1") for (uint frame = 8 * get_global_id(1), end = frame + 8; frame < end; frame += LANES)
-
-// `signal` and `noise` are the mean and the deviation of an LLR. Codewords are as ldpc/encode.cl leaves
-// them; without `slots`, all their bits are 0.
-typedef struct {
-  float signal;
-  float noise;
-  uint quads;
-  uint slots;
-  uint frames_before;  // those among the codewords that precede the launch's
-} Link;
 
 INLINE ints receive_bit(Link link, global const uchar* roles, global const uint* codewords, uint frame,
                         uint bit, floats normal) {
   const int role = roles[bit];
-  ints ones = 0;
-  if (link.slots != 0 && role != 0) {
-    const uint place = link.frames_before + frame;
-    const uint word = codewords[((size_t)(place / 256) * link.slots + bit) * 8 + place % 256 / 32];
-    ones = ((ints)as_int(word >> place % 32) >> LANE_NUMBERS) & 1;
-  }
-  floats units = fma(normal, (floats)link.noise, ones != 0 ? (floats)-link.signal : (floats)link.signal);
-  units = units < 0x1p28f ? units : (floats)0x1p28f;
-  units = units > -0x1p28f ? units : (floats)-0x1p28f;
-  return TO_INTS(units) * (4 * (role & TRANSMITTED)) + (role & COUNTED) + ones;
+  const ints ones = role != 0 ? sent_ones(link, codewords, frame, bit) : (ints)0;
+  return quantised(link,
+                   fma(normal, (floats)link.noise, ones != 0 ? (floats)-link.signal : (floats)link.signal),
+                   role, ones);
 }
 
 INLINE void receive_quad(Link link, global const uchar* roles, global const uint* codewords, uint frame,

@@ -1,5 +1,5 @@
-// Belief propagation. A work group takes one pack of frames through all its iterations, and counts the
-// errors.
+// Belief propagation. A work group takes one pack of frames through the iterations of a launch, and
+// counts the errors.
 //
 // Baked-in parameters:
 //   LENGTH, EDGES    the code's bits, and the ones of its matrix
@@ -43,7 +43,7 @@ typedef struct {
   global ints* messages;  // from check to bit, of each edge
   TOTALS ints* totals;    // of each bit: its LLR from the channel plus all messages to it
   TOTALS ints* next_totals;
-  float2 correction;
+  Correction correction;
   ints active;  // all ones in the lanes that are still being decoded; the totals of the others stay
   bool fresh;   // no message has been sent yet
 } Pack;
@@ -207,53 +207,78 @@ INLINE void store_outcomes(global Outcome* outcomes, ints errors, ints iteration
   }
 }
 
-// With `keep_totals`, the posterior LLRs replace what was received.
+INLINE ints load_iterations(global const Outcome* outcomes) {
+  int lanes[LANES];
+  for (int lane = 0; lane < LANES; ++lane) lanes[lane] = outcomes[lane].iterations;
+  return LOAD_LANES(lanes);
+}
+
+// As in lib/src/ldpc/device_decoder.cpp.
+typedef struct {
+  uint layers;
+  uint first_iteration;
+  uint end_iteration;
+  uint is_last;  // if not, the totals are saved for the next launch, and `unfinished` tells if one is needed
+  uint early_stop;
+  uint keep_totals;  // the posterior LLRs replace what was received
+  uint own_addends;  // 1 if each frame has its own addend, 0 if all have the first pack's
+  int cap;
+  float factor;
+} Launch;
+
 GROUP_KERNEL void decode(global const BIT_INDEX* restrict bits, global const uint* restrict layer_starts,
-                         uint layers, uint max_iterations, uint early_stop, float factor, float addend,
-                         uint keep_totals, global ints* restrict frames, global ints* restrict scratch,
-                         global Outcome* restrict outcomes) {
+                         Launch launch, global const floats* restrict addends, global ints* restrict frames,
+                         global ints* restrict scratch, global Outcome* restrict outcomes,
+                         global uint* restrict unfinished) {
   local uint counters[3];  // two ballot boxes and the errors
   global ints* received = frames + get_group_id(0) * STRIDE;
   Pack pack;
   pack.bits = bits;
   pack.received = received;
   pack.messages = scratch + get_group_id(0) * SCRATCH;
+  global ints* saved = pack.messages + EDGES;
+  outcomes += get_group_id(0) * LANES;
 #if LOCAL_TOTALS
   local ints totals[LENGTH * (1 + SECOND_TOTALS)];
   pack.totals = totals;
 #else
-  pack.totals = pack.messages + EDGES;
+  pack.totals = saved;
 #endif
   pack.next_totals = pack.totals + LENGTH * SECOND_TOTALS;
-  pack.correction = (float2)(factor, addend);
+  pack.correction.addend = addends[launch.own_addends * get_group_id(0)];
+  pack.correction.factor = launch.factor;
+  pack.correction.cap = launch.cap;
   pack.active = -1;
 
   SHARE(index, 0, 3) counters[index] = 0;
   SHARE(bit, 0, LENGTH) {
-    pack.totals[bit] = received[bit] >> 2;
+    pack.totals[bit] = launch.first_iteration > 0 ? saved[bit] : received[bit] >> 2;
     if (SECOND_TOTALS) pack.next_totals[bit] = received[bit] >> 2;
   }
   totals_barrier();
 
   uint ballot = 0;
   ints iterations = 0;
+  if (launch.first_iteration > 0 && get_local_id(0) == 0) iterations = load_iterations(outcomes);
   ints failing;
-  for (uint iteration = 0;; ++iteration) {
+  for (uint iteration = launch.first_iteration;; ++iteration) {
     failing = find_failing(&pack, counters, &ballot);
-    if (early_stop) pack.active &= failing;
-    if (iteration == max_iterations || !any_lane(pack.active)) break;
+    if (launch.early_stop) pack.active &= failing;
+    if (iteration == launch.end_iteration || !any_lane(pack.active)) break;
     iterations -= pack.active;
     pack.fresh = iteration == 0;
 #if LAYERED
-    iterate_layers(&pack, layer_starts, layers);
+    iterate_layers(&pack, layer_starts, launch.layers);
 #else
     iterate_flooding(&pack);
 #endif
   }
 
   const ints errors = count_errors(&pack, counters + 2);
-  if (get_local_id(0) == 0) store_outcomes(outcomes + get_group_id(0) * LANES, errors, iterations, failing);
-  if (keep_totals) {
-    SHARE(bit, 0, LENGTH) received[bit] = pack.totals[bit];
+  if (get_local_id(0) == 0) store_outcomes(outcomes, errors, iterations, failing);
+  if (!launch.is_last && get_local_id(0) == 0 && any_lane(pack.active)) atomic_or(unfinished, 1);
+  if (launch.is_last ? launch.keep_totals : LOCAL_TOTALS) {
+    global ints* out = launch.is_last ? received : saved;
+    SHARE(bit, 0, LENGTH) out[bit] = pack.totals[bit];
   }
 }

@@ -1,5 +1,4 @@
-// The magnitudes of the messages that a check sends. lib/src/ldpc/host_decoder.cpp is the twin. There is no
-// division and no library function, so every device computes the same bits.
+// The magnitudes of the messages that a check sends. lib/src/ldpc/host_decoder.cpp is the twin.
 //
 // Baked-in parameters:
 //   SUM_PRODUCT  1, or 0 for min-sum
@@ -16,37 +15,14 @@
 #define EACH_EDGE_BACKWARDS(edge, weight) for (int edge = (weight)-1; edge >= 0; --edge)
 #endif
 
-INLINE ints smaller(ints a, ints b) { return a < b ? a : b; }
-INLINE ints larger(ints a, ints b) { return a > b ? a : b; }
-INLINE ints magnitude_of(ints llr) { return llr < 0 ? -llr : llr; }
+// Min-sum turns the least magnitude m into max(0, trunc(min(m, cap) * factor + addend)).
+typedef struct {
+  floats addend;
+  float factor;
+  int cap;
+} Correction;
 
 #if SUM_PRODUCT
-
-#define FLOAT_ONE 0x3f800000U
-#define EXPONENT_BITS 0x7f800000U
-
-INLINE floats mantissa_of(uints bits) { return AS_FLOATS((bits & 0x7fffffU) | FLOAT_ONE); }
-
-// P(wrong sign) / P(right sign), which is exp(-|llr|). The limit keeps all that follows from being denormal.
-INLINE floats odds_of(ints llr) {
-  const uints bits = FLOAT_ONE - (AS_UINTS(smaller(magnitude_of(llr), (ints)(120 << 14))) << 9);
-  const floats f = mantissa_of(bits) - 1.0f;
-  floats power = fma(f, (floats)0.07826795f, (floats)0.22630771f);
-  power = fma(f, power, (floats)0.69542434f);
-  power = fma(f, power, (floats)1.0f);
-  return power * AS_FLOATS(bits & EXPONENT_BITS);
-}
-
-// log2 in units of 2^-23, plus a constant. A float's bits are nearly that. The polynomial is what they lack,
-// moved into [1, 2), where its own bits count in the same units.
-INLINE uints shifted_log(floats value) {
-  const floats m = mantissa_of(AS_UINTS(value));
-  floats lack = fma(m, (floats)-0.08213064f, (floats)0.64971145f);
-  lack = fma(m, lack, (floats)-2.1341345f);
-  lack = fma(m, lack, (floats)3.0863829f);
-  lack = fma(m, lack, (floats)-0.26982925f);
-  return AS_UINTS(value) + AS_UINTS(lack);
-}
 
 // `odd` and `even` are in proportion to the chances that an odd or an even number of some signs are wrong.
 // This adds the sign of one more edge, which may be the `first`.
@@ -61,7 +37,7 @@ INLINE void add_sign(floats* odd, floats* even, floats odds, int edge, bool firs
   }
 }
 
-INLINE void find_magnitudes(const ints* inputs, ints* magnitudes, int weight, float2 correction) {
+INLINE void find_magnitudes(const ints* inputs, ints* magnitudes, int weight, Correction correction) {
   floats odds[MAX_WEIGHT];
   floats odd_before[MAX_WEIGHT];
   floats even_before[MAX_WEIGHT];
@@ -83,20 +59,19 @@ INLINE void find_magnitudes(const ints* inputs, ints* magnitudes, int weight, fl
       others_odd = fma(odd_before[edge], even, even_before[edge] * odd);
       others_even = fma(odd_before[edge], odd, even_before[edge] * even);
     }
-    magnitudes[edge] = AS_INTS(shifted_log(others_even) - shifted_log(others_odd) + 256U) >> 9;
+    magnitudes[edge] = log_ratio(others_even, others_odd);
     add_sign(&odd, &even, odds[edge], edge, edge == weight - 1);
   }
 }
 
 #else
 
-// `correction` is a factor and an addend.
-INLINE ints corrected(ints magnitude, float2 correction) {
-  return larger(TO_INTS(fma(TO_FLOATS(magnitude), (floats)correction.x, (floats)correction.y)), (ints)0);
+INLINE ints corrected(ints magnitude, Correction correction) {
+  return larger(TO_INTS(fma(TO_FLOATS(magnitude), (floats)correction.factor, correction.addend)), (ints)0);
 }
 
-INLINE void find_magnitudes(const ints* inputs, ints* magnitudes, int weight, float2 correction) {
-  ints least = 1 << 22;
+INLINE void find_magnitudes(const ints* inputs, ints* magnitudes, int weight, Correction correction) {
+  ints least = correction.cap;
   ints second = least;
   EACH_EDGE(edge, weight) {
     second = smaller(second, larger(least, magnitude_of(inputs[edge])));

@@ -1,6 +1,8 @@
 #include "clrecur/ldpc.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "job.hpp"
 #include "support/scratch.hpp"
@@ -81,6 +83,25 @@ TEST_CASE("the C sweep of error rates equals the C++ one") {
   CHECK(point.frames == expected.points[0].frames);
   CHECK(point.ber_high == expected.points[0].ber_high);
   CHECK(clrecur_ldpc_sweep_get(sweep.get(), 2, &point) == CLRECUR_OPTION_ERROR);
+
+  const std::uint32_t first[] = {0, 1, 2, 3};
+  const auto table = made(clrecur_ldpc_code_destroy, clrecur_ldpc_code_read_table, path.c_str(), 96, 0, 0);
+  const auto shortened = made(clrecur_ldpc_code_destroy, clrecur_ldpc_code_shorten, table.get(), first, 2);
+  const auto punctured =
+      made(clrecur_ldpc_code_destroy, clrecur_ldpc_code_puncture, shortened.get(), first, 4);
+  const auto reordered =
+      made(clrecur_ldpc_code_destroy, clrecur_ldpc_code_with_sent, code.get(), first + 1, 3);
+  clrecur_ldpc_code_info info{sizeof info};
+  REQUIRE(clrecur_ldpc_code_get(reordered.get(), &info) == CLRECUR_OK);
+  CHECK((info.sent_count == 3 && info.sent[0] == 1));
+  spec.noise = CLRECUR_LDPC_NOISE_PHILOX;
+  spec.modulation = CLRECUR_LDPC_QAM16;
+  spec.esn0_db = ebn0_db;
+  spec.esn0_count = std::exchange(spec.ebn0_count, 0);
+  const auto by_symbols =
+      made(clrecur_ldpc_sweep_destroy, clrecur_ldpc_simulate, c_host(), punctured.get(), &spec);
+  REQUIRE(clrecur_ldpc_sweep_get(by_symbols.get(), 1, &point) == CLRECUR_OK);
+  CHECK(point.ebn0_db == doctest::Approx(2 - 10 * std::log10(4 * 46 / 90.0)));
 }
 
 }  // namespace clrecur::test

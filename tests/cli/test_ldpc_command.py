@@ -53,6 +53,10 @@ def test_all_formats_and_devices_give_the_same_counts(device):
         "--decoder normalized-min-sum --factor 0.5",
         "--decoder offset-min-sum --offset 1",
         "--max-frames 5",
+        "--puncture 3,90:95",
+        "--shorten 0:7",
+        "--channel rayleigh --device host",
+        "--modulation 16-qam --device host",
     ],
 )
 def test_each_option_changes_the_counts(words):
@@ -90,7 +94,7 @@ def test_bad_usage(words, message):
 
 
 def test_a_faulty_file_names_its_line_and_spares_the_output():
-    Path("bad.qc").write_text("2 1 3\n\n0 7\n")
+    Path("bad.qc").write_text("2 1 3\n\n0 -7\n")
     Path("out.csv").write_text("earlier")
     assert "bad.qc: line 3: a shift" in run("ldpc", "--code", "bad.qc", "-o", "out.csv", status=1).stderr
     assert Path("out.csv").read_text() == "earlier"
@@ -135,6 +139,30 @@ def test_counts_show_live_and_survive_ctrl_c():
     run(*words, "--max-frames", seen - 1, status=1)
     limit = ["--max-frames", 2 * seen + 1000]
     assert counts(run_csv(*words, *limit)) == counts(run_csv(*words[:-2], *limit))
+
+
+def test_a_checkpoint_knows_its_link():
+    sweep = ["ldpc", "--regular", "96,48", "--frame-errors", 9, "--device", "host", "--checkpoint", "counts"]
+    qam = [*sweep, "--esn0", 6, "--modulation", "16-qam", "--decoder", "min-sum"]
+    first = run_csv(*qam)
+    assert (first[0]["esn0_db"], first[0]["axis"]) == ("6.0", "esn0_db")
+    assert counts(run_csv(*qam)) == counts(first)
+    for other in (
+        "--interleave",
+        "--demapper max-log",
+        "--channel rayleigh",
+        "--message-bits 6",
+        "--puncture 0",
+    ):
+        assert "other data or parameters" in run(*qam, *other.split(), status=1).stderr
+
+
+def test_a_binary_channel_is_swept_by_its_probability():
+    words = ["ldpc", "--regular", "96,48", "--channel", "bec", "--device", "host", "--frame-errors", 9]
+    points = run_json(*words, "--probability", "0.5,0.3", "--plot", "rates.svg")["points"]
+    assert [(point["probability"], point["ebn0_db"]) for point in points] == [(0.5, None), (0.3, None)]
+    assert points[0]["fer"] > points[1]["fer"]
+    assert "--probability needs at least one value" in run(*words, status=2).stderr
 
 
 def test_a_checkpoint_of_format_1_is_resumed():

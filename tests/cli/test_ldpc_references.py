@@ -7,6 +7,7 @@ point of every curve whose decoder clrecur has; `pytest -s` then shows how they 
 import csv
 import math
 import os
+import re
 from typing import NamedTuple
 
 import pytest
@@ -105,3 +106,40 @@ def test_agrees_with_itpp(length):
 @pytest.mark.parametrize("name", chosen(AFF3CT))
 def test_agrees_with_aff3ct(name):
     compare(name, AFF3CT[name], reference_counts("aff3ct_curves.csv", "file", f"LDPC_{name}.txt"))
+
+
+DVB = {
+    11880: (
+        "C7",
+        ["flooding_SPA_i10", "hlayered_SPA_i50", *(f"hlayered_NMS_i{n:02}" for n in (5, 10, 20, 30))],
+    ),
+    12600: (
+        "C8",
+        ["flooding_SPA_i10", "hlayered_SPA_i50", *(f"hlayered_NMS_i{n:02}" for n in (5, 10, 20, 30))],
+    ),
+    13320: ("C9", ["flooding_SPA_i10", "hlayered_NMS_i10", "hlayered_NMS_i40"]),
+    14400: (
+        "C10",
+        ["flooding_SPA_i10", "hlayered_SPA_i50", *(f"hlayered_NMS_i{n:02}" for n in (5, 10, 20, 30))],
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("dimension", "decoder"),
+    [(size, each) for size, (_, decoders) in DVB.items() for each in decoders]
+    if THOROUGH
+    else [(14400, "hlayered_NMS_i10")],
+)
+def test_dvb_s2_agrees_with_aff3ct(dimension, decoder):
+    name = f"LDPC_N16200_K{dimension}_{decoder}_DVB-S2.txt"
+    lines = shared_file(f"data/ldpc/standards/curves/{name}").read_text().splitlines()
+    rows = [[float(cell) for cell in line.split("|")[:5]] for line in lines if re.match(r" *-?\d.*\|", line)]
+    reference = {ebn0: (errors, frames) for _, ebn0, frames, _, errors in rows if errors / frames >= 1e-4}
+    options = f"--iterations {int(decoder[-2:])}"
+    options += f" {LAYERED}" * ("layered" in decoder) + " --decoder normalized-min-sum" * ("NMS" in decoder)
+    compare(
+        name,
+        Curve(f"standards/dvb-s2/{DVB[dimension][0]}_N16200_K{dimension}.txt", options, 10**6, 3.7),
+        reference,
+    )

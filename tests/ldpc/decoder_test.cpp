@@ -82,9 +82,78 @@ TEST_CASE("sum-product messages are accurate for checks of any weight, from weak
       CHECK(largest_difference(found, textbook_posteriors(code, llrs, spec)) < 5e-4);
     }
   }
-  // Here tanh is 1 even in float64, and a message is the weakest other input.
-  const auto strong = ldpc::decode(host(), {3, {{0, 1, 2}}}, std::vector{50.0, -70.0, 1e3}, spec).llrs;
-  CHECK(largest_difference(strong, {-20, -20, 950}) < 1e-3);
+  // Here tanh is 1 even in float64, and a message is about the weakest other input.
+  const auto strong =
+      ldpc::decode(host(), {7, {{0, 1, 2}}}, std::vector{50.0, -70.0, 74.0, 1.0, 2.0, 3.0, 4.0}, spec).llrs;
+  CHECK(largest_difference(strong, {-19.982, -20, 24, 1, 2, 3, 4}) < 1e-3);
+}
+
+TEST_CASE("a finite LLR is overruled, however large, and an infinite one is not") {
+  const ldpc::Code code = ldpc::Code::regular(96, 48);
+  for (int choice = 0; choice < 8; ++choice) {
+    const ldpc::DecodeSpec spec{static_cast<Decoder>(choice % 4), static_cast<Schedule>(choice / 4), 30};
+    for (const double others : {5.0, 300.0}) {
+      std::vector<double> llrs(96, others);
+      for (const double wrong : {-300.0, -1e300, -HUGE_VAL}) {
+        llrs[7] = wrong;
+        const ldpc::DecodeResult result = ldpc::decode(host(), code, llrs, spec);
+        CAPTURE(choice);
+        CHECK(result.bits[7] == (std::isinf(wrong) ? 1 : 0));
+        if (!std::isinf(wrong)) CHECK(result.converged[0] == 1);
+      }
+    }
+  }
+}
+
+TEST_CASE("frames decode at every scale, and beside marks for known and erased bits") {
+  std::mt19937 random(12);
+  const ldpc::Code code = ldpc::Code::regular(96, 48);
+  std::vector<double> llrs = noisy_llrs(std::size_t{60} * 96, 5, random);
+  const auto decoded_at = [&](double scale, ldpc::DecodeSpec spec) {
+    std::vector<double> scaled = llrs;
+    for (double& llr : scaled) llr *= scale;
+    spec.offset *= std::min(scale, 128.0);
+    return ldpc::decode(host(), code, scaled, spec);
+  };
+  const auto failures = [](const ldpc::DecodeResult& result) {
+    return std::count(result.converged.begin(), result.converged.end(), 0);
+  };
+  for (const bool is_marked : {false, true}) {
+    for (std::size_t bit = 0; bit < llrs.size() && is_marked; bit += 3)
+      llrs[bit] = bit % 12 == 0 ? 1e-12 : 1e9;
+    for (const Decoder decoder : {Decoder::min_sum, Decoder::normalized_min_sum, Decoder::offset_min_sum}) {
+      const ldpc::DecodeResult expected = decoded_at(1, {decoder});
+      CHECK(failures(expected) <= 3);
+      for (const double scale : {0x1p-90, 0x1p-20, 128.0}) {
+        const ldpc::DecodeResult found = decoded_at(scale, {decoder});
+        CHECK((found.bits == expected.bits && found.iterations == expected.iterations));
+        CHECK(found.llrs[1] == expected.llrs[1] * scale);
+      }
+    }
+    for (const double scale : {1e-30, 1e-4, 3.0, 256.0, 1e30}) {
+      CHECK(failures(decoded_at(scale, {Decoder::min_sum})) <= 3);
+      CHECK(failures(decoded_at(scale, {})) <= 3);
+    }
+  }
+}
+
+TEST_CASE("a narrow decoder rounds its inputs, and limits its messages") {
+  ldpc::DecodeSpec spec{.decoder = Decoder::min_sum,
+                        .iterations = 1,
+                        .early_stop = false,
+                        .message_bits = 3,
+                        .message_step = 0.5};
+  const ldpc::Code code(4, {{0, 1, 2}, {2, 3}});
+  CHECK(ldpc::decode(host(), code, std::vector{0.8, -9.0, 0.2, 0.3}, spec).llrs ==
+        std::vector<float>{1, -1.5, -0.5, 0.5});
+  CHECK(ldpc::decode(host(), code, std::vector{HUGE_VAL, -HUGE_VAL, 0.0, 0.0}, spec).llrs[2] == -1.5);
+}
+
+TEST_CASE("the LLRs of a bit that is sent twice add up") {
+  const ldpc::Code code = ldpc::Code(3, {{0, 1, 2}}).with_sent({1, 2, 1, 2});
+  const std::vector<double> received{1, -2, 3, 0.5, HUGE_VAL, 1, -HUGE_VAL, 1};
+  CHECK(largest_difference(ldpc::decode(host(), code, Series(received, 4), {.iterations = 0}).llrs,
+                           {0, 4, -1.5, 0, 0, 2}) < 1e-3);
 }
 
 TEST_CASE("no codeword is favoured, not even where bits are erased") {
@@ -125,7 +194,7 @@ TEST_CASE("known bits fill in erased ones, and a codeword takes no iteration") {
     return refusal<InputError>([&] { ldpc::decode(host(), code, llrs); });
   };
   CHECK(fault(sent) == "6 LLRs do not divide into frames of 4");
-  CHECK(fault(Series(sent, 2)) == "a frame needs 4 LLRs, or 3 without the punctured bits, not 2");
+  CHECK(fault(Series(sent, 2)) == "a frame needs 4 LLRs, or 3 of the bits that are sent, not 2");
   CHECK(fault(std::vector<double>{1, 1, 1, 1, 1, NAN, 1, 1}).starts_with("LLR 1 of frame 1 is NaN"));
 }
 

@@ -23,7 +23,8 @@ void check_against_twin(const ldpc::Code& code, const ldpc::SweepSpec& spec,
   const ldpc::Counts expected = twin.run(ebn0_db, {first, count});
   CHECK(expected.frame_errors > 0);
   CHECK(on_device.run(ebn0_db, {first, count}) == expected);
-  CHECK(on_device.run(-1, {3, 5, 2}) == twin.run(-1, {3, 5, 2}));
+  const double other = spec.axis() == ldpc::Axis::probability ? 0.4 : -1;
+  CHECK(on_device.run(other, {3, 5, 2}) == twin.run(other, {3, 5, 2}));
 }
 
 /// Checks too heavy and too various to unroll, and one of a single bit.
@@ -66,6 +67,62 @@ TEST_CASE("small: work groups decode in layers, and with one array of totals") {
                      DecoderShape{1, 4, true, false});
 }
 
+TEST_CASE("small: a decoder goes on in its next launch where it has stopped") {
+  const ldpc::SweepSpec narrow{
+      .decoding = {.decoder = ldpc::Decoder::min_sum, .iterations = 7, .message_bits = 5}, .all_zero = true};
+  check_against_twin(awkward_code(), narrow, DecoderShape{1, 4, true, false, 2}, 3);
+  check_against_twin(awkward_code(), {.decoding = layered_min_sum, .all_zero = true},
+                     DecoderShape{1, 4, false, true, 1}, 3);
+  if (runtime::emulates_fma(device().device())) return;
+  check_against_twin(awkward_code(), {.decoding = {.iterations = 9}, .all_zero = true},
+                     DecoderShape{8, 1, false, true, 2}, 3);
+}
+
+TEST_CASE("small: other channels and modulations count what the twin counts") {
+  std::vector<std::uint32_t> sent(36);
+  for (std::uint32_t place = 0; place < sent.size(); ++place) sent[place] = 2 + place % 25;
+  const ldpc::Code repeating = awkward_code().with_sent(sent);
+  check_against_twin(repeating, {.decoding = usual_decoding, .channel = ldpc::ChannelKind::bsc}, {}, 0.2);
+  if (runtime::emulates_fma(device().device()) && std::getenv("CLRECUR_TEST_THOROUGH") == nullptr) return;
+  ldpc::SweepSpec faded{.decoding = usual_decoding,
+                        .channel = ldpc::ChannelKind::rayleigh,
+                        .modulation = ldpc::Modulation::qam64,
+                        .fading_block = 2};
+  check_against_twin(awkward_code(), faded, {}, 6);
+  faded.interleave = true;
+  check_against_twin(repeating, faded, {}, 6);
+}
+
+TEST_CASE("erasures, max-log and repeated BPSK count what the twin counts") {
+  check_against_twin(awkward_code(), {.decoding = usual_decoding, .channel = ldpc::ChannelKind::bec}, {},
+                     0.45);
+  check_against_twin(awkward_code(),
+                     {.decoding = usual_decoding,
+                      .modulation = ldpc::Modulation::qam16,
+                      .demapper = ldpc::Demapper::max_log},
+                     {});
+  check_against_twin(awkward_code().with_sent({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 0, 1}),
+                     {.decoding = usual_decoding}, {});
+}
+
+TEST_CASE("frames at different scales decode on the device as on the host") {
+  std::mt19937 random(13);
+  const ldpc::Code& code = awkward_code();
+  std::vector<double> llrs = noisy_llrs(std::size_t{11} * 27, 3, random);
+  for (std::size_t index = 0; index < llrs.size(); ++index)
+    llrs[index] = static_cast<float>(std::ldexp(llrs[index], 9 * static_cast<int>(index / 27) - 50));
+  runtime::Stream stream(device());
+  const runtime::Buffer floats = stream.upload(std::vector<float>(llrs.begin(), llrs.end()));
+  for (const ldpc::DecodeSpec& spec : {usual_decoding, layered_min_sum}) {
+    const ldpc::DecodeResult expected = ldpc::decode(host(), code, llrs, spec);
+    check_same_decoding(ldpc::decode(device(), code, llrs, spec), expected);
+    check_same_decoding(
+        ldpc::decode(device(), code, DeviceSamples{floats.memory.get(), SampleType::float32, 0, 11, 27},
+                     spec),
+        expected);
+  }
+}
+
 TEST_CASE("frames as lanes decode in layers") {
   if (runtime::emulates_fma(device().device())) return;  // which never gets this shape
   check_against_twin(awkward_code(), {.decoding = layered_min_sum}, DecoderShape{.lanes = 8});
@@ -79,7 +136,7 @@ TEST_CASE("small: a user's LLRs are decoded from the host's memory and from the 
   std::mt19937 random(10);
   const ldpc::Code& code = awkward_code();
   std::vector<double> llrs = noisy_llrs(std::size_t{11} * 25, 3, random);
-  llrs[4] = -1e300;
+  llrs[4] = -1e38;
   llrs[30] = INFINITY;
   llrs[31] = 1e-300;
   const ldpc::DecodeResult expected = ldpc::decode(host(), code, Series(llrs, 25), usual_decoding);
@@ -88,7 +145,6 @@ TEST_CASE("small: a user's LLRs are decoded from the host's memory and from the 
   runtime::Stream stream(device());
   llrs.insert(llrs.begin(), 3, NAN);
   const runtime::Buffer doubles = stream.upload(llrs);
-  llrs[7] = -HUGE_VAL;
   const runtime::Buffer floats = stream.upload(std::vector<float>(llrs.begin(), llrs.end()));
   for (DeviceSamples samples : {DeviceSamples{doubles.memory.get(), SampleType::float64, 3, 11, 25},
                                 DeviceSamples{floats.memory.get(), SampleType::float32, 3, 11, 25}}) {

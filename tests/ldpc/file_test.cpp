@@ -68,11 +68,32 @@ TEST_CASE("a faulty file is refused with its line") {
         "line 10: row 2 lists column 3, but column 3 on line 7 does not list it");
   CHECK(fault_in(with_line(10, "")) == "line 10: the file ends before the list of row 2");
   CHECK(fault_in(with_line(10, "2 4\n1")) == "line 11: numbers follow the last of the 2 rows");
-  CHECK(fault_in("2 1 3\n0 3\n") == "line 2: a shift must be from -1 to 2, not 3");
+  CHECK(fault_in("2 1 3\n0 -3\n") == "line 2: a shift is -3, but only -1 may be negative");
   CHECK(fault_in("2 2 3\n0 1\n") == "line 2: the file ends before block row 2");
   CHECK(fault_in("2 1 3\n0 1\n1 2\n").starts_with("line 3: an entry of the puncturing mask"));
   CHECK(fault_in("2 1 3\n0 1\n0 0\n") == "line 3: the puncturing mask sends no bit");
   CHECK(fault_in("#\n1 1 3\n0\n").starts_with("line 2: the 3 checks leave none"));
+}
+
+TEST_CASE("shifts may lie past the block's size, be summed, and stand without a header") {
+  const Checks expected{{0, 1, 5}, {1, 2, 3}, {0, 2, 4}, {4}, {5}, {3}};
+  CHECK(checks_of(ldpc::parse_code("3 2 3\n0+4 5 -1\n- 1 2&2\n")) == expected);
+  CHECK(checks_of(ldpc::parse_code("0+1,2,-,-\r\n-1,1,-1,-1\r\n", {.lifting = 3})) == expected);
+  CHECK(ldpc::parse_code("0 1 -1 0\n", {.length = 20}).checks() == 5);
+  CHECK(fault_in("0 1 -1 0\n") == "line 1: a table of shifts without a header needs lifting or length");
+  CHECK(fault_in("2 1 3\n0+ 1\n") == "line 2: '' is not a whole number");
+  CHECK(refusal<InputError>([] { ldpc::parse_code("0 1 -1 0\n0 1 0\n", {.lifting = 5}); }) ==
+        "line 2: expected 4 numbers for block row 2, found 3");
+  CHECK(refusal<InputError>([] { ldpc::parse_code(small_alist, {.length = 5}); }) ==
+        "length is 5, but the file's code has 4");
+}
+
+TEST_CASE("a table of addresses joins groups of 360 bits to a staircase") {
+  const ldpc::Code code = ldpc::parse_code("0 15000 7\n1 2 3\n");
+  CHECK((code.length() == 16200 && code.dimension() == 720));
+  CHECK(checks_of(code)[0] == std::vector<std::uint32_t>{0, 720});
+  CHECK(checks_of(code)[44] == std::vector<std::uint32_t>{361, 763, 764});
+  CHECK(fault_in("0 15000 7 1\n1 2 2\n") == "line 2: the address 2 stands twice");
 }
 
 TEST_CASE("a damaged file gives a code or a line, and nothing else") {

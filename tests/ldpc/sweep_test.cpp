@@ -107,7 +107,14 @@ TEST_CASE("options out of range are refused by name") {
   CHECK(fault({}).starts_with("ebn0"));
   CHECK(fault({.ebn0_db = {NAN}}).starts_with("ebn0"));
   CHECK(fault({.ebn0_db = {1, 2, 1}}) == "ebn0 holds 1 twice");
-  CHECK(fault({.ebn0_db = {1}, .decoding = {.iterations = 0}}).starts_with("iterations"));
+  CHECK(fault({.ebn0_db = {1}, .decoding = {.iterations = 10'001}}).starts_with("iterations"));
+  CHECK(fault({.ebn0_db = {1}, .decoding = {.message_bits = 6}}).starts_with("message_bits needs a min-sum"));
+  CHECK(fault({.ebn0_db = {1}, .esn0_db = {1}}) == "give esn0 or ebn0");
+  CHECK(fault({.ebn0_db = {1}, .channel = ldpc::ChannelKind::bsc}) ==
+        "channel bsc takes probability, not ebn0");
+  CHECK(fault({.channel = ldpc::ChannelKind::bsc, .probability = {0.6}}).starts_with("probability"));
+  CHECK(fault({.ebn0_db = {1}, .all_zero = true, .modulation = ldpc::Modulation::qam16})
+            .starts_with("all_zero"));
   CHECK(fault({.ebn0_db = {1}, .decoding = {.factor = 1.5}}).starts_with("factor"));
   CHECK(fault({.ebn0_db = {1}, .decoding = {.offset = -1}}).starts_with("offset"));
   CHECK(fault({.ebn0_db = {1}, .frame_errors = 0}).starts_with("frame_errors"));

@@ -243,15 +243,16 @@ def embedding(result: Mapping[str, Any]) -> Figure:
     return figure
 
 
-def error_rates(points: list[dict[str, Any]], counted: str, label: str, ax: Axes | None) -> Figure:
+def error_rates(points: list[dict[str, Any]], axis: str, counted: str, label: str, ax: Axes | None) -> Figure:
     figure, axes = _axes(ax)
-    seen = sorted((point for point in points if point["frame_errors"]), key=lambda point: point["ebn0_db"])
-    x, colour = [point["ebn0_db"] for point in seen], None
+    seen = sorted((point for point in points if point["frame_errors"]), key=lambda point: point[axis])
+    x, colour = [point[axis] for point in seen], None
     for rate, style in ("fer", "o-"), ("ber", "s--"):
         y, low, high = (np.array([point[rate + end] for point in seen]) for end in ("", "_low", "_high"))
         name = f"{rate.upper()} {_literal(label)}".rstrip()
         bars = axes.errorbar(x, y, (y - low, high - y), fmt=style, markersize=4, color=colour, label=name)
         colour = bars[0].get_color()
-    axes.set(xlabel="Eb/N0 (dB)", ylabel=f"error rate, among {counted} bits", yscale="log")
+    names = {"ebn0_db": "Eb/N0 (dB)", "esn0_db": "Es/N0 (dB)", "probability": "probability that a bit is hit"}
+    axes.set(xlabel=names[axis], ylabel=f"error rate, among {counted} bits", yscale="log")
     axes.legend()
     return figure

@@ -68,15 +68,40 @@ class Code(Stored):
         self._from_state({"length": shape[1], "starts": starts, "bits": bits, "punctured": punctured})
 
     @classmethod
-    def read(cls, path: FilePath) -> Code:
-        """From an alist or a QC file. A ValueError names the line at fault."""
-        return cls.__new__(cls)._hold(_core.LdpcCode.read(os.fsencode(path)))
+    def read(
+        cls,
+        path: FilePath,
+        *,
+        length: int | None = None,
+        dimension: int | None = None,
+        lifting: int | None = None,
+    ) -> Code:
+        """From an alist or a QC file, or a standard's table. A ValueError names the line at fault.
+
+        Args:
+            length, dimension: The bits that are sent and the information bits, for a base graph of 5G.
+            lifting: The size of the blocks of a bare QC table, unless `length` tells.
+        """
+        sizes = {"length": length, "dimension": dimension, "lifting": lifting}
+        return cls.__new__(cls)._hold(_core.LdpcCode.read(os.fsencode(path), sizes))
 
     @classmethod
     def regular(cls, length: int, dimension: int, *, seed: int = 0, column_weight: int = 3) -> Code:
         """A random code without 4-cycles. An even `column_weight` adds 1 to the dimension."""
         options = {"length": length, "dimension": dimension, "seed": seed, "column_weight": column_weight}
         return cls.__new__(cls)._hold(_core.LdpcCode.regular(options))
+
+    def with_sent(self, bits: ArrayLike) -> Code:
+        """The same code, of which these bits are sent in this order. A bit may be sent several times."""
+        return Code.__new__(Code)._hold(self._native.with_sent(_indices(bits, "bits")))
+
+    def puncture(self, bits: ArrayLike) -> Code:
+        """The same code, of which these bits are not sent either."""
+        return Code.__new__(Code)._hold(self._native.puncture(_indices(bits, "bits")))
+
+    def shorten(self, bits: ArrayLike) -> Code:
+        """The code that is left if these information bits are always 0. The later bits move up."""
+        return Code.__new__(Code)._hold(self._native.shorten(_indices(bits, "bits")))
 
     def _hold(self, native: _core.LdpcCode) -> Code:
         self._native = native
@@ -88,6 +113,11 @@ class Code(Stored):
     def punctured(self) -> NDArray[np.int64]:
         """The bits that are not sent."""
         return self._native.punctured()
+
+    @property
+    def sent(self) -> NDArray[np.int64]:
+        """The bits of a codeword in the order in which they are sent."""
+        return self._native.sent()
 
     @property
     def information_bits(self) -> NDArray[np.int64]:
@@ -108,17 +138,21 @@ class Code(Stored):
         return self._native.encode(bits.ravel()).reshape(*bits.shape[:-1], self.length)
 
     def write_alist(self, path: FilePath) -> None:
-        """Saves the matrix. The format cannot describe a punctured code."""
+        """Saves the matrix. The format cannot describe punctured or repeated bits."""
         self._native.write_alist(os.fsencode(path))
 
     def _to_state(self) -> dict[str, Any]:
         starts, bits = self._native.rows()
         lists = {"starts": starts, "bits": bits, "punctured": self.punctured}
+        if np.any(np.diff(self.sent) <= 0):
+            lists["sent"] = self.sent
         return {"length": self.length, **{name: values.tolist() for name, values in lists.items()}}
 
     def _from_state(self, state: dict[str, Any]) -> None:
         lists = (_indices(state[name], name) for name in ("starts", "bits", "punctured"))
         self._hold(_core.LdpcCode.from_rows(state["length"], *lists))
+        if "sent" in state:
+            self._hold(self.with_sent(state["sent"])._native)
 
     def __repr__(self) -> str:
         return f"Code(length={self.length}, dimension={self.dimension}, rate={self.rate:.4g})"

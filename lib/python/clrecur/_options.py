@@ -169,6 +169,8 @@ class DecodeOptions(_Running, total=False):
     early_stop: bool | None
     factor: float | None
     offset: float | None
+    message_bits: int | None
+    message_step: float | None
 
 
 class LinkOptions(DecodeOptions, total=False):
@@ -180,6 +182,11 @@ class LinkOptions(DecodeOptions, total=False):
     noise: Literal["philox", "mwc-div", "host"] | None
     div: int | None
     batch: int | None
+    channel: Literal["awgn", "rayleigh", "bsc", "bec"] | None
+    modulation: Literal["bpsk", "qpsk", "16-qam", "64-qam", "256-qam"] | None
+    demapper: Literal["exact", "max-log"] | None
+    fading_block: int | None
+    interleave: bool | None
 
 
 class SignalOptions(_Running, total=False):

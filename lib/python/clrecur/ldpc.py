@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 __all__ = ["Code", "DecodeResult", "SweepResult", "decode", "simulate"]
 Code.__module__ = __name__
 
-_SHOWN = ("ebn0_db", "frames", "frame_errors", "fer", "fer_low", "fer_high", "ber", "mean_iterations")
+_SHOWN = ("frames", "frame_errors", "fer", "fer_low", "fer_high", "ber", "mean_iterations")
 
 
 class DecodeResult(Computed):
@@ -57,15 +57,18 @@ class SweepResult(Computed):
     """What simulate() measured.
 
     Attributes:
-        points: A dict for each Eb/N0, with "ebn0_db", "frames", "frame_errors", "bit_errors",
-            "undetected_errors", "ber" and "fer" with their 95% intervals from "..._low" to "..._high",
-            "mean_iterations", "seconds" and "bits_per_second".
+        points: A dict for each, with "ebn0_db", "esn0_db", "probability", "frames", "frame_errors",
+            "bit_errors", "undetected_errors", "ber" and "fer" with their 95% intervals from "..._low" to
+            "..._high", "mean_iterations", "seconds" and "bits_per_second".
         code, parameters: The code's sizes, and the options.
     """
 
     points: list[dict[str, Any]]
     code: dict[str, Any]
     parameters: dict[str, Any]
+
+    def _axis(self) -> str:
+        return str(self.parameters.get("axis", "ebn0_db"))
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each point."""
@@ -75,13 +78,14 @@ class SweepResult(Computed):
         """Draws both error rates with Matplotlib. Several sweeps may share `ax`, each with its `label`."""
         from . import _figures
 
-        return _figures.error_rates(self.points, self.parameters["counted"], label, ax)
+        return _figures.error_rates(self.points, self._axis(), self.parameters["counted"], label, ax)
 
     def __repr__(self) -> str:
-        rows = [[point[name] for name in _SHOWN] for point in self.points]
+        shown = (self._axis(), *_SHOWN)
+        rows = [[point[name] for name in shown] for point in self.points]
         return (
             f"SweepResult of a ({self.code['length']},{self.code['dimension']}) code, with errors among the "
-            f"{self.parameters['counted']} bits\n{table([_SHOWN, *rows])}"
+            f"{self.parameters['counted']} bits\n{table([shown, *rows])}"
         )
 
 
@@ -102,7 +106,7 @@ def decode(code: Code, llrs: SeriesLike, **options: Unpack[DecodeOptions]) -> De
     """Decodes frames by belief propagation.
 
     Args:
-        llrs: ln(P(0) / P(1)), with a frame along the last axis, which may leave the punctured bits out. An
+        llrs: ln(P(0) / P(1)), with a frame along the last axis, for all bits or for the code's `sent`. An
             infinity marks a known bit. LLRs on the device stay there.
     """
     native = _native_of(code)
@@ -121,18 +125,25 @@ def decode(code: Code, llrs: SeriesLike, **options: Unpack[DecodeOptions]) -> De
 @keywords(_core.decode_options + _core.link_options + RUNNING)
 def simulate(
     code: Code,
-    ebn0: float | Iterable[float],
+    ebn0: float | Iterable[float] = (),
     *,
+    esn0: float | Iterable[float] = (),
+    probability: float | Iterable[float] = (),
     on_point: Callable[[dict[str, Any]], object] | None = None,
     **options: Unpack[LinkOptions],
 ) -> SweepResult:
-    """Measures error rates for BPSK over Gaussian noise. On a context with a checkpoint, a sweep resumes.
+    """Measures error rates. On a context with a checkpoint, a sweep resumes.
 
     Args:
-        ebn0: Eb/N0 in dB, for each point.
+        ebn0, esn0, probability: One of these holds the points: Eb/N0 or Es/N0 in dB, or for the channels
+            "bsc" and "bec" the chance that a bit is flipped or erased.
         on_point: Receives a point whenever its counts have grown, the last time with "complete" true.
     """
-    given = {**options, "ebn0": list(ebn0) if np.iterable(ebn0) else [ebn0]}
+    points = {"ebn0": ebn0, "esn0": esn0, "probability": probability}
+    given = {
+        **options,
+        **{name: list(each) if np.iterable(each) else [each] for name, each in points.items()},
+    }
     native, context = _native_of(code), context_for(options.get("device"))._native
     return SweepResult(_core.ldpc_simulate(context, native, given, on_point, options.get("progress")))
 

@@ -39,6 +39,11 @@ ldpc::Code regular_code(const nb::dict& options) {
   return computed(nb::none(), [&] { return ldpc::Code::regular(length, dimension, seed, column_weight); });
 }
 
+template <auto change>
+ldpc::Code changed_code(const ldpc::Code& code, const FlatArray<std::uint32_t>& bits) {
+  return (code.*change)({bits.data(), bits.data() + bits.size()});
+}
+
 nb::tuple code_rows(const ldpc::Code& code) {
   std::vector<std::uint32_t> starts{0};
   std::vector<std::uint32_t> bits;
@@ -86,6 +91,8 @@ nb::dict simulate_sweep(const Context& context, const ldpc::Code& code, const nb
   auto spec = read(schema::link_options, options, ldpc::SweepSpec{});
   spec.decoding = read(schema::decode_options, options, spec.decoding);
   FromDict{options}("ebn0", spec.ebn0_db);
+  FromDict{options}("esn0", spec.esn0_db);
+  FromDict{options}("probability", spec.probability);
   const auto report = [&](const ldpc::Point& point) {
     if (on_point.is_none()) return;
     const nb::gil_scoped_acquire acquire;
@@ -105,9 +112,15 @@ void bind_ldpc(nb::module_& module) {
       .def_static("from_rows", code_from_rows)
       .def_static("regular", regular_code)
       .def_static("read",
-                  [](const nb::bytes& path) {
-                    return computed(nb::none(), [file = to_path(path)] { return ldpc::Code::read(file); });
+                  [](const nb::bytes& path, const nb::dict& options) {
+                    const auto sizes = read(schema::table_options, options, ldpc::TableSizes{});
+                    return computed(nb::none(),
+                                    [&, file = to_path(path)] { return ldpc::Code::read(file, sizes); });
                   })
+      .def("with_sent", changed_code<&ldpc::Code::with_sent>)
+      .def("puncture", changed_code<&ldpc::Code::puncture>)
+      .def("shorten", changed_code<&ldpc::Code::shorten>)
+      .def("sent", [](const ldpc::Code& code) { return index_array(code.sent()); })
       .def("describe", [](const ldpc::Code& code) { return from_record(schema::record_of(code)); })
       .def("rows", code_rows)
       .def("punctured", [](const ldpc::Code& code) { return index_array(code.punctured()); })

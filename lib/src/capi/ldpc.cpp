@@ -60,6 +60,30 @@ CLRECUR_API clrecur_status clrecur_ldpc_code_read(const char* path, clrecur_ldpc
   return create(code, [&] { return ldpc::Code::read(*utf8_path(&required(path, "path"))); });
 }
 
+CLRECUR_API clrecur_status clrecur_ldpc_code_read_table(const char* path, size_t length, size_t dimension,
+                                                        size_t lifting, clrecur_ldpc_code** code) {
+  const auto unless_0 = [](std::size_t size) { return size != 0 ? std::optional(size) : std::nullopt; };
+  return create(code, [&] {
+    return ldpc::Code::read(*utf8_path(&required(path, "path")),
+                            {unless_0(length), unless_0(dimension), unless_0(lifting)});
+  });
+}
+
+CLRECUR_API clrecur_status clrecur_ldpc_code_with_sent(const clrecur_ldpc_code* code, const uint32_t* bits,
+                                                       size_t count, clrecur_ldpc_code** changed) {
+  return create(changed, [&] { return ldpc_code_of(code).with_sent(copy_of(bits, count, "bits")); });
+}
+
+CLRECUR_API clrecur_status clrecur_ldpc_code_puncture(const clrecur_ldpc_code* code, const uint32_t* bits,
+                                                      size_t count, clrecur_ldpc_code** changed) {
+  return create(changed, [&] { return ldpc_code_of(code).puncture(copy_of(bits, count, "bits")); });
+}
+
+CLRECUR_API clrecur_status clrecur_ldpc_code_shorten(const clrecur_ldpc_code* code, const uint32_t* bits,
+                                                     size_t count, clrecur_ldpc_code** changed) {
+  return create(changed, [&] { return ldpc_code_of(code).shorten(copy_of(bits, count, "bits")); });
+}
+
 CLRECUR_API clrecur_status clrecur_ldpc_code_regular(size_t length, size_t dimension, uint64_t seed,
                                                      size_t column_weight, clrecur_ldpc_code** code) {
   return create(code, [&] { return ldpc::Code::regular(length, dimension, seed, column_weight); });
@@ -76,7 +100,9 @@ CLRECUR_API clrecur_status clrecur_ldpc_code_get(const clrecur_ldpc_code* code,
                   .rate = own.rate(),
                   .information_bits = own.information_bits().data(),
                   .punctured = own.punctured().data(),
-                  .punctured_count = own.punctured().size()},
+                  .punctured_count = own.punctured().size(),
+                  .sent = own.sent().data(),
+                  .sent_count = own.sent().size()},
                  "info");
   });
 }
@@ -149,6 +175,8 @@ CLRECUR_API clrecur_status clrecur_ldpc_simulate(const clrecur_context* context,
     const auto own = read_spec<ldpc::SweepSpec>(schema::link_options, &required(spec, "spec"));
     auto settings = converted<ldpc::SweepSpec>(schema::link_options, own);
     settings.ebn0_db = copy_of(own.ebn0_db, own.ebn0_count, "ebn0_db");
+    settings.esn0_db = copy_of(own.esn0_db, own.esn0_count, "esn0_db");
+    settings.probability = copy_of(own.probability, own.probability_count, "probability");
     settings.decoding = ldpc_decoding_from(own.decoding);
     return ldpc::simulate(from_c(context), ldpc_code_of(code), settings, [&](const ldpc::Point& point) {
       const clrecur_ldpc_point shown = ldpc_point_to_c(point);

@@ -13,13 +13,14 @@ namespace clrecur::ldpc {
 struct CodeData {
   Matrix matrix;
   std::vector<std::uint32_t> punctured;
+  std::vector<std::uint32_t> sent;
   Encoder encoder;
 
   static const CodeData& of(const Code& code) { return *code.data_; }
-  [[nodiscard]] std::size_t sent_bits() const { return matrix.columns - punctured.size(); }
+  [[nodiscard]] bool has_repeats() const { return sent.size() + punctured.size() > matrix.columns; }
 };
 
-/// The code in the text of an alist or QC file.
-Code parse_code(std::string_view text);
+/// The code in the text of a file.
+Code parse_code(std::string_view text, const TableSizes& sizes = {});
 
 }  // namespace clrecur::ldpc

@@ -4,16 +4,19 @@
 #include "ldpc/device_encoder.hpp"
 #include "ldpc/noise.hpp"
 #include "ldpc/simulator.hpp"
+#include "ldpc/symbols.hpp"
 #include "random/draws.hpp"
 #include "runtime/pacer.hpp"
 
 namespace clrecur::ldpc {
 namespace {
 
-/// As in cl/ldpc/channel.cl.
+/// As in cl/ldpc/link.cl.
 struct Link {
   float signal = 0;
   float noise = 0;
+  float limit = 0;
+  float rounding = 0;
   std::uint32_t quads = 0;
   std::uint32_t slots = 0;
   std::uint32_t frames_before = 0;
@@ -25,13 +28,50 @@ runtime::Source chain_program(std::size_t lanes) {
   source.define("LANES", lanes);
   random::add_draws(source, lanes);
   source.add("random/mwc.cl").add("ldpc/frames.cl");
-  return source.add("ldpc/encode.cl").add("ldpc/channel.cl").add("ldpc/tally.cl");
+  return source.add("ldpc/encode.cl").add("ldpc/link.cl").add("ldpc/channel.cl").add("ldpc/tally.cl");
 }
 
 const char* transmit_kernel(Noise noise) {
   if (noise == Noise::philox) return "transmit_with_philox";
   return noise == Noise::mwc_div ? "transmit_with_mwc" : "transmit_with_noise";
 }
+
+/// Sends through any link but the plain one.
+class DeviceModem {
+ public:
+  DeviceModem(runtime::Stream& stream, const CodeData& code, const SweepSpec& spec, std::size_t lanes)
+      : stream_(stream),
+        modem_(code, spec),
+        order_(stream.upload(modem_.order)),
+        starts_(stream.upload(modem_.places.starts)),
+        places_(stream.upload(modem_.places.ones)) {
+    runtime::Source source("ldpc-symbols");
+    source.define("LANES", lanes)
+        .define("CHANNEL", static_cast<int>(spec.channel))
+        .define("AXES", modem_.axes);
+    source.define("AXIS_BITS", modem_.axis_bits).define("EXACT", int{spec.demapper == Demapper::exact});
+    random::add_draws(source, lanes);
+    source.add("ldpc/frames.cl").add("ldpc/logs.cl").add("ldpc/link.cl").add("ldpc/symbols.cl");
+    kernel_ = stream.kernel(source, "transmit_symbols");
+  }
+
+  void transmit(const Channel& channel, const Link& link, const runtime::Buffer& roles,
+                const runtime::Buffer& codewords, std::uint64_t first, std::size_t count,
+                const runtime::Buffer& frames) {
+    const std::size_t length = modem_.places.rows();
+    stream_.launch_items(kernel_, {length, count / octet, 1},
+                         {link, roles, codewords, modem_.symbols(channel), first, base::uint32(length),
+                          order_, starts_, places_, frames});
+  }
+
+ private:
+  runtime::Stream& stream_;
+  Modem modem_;
+  runtime::Buffer order_;
+  runtime::Buffer starts_;
+  runtime::Buffer places_;
+  runtime::Kernel kernel_;
+};
 
 class DeviceChain final : public Chain {
  public:
@@ -48,6 +88,7 @@ class DeviceChain final : public Chain {
         totals_(stream.allocate(sums * sizeof(std::uint64_t))),
         host_noise_(code, spec) {
     if (!spec.all_zero) encoder_.emplace(stream, program_, code.encoder, spec.seed);
+    if (!is_plain_link(code, spec)) modem_.emplace(stream, code, spec, decoder_.lanes());
   }
 
   Counts step(const Channel& channel, FrameRange range) override {
@@ -67,7 +108,7 @@ class DeviceChain final : public Chain {
 
     pacer_->run(frame_work() * static_cast<double>(launched), [&] {
       transmit(channel, range.first - skipped, launched, expected);
-      decoder_.decode(launched, false);
+      decoder_.decode(launched, [this] { stream_.progress("frames", 0); });
       stream_.clear(totals_);
       stream_.launch_items(tally_, {base::divide_up(count, 64), 1, 1},
                            {decoder_.outcomes(), static_cast<std::uint32_t>(skipped),
@@ -101,7 +142,9 @@ class DeviceChain final : public Chain {
   }
 
   void transmit(const Channel& channel, std::uint64_t first, std::size_t count, std::uint64_t expected) {
-    Link link{channel.signal, channel.noise, static_cast<std::uint32_t>(padded_length(code_) / 4)};
+    const Quantiser quantiser(spec_.decoding);
+    Link link{channel.signal, channel.noise, quantiser.limit, quantiser.rounding,
+              static_cast<std::uint32_t>(padded_length(code_) / 4)};
     if (encoder_) {
       link.slots = static_cast<std::uint32_t>(code_.encoder.slots());
       link.frames_before = encoder_->cover(channel, first, count, expected);
@@ -109,7 +152,9 @@ class DeviceChain final : public Chain {
     const runtime::Buffer& codewords = encoder_ ? encoder_->codewords() : totals_;  // any that is not null
     const runtime::Buffer& frames = decoder_.frames(count);
     const std::array<std::size_t, 3> items{link.quads, count / octet, 1};
-    if (spec_.noise == Noise::philox) {
+    if (modem_) {
+      modem_->transmit(channel, link, roles_, codewords, first, count, frames);
+    } else if (spec_.noise == Noise::philox) {
       stream_.launch_items(transmit_, items,
                            {link, roles_, codewords, spec_.seed, channel.noise_stream(0), first, frames});
     } else if (spec_.noise == Noise::mwc_div) {
@@ -149,6 +194,7 @@ class DeviceChain final : public Chain {
   runtime::Buffer roles_;
   runtime::Buffer totals_;
   std::optional<DeviceEncoder> encoder_;
+  std::optional<DeviceModem> modem_;
   HostNoise host_noise_;
   std::vector<float> normals_;
   runtime::Buffer noise_;
@@ -165,7 +211,7 @@ std::unique_ptr<Chain> make_device_chain(runtime::Stream& stream, const CodeData
                                          std::optional<DecoderShape> shape) {
   auto chain = std::make_unique<DeviceChain>(stream, code, spec, shape);
   // Drivers compile a kernel at its first launch, which must not count as a point's time.
-  chain->step(Channel(50, 1), {.count = 1});
+  chain->step(Channel(code, spec, spec.axis() == Axis::probability ? 1e-9 : 50), {.count = 1});
   return chain;
 }
 

@@ -40,6 +40,19 @@ DecoderShape choose_shape(const DeviceInfo& device, const Matrix& matrix,
           .second_totals = fits(2)};
 }
 
+/// As Launch of cl/ldpc/decode.cl.
+struct DecoderLaunch {
+  std::uint32_t layers;
+  std::uint32_t first_iteration;
+  std::uint32_t end_iteration;
+  std::uint32_t is_last;
+  std::uint32_t early_stop;
+  std::uint32_t keep_totals;
+  std::uint32_t own_addends;
+  Llr cap;
+  float factor;
+};
+
 /// The tables of cl/ldpc/decode.cl.
 struct CheckTables {
   std::size_t kinds = 0;
@@ -92,7 +105,6 @@ DeviceDecoder::DeviceDecoder(runtime::Stream& stream, const CodeData& code, cons
     shape_.group = kernel_.max_group_size;
     build();
   }
-  if (runtime::ends_long_loops(device)) refuse_long_loops();
 
   const bool is_cpu = device.kind == DeviceKind::cpu;
   const std::uint64_t units = std::max<std::uint32_t>(device.compute_units, 1);
@@ -103,10 +115,13 @@ DeviceDecoder::DeviceDecoder(runtime::Stream& stream, const CodeData& code, cons
   capacity_ = std::clamp<std::size_t>(room / frame_bytes / octet, is_cpu ? units : 1, 65535) * octet;
   wave_ = std::min(base::round_up(units * (is_cpu ? octet : 2048 / std::max(shape_.group, warp)), octet),
                    capacity_);
+  if (shape_.iterations == 0) shape_.iterations = iterations_in_launch();
+  addends_ = stream.upload(std::vector(octet, Correction(spec).addend));
+  unfinished_ = stream.allocate(sizeof(std::uint32_t));
 }
 
 std::size_t DeviceDecoder::scratch_vectors() const {
-  const std::size_t totals = shape_.local_totals ? 0 : shape_.second_totals ? 2 : 1;
+  const std::size_t totals = shape_.second_totals && !shape_.local_totals ? 2 : 1;
   return base::round_up(code_.matrix.ones.size() + totals * code_.matrix.columns, warp);
 }
 
@@ -124,22 +139,33 @@ void DeviceDecoder::build() {
   source.define("BIT_INDEX", short_indices ? "ushort" : "uint").define("MAX_WEIGHT", matrix.largest_weight());
   source.define("KINDS", tables.kinds).define("KIND_TABLE", tables.kind_table);
   source.define("UNROLL_KINDS", int{tables.weight_sum <= max_unrolled_edges});
-  source.add("common/group_counters.cl").add("ldpc/frames.cl").add("ldpc/rules.cl").add("ldpc/decode.cl");
+  source.add("common/group_counters.cl")
+      .add("ldpc/frames.cl")
+      .add("ldpc/logs.cl")
+      .add("ldpc/rules.cl")
+      .add("ldpc/decode.cl");
   kernel_ = stream_.kernel(source, "decode");
   bits_ = short_indices ? stream_.upload(std::vector<std::uint16_t>(tables.bits.begin(), tables.bits.end()))
                         : stream_.upload(tables.bits);
   layer_starts_ = stream_.upload(tables.layer_starts);
 }
 
-void DeviceDecoder::refuse_long_loops() const {
+// A display driver resets a GPU whose launch takes about two seconds.
+std::size_t DeviceDecoder::iterations_in_launch() const {
+  constexpr std::size_t messages_for_a_unit = 30'000'000;
+  const DeviceInfo& device = stream_.device();
   const Matrix& matrix = code_.matrix;
+  const std::size_t frames = base::divide_up(wave_, std::max<std::uint32_t>(device.compute_units, 1));
+  const std::size_t in_time = std::max<std::size_t>(messages_for_a_unit / (frames * matrix.ones.size()), 1);
+  if (!runtime::ends_long_loops(device)) return in_time;
   const std::size_t per_check = matrix.largest_weight() > 32 ? 8 * matrix.largest_weight() : 4;
-  const std::size_t per_iteration =
-      (matrix.rows() / shape_.group + 4 * layers_) * per_check + matrix.columns / shape_.group + 8;
-  if (per_iteration * (spec_.iterations + 2) > 60'000) {
-    throw DeviceError(fmt::format("{} silently ends loops as long as this decoder's: use PoCL or the host",
-                                  stream_.device().name));
+  const std::size_t passes =
+      60'000 / ((matrix.rows() / shape_.group + 4 * layers_) * per_check + matrix.columns / shape_.group + 8);
+  if (passes < 3) {
+    throw DeviceError(
+        fmt::format("{} silently ends loops as long as this decoder's: use PoCL or the host", device.name));
   }
+  return std::min(in_time, passes - 2);
 }
 
 double DeviceDecoder::frame_work() const {
@@ -158,12 +184,31 @@ const runtime::Buffer& DeviceDecoder::frames(std::size_t count) {
   return frames_;
 }
 
-void DeviceDecoder::decode(std::size_t count, bool keep_totals) {
+void DeviceDecoder::decode(std::size_t count, const std::function<void()>& report,
+                           std::span<const int> exponents) {
+  std::vector<float> addends(exponents.empty() ? 0 : count);
+  for (std::size_t frame = 0; frame < exponents.size(); ++frame)
+    addends[frame] = Correction(spec_, exponents[frame]).addend;
+  const runtime::Buffer own_addends = addends.empty() ? addends_ : stream_.upload(addends);
   const Correction correction(spec_);
-  stream_.launch(kernel_, {{count / shape_.lanes * shape_.group, 1, 1}, shape_.group},
-                 {bits_, layer_starts_, layers_, static_cast<std::uint32_t>(spec_.iterations),
-                  std::uint32_t{spec_.early_stop}, correction.factor, correction.addend,
-                  std::uint32_t{keep_totals}, frames_, scratch_, outcomes_});
+  const std::uint32_t is_users = exponents.empty() ? 0 : 1;
+  for (std::size_t first = 0;; report()) {
+    const std::size_t end = std::min(first + shape_.iterations, spec_.iterations);
+    const DecoderLaunch launch{layers_,
+                               base::uint32(first),
+                               base::uint32(end),
+                               std::uint32_t{end == spec_.iterations},
+                               std::uint32_t{spec_.early_stop},
+                               is_users,
+                               is_users,
+                               correction.cap,
+                               correction.factor};
+    if (launch.is_last == 0) stream_.clear(unfinished_);
+    stream_.launch(kernel_, {{count / shape_.lanes * shape_.group, 1, 1}, shape_.group},
+                   {bits_, layer_starts_, launch, own_addends, frames_, scratch_, outcomes_, unfinished_});
+    if (launch.is_last != 0) return;
+    first = stream_.download<std::uint32_t>(unfinished_, 1)[0] != 0 ? end : spec_.iterations;
+  }
 }
 
 }  // namespace clrecur::ldpc

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
+#include <span>
 
 #include "ldpc/code.hpp"
 #include "runtime/stream.hpp"
@@ -14,6 +16,8 @@ struct DecoderShape {
   std::size_t group = 1;
   bool local_totals = false;
   bool second_totals = true;
+  /// The most iterations in one launch. 0: as many as take a fraction of a second.
+  std::size_t iterations = 0;
 };
 
 /// Batches hold whole octets of frames, whatever the shape.
@@ -35,14 +39,15 @@ class DeviceDecoder {
 
   /// The buffer to fill for a batch of `count` frames, which are whole octets.
   const runtime::Buffer& frames(std::size_t count);
-  /// With `keep_totals`, the posterior LLRs replace the frames.
-  void decode(std::size_t count, bool keep_totals);
+  /// Calls `report` between launches. For a user's frames, which come with the `exponents` of scaling.hpp,
+  /// the posterior LLRs replace the frames.
+  void decode(std::size_t count, const std::function<void()>& report, std::span<const int> exponents = {});
   [[nodiscard]] const runtime::Buffer& outcomes() const { return outcomes_; }
 
  private:
   [[nodiscard]] std::size_t scratch_vectors() const;
   void build();
-  void refuse_long_loops() const;
+  [[nodiscard]] std::size_t iterations_in_launch() const;
 
   runtime::Stream& stream_;
   const CodeData& code_;
@@ -56,6 +61,8 @@ class DeviceDecoder {
   runtime::Kernel kernel_;
   runtime::Buffer bits_;
   runtime::Buffer layer_starts_;
+  runtime::Buffer addends_;
+  runtime::Buffer unfinished_;
   runtime::Buffer frames_;
   runtime::Buffer scratch_;
   runtime::Buffer outcomes_;

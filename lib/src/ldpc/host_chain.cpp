@@ -3,6 +3,7 @@
 
 #include "ldpc/noise.hpp"
 #include "ldpc/simulator.hpp"
+#include "ldpc/symbols.hpp"
 #include "random/draws.hpp"
 
 namespace clrecur::ldpc {
@@ -17,8 +18,10 @@ class HostChain final : public Chain {
         decoder_(code, spec.decoding),
         noise_(code, spec),
         sent_(code.encoder.slots()),
-        normals_(padded_length(code)),
-        llrs_(code.matrix.columns) {}
+        received_(padded_length(code)),
+        llrs_(code.matrix.columns) {
+    if (!is_plain_link(code, spec)) modem_.emplace(code, spec);
+  }
 
   Counts step(const Channel& channel, FrameRange range) override {
     const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
@@ -43,10 +46,11 @@ class HostChain final : public Chain {
 
   Outcome simulate_frame(const Channel& channel, std::uint64_t frame) {
     if (!spec_.all_zero) encode_frame(channel, frame);
-    noise_.fill(channel, frame, normals_);
+    modem_ ? modem_->receive(channel, frame, sent_, received_) : noise_.fill(channel, frame, received_);
+    const Quantiser quantiser(spec_.decoding);
     for (std::size_t bit = 0; bit < llrs_.size(); ++bit) {
-      llrs_[bit] =
-          (roles_[bit] & transmitted_role) != 0 ? channel.receive(sent_[bit] != 0, normals_[bit]) : 0;
+      const float units = modem_ ? received_[bit] : channel.receive(sent_[bit] != 0, received_[bit]);
+      llrs_[bit] = (roles_[bit] & transmitted_role) != 0 ? quantiser.from_units(units) : 0;
     }
     Outcome outcome = decoder_.decode(llrs_);
     for (std::size_t bit = 0; bit < llrs_.size(); ++bit) {
@@ -62,7 +66,8 @@ class HostChain final : public Chain {
   HostDecoder decoder_;
   HostNoise noise_;
   std::vector<std::uint8_t> sent_;
-  std::vector<float> normals_;
+  std::optional<Modem> modem_;
+  std::vector<float> received_;  // the modem's LLRs, or else normal numbers
   std::vector<Llr> llrs_;
 };
 

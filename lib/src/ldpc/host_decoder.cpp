@@ -8,30 +8,6 @@
 namespace clrecur::ldpc {
 namespace {
 
-constexpr std::uint32_t float_one = 0x3f800000;
-constexpr std::uint32_t exponent_bits = 0x7f800000;
-
-/// The same number scaled by a power of two into [1, 2).
-float mantissa_of(std::uint32_t bits) { return std::bit_cast<float>((bits & 0x7fffff) | float_one); }
-
-/// P(wrong sign) / P(right sign), which is exp(-|llr|).
-float odds_of(Llr llr) {
-  const std::uint32_t bits =
-      float_one - (static_cast<std::uint32_t>(std::min(std::abs(llr), 120 << 14)) << 9);
-  const float f = mantissa_of(bits) - 1;
-  const float power = std::fma(f, std::fma(f, std::fma(f, 0.07826795F, 0.22630771F), 0.69542434F), 1.0F);
-  return power * std::bit_cast<float>(bits & exponent_bits);
-}
-
-/// log2 in units of 2^-23, plus a constant.
-std::uint32_t shifted_log(float value) {
-  const auto bits = std::bit_cast<std::uint32_t>(value);
-  const float m = mantissa_of(bits);
-  const float cubic =
-      std::fma(m, std::fma(m, std::fma(m, -0.08213064F, 0.64971145F), -2.1341345F), 3.0863829F);
-  return bits + std::bit_cast<std::uint32_t>(std::fma(m, cubic, -0.26982925F));
-}
-
 /// In proportion to the chances that an odd or an even number of some signs are wrong. Unlike a product of
 /// tanh, these lose nothing to cancellation.
 struct Chances {
@@ -63,13 +39,13 @@ void sum_product_magnitudes(std::span<const Llr> inputs, std::span<Llr> magnitud
   for (std::size_t edge = inputs.size(); edge-- > 0;) {
     const float odd = std::fma(odd_before[edge], after.even, even_before[edge] * after.odd);
     const float even = std::fma(odd_before[edge], after.odd, even_before[edge] * after.even);
-    magnitudes[edge] = static_cast<Llr>(shifted_log(even) - shifted_log(odd) + 256) >> 9;
+    magnitudes[edge] = log_ratio(even, odd);
     after = after.with(odds[edge], edge);
   }
 }
 
 void min_sum_magnitudes(std::span<const Llr> inputs, std::span<Llr> magnitudes, Correction correction) {
-  Llr least = 1 << 22;
+  Llr least = correction.cap;
   Llr second = least;
   for (const Llr input : inputs) {
     second = std::min(second, std::max(least, std::abs(input)));
@@ -83,10 +59,12 @@ void min_sum_magnitudes(std::span<const Llr> inputs, std::span<Llr> magnitudes, 
 
 }  // namespace
 
-Correction::Correction(const DecodeSpec& spec) {
+Correction::Correction(const DecodeSpec& spec, int exponent) {
   if (spec.decoder == Decoder::normalized_min_sum) factor = static_cast<float>(spec.factor);
-  addend = 0.5F;
-  if (spec.decoder == Decoder::offset_min_sum) addend -= static_cast<float>(spec.offset * llr_units_per_nat);
+  if (spec.decoder == Decoder::offset_min_sum)
+    addend -= static_cast<float>(
+        std::min<double>(std::ldexp(spec.offset * units_per_nat(spec), -exponent), known_llr));
+  if (spec.message_bits) cap = static_cast<Llr>(Quantiser(spec).limit);
 }
 
 HostDecoder::HostDecoder(const CodeData& code, const DecodeSpec& spec)
@@ -104,7 +82,7 @@ bool HostDecoder::meets_checks(std::span<const Llr> totals) const {
   return true;
 }
 
-void HostDecoder::iterate(std::span<Llr> totals) {
+void HostDecoder::iterate(std::span<Llr> totals, const Correction& correction) {
   // With flooding, checks see the totals of the last iteration; in layers, the newest.
   const std::vector<Llr> last(totals.begin(), totals.end());
   const std::span<const Llr> seen = spec_.schedule == Schedule::flooding ? std::span(last) : totals;
@@ -121,7 +99,7 @@ void HostDecoder::iterate(std::span<Llr> totals) {
     if (spec_.decoder == Decoder::sum_product) {
       sum_product_magnitudes({inputs.data(), bits.size()}, magnitudes);
     } else {
-      min_sum_magnitudes({inputs.data(), bits.size()}, magnitudes, Correction(spec_));
+      min_sum_magnitudes({inputs.data(), bits.size()}, magnitudes, correction);
     }
     for (std::size_t edge = 0; edge < bits.size(); ++edge) {
       const Llr message = (signs ^ inputs[edge]) < 0 ? -magnitudes[edge] : magnitudes[edge];
@@ -131,11 +109,12 @@ void HostDecoder::iterate(std::span<Llr> totals) {
   }
 }
 
-Outcome HostDecoder::decode(std::span<Llr> totals) {
+Outcome HostDecoder::decode(std::span<Llr> totals, int exponent) {
+  const Correction correction(spec_, exponent);
   messages_.assign(matrix_.ones.size(), 0);
   std::uint16_t iterations = 0;
   for (; iterations < spec_.iterations && !(spec_.early_stop && meets_checks(totals)); ++iterations) {
-    iterate(totals);
+    iterate(totals, correction);
   }
   return {.iterations = iterations, .converged = meets_checks(totals)};
 }

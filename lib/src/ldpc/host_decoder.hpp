@@ -1,30 +1,23 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <numbers>
 #include <span>
 #include <vector>
 
 #include "ldpc/code.hpp"
 #include "ldpc/counts.hpp"
+#include "ldpc/llr.hpp"
 
 namespace clrecur::ldpc {
 
-/// A log-likelihood ratio, as a whole number of 2^-14 bits. Sums of these do not depend on their order.
-using Llr = std::int32_t;
-
-inline constexpr double llr_units_per_nat = 16384 / std::numbers::ln2;
-
-/// Cuts towards zero, and saturates far above any message.
-inline Llr to_llr(float units) { return static_cast<Llr>(std::clamp(units, -0x1p28F, 0x1p28F)); }
-
-/// Every min-sum decoder turns the smallest magnitude m into max(0, trunc(m * factor + addend)).
+/// Every min-sum decoder turns the smallest magnitude m into max(0, trunc(min(m, cap) * factor + addend)).
 struct Correction {
   float factor = 1;
-  float addend = 0;
+  float addend = 0.5F;
+  Llr cap = largest_message;
 
-  explicit Correction(const DecodeSpec& spec);
+  /// For a frame whose LLRs have been divided by 2^exponent.
+  explicit Correction(const DecodeSpec& spec, int exponent = 0);
 };
 
 /// The twin of cl/ldpc/decode.cl and rules.cl. An LLR of exactly 0 is undecided and meets no check, so that
@@ -34,11 +27,11 @@ class HostDecoder {
   HostDecoder(const CodeData& code, const DecodeSpec& spec);
 
   /// Turns the channel's LLRs of one frame into the posterior ones. It counts no errors.
-  Outcome decode(std::span<Llr> totals);
+  Outcome decode(std::span<Llr> totals, int exponent = 0);
 
  private:
   [[nodiscard]] bool meets_checks(std::span<const Llr> totals) const;
-  void iterate(std::span<Llr> totals);
+  void iterate(std::span<Llr> totals, const Correction& correction);
 
   const Matrix& matrix_;
   DecodeSpec spec_;

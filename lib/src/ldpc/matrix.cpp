@@ -44,6 +44,12 @@ Matrix Matrix::transposed() const {
   return result;
 }
 
+Matrix places_of(std::span<const std::uint32_t> order, std::size_t length) {
+  Matrix bits{length};
+  for (const std::uint32_t& bit : order) bits.add_row({&bit, 1});
+  return bits.transposed();
+}
+
 std::vector<std::uint32_t> order_by(std::span<const std::uint32_t> keys) {
   std::vector<std::uint32_t> order(keys.size());
   std::iota(order.begin(), order.end(), 0);

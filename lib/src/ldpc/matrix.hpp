@@ -11,6 +11,7 @@ namespace clrecur::ldpc {
 inline constexpr std::size_t max_length = 131'072;
 inline constexpr std::size_t max_checks = 131'072;
 inline constexpr std::size_t max_weight = 255;
+inline constexpr std::size_t max_sent = std::size_t{1} << 20;
 
 /// A sparse binary matrix, as the places of each row's ones.
 struct Matrix {
@@ -29,6 +30,9 @@ struct Matrix {
   [[nodiscard]] std::size_t largest_weight() const;
   [[nodiscard]] Matrix transposed() const;
 };
+
+/// For each of `length` bits, a row of its places in `order`.
+Matrix places_of(std::span<const std::uint32_t> order, std::size_t length);
 
 /// The indices of `keys`, by rising key and then by index.
 std::vector<std::uint32_t> order_by(std::span<const std::uint32_t> keys);

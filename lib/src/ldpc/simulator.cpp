@@ -1,7 +1,5 @@
 #include "ldpc/simulator.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
@@ -11,15 +9,14 @@ namespace clrecur::ldpc {
 Simulator::Simulator(runtime::Stream& stream, const Code& code, const SweepSpec& spec,
                      std::optional<DecoderShape> shape)
     : stream_(stream),
-      rate_(code.rate()),
+      code_(CodeData::of(code)),
+      spec_(spec),
       chain_(stream.is_host() ? make_host_chain(CodeData::of(code), spec)
                               : make_device_chain(stream, CodeData::of(code), spec, shape)) {}
 
-std::string point_name(double ebn0_db) { return fmt::format("{} dB", point_ebn0_db(point_key(ebn0_db))); }
-
-Counts Simulator::run(double ebn0_db, FrameRange range, const std::function<void(const Counts&)>& watch) {
-  const Channel channel(ebn0_db, rate_);
-  const std::string stage = point_name(ebn0_db);
+Counts Simulator::run(double level, FrameRange range, const std::function<void(const Counts&)>& watch) {
+  const Channel channel(code_, spec_, level);
+  const std::string stage = channel.name();
   Counts counts;
   while (counts.frames < range.count && counts.frame_errors < range.error_limit) {
     if (watch && counts.frames > 0) watch(counts);

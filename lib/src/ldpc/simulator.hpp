@@ -34,9 +34,6 @@ std::unique_ptr<Chain> make_host_chain(const CodeData& code, const SweepSpec& sp
 std::unique_ptr<Chain> make_device_chain(runtime::Stream& stream, const CodeData& code, const SweepSpec& spec,
                                          std::optional<DecoderShape> shape);
 
-/// Such as "2.25 dB", for progress.
-std::string point_name(double ebn0_db);
-
 /// Counts the errors of any frames of any point. The counts depend on nothing but code, spec and range.
 /// All three arguments of the constructor must outlive it.
 class Simulator {
@@ -44,12 +41,13 @@ class Simulator {
   Simulator(runtime::Stream& stream, const Code& code, const SweepSpec& spec,
             std::optional<DecoderShape> shape = {});
 
-  /// `watch` receives the counts so far after each launch but the last.
-  Counts run(double ebn0_db, FrameRange range, const std::function<void(const Counts&)>& watch = {});
+  /// `level` is on the spec's axis. `watch` receives the counts so far after each launch but the last.
+  Counts run(double level, FrameRange range, const std::function<void(const Counts&)>& watch = {});
 
  private:
   runtime::Stream& stream_;
-  double rate_;
+  const CodeData& code_;
+  const SweepSpec& spec_;
   std::unique_ptr<Chain> chain_;
 };
 

@@ -2,9 +2,11 @@
 #include <optional>
 
 #include "base/arithmetic.hpp"
+#include "clrecur/names.hpp"
 #include "dispatch/call.hpp"
 #include "ldpc/counts.hpp"
 #include "ldpc/simulator.hpp"
+#include "ldpc/symbols.hpp"
 #include "ldpc/work.hpp"
 
 namespace clrecur::ldpc {
@@ -52,6 +54,16 @@ void describe_sweep(shards::Fingerprint& fingerprint, const CodeData& code, cons
   fingerprint.number(decoding.early_stop ? 1 : 0).number(spec.seed).number(spec.all_zero ? 1 : 0);
   fingerprint.number(static_cast<unsigned>(spec.counted)).number(static_cast<unsigned>(spec.noise));
   fingerprint.number(spec.noise == Noise::mwc_div ? spec.div : 0);
+  if (decoding.message_bits)
+    fingerprint.text("narrow").number(*decoding.message_bits).real(units_per_nat(decoding));
+  if (is_plain_link(code, spec)) return;
+  fingerprint.text("link")
+      .number(static_cast<unsigned>(spec.channel))
+      .number(static_cast<unsigned>(spec.modulation));
+  fingerprint.number(static_cast<unsigned>(spec.demapper))
+      .number(spec.channel == ChannelKind::rayleigh ? spec.fading_block : 0);
+  const Modem modem(code, spec);
+  for (const std::uint32_t bit : modem.order) fingerprint.number(bit);
 }
 
 class Sweep {
@@ -67,7 +79,7 @@ class Sweep {
 
   SweepResult measure() {
     SweepResult result;
-    for (const double asked : spec_.ebn0_db) {
+    for (const double asked : levels_of(spec_)) {
       const std::vector<shards::Piece> pieces = run_.compute(stage_for(asked));
       const Point& point = result.points.emplace_back(
           point_from(asked, pieces.empty() ? RangeResult{} : RangeResult::from(pieces.front().bytes)));
@@ -77,11 +89,14 @@ class Sweep {
   }
 
  private:
-  shards::Stage stage_for(double ebn0_db) {
-    shards::Stage stage{.name = point_name(ebn0_db), .units = spec_.max_frames, .goal = spec_.frame_errors};
-    stage.key.number(static_cast<std::uint32_t>(point_key(ebn0_db)));
-    stage.compute = [this, ebn0_db](const shards::Worker& worker, const shards::Assignment& assignment) {
-      return compute(worker, ebn0_db, assignment).bytes();
+  [[nodiscard]] Channel channel_at(double level) const { return {CodeData::of(code_), spec_, level}; }
+
+  shards::Stage stage_for(double level) {
+    shards::Stage stage{
+        .name = channel_at(level).name(), .units = spec_.max_frames, .goal = spec_.frame_errors};
+    stage.key.number(static_cast<std::uint32_t>(channel_at(level).key));
+    stage.compute = [this, level](const shards::Worker& worker, const shards::Assignment& assignment) {
+      return compute(worker, level, assignment).bytes();
     };
     stage.join = join_ranges;
     stage.fill = [this](const DeviceInfo& device) -> std::uint64_t {
@@ -90,13 +105,11 @@ class Sweep {
     };
     stage.events = [](std::string_view bytes) { return RangeResult::from(bytes).counts.frame_errors; };
     stage.units_in = [](std::string_view bytes) { return RangeResult::from(bytes).counts.frames; };
-    stage.watch = [this, ebn0_db](std::string_view bytes) {
-      show_running(ebn0_db, RangeResult::from(bytes));
-    };
+    stage.watch = [this, level](std::string_view bytes) { show_running(level, RangeResult::from(bytes)); };
     return stage;
   }
 
-  RangeResult compute(const shards::Worker& worker, double ebn0_db, const shards::Assignment& assignment) {
+  RangeResult compute(const shards::Worker& worker, double level, const shards::Assignment& assignment) {
     std::unique_ptr<Simulator>& simulator = simulators_[worker.index];
     if (!simulator) simulator = std::make_unique<Simulator>(worker.stream, code_, spec_);
     const double start = worker.stream.timings().compute;
@@ -106,25 +119,27 @@ class Sweep {
     };
     // A run that is not spread hands over a whole point, on the calling thread.
     const auto watch = [&](const Counts& counts) {
-      if (!is_spread_) show_running(ebn0_db, with_time(counts));
+      if (!is_spread_) show_running(level, with_time(counts));
     };
     return with_time(simulator->run(
-        ebn0_db, {assignment.range.first, assignment.range.size(), assignment.event_limit}, watch));
+        level, {assignment.range.first, assignment.range.size(), assignment.event_limit}, watch));
   }
 
-  void show_running(double ebn0_db, const RangeResult& so_far) const {
-    const Point point = point_from(ebn0_db, so_far);
+  void show_running(double level, const RangeResult& so_far) const {
+    const Point point = point_from(level, so_far);
     if (on_point_ && !point.complete) on_point_(point);
   }
 
-  [[nodiscard]] Point point_from(double ebn0_db, const RangeResult& result) const {
+  [[nodiscard]] Point point_from(double level, const RangeResult& result) const {
     Point point =
         rates_of(result.counts, spec_.counted == Counted::code ? code_.length() : code_.dimension());
-    point.ebn0_db = point_ebn0_db(point_key(ebn0_db));
+    const Point place = channel_at(level).point;
+    for (double Point::*axis : {&Point::ebn0_db, &Point::esn0_db, &Point::probability})
+      point.*axis = place.*axis;
+    point.axis = place.axis;
     point.seconds = result.seconds;
-    point.bits_per_second =
-        base::ratio(static_cast<double>(point.frames) * static_cast<double>(CodeData::of(code_).sent_bits()),
-                    point.seconds);
+    point.bits_per_second = base::ratio(
+        static_cast<double>(point.frames) * static_cast<double>(code_.sent().size()), point.seconds);
     point.complete = point.frame_errors >= spec_.frame_errors || point.frames >= spec_.max_frames;
     return point;
   }
@@ -142,8 +157,11 @@ class Sweep {
 SweepResult simulate(const Context& context, const Code& code, const SweepSpec& spec,
                      const PointCallback& on_point) {
   validate(spec);
+  if (spec.noise != Noise::philox && !is_plain_link(CodeData::of(code), spec))
+    throw OptionError(mention("noise", to_name(spec.noise)) +
+                      " serves only BPSK over Gaussian noise, with no bit repeated");
   // Nobody knows how many frames a point will take, so the model assumes the most and learns nothing.
-  const double frames = static_cast<double>(spec.max_frames) * static_cast<double>(spec.ebn0_db.size());
+  const double frames = static_cast<double>(spec.max_frames) * static_cast<double>(levels_of(spec).size());
   dispatch::Call call(context, decoding_work("ldpc sweep", CodeData::of(code), spec.decoding, frames));
   SweepResult result = Sweep(call, code, spec, on_point).measure();
   call.stamp(std::span(&result, 1));

@@ -21,12 +21,12 @@ void add_rate_curve(Chart& chart, const std::vector<ldpc::Point>& points, RateMe
   Curve line{.colour = colour};
   Curve intervals{.colour = colour, .mark = Mark::line};
   for (const ldpc::Point& point : points) {
-    chart.x.extent.include(point.ebn0_db);
+    chart.x.extent.include(point.level());
     if (point.frame_errors == 0) continue;
-    line.points.push_back({point.ebn0_db, point.*rate.value});
+    line.points.push_back({point.level(), point.*rate.value});
     if (point.*rate.low == 0) continue;
     for (const double end : {point.*rate.low, point.*rate.high, base::not_a_number}) {
-      intervals.points.push_back({point.ebn0_db, end});
+      intervals.points.push_back({point.level(), end});
     }
   }
   chart.curves.push_back(std::move(intervals));
@@ -47,6 +47,7 @@ std::size_t place_among(std::vector<std::string>& known, const std::string& text
 
 void draw_error_rates(const Figure& figure, std::span<const ErrorRates> curves) {
   if (curves.empty()) throw OptionError("there are no error rates to draw");
+  constexpr const char* axis_labels[] = {"Eb/N0 (dB)", "Es/N0 (dB)", "Probability that a bit is hit"};
   std::vector<std::string> names;
   std::vector<std::string> headings;
   std::vector<Chart> charts;
@@ -55,16 +56,18 @@ void draw_error_rates(const Figure& figure, std::span<const ErrorRates> curves) 
     const std::size_t first = 2 * place_among(headings, curve.heading, max_rate_headings, "headings");
     if (first == charts.size()) {
       for (const char* label : {"Bit error rate", "Frame error rate"}) {
-        charts.push_back({.x = {"Eb/N0 (dB)"},
-                          .y = {label, Scale::log},
-                          .heading = curve.heading,
-                          .empty_text = "no errors"});
+        charts.push_back(
+            {.x = {axis_labels[curve.points.empty() ? 0
+                                                    : static_cast<std::size_t>(curve.points.front().axis)]},
+             .y = {label, Scale::log},
+             .heading = curve.heading,
+             .empty_text = "no errors"});
       }
     }
     using ldpc::Point;
     std::vector<Point> points = curve.points;
     std::sort(points.begin(), points.end(),
-              [](const Point& a, const Point& b) { return a.ebn0_db < b.ebn0_db; });
+              [](const Point& a, const Point& b) { return a.level() < b.level(); });
     add_rate_curve(charts[first], points, {&Point::ber, &Point::ber_low, &Point::ber_high}, colour);
     add_rate_curve(charts[first + 1], points, {&Point::fer, &Point::fer_low, &Point::fer_high}, colour);
   }

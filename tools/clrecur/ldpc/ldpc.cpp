@@ -24,8 +24,24 @@ struct PublishedCode {
 };
 constexpr PublishedCode published_codes[] = {{1008, 504, "1:3:0.25"}, {8000, 4000, "0:2.5:0.25"}};
 
+// Bits and ranges `from:to`, which may be longer than other lists.
+void parse_bits(const Argument& list, std::vector<std::uint32_t>& bits) {
+  constexpr std::uint64_t most_bits = 1 << 20;
+  for (const Argument& item : list.split(',')) {
+    const std::vector<Argument> ends = item.split(':');
+    const std::uint64_t first = parse_count(ends.front(), most_bits);
+    const std::uint64_t last = parse_count(ends.back(), most_bits);
+    if (ends.size() > 2 || last < first || bits.size() > most_bits)
+      list.refuse("bits and ranges such as 0:53,100");
+    for (std::uint64_t bit = first; bit <= last; ++bit) bits.push_back(static_cast<std::uint32_t>(bit));
+  }
+}
+
 struct CodeOptions {
   std::string file;
+  ldpc::TableSizes sizes;
+  std::vector<std::uint32_t> punctured;
+  std::vector<std::uint32_t> shortened;
   std::size_t length = 0;
   std::size_t dimension = 0;
   std::size_t column_weight = 3;
@@ -34,7 +50,8 @@ struct CodeOptions {
 
   void add_to(OptionSet& options) {
     options.group("The code");
-    options.add("code", "FILE", "a parity-check matrix in an alist or QC file", file);
+    options.add("code", "FILE", "an alist or QC file, or a table of 5G, DVB-S2 or Wi-Fi", file);
+    options.add_all(schema::table_options, sizes);
     options.add_action("regular", "N,K", "a random regular code of N bits, K of them information",
                        [this](const Argument& size) {
                          const std::vector<Argument> parts = size.split(',');
@@ -44,7 +61,17 @@ struct CodeOptions {
                        });
     options.add("column-weight", "N", "the checks on each bit of a regular code (default: 3)", column_weight);
     options.add("code-seed", "N", "chooses the regular code (default: 0)", seed);
+    options.add_action("puncture", "LIST", "do not send these bits, counted from 0",
+                       [this](const Argument& list) { parse_bits(list, punctured); });
+    options.add_action("shorten", "LIST", "fix these information bits at 0, and do not send them",
+                       [this](const Argument& list) { parse_bits(list, shortened); });
     options.add("save-code", "FILE", "also write the code as an alist file", save_path);
+  }
+
+  [[nodiscard]] LdpcSweep matched(LdpcSweep sweep) const {
+    if (!punctured.empty()) sweep.code = sweep.code.puncture(punctured);
+    if (!shortened.empty()) sweep.code = sweep.code.shorten(shortened);
+    return sweep;
   }
 
   [[nodiscard]] LdpcSweep regular(std::size_t bits, std::size_t information_bits) const {
@@ -62,6 +89,9 @@ void add_simulation_options(OptionSet& options, ldpc::SweepSpec& spec, bool& exp
       "two sizes unless one is given",
       experiment);
   options.add("ebn0", "LIST", fmt::format("Eb/N0 in dB (default: {})", usual_ebn0), spec.ebn0_db);
+  options.add("esn0", "LIST", "Es/N0 in dB, instead", spec.esn0_db);
+  options.add("probability", "LIST", "that a bit is flipped or erased, for the channels bsc and bec",
+              spec.probability);
   options.add_all(schema::link_options, spec);
 }
 
@@ -76,20 +106,25 @@ void check_ldpc_options(const OptionSet& options, const ldpc::SweepSpec& spec, b
   options.forbid_together("code", "column-weight");
   options.forbid_together("code", "code-seed");
   options.forbid_together("experiment", "noise");
-  options.require("save-code", has_code, "--code or --regular");
+  for (const char* name : {"channel", "modulation", "esn0"}) options.forbid_together("experiment", name);
+  for (const char* name : {"save-code", "puncture", "shorten"})
+    options.require(name, has_code, "--code or --regular");
+  const ldpc::TableSizes sizes;
+  options.require_all(schema::table_options, sizes, options.given("code"), "--code");
   options.check_needs(schema::link_options, spec);
   options.check_needs(schema::decode_options, spec.decoding);
   ldpc::SweepSpec trial = spec;
-  if (trial.ebn0_db.empty()) trial.ebn0_db = {0};
+  if (trial.ebn0_db.empty() && trial.axis() == ldpc::Axis::ebn0_db) trial.ebn0_db = {0};
   validate(trial);
 }
 
 std::vector<LdpcSweep> chosen_codes(const OptionSet& options, const CodeOptions& code) {
   if (options.given("code")) {
-    return {{code.file, ldpc::Code::read(code.file == standard_stream ? "/dev/stdin" : code.file)}};
+    return {code.matched(
+        {code.file, ldpc::Code::read(code.file == standard_stream ? "/dev/stdin" : code.file, code.sizes)})};
   }
   std::vector<LdpcSweep> codes;
-  if (options.given("regular")) return {code.regular(code.length, code.dimension)};
+  if (options.given("regular")) return {code.matched(code.regular(code.length, code.dimension))};
   for (const PublishedCode& size : published_codes)
     codes.push_back(code.regular(size.length, size.dimension));
   return codes;
@@ -114,7 +149,8 @@ std::vector<LdpcSweep> planned_sweeps(std::vector<LdpcSweep> codes, const ldpc::
   std::vector<LdpcSweep> sweeps;
   for (LdpcSweep& sweep : codes) {
     sweep.spec = spec;
-    if (spec.ebn0_db.empty()) sweep.spec.ebn0_db = default_ebn0(sweep.code, experiment);
+    if (spec.ebn0_db.empty() && spec.axis() == ldpc::Axis::ebn0_db)
+      sweep.spec.ebn0_db = default_ebn0(sweep.code, experiment);
     if (!experiment) return {sweep};
     for (const auto& [noise, div] : generators) {
       sweep.spec.noise = noise;
@@ -130,7 +166,7 @@ void draw_ldpc_sweeps(const plot::Figure& figure, const std::vector<LdpcSweep>& 
   curves.reserve(sweeps.size());
   for (const LdpcSweep& sweep : sweeps) {
     curves.push_back({sweep.result.points, experiment ? sweep.noise_name() : "",
-                      fmt::format("({},{}), {} bits", sweep.code.length(), sweep.code.dimension(),
+                      fmt::format("({},{}), {} bits", sweep.code.sent().size(), sweep.code.dimension(),
                                   to_name(sweep.spec.counted))});
   }
   plot::draw_error_rates(figure, curves);
@@ -148,7 +184,7 @@ struct LdpcCommand final : SharedCommand {
 
   explicit LdpcCommand(Console& console)
       : SharedCommand({"ldpc (--code FILE | --regular N,K | --experiment) [OPTION...]",
-                       "Measures the error rates of an LDPC code, for BPSK over Gaussian noise."}) {
+                       "Measures the error rates of an LDPC code."}) {
     code.add_to(options);
     options.group("The decoder");
     options.add_all(schema::decode_options, spec.decoding);

@@ -22,8 +22,20 @@ std::string decoder_text(const ldpc::DecodeSpec& spec) {
   std::string text(to_name(spec.decoder));
   if (spec.decoder == ldpc::Decoder::normalized_min_sum) text += fmt::format(" with factor {}", spec.factor);
   if (spec.decoder == ldpc::Decoder::offset_min_sum) text += fmt::format(" with offset {}", spec.offset);
+  if (spec.message_bits) text += fmt::format(" in {} bits", *spec.message_bits);
   return fmt::format("{}, {}, {}{} iterations", text, to_name(spec.schedule),
                      spec.early_stop ? "at most " : "", spec.iterations);
+}
+
+std::string link_text(const ldpc::SweepSpec& spec) {
+  if (spec.axis() == ldpc::Axis::probability) return std::string(to_name(spec.channel));
+  std::string text = fmt::format("{} over {}", to_name(spec.modulation), to_name(spec.channel));
+  if (spec.channel == ldpc::ChannelKind::rayleigh && spec.fading_block != 1)
+    text += spec.fading_block == 0 ? " for each frame" : fmt::format(" in blocks of {}", spec.fading_block);
+  if (spec.interleave) text += ", interleaved";
+  return spec.modulation > ldpc::Modulation::qpsk
+             ? fmt::format("{}, {} demapping", text, to_name(spec.demapper))
+             : text;
 }
 
 std::string sweep_heading(const LdpcSweep& sweep) {
@@ -31,22 +43,25 @@ std::string sweep_heading(const LdpcSweep& sweep) {
   const ldpc::SweepSpec& spec = sweep.spec;
   const std::string punctured =
       code.punctured().empty() ? "" : fmt::format(", {} bits punctured", code.punctured().size());
+  const std::string sent =
+      code.sent().size() == code.length() ? "" : fmt::format(", {} sent", code.sent().size());
+  constexpr std::string_view axes[] = {"Eb/N0", "Es/N0", "    p"};
   return fmt::format(
-      "{}: length {}, dimension {}{}, rate {:.4g}\n{}; {}, {} noise, seed {}\n"
+      "{}: length {}, dimension {}{}, rate {:.4g}\n{}; {}, {} noise, seed {}\n{}; "
       "errors among the {} {} bits, with 95% intervals; speed in code bits\n\n"
-      "Eb/N0      frames  errors       FER      from        to  bit errors       BER      from        to"
+      "{}      frames  errors       FER      from        to  bit errors       BER      from        to"
       "  iterations   Mbit/s\n",
-      printable(sweep.code_name), code.length(), code.dimension(), punctured, code.rate(),
+      printable(sweep.code_name), code.length(), code.dimension(), punctured + sent, code.rate(),
       decoder_text(spec.decoding), spec.all_zero ? "all-zero word" : "random words", sweep.noise_name(),
-      spec.seed, spec.counted == ldpc::Counted::code ? code.length() : code.dimension(),
-      to_name(spec.counted));
+      spec.seed, link_text(spec), spec.counted == ldpc::Counted::code ? code.length() : code.dimension(),
+      to_name(spec.counted), axes[static_cast<std::size_t>(spec.axis())]);
 }
 
 std::string point_line(const ldpc::Point& point) {
-  const bool two_digits = std::abs(std::remainder(point.ebn0_db, 0.01)) < 1e-9;
+  const bool two_digits = std::abs(std::remainder(point.level(), 0.01)) < 1e-12;
   return fmt::format(
       "{:>5} {:>11} {:>7} {:9.2e} {:9.2e} {:9.2e} {:>11} {:9.2e} {:9.2e} {:9.2e} {:11.2f} {:8.2f}\n",
-      two_digits ? fmt::format("{:.2f}", point.ebn0_db) : fmt::format("{}", point.ebn0_db), point.frames,
+      two_digits ? fmt::format("{:.2f}", point.level()) : fmt::format("{}", point.level()), point.frames,
       point.frame_errors, point.fer, point.fer_low, point.fer_high, point.bit_errors, point.ber,
       point.ber_low, point.ber_high, point.mean_iterations, point.bits_per_second / 1e6);
 }
@@ -135,9 +150,9 @@ void LdpcReport::begin(const LdpcSweep& sweep) { write_text(sweep_heading(sweep)
 
 void LdpcReport::show(const LdpcSweep& sweep, const ldpc::Point& point) {
   if (!point.complete) {
-    console_.set_progress_text(fmt::format("{} dB: {} of {} frames wrong, FER {:.1e}, BER {:.1e},",
-                                           point.ebn0_db, point.frame_errors, point.frames, point.fer,
-                                           point.ber));
+    console_.set_progress_text(fmt::format("{}{}: {} of {} frames wrong, FER {:.1e}, BER {:.1e},",
+                                           point.level(), point.axis == ldpc::Axis::probability ? "" : " dB",
+                                           point.frame_errors, point.frames, point.fer, point.ber));
     return;
   }
   console_.set_progress_text({});

@@ -14,8 +14,18 @@ typedef struct clrecur_ldpc_code clrecur_ldpc_code;
 CLRECUR_API clrecur_status clrecur_ldpc_code_create(size_t length, size_t checks, const uint32_t* starts,
                                                     const uint32_t* bits, const uint32_t* punctured,
                                                     size_t punctured_count, clrecur_ldpc_code** code);
-/* An alist or a QC file. */
+/* An alist or a QC file, or an address table of DVB-S2. */
 CLRECUR_API clrecur_status clrecur_ldpc_code_read(const char* path, clrecur_ldpc_code** code);
+/* Also a bare QC table or a base graph of 5G. The sizes are those of ldpc::TableSizes, and 0 where unset. */
+CLRECUR_API clrecur_status clrecur_ldpc_code_read_table(const char* path, size_t length, size_t dimension,
+                                                        size_t lifting, clrecur_ldpc_code** code);
+/* New codes: of which these bits are sent in this order; are not sent either; or are always 0, and leave. */
+CLRECUR_API clrecur_status clrecur_ldpc_code_with_sent(const clrecur_ldpc_code* code, const uint32_t* bits,
+                                                       size_t count, clrecur_ldpc_code** changed);
+CLRECUR_API clrecur_status clrecur_ldpc_code_puncture(const clrecur_ldpc_code* code, const uint32_t* bits,
+                                                      size_t count, clrecur_ldpc_code** changed);
+CLRECUR_API clrecur_status clrecur_ldpc_code_shorten(const clrecur_ldpc_code* code, const uint32_t* bits,
+                                                     size_t count, clrecur_ldpc_code** changed);
 /* A random code without 4-cycles. The usual column weight is 3. */
 CLRECUR_API clrecur_status clrecur_ldpc_code_regular(size_t length, size_t dimension, uint64_t seed,
                                                      size_t column_weight, clrecur_ldpc_code** code);
@@ -29,6 +39,8 @@ typedef struct clrecur_ldpc_code_info {
   const uint32_t* information_bits; /* `dimension` of them */
   const uint32_t* punctured;
   size_t punctured_count;
+  const uint32_t* sent;
+  size_t sent_count;
 } clrecur_ldpc_code_info;
 
 CLRECUR_API clrecur_status clrecur_ldpc_code_get(const clrecur_ldpc_code* code, clrecur_ldpc_code_info* info);
@@ -59,6 +71,8 @@ typedef struct clrecur_ldpc_decode_spec {
   int32_t early_stop;
   double factor;
   double offset;
+  size_t message_bits; /* these two are optional */
+  double message_step;
 } clrecur_ldpc_decode_spec;
 
 /* Fills in the defaults. `struct_size` is `sizeof *spec`. */
@@ -89,6 +103,18 @@ enum clrecur_ldpc_counted { CLRECUR_LDPC_COUNTED_INFORMATION, CLRECUR_LDPC_COUNT
 
 enum clrecur_ldpc_noise { CLRECUR_LDPC_NOISE_PHILOX, CLRECUR_LDPC_NOISE_MWC_DIV, CLRECUR_LDPC_NOISE_HOST };
 
+enum clrecur_ldpc_channel { CLRECUR_LDPC_AWGN, CLRECUR_LDPC_RAYLEIGH, CLRECUR_LDPC_BSC, CLRECUR_LDPC_BEC };
+
+enum clrecur_ldpc_modulation {
+  CLRECUR_LDPC_BPSK,
+  CLRECUR_LDPC_QPSK,
+  CLRECUR_LDPC_QAM16,
+  CLRECUR_LDPC_QAM64,
+  CLRECUR_LDPC_QAM256
+};
+
+enum clrecur_ldpc_demapper { CLRECUR_LDPC_EXACT, CLRECUR_LDPC_MAX_LOG };
+
 typedef struct clrecur_ldpc_point {
   size_t struct_size;
   double ebn0_db;
@@ -106,6 +132,8 @@ typedef struct clrecur_ldpc_point {
   double seconds;
   double bits_per_second;
   int32_t complete;
+  double esn0_db; /* like ebn0_db, these two are NAN where the channel has none */
+  double probability;
 } clrecur_ldpc_point;
 
 /* Runs on the calling thread whenever a point's counts have grown. `point` lasts until it returns. */
@@ -127,11 +155,21 @@ typedef struct clrecur_ldpc_sweep_spec {
   size_t batch; /* optional */
   clrecur_ldpc_point_callback on_point;
   void* on_point_user_data;
+  int32_t channel;    /* enum clrecur_ldpc_channel */
+  int32_t modulation; /* enum clrecur_ldpc_modulation */
+  int32_t demapper;   /* enum clrecur_ldpc_demapper */
+  int32_t interleave;
+  size_t fading_block;
+  /* The points, instead of ebn0_db. */
+  const double* esn0_db;
+  size_t esn0_count;
+  const double* probability;
+  size_t probability_count;
 } clrecur_ldpc_sweep_spec;
 
 CLRECUR_API clrecur_status clrecur_ldpc_sweep_spec_init(clrecur_ldpc_sweep_spec* spec, size_t struct_size);
 
-/* A point for each value of the spec's `ebn0_db`, in that order. */
+/* The points, in the spec's order. */
 typedef struct clrecur_ldpc_sweep clrecur_ldpc_sweep;
 
 CLRECUR_API clrecur_status clrecur_ldpc_simulate(const clrecur_context* context,

@@ -18,8 +18,8 @@ struct ErrorRates {
   std::string heading;
 };
 
-/// Bit and frame error rates against Eb/N0, with their intervals. Points without errors are left out. There
-/// may be 8 names and 4 headings.
+/// Bit and frame error rates against the points' axis, with their intervals. Points without errors are left
+/// out. There may be 8 names and 4 headings.
 CLRECUR_API void draw_error_rates(const Figure& figure, std::span<const ErrorRates> curves);
 
 }  // namespace clrecur::plot

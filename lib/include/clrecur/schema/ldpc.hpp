@@ -16,9 +16,13 @@ inline constexpr auto decode_options = [](auto& spec, auto&& option) {
   option(spec.offset, Option{.name = "offset",
                              .help = "is taken from the magnitudes of the messages of offset-min-sum",
                              .needs = {"decoder", "offset-min-sum"}});
+  option(spec.message_bits,
+         Option{"message_bits", "round the LLRs and the messages of min-sum to this many bits"});
+  option(spec.message_step,
+         Option{"message_step", "the LLR of one step of those (default: they reach 16, or under 6 bits 8)"});
 };
 
-/// Of ldpc::SweepSpec, but for `ebn0_db` and `decoding`.
+/// Of ldpc::SweepSpec, but for its points and `decoding`.
 inline constexpr auto link_options = [](auto& spec, auto&& option) {
   option(spec.frame_errors, Option{"frame_errors", "end a point at this many wrong frames"});
   option(spec.max_frames, Option{"max_frames", "or at this many frames"});
@@ -29,6 +33,21 @@ inline constexpr auto link_options = [](auto& spec, auto&& option) {
   option(spec.div,
          Option{.name = "div", .help = "values from each stream of mwc-div", .needs = {"noise", "mwc-div"}});
   option(spec.batch, Option{"batch", "the most frames in a launch; it changes no count", unreported});
+  option(spec.channel,
+         Option{"channel", "Gaussian noise, the same with fading, flipped bits or erased bits"});
+  option(spec.modulation, Option{"modulation", "how bits become symbols"});
+  option(spec.demapper, Option{"demapper", "how symbols become LLRs"});
+  option(spec.fading_block, Option{.name = "fading_block",
+                                   .help = "the symbols that fade together; 0 is the whole frame",
+                                   .needs = {"channel", "rayleigh"}});
+  option(spec.interleave,
+         Option{"interleave", "write the bits into a row for each bit of a symbol, and send the columns"});
+};
+
+inline constexpr auto table_options = [](auto& sizes, auto&& option) {
+  option(sizes.length, Option{"length", "the bits that are sent, for a table of 5G or DVB-S2"});
+  option(sizes.dimension, Option{"dimension", "the information bits, for a table of 5G"});
+  option(sizes.lifting, Option{"lifting", "the size Z of the blocks, for a bare QC table"});
 };
 
 inline constexpr auto point_fields = [](auto& point, auto&& field) {
@@ -46,6 +65,8 @@ inline constexpr auto point_fields = [](auto& point, auto&& field) {
   field(point.mean_iterations, Option{"mean_iterations"});
   field(point.seconds, Option{"seconds"});
   field(point.bits_per_second, Option{"bits_per_second"});
+  field(point.esn0_db, Option{"esn0_db"});
+  field(point.probability, Option{"probability"});
   field(point.complete, Option{"complete", "", unreported});
 };
 
