@@ -1,3 +1,4 @@
+#include <functional>
 #include <utility>
 
 #include "codes.hpp"
@@ -130,10 +131,51 @@ TEST_CASE("frames decode at every scale, and beside marks for known and erased b
         CHECK(found.llrs[1] == expected.llrs[1] * scale);
       }
     }
-    for (const double scale : {1e-30, 1e-4, 3.0, 256.0, 1e30}) {
+    for (const double scale : {1e-30, 1e-4, 0.004, 0.06, 0.25, 3.0, 256.0, 1e30}) {
       CHECK(failures(decoded_at(scale, {Decoder::min_sum})) <= 3);
       CHECK(failures(decoded_at(scale, {})) <= 3);
     }
+  }
+}
+
+TEST_CASE("strong bits, hard decisions and marks do not drown the weak bits of a frame") {
+  const ldpc::Code code = ldpc::Code::regular(504, 252);
+  std::mt19937 random(15);
+  const auto failures = [&](const ldpc::Code& own, Decoder decoder,
+                            const std::function<double(std::size_t)>& llr) {
+    std::vector<double> llrs(8 * own.sent().size());
+    for (std::size_t index = 0; index < llrs.size(); ++index) llrs[index] = llr(index % own.sent().size());
+    const ldpc::DecodeResult result =
+        ldpc::decode(host(), own, Series(llrs, own.sent().size()), {.decoder = decoder, .iterations = 30});
+    return std::count(result.converged.begin(), result.converged.end(), 0) +
+           std::count(result.bits.begin(), result.bits.end(), 1);
+  };
+  const auto soft = [&](double mean) { return noisy_llrs(1, mean, random)[0]; };
+  std::vector<std::uint32_t> repeats(std::size_t{12} * 504);
+  for (std::uint32_t place = 0; place < repeats.size(); ++place) repeats[place] = place % 504;
+  for (const Decoder decoder : {Decoder::sum_product, Decoder::normalized_min_sum, Decoder::offset_min_sum}) {
+    CAPTURE(static_cast<int>(decoder));
+    for (const double strong : {30.0, 90.0, 200.0, 5000.0})
+      CHECK(failures(code, decoder, [&](std::size_t) { return soft(random() % 10 < 6 ? strong : 1); }) == 0);
+    for (const double mark : {50.0, 127.0, 1000.0, 1e9})
+      CHECK(failures(code, decoder, [&](std::size_t bit) {
+              return bit == 0 ? 1e30 : random() % 10 < 6 ? mark : soft(1);
+            }) == 0);
+    CHECK(failures(code, decoder, [&](std::size_t) {
+            return random() % 10 < 3 ? 1e-12 * (random() % 2 == 0 ? 1 : -1) : 10;
+          }) == 0);
+    CHECK(failures(code, decoder, [&](std::size_t) { return random() % 50 == 0 ? -1 : 1; }) == 0);
+    CHECK(failures(code, decoder, [&](std::size_t bit) {
+            return bit == 9 ? -1e4 : bit % 10 == 0 ? 1e4 : soft(6);
+          }) == 0);
+    CHECK(failures(code, decoder, [&](std::size_t) {
+            return random() % 10 < 6 ? 1e9 : random() % 20 == 0 ? -3 : 3;
+          }) == 0);
+    CHECK(failures(code, decoder, [&](std::size_t) { return 0.01 * soft(5); }) == 0);
+    CHECK(failures(code.with_sent(repeats), decoder,
+                   [&](std::size_t) { return std::round(4096 * soft(0.45)); }) == 0);
+    CHECK(failures(code.with_sent(repeats), decoder,
+                   [&](std::size_t place) { return place > 1000 ? 1e-9 * soft(1) : soft(3); }) == 0);
   }
 }
 
@@ -146,7 +188,8 @@ TEST_CASE("a narrow decoder rounds its inputs, and limits its messages") {
   const ldpc::Code code(4, {{0, 1, 2}, {2, 3}});
   CHECK(ldpc::decode(host(), code, std::vector{0.8, -9.0, 0.2, 0.3}, spec).llrs ==
         std::vector<float>{1, -1.5, -0.5, 0.5});
-  CHECK(ldpc::decode(host(), code, std::vector{HUGE_VAL, -HUGE_VAL, 0.0, 0.0}, spec).llrs[2] == -1.5);
+  CHECK(ldpc::decode(host(), code, std::vector{HUGE_VAL, -HUGE_VAL, 0.0, 0.0}, spec).llrs ==
+        std::vector<float>{INFINITY, -INFINITY, -1.5, 0});
 }
 
 TEST_CASE("the LLRs of a bit that is sent twice add up") {

@@ -77,10 +77,13 @@ TEST_CASE("a faulty file is refused with its line") {
 
 TEST_CASE("shifts may lie past the block's size, be summed, and stand without a header") {
   const Checks expected{{0, 1, 5}, {1, 2, 3}, {0, 2, 4}, {4}, {5}, {3}};
-  CHECK(checks_of(ldpc::parse_code("3 2 3\n0+4 5 -1\n- 1 2&2\n")) == expected);
+  CHECK(checks_of(ldpc::parse_code("3 2 3\n0+4 5 -1\n- 1 -\n")) == expected);
   CHECK(checks_of(ldpc::parse_code("0+1,2,-,-\r\n-1,1,-1,-1\r\n", {.lifting = 3})) == expected);
   CHECK(ldpc::parse_code("0 1 -1 0\n", {.length = 20}).checks() == 5);
   CHECK(fault_in("0 1 -1 0\n") == "line 1: a table of shifts without a header needs lifting or length");
+  CHECK(ldpc::parse_code("0 1 2 3 4 5\n0 2 4 6 1 3\n", {.length = 42}).checks() == 14);
+  CHECK(fault_in("2 1 3\n2&5 1\n") == "line 2: a sum has the shift 2 twice");
+  CHECK(fault_in("4 2 5\n0 1 -1\n0 2 4 1\n") == "line 2: expected 4 numbers for block row 1, found 3");
   CHECK(fault_in("2 1 3\n0+ 1\n") == "line 2: '' is not a whole number");
   CHECK(refusal<InputError>([] { ldpc::parse_code("0 1 -1 0\n0 1 0\n", {.lifting = 5}); }) ==
         "line 2: expected 4 numbers for block row 2, found 3");
@@ -89,11 +92,18 @@ TEST_CASE("shifts may lie past the block's size, be summed, and stand without a 
 }
 
 TEST_CASE("a table of addresses joins groups of 360 bits to a staircase") {
-  const ldpc::Code code = ldpc::parse_code("0 15000 7\n1 2 3\n");
+  const ldpc::Code code = ldpc::parse_code("0 15000 7\n1 2 3\n", {.length = 16200});
   CHECK((code.length() == 16200 && code.dimension() == 720));
   CHECK(checks_of(code)[0] == std::vector<std::uint32_t>{0, 720});
   CHECK(checks_of(code)[44] == std::vector<std::uint32_t>{361, 763, 764});
-  CHECK(fault_in("0 15000 7 1\n1 2 2\n") == "line 2: the address 2 stands twice");
+  CHECK(fault_in("0 15000 7\n1 2 3\n").starts_with("line 2: no table of DVB-S2 has 2 lines"));
+  const auto fault = [](std::string_view text, std::size_t length = 16200) {
+    return refusal<InputError>([&] { ldpc::parse_code(text, {length}); });
+  };
+  CHECK(fault("0 15000 7 1\n1 2 2\n") == "line 2: the address 2 stands twice");
+  CHECK(fault("0 15000 7 1\n1 -5 2\n") == "line 2: an address must be from 0 to 15479, not -5");
+  CHECK(fault("0 15000 7 1\n19001 2 3\n") == "line 2: an address must be from 0 to 15479, not 19001");
+  CHECK(fault("0 15000 7 1\n1 2 3\n", 64800).starts_with("line 2: addresses up to 15000 are too small"));
 }
 
 TEST_CASE("a damaged file gives a code or a line, and nothing else") {

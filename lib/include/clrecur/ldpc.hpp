@@ -165,6 +165,7 @@ struct SweepSpec {
 /// Throw OptionError if an option is out of range. decode and simulate call these first.
 CLRECUR_API void validate(const DecodeSpec& spec);
 CLRECUR_API void validate(const SweepSpec& spec);
+CLRECUR_API void validate(const Code& code, const SweepSpec& spec);
 
 struct DecodeResult {
   /// `length` values for each frame.

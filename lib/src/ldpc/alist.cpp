@@ -110,7 +110,8 @@ Code parse_alist(NumberLines lines) {
 
 void Code::write_alist(const std::filesystem::path& path) const {
   if (!punctured().empty()) throw InputError("an alist file cannot say which bits are punctured");
-  if (data_->has_repeats()) throw InputError("an alist file cannot say which bits are repeated");
+  if (data_->has_repeats() || !std::is_sorted(sent().begin(), sent().end()))
+    throw InputError("an alist file cannot say that bits are repeated or sent in another order");
   const Matrix& rows = data_->matrix;
   const Matrix columns = rows.transposed();
   OutputFile file(path);

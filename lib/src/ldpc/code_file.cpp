@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <string>
 #include <system_error>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "ldpc/code.hpp"
@@ -34,11 +35,22 @@ std::string read_code_text(const std::filesystem::path& path) {
   return text;
 }
 
-bool has_zero_blocks_or_sums(NumberLines lines) {
-  while (!lines.next_words().empty()) {
-    if (lines.text().find_first_of("-+&") != std::string_view::npos) return true;
+struct TableSigns {
+  bool of_shifts = false;
+  bool of_addresses = false;
+};
+
+// Only shifts are -1 or sums, and only addresses run into the thousands without those.
+TableSigns signs_in(NumberLines lines) {
+  TableSigns signs;
+  for (std::vector<std::string_view> words; !(words = lines.next_words()).empty();) {
+    for (const std::string_view word : words) {
+      signs.of_shifts |=
+          word == "-" || word.starts_with("-1") || word.find_first_of("+&") != std::string_view::npos;
+      signs.of_addresses |= word.size() >= 4 && word.find_first_not_of("0123456789") >= 4;
+    }
   }
-  return false;
+  return signs;
 }
 
 Code parse_by_form(const NumberLines& lines, const TableSizes& sizes) {
@@ -46,20 +58,24 @@ Code parse_by_form(const NumberLines& lines, const TableSizes& sizes) {
   const std::vector<std::string_view> first = ahead.next_words();
   const NumberLines at_first = ahead;
   if (first.empty()) ahead.fail("the file ends before its header");
-  const std::size_t second = ahead.next_words().size();
-  if (base::lower_case(first[0]).starts_with("row") ||
-      (sizes.dimension && first.size() >= 8 && first[0] == "0"))
+  if (base::lower_case(first[0]).starts_with("row")) return parse_base_graph(lines, sizes);
+  if (first.size() == 2 || first.size() == 3) {
+    const bool is_header = first.size() == 2 || first[0] == std::to_string(ahead.next_words().size());
+    const TableSigns signs = is_header ? TableSigns{} : signs_in(lines);
+    if (signs.of_addresses && !signs.of_shifts) return parse_addresses(lines, sizes.length);
+    if (sizes.lifting && (first.size() == 2 || first[2] != std::to_string(*sizes.lifting)))
+      throw InputError(mention("lifting") + " does not fit the file's header");
+    return first.size() == 2 ? parse_alist(lines) : parse_quasi_cyclic(lines);
+  }
+  const TableSigns signs = signs_in(lines);
+  if (signs.of_shifts) return parse_bare_shifts(lines, sizes);
+  if (signs.of_addresses && !sizes.lifting) return parse_addresses(lines, sizes.length);
+  if (sizes.dimension && (first.size() == 8 || first.size() == 10) && first[0] == "0" && !sizes.lifting)
     return parse_base_graph(lines, sizes);
-  if (first.size() == 2) return parse_alist(lines);
-  if (first.size() == 3 && first[0] == std::to_string(second)) return parse_quasi_cyclic(lines);
-  if (sizes.lifting || has_zero_blocks_or_sums(lines))
-    return first.size() == 3 && second != 3 ? parse_quasi_cyclic(lines) : parse_bare_shifts(lines, sizes);
-  const std::size_t implied = length_of_addresses(lines);
-  if (implied != 0) return parse_addresses(lines, sizes.length.value_or(implied));
-  if (first.size() == 3) return parse_quasi_cyclic(lines);
+  if (sizes.lifting || sizes.length) return parse_bare_shifts(lines, sizes);
+  for (const std::string_view word : first) std::ignore = at_first.number(word);
   throw InputError(fmt::format("line {}: expected 'columns rows' (alist) or 'columns rows Z' (QC), found {} "
-                               "number{}. The addresses "
-                               "fit no length of DVB-S2, and a bare table of shifts needs ",
+                               "number{}. A bare table of shifts needs ",
                                at_first.line(), first.size(), first.size() == 1 ? "" : "s") +
                    mention("lifting"));
 }

@@ -39,7 +39,7 @@ class DeviceDecoder {
 
   /// The buffer to fill for a batch of `count` frames, which are whole octets.
   const runtime::Buffer& frames(std::size_t count);
-  /// Calls `report` between launches. For a user's frames, which come with the `exponents` of scaling.hpp,
+  /// Calls `report` between launches. For a user's frames, which come with the `exponents` of their offsets,
   /// the posterior LLRs replace the frames.
   void decode(std::size_t count, const std::function<void()>& report, std::span<const int> exponents = {});
   [[nodiscard]] const runtime::Buffer& outcomes() const { return outcomes_; }

@@ -12,46 +12,53 @@ namespace {
 
 constexpr std::uint32_t group_bits = 360;
 
-}  // namespace
-
-std::size_t length_of_addresses(NumberLines lines) {
-  std::size_t dimension = 0;
-  std::int64_t largest = 0;
-  for (Numbers addresses; !(addresses = lines.next()).empty(); dimension += group_bits)
-    largest = std::max(largest, *std::max_element(addresses.begin(), addresses.end()));
-  for (const std::int64_t length : {16200, 32400, 64800}) {
-    const std::int64_t checks = length - static_cast<std::int64_t>(dimension);
-    if (largest < checks && largest > checks / 4 * 3) return static_cast<std::size_t>(length);
-  }
-  return 0;
+// 0 if the standard has no code with so many groups.
+std::size_t usual_length(std::size_t groups) {
+  constexpr std::size_t of_short_frames[] = {9, 15, 18, 20, 27, 30, 33, 35, 37, 40};
+  constexpr std::size_t of_normal_frames[] = {45, 60, 72, 90, 108, 120, 135, 144, 150, 160, 162};
+  if (std::ranges::count(of_short_frames, groups) > 0) return 16200;
+  return std::ranges::count(of_normal_frames, groups) > 0 ? 64800 : 0;
 }
 
-Code parse_addresses(NumberLines lines, std::size_t length) {
+}  // namespace
+
+Code parse_addresses(NumberLines lines, std::optional<std::size_t> asked) {
   std::size_t groups = 0;
-  for (NumberLines ahead = lines; !ahead.next_words().empty();) {
-    if (++groups * group_bits >= length)
-      ahead.fail(fmt::format("the lines of 360 bits leave no parity among {} bits", length));
+  NumberLines end = lines;
+  while (!end.next_words().empty()) ++groups;
+  const std::size_t length = asked.value_or(usual_length(groups));
+  if (length == 0) {
+    throw InputError(
+        fmt::format("line {}: no table of DVB-S2 has {} lines of addresses. One of a later standard needs ",
+                    end.line(), groups) +
+        mention("length"));
   }
-  if (length % group_bits != 0 || length > max_length) {
+  if ((length != 16200 && length != 32400 && length != 64800) || length <= groups * group_bits) {
     throw InputError(
         "the " + mention("length") +
-        fmt::format(" of an address table must be a multiple of 360 up to {}, not {}", max_length, length));
+        fmt::format(" of an address table is 16200, 32400 or 64800, and above its {} information bits",
+                    groups * group_bits));
   }
   const auto dimension = static_cast<std::uint32_t>(groups * group_bits);
   const auto parity = static_cast<std::uint32_t>(length) - dimension;
   Lists checks(parity);
+  std::uint32_t largest = 0;
   for (std::uint32_t first = 0; first < dimension; first += group_bits) {
     const Numbers addresses = lines.next();
     if (addresses.size() > max_weight)
       lines.fail(fmt::format("the line has more than {} addresses", max_weight));
     for (const std::int64_t given : addresses) {
       const std::uint32_t address = lines.in_range(given, 0, parity - 1, "an address");
+      largest = std::max(largest, address);
       if (std::count(addresses.begin(), addresses.end(), given) > 1)
         lines.fail(fmt::format("the address {} stands twice", given));
       for (std::uint32_t bit = 0; bit < group_bits; ++bit)
         checks[(address + bit * (parity / group_bits)) % parity].push_back(first + bit);
     }
   }
+  if (largest < parity / 4 * 3)
+    end.fail(fmt::format("addresses up to {} are too small for the {} checks of {} bits", largest, parity,
+                         length));
   for (std::uint32_t check = 0; check < parity; ++check) {
     if (check > 0) checks[check].push_back(dimension + check - 1);
     checks[check].push_back(dimension + check);

@@ -16,7 +16,7 @@ struct Correction {
   float addend = 0.5F;
   Llr cap = largest_message;
 
-  /// For a frame whose LLRs have been divided by 2^exponent.
+  /// With the offset divided by 2^exponent.
   explicit Correction(const DecodeSpec& spec, int exponent = 0);
 };
 

@@ -26,6 +26,7 @@ NumberLines::NumberLines(std::string_view text) : rest_(text) {
     fail_at(1, "the file is UTF-16 text: save it as ASCII or UTF-8");
   }
   if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+  if (rest_.starts_with("sep=")) rest_.remove_prefix(std::min<std::size_t>(rest_.size(), 5));
 }
 
 void NumberLines::fail_at(std::size_t line, const std::string& message) {
@@ -51,6 +52,7 @@ std::vector<std::string_view> NumberLines::next_words() {
 }
 
 std::int64_t NumberLines::number(std::string_view word) const {
+  if (word.ends_with(".0")) word.remove_suffix(2);
   std::int64_t value = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
   if (error == std::errc::result_out_of_range) fail(fmt::format("{} is too large", quoted_word(word)));

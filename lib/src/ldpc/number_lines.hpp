@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,9 +52,6 @@ Code parse_alist(NumberLines lines);
 Code parse_quasi_cyclic(NumberLines lines);
 Code parse_bare_shifts(NumberLines lines, const TableSizes& sizes);
 Code parse_base_graph(NumberLines lines, const TableSizes& sizes);
-Code parse_addresses(NumberLines lines, std::size_t length);
-
-/// The length of DVB-S2 that the addresses fill, or 0 if they are no such table.
-std::size_t length_of_addresses(NumberLines lines);
+Code parse_addresses(NumberLines lines, std::optional<std::size_t> length);
 
 }  // namespace clrecur::ldpc

@@ -8,7 +8,7 @@
 namespace clrecur::ldpc {
 namespace {
 
-// "-1" or "-" is a block of zeros, and "3+17" a sum of circulants, in which equal ones cancel.
+// "-1" or "-" is a block of zeros, and "3+17" a sum of circulants.
 std::vector<std::uint32_t> shifts_of(const NumberLines& lines, std::string_view word, std::uint32_t size) {
   std::vector<std::uint32_t> shifts;
   if (word == "-" || word == "-1") return shifts;
@@ -17,7 +17,8 @@ std::vector<std::uint32_t> shifts_of(const NumberLines& lines, std::string_view 
     const std::int64_t given = lines.number(term);
     if (given < 0) lines.fail(fmt::format("a shift is {}, but only -1 may be negative", given));
     const auto shift = static_cast<std::uint32_t>(given % size);
-    if (std::erase(shifts, shift) == 0) shifts.push_back(shift);
+    if (std::ranges::count(shifts, shift) > 0) lines.fail(fmt::format("a sum has the shift {} twice", shift));
+    shifts.push_back(shift);
     if (shifts.size() > max_weight) break;
     at += term.size() + 1;
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 
 #include "ldpc/llr.hpp"
 
@@ -11,11 +12,22 @@
 // range.
 namespace clrecur::ldpc {
 
-/// As in cl/ldpc/load.cl.
-struct Scale {
+/// One way to decode a frame.
+struct Attempt {
+  std::uint64_t frame = 0;
+  /// The frame's values are divided by 2^exponent, and finite ones are then limited.
   std::int32_t exponent = 0;
-  /// Of a finite LLR after the division, in the decoder's units.
   float limit = 0;
+  /// The same for the offset of min-sum.
+  std::int32_t offset_exponent = 0;
+  /// Whether values beyond the limit become 0 instead.
+  std::int32_t erases_outliers = 0;
+};
+
+struct Attempts {
+  Attempt first;
+  /// Counts only if it meets all checks, and the first does not.
+  std::optional<Attempt> second;
 };
 
 /// How many of a frame's values have each exponent. The kernel `count_octaves` gives the same.
@@ -28,12 +40,15 @@ struct Octaves {
   }
 };
 
-Scale choose_scale(Octaves octaves, const DecodeSpec& spec, double rate);
+Attempts plan_attempts(std::size_t frame, const Octaves& octaves, const DecodeSpec& spec, double rate);
 
-/// Stays finite if it is.
-inline float scaled_llr(double value, int exponent) {
-  return static_cast<float>(std::isinf(value) ? value
-                                              : std::clamp(std::ldexp(value, -exponent), -0x1p60, 0x1p60));
+/// Keeps a bit's finite LLR below the largest message, so that even one check can overrule it.
+Quantiser quantiser_for_receiver(const DecodeSpec& spec);
+
+inline float scaled_llr(double value, const Attempt& attempt) {
+  const double scaled = std::ldexp(value, -attempt.exponent);
+  if (std::isinf(value) || std::abs(scaled) <= attempt.limit) return static_cast<float>(scaled);
+  return attempt.erases_outliers != 0 ? 0 : static_cast<float>(std::copysign(attempt.limit, scaled));
 }
 
 /// Of the sum of a bit's scaled LLRs. Infinities that contradict each other erase it.

@@ -1,5 +1,6 @@
 #include <memory>
 #include <optional>
+#include <tuple>
 
 #include "base/arithmetic.hpp"
 #include "clrecur/names.hpp"
@@ -154,12 +155,17 @@ class Sweep {
 
 }  // namespace
 
-SweepResult simulate(const Context& context, const Code& code, const SweepSpec& spec,
-                     const PointCallback& on_point) {
+void validate(const Code& code, const SweepSpec& spec) {
   validate(spec);
   if (spec.noise != Noise::philox && !is_plain_link(CodeData::of(code), spec))
     throw OptionError(mention("noise", to_name(spec.noise)) +
                       " serves only BPSK over Gaussian noise, with no bit repeated");
+  if (spec.interleave) std::ignore = Modem(CodeData::of(code), spec);
+}
+
+SweepResult simulate(const Context& context, const Code& code, const SweepSpec& spec,
+                     const PointCallback& on_point) {
+  validate(code, spec);
   // Nobody knows how many frames a point will take, so the model assumes the most and learns nothing.
   const double frames = static_cast<double>(spec.max_frames) * static_cast<double>(levels_of(spec).size());
   dispatch::Call call(context, decoding_work("ldpc sweep", CodeData::of(code), spec.decoding, frames));

@@ -205,6 +205,7 @@ struct LdpcCommand final : SharedCommand {
     sharing.check(options, destination.path, {figure_path, code.save_path}, {code.file});
 
     std::vector<LdpcSweep> sweeps = planned_sweeps(chosen_codes(options, code), spec, experiment);
+    for (const LdpcSweep& sweep : sweeps) validate(sweep.code, sweep.spec);
     const Context context = sharing.open(device, console);
     if (!sharing.reports()) {
       for (const LdpcSweep& sweep : sweeps) ldpc::simulate(context, sweep.code, sweep.spec);
