@@ -64,6 +64,18 @@ kernel void assign_to_centres(global const void* values, Series series, Round ro
   for (uint c = 0; c < channels; ++c) picks[slice * channels + c] = observation(values, series, best_step, c);
 }
 
+// Copies the steps of the `count` highest bids to `best`, and spends their keys.
+kernel void take_best_picks(global real* keys, global const Wide* picks, uint slices, uint channels,
+                            uint count, global Wide* best) {
+  if (get_global_id(0) != 0) return;
+  for (uint taken = 0; taken < count; ++taken) {
+    uint winner = 0;
+    for (uint slice = 1; slice < slices; ++slice) winner = keys[slice] > keys[winner] ? slice : winner;
+    keys[winner] = -INFINITY;
+    for (uint c = 0; c < channels; ++c) best[taken * channels + c] = picks[winner * channels + c];
+  }
+}
+
 kernel void add_slices(global const real* moments, uint slices, uint width, global real* totals) {
   const uint index = get_global_id(0);
   if (index >= width) return;

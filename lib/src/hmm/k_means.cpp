@@ -69,12 +69,10 @@ class KMeans {
   void seed(std::vector<double>& centres, std::size_t count, const std::vector<double>& means,
             bool by_distance) {
     run(by_distance ? centres : means, by_distance, false);
-    for (std::size_t taken = 0; taken < std::min(count, keys_.size()); ++taken) {
-      const auto best = std::max_element(keys_.begin(), keys_.end());
-      *best = -base::infinity;
-      const std::vector<double> row = pick(static_cast<std::size_t>(best - keys_.begin()));
-      for (std::size_t c = 0; c < row.size(); ++c) centres.push_back(std::isnan(row[c]) ? means[c] : row[c]);
-    }
+    const std::size_t taken = std::min<std::size_t>(count, round_.slices);
+    const std::vector<double> rows = data_.values.empty() ? picks_on_device(taken) : picks(taken);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      centres.push_back(std::isnan(rows[i]) ? means[i % data_.channels] : rows[i]);
   }
 
  private:
@@ -123,41 +121,52 @@ class KMeans {
     }
   }
 
-  void run_on_device(const std::vector<double>& centres, bool wants_sums) {
+  [[nodiscard]] runtime::Kernel kernel(const char* name) const {
     runtime::Source source = reals_.source("hmm-k-means");
     random::add_draws(source);
-    source.add("hmm/observations.cl").add("hmm/k_means.cl");
+    return reals_.stream().kernel(source.add("hmm/observations.cl").add("hmm/k_means.cl"), name);
+  }
+
+  void run_on_device(const std::vector<double>& centres, bool wants_sums) {
     std::vector<double> wide;
     for (const double value : centres) wide.insert(wide.end(), {value, reals_.remainder(value)});
     const runtime::Buffer moments = reals_.allocate(round_.slices * centres.size() * 3);
-    const runtime::Buffer keys = reals_.allocate(round_.slices);
+    device_keys_ = reals_.allocate(round_.slices);
     picks_ = reals_.allocate(round_.slices * data_.channels * 2);
-    reals_.launch(reals_.stream().kernel(source, "assign_to_centres"), {round_.slices, 1, 1},
+    reals_.launch(kernel("assign_to_centres"), {round_.slices, 1, 1},
                   {data_.buffer, data_.arguments, round_, reals_.upload(wide), reals_.upload(weights_),
-                   moments, keys, picks_});
-    if (!wants_sums) {
-      keys_ = reals_.download(keys, round_.slices);
-      return;
-    }
+                   moments, device_keys_, picks_});
+    if (!wants_sums) return;
     const std::size_t width = centres.size() * 3;
     const runtime::Buffer totals = reals_.allocate(width);
-    reals_.launch(reals_.stream().kernel(source, "add_slices"), {width, 1, 1},
-                  {moments, round_.slices, uint32(width), totals});
+    reals_.launch(kernel("add_slices"), {width, 1, 1}, {moments, round_.slices, uint32(width), totals});
     const std::vector<double> found = reals_.download(totals, width);
     for (std::size_t i = 0; i < sums_.size(); ++i)
       sums_[i] = {found[3 * i], found[3 * i + 1], found[3 * i + 2]};
   }
 
-  [[nodiscard]] std::vector<double> pick(std::size_t slice) const {
-    const std::size_t channels = data_.channels;
-    if (!data_.values.empty()) {
-      const std::span<const double> row = data_.values.subspan(picked_steps_[slice] * channels, channels);
-      return {row.begin(), row.end()};
+  // The steps of the `count` highest bids, one after another.
+  std::vector<double> picks(std::size_t count) {
+    std::vector<double> rows;
+    for (std::size_t taken = 0; taken < count; ++taken) {
+      const auto best = std::max_element(keys_.begin(), keys_.end());
+      *best = -base::infinity;
+      const std::size_t step = picked_steps_[static_cast<std::size_t>(best - keys_.begin())];
+      const std::span<const double> row = data_.values.subspan(step * data_.channels, data_.channels);
+      rows.insert(rows.end(), row.begin(), row.end());
     }
-    std::vector<double> row = reals_.download(picks_, 2 * channels, 2 * slice * channels);
-    for (std::size_t c = 0; c < channels; ++c) row[c] = row[2 * c] + row[2 * c + 1];
-    row.resize(channels);
-    return row;
+    return rows;
+  }
+
+  std::vector<double> picks_on_device(std::size_t count) {
+    const std::size_t size = count * data_.channels;
+    const runtime::Buffer best = reals_.allocate(2 * size);
+    reals_.launch(kernel("take_best_picks"), {1, 1, 1},
+                  {device_keys_, picks_, round_.slices, uint32(data_.channels), uint32(count), best});
+    std::vector<double> rows = reals_.download(best, 2 * size);
+    for (std::size_t i = 0; i < size; ++i) rows[i] = rows[2 * i] + rows[2 * i + 1];
+    rows.resize(size);
+    return rows;
   }
 
   const Reals& reals_;
@@ -167,6 +176,7 @@ class KMeans {
   std::vector<CentreSums> sums_;
   std::vector<double> keys_;
   std::vector<std::size_t> picked_steps_;
+  runtime::Buffer device_keys_;
   runtime::Buffer picks_;
 };
 
