@@ -63,6 +63,10 @@ INLINE uint sum_lanes4(uint4 counts) { return sum_lanes2(counts.lo + counts.hi);
 INLINE uint sum_lanes8(uint8 counts) { return sum_lanes4(counts.lo + counts.hi); }
 INLINE uint sum_lanes16(uint16 counts) { return sum_lanes8(counts.lo + counts.hi); }
 
+// The counts are added in both halves of a word. For AVX-512, LLVM 15 may never finish compiling a sum of
+// lanes that it knows to be below 256.
+INLINE uint count_cells(Words cells) { return WIDE(sum_lanes)(popcount(cells) * 0x10001U) >> 16; }
+
 INLINE float least_lane2(float2 numbers) { return min(numbers.x, numbers.y); }
 INLINE float least_lane4(float4 numbers) { return least_lane2(min(numbers.lo, numbers.hi)); }
 INLINE float least_lane8(float8 numbers) { return least_lane4(min(numbers.lo, numbers.hi)); }

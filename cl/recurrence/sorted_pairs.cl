@@ -100,7 +100,7 @@ INLINE void count_block(const RowSet* set, global const float* block, global con
     for (int cell = 0; cell < 32; ++cell)
       append_top_bits(&bits, fma(keys[cell], (Floats)(limit->gain), (Floats)(limit->bias)));
     const Verdict verdict = verdict_of(bits);
-    uint inside = WIDE(sum_lanes)(popcount(verdict.inside & ~verdict.doubtful & open));
+    uint inside = count_cells(verdict.inside & ~verdict.doubtful & open);
     for (Words doubtful = verdict.doubtful & open; any_cell(doubtful);) {
       const LaneCell cell = take_lane_cell(&doubtful);
       const Float64 distance = exact_distance(plot, EMBEDDING, row_of(set, cell), columns[cell.cell]);
@@ -113,7 +113,7 @@ INLINE void count_block(const RowSet* set, global const float* block, global con
     group_add(counts + radius, inside - counted);
     counted = inside;
   }
-  if (!BRACKET) group_add(counts + undecided.end, WIDE(sum_lanes)(popcount(open)) - counted);
+  if (!BRACKET) group_add(counts + undecided.end, count_cells(open) - counted);
 }
 
 // Lines and steps are ranks. `used` holds each task's number of valid rows, and of valid columns.
