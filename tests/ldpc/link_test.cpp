@@ -121,7 +121,7 @@ TEST_CASE("the interleaver gives each symbol a bit of each part of the frame") {
 
 TEST_CASE("a shortened code has the codewords in which those bits are 0") {
   std::mt19937 random(14);
-  const ldpc::Code whole = awkward_code();
+  const ldpc::Code& whole = awkward_code();
   const std::vector<std::uint32_t> zeros{whole.information_bits()[1], whole.information_bits()[4]};
   const ldpc::Code code = whole.shorten(zeros);
   CHECK(code.dimension() == whole.dimension() - 2);

@@ -17,10 +17,12 @@ inline double draw_around(double mode, double probability, double a, double b, d
   for (uniform -= probability; uniform >= 0 && above + below > 1e-30;) {
     above *= std::max(a - b * high, 0.0) / (high + 1);
     ++high;
-    if ((uniform -= above) < 0) return high;
+    uniform -= above;
+    if (uniform < 0) return high;
     below = low > 0 ? below * low / (a - b * (low - 1)) : 0;
     --low;
-    if ((uniform -= below) < 0) return low;
+    uniform -= below;
+    if (uniform < 0) return low;
   }
   return mode;
 }

@@ -138,8 +138,9 @@ class HostWalk {
       score.add(normalise_logs(emission(t), true));
       if (algebra_ != Algebra::scaled) {
         score.add(advance_logs(t, is_start && t == 0));
-      } else if ((totals *= advance_scaled(t, is_start && t == 0)) < 0x1p-100) {
-        score.add(std::log(std::exchange(totals, 1)));
+      } else {
+        totals *= advance_scaled(t, is_start && t == 0);
+        if (totals < 0x1p-100) score.add(std::log(std::exchange(totals, 1)));
       }
     }
     score.add(std::log(totals));

@@ -72,7 +72,7 @@ void Modem::receive(const Channel& channel, std::uint64_t frame, std::span<const
   for (std::size_t first = 0, symbol = 0; first < order.size(); first += axes * axis_bits, ++symbol) {
     const random::Block words = random::random_block(own.seed, own.noise_stream + symbol, frame);
     if (spec.axis() == Axis::probability) {
-      const float factor = words[0] >= own.threshold ? 1 : spec.channel == ChannelKind::bsc ? -1 : 0;
+      const float factor = words[0] >= own.threshold ? 1.0F : spec.channel == ChannelKind::bsc ? -1.0F : 0.0F;
       llrs[order[first]] += level_of(codeword[order[first]], 1) * channel.signal * factor;
       continue;
     }

@@ -108,7 +108,7 @@ void write_by_state(Output& output, std::string_view name, const std::vector<dou
 void write_model_tables(Output& output, const hmm::Model& model, const std::vector<std::string>& names) {
   const std::size_t states = model.states();
   const std::size_t components = model.components();
-  const Caption feature = [&](std::size_t i) { return names[i]; };
+  Caption feature = [&](std::size_t i) { return names[i]; };
   const Caption number = [](std::size_t i) { return std::to_string(i); };
   const Caption component = [&](std::size_t i) {
     return model.weights.empty() ? "" : fmt::format(", component {}", i);
