@@ -134,6 +134,37 @@ def test_other_commands_run_once():
     assert mpirun((2, "--version"), CLRECUR_MPI="0").stdout.count("clrecur") == 2
 
 
+def test_ranks_need_no_buffered_sends_but_do_need_threads(tmp_path):
+    mpirun((2, "--version"))
+    strict = str(tmp_path / "strict.so")
+    subprocess.run(
+        ["mpicc", "-shared", "-fPIC", Path(__file__).with_name("strict_mpi.c"), "-o", strict], check=True
+    )
+    for job in [rqa_job(), LDPC]:
+        done = mpirun((3, *job, "--json"), LD_PRELOAD=strict)
+        assert counts(json.loads(done.stdout)) == counts(run_json(*job))
+    assert "rank 1" in mpirun((1, *rqa_job()), (1, "rqa", "absent.txt"), status=1, LD_PRELOAD=strict).stderr
+    done = mpirun((2, *rqa_job()), status=1, LD_PRELOAD=strict, NO_THREADS="1")
+    assert done.stderr.count("MPI_THREAD_FUNNELED") == 1
+
+
+def test_tasks_of_srun_without_mpi_are_refused():
+    job = [*rqa_job(), "-o", "out.txt"]
+    step = {"SLURM_NTASKS": "4", "SLURM_STEP_NUM_TASKS": "4", "SLURM_PROCID": "0"}
+    assert "--mpi=pmix" in run(*job, env=step, status=1).stderr
+    assert run(*job, env={**step, "SLURM_PROCID": "3"}).stderr == ""
+    assert not Path("out.txt").exists()
+    batch_script = {"SLURM_NTASKS": "4", "SLURM_PROCID": "0"}
+    for alone in [
+        batch_script,
+        {**step, "SLURM_PTY_PORT": "4000"},
+        {**step, "SLURM_STEP_NUM_TASKS": "1"},
+        {**step, "CLRECUR_MPI": "0"},
+    ]:
+        run(*job, env=alone)
+        Path("out.txt").unlink()
+
+
 def test_the_command_works_without_mpi(tmp_path):
     alone = shutil.copy(PROGRAM, tmp_path)
     assert b"libmpi" not in subprocess.run(["ldd", alone], capture_output=True).stdout

@@ -1,5 +1,5 @@
 # The module through which the command uses MPI. The command itself links no MPI, and so starts without it.
-if(UNIX AND (CLRECUR_WITH_MPI OR NOT DEFINED CLRECUR_WITH_MPI))
+if(UNIX AND (CLRECUR_WITH_MPI OR NOT (DEFINED CLRECUR_WITH_MPI OR CLRECUR_BUNDLE)))
   find_package(MPI 3.0 QUIET COMPONENTS C)
 endif()
 clrecur_optional(MPI "Let mpirun spread the command over ranks" "MPI 3.0 or later" "${MPI_C_FOUND}")

@@ -10,7 +10,7 @@ namespace {
 Ranks start() {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
-  Ranks ranks{};
+  Ranks ranks{.allows_threads = provided >= MPI_THREAD_FUNNELED};
   MPI_Comm_rank(MPI_COMM_WORLD, &ranks.rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks.count);
   MPI_Comm node = MPI_COMM_NULL;
@@ -21,16 +21,24 @@ Ranks start() {
   return ranks;
 }
 
-void send(int rank, int tag, const char* data, int bytes) {
-  MPI_Send(data, bytes, MPI_BYTE, rank, tag, MPI_COMM_WORLD);
+MPI_Request sending = MPI_REQUEST_NULL;
+
+void start_sending(int rank, int tag, const char* data, int bytes) {
+  MPI_Isend(data, bytes, MPI_BYTE, rank, tag, MPI_COMM_WORLD, &sending);
+}
+
+bool is_sent() {
+  int is_done = 0;
+  MPI_Test(&sending, &is_done, MPI_STATUS_IGNORE);
+  return is_done != 0;
 }
 
 // Open MPI takes in new messages only after a probe has failed, hence the second.
-bool probe(int sender, Envelope* envelope) {
+bool probe(Envelope* envelope) {
   int found = 0;
   MPI_Status status;
   for (int attempt = 0; attempt < 2 && found == 0; ++attempt) {
-    MPI_Iprobe(sender < 0 ? MPI_ANY_SOURCE : sender, MPI_ANY_TAG, MPI_COMM_WORLD, &found, &status);
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, &status);
   }
   if (found == 0) return false;
   *envelope = {status.MPI_SOURCE, status.MPI_TAG, 0};
@@ -47,6 +55,7 @@ void finish() { MPI_Finalize(); }
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] const Link clrecur_mpi_link_1{start, send, probe, receive, finish};
+extern "C" [[gnu::visibility("default")]] const Link clrecur_mpi_link_2{start, start_sending, is_sent,
+                                                                        probe, receive,       finish};
 
 }  // namespace clrecur::mpi

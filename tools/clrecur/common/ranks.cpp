@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 #include "common/system.hpp"
 
@@ -26,6 +27,7 @@ std::string variable(const char* name) {
 struct Launched {
   std::string rank;
   std::string size;  // may be empty
+  bool has_mpi = true;
 };
 
 // As Open MPI, MPICH and Slurm tell it. Unset for a process that is alone.
@@ -38,7 +40,12 @@ std::optional<Launched> launched_rank() {
     if (variable(rank).empty()) continue;
     return variable(size) == "1" ? std::nullopt : std::optional(Launched{variable(rank), variable(size)});
   }
-  return std::nullopt;
+  // Only srun sets this, so a batch script's own commands count as alone. So do those typed into a shell.
+  const std::string tasks = variable("SLURM_STEP_NUM_TASKS");
+  if (tasks.empty() || tasks == "1" || variable("SLURM_PROCID").empty() ||
+      !variable("SLURM_PTY_PORT").empty())
+    return std::nullopt;
+  return Launched{variable("SLURM_PROCID"), tasks, false};
 }
 
 // Processes that build kernels in one folder of PoCL's can read each other's unfinished files.
@@ -56,6 +63,12 @@ bool Ranks::is_follower() { return launched_rank().value_or(Launched{"0"}).rank 
 std::shared_ptr<Ranks> Ranks::join() {
   const std::optional<Launched> launched = launched_rank();
   if (!launched) return nullptr;
+  if (!launched->has_mpi) {
+    throw Error(
+        fmt::format("srun has started {} tasks without MPI, and each would do the whole job: give srun "
+                    "--mpi=pmix or --mpi=pmi2, or start one task. {}",
+                    launched->size, independent_advice));
+  }
   try {
     const auto ranks = std::make_shared<Ranks>(
         *static_cast<const mpi::Link*>(load_symbol("clrecur_mpi.so", mpi::link_symbol)));
@@ -71,35 +84,54 @@ std::shared_ptr<Ranks> Ranks::join() {
 }
 
 Ranks::Ranks(const mpi::Link& link) : link_(link) {
-  const auto [rank, count, node_rank, node_count] = link.start();
+  const auto [rank, count, node_rank, node_count, allows_threads] = link.start();
+  if (!allows_threads) {
+    link.finish();
+    throw Error("this MPI allows no threads, and MPI_THREAD_FUNNELED is needed");
+  }
   const auto size = [](int number) { return static_cast<std::size_t>(number); };
   place_ = {size(rank), size(count), size(node_rank), size(node_count)};
+  unfinished_.resize(place_.ranks);
   farewells_.resize(place_.ranks);
 }
 
-void Ranks::send(std::size_t rank, std::string_view bytes) {
-  for (; bytes.size() > part_bytes; bytes.remove_prefix(part_bytes)) {
-    link_.send(static_cast<int>(rank), part_tag, bytes.data(), part_bytes);
+void Ranks::send_part(std::size_t rank, int tag, std::string_view bytes) {
+  link_.start_sending(static_cast<int>(rank), tag, bytes.data(), static_cast<int>(bytes.size()));
+  while (!link_.is_sent()) {
+    if (!take_in()) std::this_thread::yield();
   }
-  link_.send(static_cast<int>(rank), message_tag, bytes.data(), static_cast<int>(bytes.size()));
+}
+
+void Ranks::send(std::size_t rank, std::string_view bytes) {
+  for (; bytes.size() > part_bytes; bytes.remove_prefix(part_bytes))
+    send_part(rank, part_tag, bytes.substr(0, part_bytes));
+  send_part(rank, message_tag, bytes);
+}
+
+bool Ranks::take_in() {
+  mpi::Envelope envelope{};
+  if (!link_.probe(&envelope)) return false;
+  const auto sender = static_cast<std::size_t>(envelope.sender);
+  std::string& bytes = unfinished_[sender];
+  const std::size_t known = bytes.size();
+  bytes.resize(known + static_cast<std::size_t>(envelope.bytes));
+  link_.receive(&envelope, bytes.data() + known);
+  if (envelope.tag == farewell_tag) {
+    const std::size_t end = bytes.find('\0');
+    farewells_[sender] = {bytes.substr(0, end), bytes.substr(end + 1)};
+  }
+  if (envelope.tag != part_tag)
+    inbox_.push_back({{sender, std::exchange(bytes, {})}, envelope.tag == farewell_tag});
+  return true;
 }
 
 std::optional<Ranks::Parcel> Ranks::next_parcel() {
-  mpi::Envelope envelope{};
-  if (!link_.probe(-1, &envelope)) return std::nullopt;
-  Message message{static_cast<std::size_t>(envelope.sender)};
-  while (true) {
-    const std::size_t known = message.bytes.size();
-    message.bytes.resize(known + static_cast<std::size_t>(envelope.bytes));
-    link_.receive(&envelope, message.bytes.data() + known);
-    if (envelope.tag != part_tag) break;
-    while (!link_.probe(envelope.sender, &envelope)) std::this_thread::yield();
+  while (inbox_.empty()) {
+    if (!take_in()) return std::nullopt;
   }
-  if (envelope.tag == farewell_tag) {
-    const std::size_t end = message.bytes.find('\0');
-    farewells_[message.sender] = {message.bytes.substr(0, end), message.bytes.substr(end + 1)};
-  }
-  return Parcel{std::move(message), envelope.tag == farewell_tag};
+  Parcel parcel = std::move(inbox_.front());
+  inbox_.pop_front();
+  return parcel;
 }
 
 std::optional<Cluster::Message> Ranks::receive() {
@@ -119,11 +151,9 @@ bool Ranks::is_alone() const {
 }
 
 std::string Ranks::leave(const Farewell& own) {
-  // Rank 0 says little, so that it never waits for a rank that is itself sending.
   const std::string words = place_.rank == 0 ? std::string(1, '\0') : own.error + '\0' + own.skipped;
   for (std::size_t rank = 0; rank < place_.ranks; ++rank) {
-    if ((rank == 0) == (place_.rank == 0)) continue;
-    link_.send(static_cast<int>(rank), farewell_tag, words.data(), static_cast<int>(words.size()));
+    if ((rank == 0) != (place_.rank == 0)) send_part(rank, farewell_tag, words);
   }
   while (!is_alone()) {
     if (!next_parcel()) std::this_thread::sleep_for(std::chrono::milliseconds(2));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,7 +14,7 @@ namespace clrecur::cli {
 /// rank 0 by telling all to stop; so none waits for a rank that has gone.
 class Ranks final : public Cluster {
  public:
-  /// Null unless a launcher has started several ranks, and CLRECUR_MPI is not 0. Throws if MPI is missing.
+  /// Null unless a launcher has started several ranks, and CLRECUR_MPI is not 0. Throws if they cannot talk.
   static std::shared_ptr<Ranks> join();
 
   /// By the launcher's variables alone: whether this is one of several ranks, and not the first.
@@ -41,12 +42,19 @@ class Ranks final : public Cluster {
     bool is_farewell = false;
   };
 
+  /// Takes in what others send meanwhile, since they may be waiting for just that.
+  void send_part(std::size_t rank, int tag, std::string_view bytes);
+  /// Returns whether a part of a message had come.
+  bool take_in();
   std::optional<Parcel> next_parcel();
   [[nodiscard]] bool is_alone() const;
 
   const mpi::Link& link_;
   Place place_;
-  std::vector<std::optional<Farewell>> farewells_;  // for each rank
+  std::deque<Parcel> inbox_;
+  // For each rank.
+  std::vector<std::string> unfinished_;
+  std::vector<std::optional<Farewell>> farewells_;
 };
 
 }  // namespace clrecur::cli
