@@ -14,6 +14,12 @@ option(CLRECUR_BUILD_BENCHMARKS "Build the programs of tools/bench" OFF)
 option(CLRECUR_BUILD_TESTS "Build the tests and the examples" ${standalone})
 option(CLRECUR_BUILD_PYTHON "Build the Python extension" ${wheel})
 option(CLRECUR_INSTALL "Install the libraries, the headers and the command" ${standalone})
+# Wheels must work where there is no loader, and so must programs for Windows, where it comes with a driver.
+set(links_opencl ON)
+if(wheel OR WIN32 OR CLRECUR_BUNDLE)
+  set(links_opencl OFF)
+endif()
+option(CLRECUR_LINK_OPENCL "Link the OpenCL loader, instead of looking for it at run time" ${links_opencl})
 option(CLRECUR_WERROR "Treat compiler warnings as errors" OFF)
 
 # Before version 1, a minor release may change the layout of the C++ structs.
@@ -34,6 +40,10 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
 
+if(CLRECUR_BUNDLE)
+  include(cmake/Bundle.cmake)
+endif()
+include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Libraries.cmake)
 add_subdirectory(lib)

@@ -13,6 +13,8 @@ function(clrecur_static_link_flags variable target)
       endif()
     elseif(IS_ABSOLUTE ${dependency})
       list(APPEND flags ${dependency})
+    else()
+      list(APPEND flags -l${dependency})
     endif()
   endforeach()
   # A C compiler does not link the C++ runtime by itself.

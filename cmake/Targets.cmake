@@ -7,11 +7,15 @@ function(clrecur_target_defaults target)
     VISIBILITY_INLINES_HIDDEN ON
     POSITION_INDEPENDENT_CODE ON)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /wd4251 /wd4275 /fp:precise /utf-8)
+    target_compile_options(${target} PRIVATE /W4 /wd4251 /wd4275 /fp:precise /utf-8 /bigobj /permissive-)
   else()
     # The host twins must round every product and sum, as the kernels do.
     target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
       -Wno-missing-field-initializers $<$<BOOL:${CLRECUR_WERROR}>:-Werror>)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC cannot align Windows' stack for AVX, yet moves vectors to it as if it had.
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj -Wa,-muse-unaligned-vector-move)
   endif()
   if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # Inlining across files makes GCC 12 report strings in aggregates that are initialised.

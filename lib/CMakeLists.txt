@@ -1,10 +1,3 @@
-find_package(OpenCL REQUIRED)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(Threads REQUIRED)
-find_path(CLRECUR_UTFCPP_INCLUDE_DIR utf8/checked.h PATH_SUFFIXES utf8cpp REQUIRED)
-
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cl/*.cl)
 add_custom_command(OUTPUT kernel_files.cpp
   COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/cl -DOUTPUT=kernel_files.cpp
@@ -18,11 +11,17 @@ clrecur_sources(core_sources src/base src/runtime src/dispatch src/dispatch/* sr
 add_library(clrecur STATIC ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 clrecur_target_defaults(clrecur)
 target_include_directories(clrecur PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-target_link_libraries(clrecur PRIVATE OpenCL::OpenCL fmt::fmt hwy::hwy Threads::Threads)
+target_link_libraries(clrecur PRIVATE ${clrecur_opencl_library} fmt::fmt hwy::hwy Threads::Threads)
 # Headers alone, which an application that links the library does not need.
-target_include_directories(clrecur SYSTEM PRIVATE
+target_include_directories(clrecur SYSTEM PRIVATE ${clrecur_opencl_includes} ${CLRECUR_UTFCPP_INCLUDE_DIR}
   $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS CLRECUR_VERSION="${PROJECT_VERSION}")
+# The macros of windows.h must not reach other files.
+set_source_files_properties(src/base/system_windows.cpp src/runtime/late_loader.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT CLRECUR_LINK_OPENCL)
+  set_source_files_properties(src/runtime/late_loader.cpp PROPERTIES COMPILE_DEFINITIONS CLRECUR_LOADS_OPENCL)
+endif()
 # The host's inner loops are optimised in every build: without inlining, vectors are slower than plain code.
 # The compiler's own vectors only slow them. Highway includes each file several times, so they stay out of unity files.
 set_source_files_properties(src/recurrence/host/kernels.cpp src/embedding/block_kernels.cpp src/array/host_sine.cpp

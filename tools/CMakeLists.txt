@@ -1,15 +1,5 @@
 # The command.
 
-# A static Boost spares the command a library to find and load at every start.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.71 QUIET CONFIG COMPONENTS program_options)
-if(NOT TARGET Boost::program_options)
-  unset(Boost_USE_STATIC_LIBS)
-  find_package(Boost 1.71 REQUIRED CONFIG COMPONENTS program_options)
-endif()
-find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
-
 clrecur_sources(command_sources clrecur clrecur/*)
 add_executable(clrecur_command ${command_sources})
 clrecur_target_defaults(clrecur_command)
@@ -19,7 +9,16 @@ if(NOT MSVC)
   target_compile_options(clrecur_command PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endif()
 target_include_directories(clrecur_command PRIVATE clrecur)
+target_include_directories(clrecur_command SYSTEM PRIVATE ${CLRECUR_FAST_FLOAT_INCLUDE_DIR})
 target_link_libraries(clrecur_command PRIVATE clrecur::clrecur clrecur::io clrecur::plot
-  Boost::program_options fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+  Boost::program_options fmt::fmt Threads::Threads ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Windows>:shlwapi>)
+
+set_source_files_properties(clrecur/common/system_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(MSVC)
+  target_sources(clrecur_command PRIVATE windows/clrecur.manifest)
+elseif(WIN32)
+  enable_language(RC)
+  target_sources(clrecur_command PRIVATE windows/clrecur.rc)
+endif()
 
 add_subdirectory(mpi)

@@ -1,7 +1,7 @@
 // The vectors of one type, and their way from and to memory.
 //
 // Baked-in parameters:
-//   TYPE    the type's name, such as float32
+//   F(name) the name with the type's after it, such as name_float32
 //   SCALAR  one value in memory, such as float or float2
 //   MASK    the signed integer of that size
 

@@ -38,7 +38,9 @@ TEST_CASE("small: a CPU's device takes the host's values without a transfer, and
     arrays::Storage storage(stored_bytes, std::move(values));
     buffer = storage.on_device(stream);
   }
-  CHECK(memory.expired() != runtime::can_share(stream.device()));
+  // Wine's OpenCL.dll cannot tell when a buffer ends, so the values are copied there.
+  const bool is_wine = std::getenv("WINELOADER") != nullptr;
+  CHECK(memory.expired() != (runtime::can_share(stream.device()) && !is_wine));
   CHECK(last_in(stream, buffer) == 1000);
 }
 

@@ -33,6 +33,35 @@ TEST_CASE("an output replaces a file only when it is committed, and leaves nothi
   CHECK_THROWS_AS(file.write("late"), FileError);
 }
 
+TEST_CASE("an output replaces a file that is being read") {
+  const ScratchFolder folder;
+  std::ofstream(folder / "result") << "the old and longer one";
+  const std::ifstream reader(folder / "result");
+  OutputFile file(folder / "result");
+  file.write("new");
+  file.commit();
+  CHECK_EQ(fs::file_size(folder / "result"), 3);
+  CHECK_EQ(std::distance(fs::directory_iterator(folder.path()), fs::directory_iterator()), 1);
+}
+
+TEST_CASE("an output is renamed into place, so that a kill cannot leave half of it") {
+  const ScratchFolder folder;
+  for (const char* content : {"first", "second"}) {
+    OutputFile file(folder / "result");
+    file.write(content);
+    file.flush();
+    // A copy would have the time at which it was made.
+    const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(100);
+    for (const auto& entry : fs::directory_iterator(folder.path())) {
+      if (entry.path().extension() == ".tmp") fs::last_write_time(entry, long_ago);
+    }
+    file.commit();
+    CHECK_EQ(first_word_of(folder / "result"), content);
+    CHECK(fs::last_write_time(folder / "result") < long_ago + std::chrono::hours(1));
+  }
+}
+
+#if !defined(_WIN32)
 TEST_CASE("an output keeps a link to its file, and the file's permissions") {
   const ScratchFolder folder;
   const fs::perms private_to_owner = fs::perms::owner_read | fs::perms::owner_write;
@@ -57,6 +86,7 @@ TEST_CASE("an output to an open stream adds to the file behind it") {
   std::fclose(log);
   CHECK_EQ(first_word_of(folder / "log"), "oldnew");
 }
+#endif
 
 TEST_CASE("an output that cannot be made names its path and the cause") {
   const ScratchFolder folder;

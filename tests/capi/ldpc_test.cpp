@@ -48,7 +48,7 @@ TEST_CASE("C makes, encodes and decodes an LDPC code") {
 
 TEST_CASE("the C sweep of error rates equals the C++ one") {
   const ScratchFolder folder;
-  const std::string path = folder / "code.alist";
+  const std::string path = (folder / "code.alist").string();
   const auto regular = made(clrecur_ldpc_code_destroy, clrecur_ldpc_code_regular, 96, 48, 5, 3);
   REQUIRE(clrecur_ldpc_code_write_alist(regular.get(), path.c_str()) == CLRECUR_OK);
   const auto code = made(clrecur_ldpc_code_destroy, clrecur_ldpc_code_read, path.c_str());

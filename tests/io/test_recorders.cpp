@@ -200,11 +200,14 @@ TEST_CASE("a header does not lead outside its folder") {
   folder.put("below/r.dat", samples);
   folder.put("r.hea", "r 1\nbelow/r.dat 16\n");
   CHECK(folder.read("r.hea") == "1 2");
+  std::vector<std::string> names{"../outer.dat", "below/../../outer.dat", "../absent",
+                                 folder.path("../outer.dat").string()};
+#if !defined(_WIN32)  // where links need a privilege
   std::filesystem::create_symlink("../outer.dat", folder.path("link.dat"));
   std::filesystem::create_directory_symlink("..", folder.path("up"));
-  for (const std::string& name :
-       std::vector<std::string>{"../outer.dat", "below/../../outer.dat", "../absent", "link.dat",
-                                "up/outer.dat", folder.path("../outer.dat").string()}) {
+  names.insert(names.end(), {"link.dat", "up/outer.dat"});
+#endif
+  for (const std::string& name : names) {
     folder.put("r.hea", fmt::format("r 1\n{} 16\n", name));
     check_holds(folder.read("r.hea"), "leads outside its folder");
     folder.put("r.vhdr", vision_header("", name));
@@ -212,9 +215,11 @@ TEST_CASE("a header does not lead outside its folder") {
   }
   folder.put("r.hea", "r/1 1\n../outer 2\n");
   check_holds(folder.read("r.hea"), "leads outside its folder");
+#if !defined(_WIN32)
   // A link that the user names is the user's choice.
   folder.put("link.hea", "link 1\nlink.dat 16\n");
   CHECK(folder.read("link.dat") == "1 2");
+#endif
 }
 
 TEST_CASE("BrainVision: layouts, pauses and renamed files") {

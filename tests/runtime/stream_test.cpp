@@ -117,6 +117,23 @@ TEST_CASE("the pacer covers every piece once, within its limit") {
   CHECK_EQ(next, 1000);
 }
 
+TEST_CASE("a first launch on an integrated GPU ends long before a display driver would reset it") {
+  struct Gpu {
+    const char* vendor;
+    std::uint32_t units;
+    double peak_operations_per_second;  // lanes times clock
+  };
+  // Intel's UHD 620 and Iris Xe, AMD's Vega 3, Arm's Mali-G52 MP2 and Apple's M1.
+  for (const Gpu& gpu :
+       {Gpu{"Intel(R) Corporation", 24, 192 * 1.0e9}, Gpu{"Intel(R) Corporation", 96, 768 * 1.1e9},
+        Gpu{"Advanced Micro Devices, Inc.", 3, 192 * 1.0e9}, Gpu{"ARM", 2, 32 * 0.8e9},
+        Gpu{"Apple", 8, 1024 * 1.2e9}}) {
+    const DeviceInfo info{.kind = DeviceKind::gpu, .vendor = gpu.vendor, .compute_units = gpu.units};
+    // A unit of work is ten operations. A kernel may reach a tenth of the peak, and Windows allows 2 seconds.
+    CHECK_LT(10 * runtime::first_launch_work(info) / (0.1 * gpu.peak_operations_per_second), 0.5);
+  }
+}
+
 TEST_CASE("the pacer recovers from a late launch without work") {
   Stream stream(device());
   runtime::Pacer pacer(stream, "test", 1e30);

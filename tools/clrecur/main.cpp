@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -75,7 +76,7 @@ const Command* find_command(std::string_view name) {
 
 int dispatch(Words words, Console& console) {
   if (words.empty()) {
-    std::fputs(overview().c_str(), stderr);
+    write_error(overview());
     return exit_usage;
   }
   console.quote_on_one_line(words);
@@ -147,6 +148,14 @@ int run(Words words, Console& console) {
   return exit_failure;
 }
 
+// A wheel or an archive brings a font, and settings for the fontconfig that is linked into it.
+void use_bundled_fonts() {
+  std::error_code ignored;
+  const std::filesystem::path settings = own_file().parent_path().parent_path() / "share/clrecur/fonts.conf";
+  if (std::getenv("FONTCONFIG_FILE") == nullptr && std::filesystem::exists(settings, ignored))
+    set_variable("FONTCONFIG_FILE", settings.string());
+}
+
 }  // namespace
 
 void accept_shared_options(OptionSet& options, Console& console) {
@@ -165,14 +174,15 @@ int run_shared_command(Words words, Console& console) {
 
 int main(int argc, char** argv) {
   static clrecur::cli::Console console;
-  clrecur::cli::use_binary_streams();
+  clrecur::cli::prepare_streams();
+  clrecur::cli::use_bundled_fonts();
   clrecur::cli::exit_on_interrupt([] {
     clrecur::OutputFile::discard_all();
     console.erase_progress();
     return clrecur::cli::status_so_far(console);
   });
-  const int status =
-      clrecur::cli::run(std::vector<std::string>(argv + std::min(argc, 1), argv + argc), console);
+  const int status = clrecur::cli::run(
+      clrecur::cli::with_wildcards_expanded({argv + std::min(argc, 1), argv + argc}), console);
   console.erase_progress();
   return status;
 }

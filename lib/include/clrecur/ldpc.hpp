@@ -40,7 +40,7 @@ class CLRECUR_API Code {
        const std::vector<std::uint32_t>& punctured = {});
 
   /// An alist or a QC file, a bare QC table, an address table of DVB-S2 or a base graph of 5G NR. An
-  /// InputError names the line at fault.
+  /// InputError names the line at fault. "-" is standard input.
   static Code read(const std::filesystem::path& path, const TableSizes& sizes = {});
 
   /// A random code without 4-cycles, whose `length - dimension` checks differ in weight by 1 at most.

@@ -138,7 +138,7 @@ class Array(ArrayBase):
             raise ValueError("the values of a device array cannot be had without a copy")
         if dtype is not None and np.dtype(dtype) == float_float:
             values = np.empty(self.shape, float_float)
-            self._native.astype(type_code(float_float)).read(values)
+            self._native.astype(type_code(float_float)).read(values.view(np.uint64))
         elif dtype is not None and self.dtype.kind == "b" and np.dtype(dtype) == np.intp:
             # So pandas asks for positions, and it would take rows 0 and 1.
             raise TypeError("a boolean Array holds no positions: pass its to_numpy() or its astype(int)")

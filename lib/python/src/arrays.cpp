@@ -6,21 +6,20 @@ namespace clrecur::python {
 namespace {
 
 /// The memory of a contiguous Python object.
+template <class... Access>
 class Memory {
  public:
-  Memory(nb::handle object, int flags) {
-    if (PyObject_GetBuffer(object.ptr(), &view_, flags) != 0) throw nb::python_error();
-  }
-  Memory(const Memory&) = delete;
-  Memory& operator=(const Memory&) = delete;
-  ~Memory() { PyBuffer_Release(&view_); }
+  explicit Memory(nb::handle object) : view_(nb::cast<View>(object, false)) {}
 
-  [[nodiscard]] void* data() const { return view_.buf; }
-  [[nodiscard]] std::size_t bytes() const { return static_cast<std::size_t>(view_.len); }
+  [[nodiscard]] auto* data() const { return view_.data(); }
+  [[nodiscard]] std::size_t bytes() const { return view_.nbytes(); }
 
  private:
-  Py_buffer view_{};
+  using View = nb::ndarray<Access..., nb::c_contig, nb::device::cpu>;
+  View view_;
 };
+
+using ReadOnlyMemory = Memory<nb::ro>;
 
 Shape to_shape(nb::handle lengths) {
   Shape shape;
@@ -64,7 +63,7 @@ nb::list all_names() {
   return names;
 }
 
-Shape shape_filled_by(const Memory& memory, const Context& context, nb::handle lengths, DType dtype) {
+Shape shape_filled_by(const ReadOnlyMemory& memory, const Context& context, nb::handle lengths, DType dtype) {
   Shape shape = to_shape(lengths);
   if (Array::full(context, shape, false, dtype).size() * item_size(dtype) != memory.bytes()) {
     throw InputError("the values do not fill the shape");
@@ -73,7 +72,7 @@ Shape shape_filled_by(const Memory& memory, const Context& context, nb::handle l
 }
 
 Array from_memory(const Context& context, nb::handle lengths, std::size_t type, nb::handle values) {
-  const Memory memory(values, PyBUF_SIMPLE);
+  const ReadOnlyMemory memory(values);
   const auto dtype = by_place<DType>(type);
   const Shape shape = shape_filled_by(memory, context, lengths, dtype);
   return on_arrays([&] { return Array(context, shape, dtype, memory.data()); });
@@ -81,7 +80,7 @@ Array from_memory(const Context& context, nb::handle lengths, std::size_t type, 
 
 /// The function that ends the loan keeps the values alive.
 nb::tuple borrow(const Context& context, nb::handle lengths, std::size_t type, nb::handle values) {
-  const auto memory = std::make_shared<const Memory>(values, PyBUF_SIMPLE);
+  const auto memory = std::make_shared<const ReadOnlyMemory>(values);
   const auto dtype = by_place<DType>(type);
   const Shape shape = shape_filled_by(*memory, context, lengths, dtype);
   const auto loan = on_arrays([&] { return Array::borrow(context, shape, dtype, memory->data()); });
@@ -171,12 +170,12 @@ void bind_using(nb::class_<Array>& type) {
            [](const Array& array) { return to_python(on_arrays([&] { return array.explain(); })); })
       .def("read",
            [](const Array& array, nb::handle values) {
-             const Memory memory(values, PyBUF_WRITABLE);
+             const Memory<> memory(values);
              on_arrays([&] { array.read(memory.data(), memory.bytes()); });
            })
       .def("compute_into",
            [](const Array& array, nb::handle values) {
-             const Memory memory(values, PyBUF_WRITABLE);
+             const Memory<> memory(values);
              on_arrays([&] { array.compute_into(memory.data(), memory.bytes()); });
            })
       .def("host_bytes", host_bytes)

@@ -9,12 +9,14 @@ namespace {
 [[noreturn]] void wrong_type(nb::handle value, const char* option, const char* wanted) {
   PyErr_Clear();
   throw nb::type_error(
-      fmt::format("{} must be {}, not {}", option, wanted, Py_TYPE(value.ptr())->tp_name).c_str());
+      fmt::format("{} must be {}, not {}", option, wanted, nb::inst_name(value).c_str()).c_str());
 }
 
 bool is_numpy(nb::handle value, std::string_view type) {
-  const std::string_view name = Py_TYPE(value.ptr())->tp_name;
-  return name.starts_with("numpy.") && name.substr(6).starts_with(type);
+  if (PyLong_CheckExact(value.ptr()) || PyFloat_CheckExact(value.ptr())) return false;
+  const nb::handle kind = value.type();
+  return kind.attr("__module__").equal(nb::str("numpy")) &&
+         std::string_view(nb::str(kind.attr("__name__")).c_str()).starts_with(type);
 }
 
 bool is_bool(nb::handle value) { return PyBool_Check(value.ptr()) || is_numpy(value, "bool"); }

@@ -113,7 +113,7 @@ class DeviceCode {
     if (to == DType::boolean) return fmt::format("TO_FLAGS({} != (Value_{})0)", value, type_suffix(from));
     if (!is_whole(to) || is_whole(from)) return fmt::format("CONVERT({})({})", memory_type(to), value);
     // Not every driver turns NaN into 0, as the standard asks.
-    return fmt::format("JOIN(CONVERT({0}), _sat)({1} == {1} ? {1} : (Value_{2})0)", memory_type(to), value,
+    return fmt::format("CONVERT_SATURATED({0})({1} == {1} ? {1} : (Value_{2})0)", memory_type(to), value,
                        type_suffix(from));
   }
 

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "array/complex_functions.hpp"
 #include "array/host_numbers.hpp"
 
 namespace clrecur::arrays {
@@ -26,7 +27,7 @@ T complex_power(T x, T y) {
   if (y == T{}) return 1;
   if (x == T{}) return y.real() > 0 ? T{} : T(NAN, NAN);
   const Real count = std::abs(y.real());
-  if (y.imag() != 0 || !(count < 100) || count != std::floor(count)) return std::exp(y * std::log(x));
+  if (y.imag() != 0 || !(count < 100) || count != std::floor(count)) return std::exp(y * accurate::log(x));
   auto bits = static_cast<unsigned>(count);
   for (; bits % 2 == 0; bits /= 2) x = multiply_values(x, x);
   T result = x;
@@ -65,9 +66,14 @@ Loop complex_loop(Op op) {
     case Op::rint: return unary<T>([](T x) { return T(std::rint(x.real()), std::rint(x.imag())); });
     case Op::exp2: return unary<T>([](T x) { return std::exp(x * std::numbers::ln2_v<Real>); });
     case Op::expm1: return unary<T>([](T x) { return complex_expm1(x); });
-    case Op::log2: return unary<T>([](T x) { return std::log(x) * std::numbers::log2e_v<Real>; });
-    case Op::log10: return unary<T>([](T x) { return std::log(x) * std::numbers::log10e_v<Real>; });
-    case Op::log1p: return unary<T>([](T x) { return std::log(x + Real{1}); });
+    case Op::tan: return unary<T>([](T x) { return accurate::tan(x); });
+    case Op::tanh: return unary<T>([](T x) { return accurate::tanh(x); });
+    case Op::arccos: return unary<T>([](T x) { return accurate::acos(x); });
+    case Op::arccosh: return unary<T>([](T x) { return accurate::acosh(x); });
+    case Op::log: return unary<T>([](T x) { return accurate::log(x); });
+    case Op::log2: return unary<T>([](T x) { return accurate::log(x) * std::numbers::log2e_v<Real>; });
+    case Op::log10: return unary<T>([](T x) { return accurate::log(x) * std::numbers::log10e_v<Real>; });
+    case Op::log1p: return unary<T>([](T x) { return accurate::log(x + Real{1}); });
     case Op::multiply: return binary<T>([](T x, T y) { return multiply_values(x, y); });
     case Op::divide: return binary<T>([](T x, T y) { return complex_quotient(x, y); });
     case Op::power: return binary<T>([](T x, T y) { return complex_power(x, y); });

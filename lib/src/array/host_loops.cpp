@@ -121,7 +121,8 @@ Loop real_loop(Op op) {
     case Op::cbrt: return unary<T>([](T x) { return std::cbrt(x); });
     case Op::exp2: return unary<T>([](T x) { return std::exp2(x); });
     case Op::expm1: return unary<T>([](T x) { return std::expm1(x); });
-    case Op::log2: return unary<T>([](T x) { return std::log2(x); });
+    // Adding 0 turns -0 into 0, for which every C library gives the right infinity.
+    case Op::log2: return unary<T>([](T x) { return std::log2(x + 0); });
     case Op::log10: return unary<T>([](T x) { return std::log10(x); });
     case Op::log1p: return unary<T>([](T x) { return std::log1p(x); });
     case Op::floor: return unary<T>([](T x) { return std::floor(x); });

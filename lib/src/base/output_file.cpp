@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <cerrno>
-#include <charconv>
 #include <mutex>
 #include <random>
 #include <set>
 #include <system_error>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "base/system.hpp"
 
 namespace clrecur {
@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void fail(const fs::path& path, std::error_code cause = {errno, std::generic_category()}) {
-  const std::string message = fmt::format("cannot write {}: {}", path.string(), cause.message());
+  const std::string message = fmt::format("cannot write {}: {}", base::utf8(path), cause.message());
   if (cause == std::errc::broken_pipe) throw ClosedPipe(message);
   throw FileError(message);
 }
@@ -34,8 +34,6 @@ Temporaries& temporaries() {
   static auto* const all = new Temporaries;
   return *all;
 }
-
-fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
 constexpr std::string_view temporary_start = ".clrecur-";
 
@@ -57,43 +55,25 @@ void remove_abandoned(const fs::path& folder) {
   const fs::file_time_type yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
+    const std::string name = base::utf8(entry->path().filename());
     std::error_code ignored;
     if (!is_temporary_name(name) || !fs::is_regular_file(entry->symlink_status(ignored))) continue;
     if (!name.starts_with(own) && entry->last_write_time(ignored) > yesterday) continue;
-    const base::File file(std::fopen(entry->path().string().c_str(), "r+b"), std::fclose);
+    const base::File file = base::open_to_lock(entry->path());
     if (file && base::lock_file(file.get(), false)) fs::remove(entry->path(), ignored);
   }
-}
-
-// Behind such a name may be a file that the shell has opened, and that must not be replaced.
-bool names_open_stream(const fs::path& path) {
-  std::error_code ignored;
-  const fs::path folder = fs::canonical(folder_of(path), ignored);
-  return folder == "/dev/fd" || (folder.filename() == "fd" && folder.string().starts_with("/proc/"));
 }
 
 // Renaming onto a link would replace the link, not the file that it names, which need not exist.
 fs::path end_of_links(fs::path path) {
   constexpr int most_links = 64;
-  for (int links = 0; links < most_links && !names_open_stream(path); ++links) {
+  for (int links = 0; links < most_links && !base::names_open_stream(path); ++links) {
     std::error_code no_link;
     const fs::path next = fs::read_symlink(path, no_link);
     if (no_link) break;
     path = path.parent_path() / next;
   }
   return path;
-}
-
-base::File open_directly(const fs::path& path) {
-  std::error_code ignored;
-  if (!fs::equivalent(folder_of(path), "/dev/fd", ignored))
-    return {std::fopen(path.string().c_str(), "ab"), std::fclose};
-  // Sharing the descriptor keeps our bytes in order with those that others write to it.
-  const std::string name = path.filename().string();
-  int descriptor = -1;
-  std::from_chars(name.data(), name.data() + name.size(), descriptor);
-  return base::duplicate(descriptor, "wb");
 }
 
 }  // namespace
@@ -166,8 +146,8 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(end_of_l
   std::error_code error;
   const fs::file_status status = fs::status(path_, error);
   if (error && error != std::errc::no_such_file_or_directory) fail(path_, error);
-  if (names_open_stream(target_) || (fs::exists(status) && !fs::is_regular_file(status))) {
-    file_ = open_directly(target_);
+  if (base::names_open_stream(target_) || (fs::exists(status) && !fs::is_regular_file(status))) {
+    file_ = base::open_directly(target_);
   } else {
     open_temporary(fs::exists(status));
   }
@@ -181,7 +161,7 @@ void OutputFile::open_temporary(bool replaces) {
   if (replaces && !old) fail(path_);
   temporary_ = std::make_unique<Temporary>();
   File& held = temporary_->file;
-  temporary_->create_in(folder_of(target_), replaces);
+  temporary_->create_in(base::folder_of(target_), replaces);
   if (replaces) temporary_->can_replace = held && base::make_alike(held.get(), old.get());
   // A file may be writable in a folder that is not.
   if (replaces && !held) held = base::create_nameless_file();

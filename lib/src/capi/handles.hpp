@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/paths.hpp"
 #include "capi/translate.hpp"
 #include "clrecur/c/rqa.h"
 #include "clrecur/rqa.hpp"
@@ -54,8 +55,7 @@ inline const Context& from_c(const clrecur_context* context) { return required(c
 /// Unset for null.
 inline std::optional<std::filesystem::path> utf8_path(const char* text) {
   if (text == nullptr) return std::nullopt;
-  const std::string_view bytes(text);
-  return std::u8string(bytes.begin(), bytes.end());
+  return base::path_of(text);
 }
 
 Series from_c(const clrecur_series* series);

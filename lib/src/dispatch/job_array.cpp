@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 
+#include "base/paths.hpp"
 #include "dispatch/several.hpp"
 
 namespace clrecur {
@@ -23,7 +24,7 @@ Context shard_context(const Context& context, std::size_t number, std::size_t co
   std::error_code error;
   if (!exchange.empty()) std::filesystem::create_directories(exchange, error);
   if (error)
-    throw FileError(fmt::format("cannot make the folder {}: {}", exchange.string(), error.message()));
+    throw FileError(fmt::format("cannot make the folder {}: {}", base::utf8(exchange), error.message()));
   Resources resources = dispatch::resources_of(context);
   resources.shard = {number - 1, count, exchange};
   if (!resources.store) resources.store = std::make_shared<Store>();
@@ -81,15 +82,15 @@ MergedShards::MergedShards(std::span<const std::filesystem::path> files) {
   std::uint64_t terms = 0;
   for (const std::filesystem::path& file : files) {
     auto [label, runs] = shards::read_stored(file);
-    const std::string name = file.string();
+    const std::string name = base::utf8(file);
     if (label.count == 0) throw CheckpointError(fmt::format("{} is a checkpoint, not a shard", name));
     if (!given.empty() && label.count != count) {
       throw CheckpointError(fmt::format("the shards do not match: {} is one of {}, but {} is one of {}", name,
-                                        label.count, files.front().string(), count));
+                                        label.count, base::utf8(files.front()), count));
     }
     if (!given.empty() && (label.terms != terms || !shards::have_same_runs(merged, runs))) {
       throw CheckpointError(fmt::format("the shards do not match: {} is of other data or parameters than {}",
-                                        name, files.front().string()));
+                                        name, base::utf8(files.front())));
     }
     count = label.count;
     terms = label.terms;

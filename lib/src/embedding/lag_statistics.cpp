@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/arithmetic.hpp"
+#include "runtime/device_size.hpp"
 #include "series/summaries.hpp"
 
 namespace clrecur::embedding {
@@ -66,8 +67,9 @@ LagStatistics::LagStatistics(runtime::Stream& stream, const Samples& samples, pr
     channels_.push_back(std::move(channel));
   }
   if (samples.on_device()) {
-    batch_ = std::clamp<std::size_t>(pairs_for_each_unit * stream.device().compute_units / length_, 1,
-                                     most_lags_at_once);
+    batch_ = std::clamp<std::size_t>(
+        static_cast<std::size_t>(pairs_for_each_unit * runtime::full_units(stream.device())) / length_, 1,
+        most_lags_at_once);
   }
 }
 

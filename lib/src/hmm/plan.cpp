@@ -7,6 +7,7 @@
 
 #include "base/arithmetic.hpp"
 #include "hmm/reals.hpp"
+#include "runtime/device_size.hpp"
 #include "runtime/quirks.hpp"
 
 namespace clrecur::hmm {
@@ -97,7 +98,7 @@ std::size_t tile_rows(const DeviceInfo& device, const Problem& problem, const Pl
       std::min<std::size_t>(workspace_bytes(device, problem) / (7 + 2 * problem.shares) * 2,
                             device.max_allocation_bytes / std::max<std::size_t>(problem.shares, 1));
   const double walks = plan.strategy == Strategy::time ? static_cast<double>(plan.shape.stride) : 1;
-  const double launch_work = (is_cpu(device) ? 5e7 : 4e8) * std::max<std::uint32_t>(device.compute_units, 1);
+  const double launch_work = (is_cpu(device) ? 5e7 : 4e8) * runtime::full_units(device);
   const auto in_time = static_cast<std::size_t>(launch_work / (plan.row_work * walks));
   return std::clamp<std::size_t>(std::min(bytes / row_bytes, in_time), shortest_cut, std::size_t{1} << 26);
 }

@@ -5,13 +5,9 @@ target_sources(clrecur_io PRIVATE ${io_sources})
 target_include_directories(clrecur_io PRIVATE ..)
 target_link_libraries(clrecur_io PUBLIC clrecur PRIVATE fmt::fmt Threads::Threads)
 
-find_path(CLRECUR_FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 target_include_directories(clrecur_io SYSTEM PRIVATE ${CLRECUR_FAST_FLOAT_INCLUDE_DIR})
 
 # Text encodings. The files are named, so that an installed package needs no imported target.
-find_package(Iconv REQUIRED)
-find_path(CLRECUR_UCHARDET_INCLUDE_DIR uchardet.h PATH_SUFFIXES uchardet REQUIRED)
-find_library(CLRECUR_UCHARDET_LIBRARY uchardet REQUIRED)
 target_include_directories(clrecur_io SYSTEM PRIVATE
   ${Iconv_INCLUDE_DIRS} ${CLRECUR_UCHARDET_INCLUDE_DIR} ${CLRECUR_UTFCPP_INCLUDE_DIR})
 target_link_libraries(clrecur_io PRIVATE ${CLRECUR_UCHARDET_LIBRARY})
@@ -19,7 +15,6 @@ if(NOT Iconv_IS_BUILT_IN)
   target_link_libraries(clrecur_io PRIVATE ${Iconv_LIBRARIES})
 endif()
 
-find_package(ZLIB REQUIRED)
 target_include_directories(clrecur_io SYSTEM PRIVATE ${ZLIB_INCLUDE_DIRS})
 target_link_libraries(clrecur_io PRIVATE ${ZLIB_LIBRARIES})
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "clrecur/error.hpp"
 #include "io/cell.hpp"
 #include "io/companions.hpp"
@@ -18,7 +19,7 @@ namespace {
 /// are needed. The file must outlive this.
 class VisionSettings {
  public:
-  explicit VisionSettings(Input& file) : stem_(plain_name(file).stem().string()) {
+  explicit VisionSettings(Input& file) : stem_(base::utf8(plain_name(file).stem())) {
     bool is_needed = false;
     for (const std::string_view line : header_lines(file)) {
       if (same_word(line, "[Comment]")) break;
@@ -68,7 +69,7 @@ class VisionSettings {
 
   /// The header's own name, with the extension of that file.
   [[nodiscard]] std::string namesake(std::string_view key) const {
-    return stem_ + std::filesystem::path(file_name(key)).extension().string();
+    return stem_ + base::utf8(base::path_of(file_name(key)).extension());
   }
 
   [[noreturn]] void refuse(std::string_view key) const {
@@ -253,7 +254,7 @@ std::unique_ptr<Input> find_brainvision_header(const Input& input) {
   if (input.location().empty()) return nullptr;
   std::unique_ptr<Input> header = open_header(input, plain_name(input).replace_extension(".vhdr"));
   if (!header || input.extension() == "vmrk") return header;
-  const bool is_its_data = VisionSettings(*header).namesake("DataFile") == plain_name(input).string();
+  const bool is_its_data = VisionSettings(*header).namesake("DataFile") == base::utf8(plain_name(input));
   return is_its_data ? std::move(header) : nullptr;
 }
 
@@ -261,7 +262,7 @@ ChannelFile open_brainvision(Input& input) {
   ChannelFile file;
   const std::unique_ptr<Input> beside = find_brainvision_header(input);
   if (beside)
-    file.notes.push_back("read as the BrainVision recording of " + excerpt(plain_name(*beside).string()));
+    file.notes.push_back("read as the BrainVision recording of " + excerpt(base::utf8(plain_name(*beside))));
   const VisionSettings settings(beside ? *beside : input);
   if (!settings.text("DataType").empty() && !settings.is("DataType", "TIMEDOMAIN"))
     settings.refuse("DataType");
@@ -271,7 +272,7 @@ ChannelFile open_brainvision(Input& input) {
 
   const Companions companions(input);
   const bool is_data = beside && input.extension() != "vmrk";
-  std::shared_ptr<Input> data = is_data ? companions.open(plain_name(input).string())
+  std::shared_ptr<Input> data = is_data ? companions.open(base::utf8(plain_name(input)))
                                         : find_vision_file(settings, "DataFile", companions, file);
   if (!data) data = companions.open(settings.file_name("DataFile"));
   // The samples of an .ahdr header have one more channel than it lists.

@@ -1,6 +1,7 @@
 #include "io/cell.hpp"
 
-#include <charconv>
+#include <fast_float/fast_float.h>
+
 #include <cmath>
 #include <string>
 
@@ -34,19 +35,6 @@ bool take_group_separator(std::string_view& text, char decimal) {
          consume(text, "\u2019");
 }
 
-/// from_chars gives no value where it overflows or underflows.
-double out_of_range_value(std::string_view plain) {
-  const std::size_t e = std::min(plain.find('e'), plain.size());
-  double exponent = 0;
-  if (e < plain.size()) {
-    const auto result = std::from_chars(plain.data() + e + 1, plain.data() + plain.size(), exponent);
-    if (result.ec != std::errc{}) return plain[e + 1] == '-' ? 0 : base::infinity;
-  }
-  const auto point = static_cast<double>(plain.find('.'));
-  const auto first_digit = static_cast<double>(plain.find_first_not_of("0."));
-  return exponent + point - first_digit > 0 ? base::infinity : 0;
-}
-
 /// The quick way, for nearly all cells.
 std::optional<Number> parse_plain_number(std::string_view text, char decimal) {
   char respelled[32];
@@ -60,7 +48,7 @@ std::optional<Number> parse_plain_number(std::string_view text, char decimal) {
   }
   Number number;
   const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number.value);
+  const auto [stop, error] = fast_float::from_chars(text.data(), end, number.value);
   if (error != std::errc{} || stop != end) return std::nullopt;
   return number;
 }
@@ -100,9 +88,8 @@ std::optional<Number> parse_spelled_number(std::string_view text, char decimal) 
     plain += exponent;
   }
   if (!text.empty()) return std::nullopt;
-  if (std::from_chars(plain.data(), plain.data() + plain.size(), number.value).ec != std::errc{}) {
-    number.value = out_of_range_value(plain);
-  }
+  // Past the range of a double, this gives 0 or infinity.
+  fast_float::from_chars(plain.data(), plain.data() + plain.size(), number.value);
   return number;
 }
 

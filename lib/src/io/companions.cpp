@@ -4,6 +4,7 @@
 
 #include <system_error>
 
+#include "base/paths.hpp"
 #include "clrecur/error.hpp"
 #include "io/strings.hpp"
 
@@ -38,7 +39,7 @@ std::vector<std::string_view> header_lines(Input& header) {
   constexpr std::uint64_t most_mebibytes = 16;
   if (header.size() > most_mebibytes << 20U) {
     throw InputError(fmt::format("{} is larger than the {} MiB that a header may have",
-                                 excerpt(plain_name(header).string()), most_mebibytes));
+                                 excerpt(base::utf8(plain_name(header))), most_mebibytes));
   }
   std::string_view text = header.bytes();
   consume(text, "\uFEFF");
@@ -51,7 +52,7 @@ std::vector<std::string_view> header_lines(Input& header) {
 }
 
 std::filesystem::path plain_name(const Input& input) {
-  return std::filesystem::path(without_gz(input.name())).filename();
+  return base::path_of(without_gz(input.name())).filename();
 }
 
 Companions::Companions(Input& given) : given_(&given) {
@@ -64,7 +65,7 @@ Companions::Companions(Input& given) : given_(&given) {
 }
 
 std::shared_ptr<Input> Companions::find(std::string_view name) const {
-  const std::filesystem::path relative = std::filesystem::path(name).lexically_normal();
+  const std::filesystem::path relative = base::path_of(name).lexically_normal();
   if (relative == plain_name(*given_)) return {std::shared_ptr<Input>(), given_};
   if (relative.empty() || contains(name, '\0')) return nullptr;
   if (relative.has_root_path() || *relative.begin() == "..") leads_outside(name);
@@ -78,7 +79,7 @@ std::shared_ptr<Input> Companions::find(std::string_view name) const {
   given_->companions.push_back(real);
   auto input = std::make_shared<Input>(real);
   // Bare samples can start as gzip does.
-  if (same_word(found.extension().string(), ".gz")) input->unpack();
+  if (same_word(base::utf8(found.extension()), ".gz")) input->unpack();
   return input;
 }
 

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "base/large_pages.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
@@ -28,13 +29,9 @@ constexpr std::uint64_t most_loaded_bytes = std::uint64_t{16} << 30U;
   throw FileError(fmt::format("cannot read {}: {}", name, cause.message()));
 }
 
-struct FileCloser {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-
-std::unique_ptr<std::FILE, FileCloser> open_for_reading(const fs::path& path) {
-  std::unique_ptr<std::FILE, FileCloser> file(std::fopen(path.string().c_str(), "rb"));
-  if (!file) cannot_read(path.string());
+base::File open_for_reading(const fs::path& path) {
+  base::File file = base::open_file(path, "rb");
+  if (!file) cannot_read(base::utf8(path));
   return file;
 }
 
@@ -81,7 +78,7 @@ void remove_old_copies(const fs::path& parent) {
   std::error_code error;
   for (fs::directory_iterator entry(parent, error); entry != fs::directory_iterator();
        entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
+    const std::string name = base::utf8(entry->path().filename());
     const bool is_ours =
         name.size() == 16 && name.starts_with("clrecur-") && fs::is_directory(entry->symlink_status(error));
     if (is_ours && entry->last_write_time(error) < old && fs::remove(entry->path() / copy_name, error))
@@ -107,7 +104,7 @@ void check_unpacked_size(std::uint64_t unpacked, std::uint64_t packed) {
                   most >> 20U, packed));
 }
 
-Input::Input(const fs::path& path) : name_(path == "-" ? "standard input" : path.string()) {
+Input::Input(const fs::path& path) : name_(path == "-" ? "standard input" : base::utf8(path)) {
   if (path == "-") {
     load(stdin);
     return;
@@ -195,7 +192,7 @@ std::string Input::take_bytes() && {
 }
 
 std::string Input::path() {
-  if (!path_.empty()) return path_.string();
+  if (!path_.empty()) return base::utf8(path_);
   std::error_code error;
   const fs::path parent = fs::temp_directory_path(error);
   remove_old_copies(parent);
@@ -210,7 +207,7 @@ std::string Input::path() {
   copy.write(*bytes_);
   copy.commit();
   path_ = folder / copy_name;
-  return path_.string();
+  return base::utf8(path_);
 }
 
 void InputWindow::move_to(std::uint64_t offset, std::size_t count) {

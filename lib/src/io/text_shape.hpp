@@ -1,6 +1,7 @@
 #pragma once
 
-#include <charconv>
+#include <fast_float/fast_float.h>
+
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -29,7 +30,7 @@ struct CellStyle {
     if (decimal == '.') {
       double value = 0;
       const char* end = cell.data() + cell.size();
-      const auto [stop, error] = std::from_chars(cell.data(), end, value);
+      const auto [stop, error] = fast_float::from_chars(cell.data(), end, value);
       if (error == std::errc{} && stop == end && std::isfinite(value)) return value;
     }
     return parse_spelled(cell);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/arithmetic.hpp"
+#include "base/paths.hpp"
 #include "clrecur/error.hpp"
 #include "io/companions.hpp"
 #include "io/formats.hpp"
@@ -50,7 +51,8 @@ class WfdbSignalFile {
     const std::uint64_t offset = signals_.front().offset;
     if (coding_.kind == WfdbCoding::flac) {
       open_flac();
-      frames_ = (flac_.length(1) - std::min(flac_.length(1), offset)) / signals_.front().per_frame;
+      frames_ =
+          (flac_.length(1) - std::min<std::uint64_t>(flac_.length(1), offset)) / signals_.front().per_frame;
     } else {
       windows_.assign(signals_.size(), InputWindow(*input_, std::size_t{1} << 14U));
       frames_ = (input_->size() - std::min(input_->size(), offset)) * 8 / coding_.bits / frame_size_;
@@ -291,7 +293,7 @@ class WfdbReader {
 ChannelFile open_wfdb(Input& input) {
   ChannelFile file;
   const std::unique_ptr<Input> beside = input.extension() == "hea" ? nullptr : find_wfdb_header(input);
-  if (beside) file.notes.push_back("read as the WFDB record of " + excerpt(plain_name(*beside).string()));
+  if (beside) file.notes.push_back("read as the WFDB record of " + excerpt(base::utf8(plain_name(*beside))));
   const WfdbHeader header = parse_wfdb_header(beside ? *beside : input);
   file.value_at = WfdbReader(header, Companions(input), file);
   return file;

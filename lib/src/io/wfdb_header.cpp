@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/paths.hpp"
 #include "clrecur/error.hpp"
 #include "io/companions.hpp"
 #include "io/formats.hpp"
@@ -130,10 +131,10 @@ WfdbHeader parse_wfdb_header(Input& header) {
 
 std::unique_ptr<Input> find_wfdb_header(const Input& input) {
   if (input.location().empty()) return nullptr;
-  const std::string name = plain_name(input).string();
+  const std::string name = base::utf8(plain_name(input));
   // The signal files of the record "a" have names such as "a.dat", "a_1.dat" and "ae.dat".
-  for (std::string record = plain_name(input).stem().string(); !record.empty(); record.pop_back()) {
-    std::unique_ptr<Input> header = open_header(input, record + ".hea");
+  for (std::string record = base::utf8(plain_name(input).stem()); !record.empty(); record.pop_back()) {
+    std::unique_ptr<Input> header = open_header(input, base::path_of(record + ".hea"));
     if (!header) continue;
     const std::vector<std::string_view> lines = header_lines(*header);
     for (std::size_t k = 1; k < lines.size(); ++k) {

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
@@ -70,14 +71,14 @@ void check_extension(const std::filesystem::path& path, std::initializer_list<st
                                           ".edf", ".bdf",  ".mat",  ".f32",     ".f64",  ".pbm",  ".mtx",
                                           ".png", ".svg",  ".pdf",  ".jpg",     ".jpeg", ".h5",   ".hdf5",
                                           ".nc",  ".xls",  ".xlsx", ".parquet", ".pkl",  ".gz",   ".zip"};
-  const std::string extension = base::lower_case(path.extension().string());
+  const std::string extension = base::lower_case(base::utf8(path.extension()));
   if (std::ranges::find(formats, extension) == std::end(formats)) return;
   if (std::ranges::find(written, extension) != written.end()) return;
-  throw OptionError(fmt::format("cannot write {} in the format {}: {}", path.string(), extension, advice));
+  throw OptionError(fmt::format("cannot write {} in the format {}: {}", base::utf8(path), extension, advice));
 }
 
 MatrixFormat matrix_format_for(const std::filesystem::path& path) {
-  const std::string extension = base::lower_case(path.extension().string());
+  const std::string extension = base::lower_case(base::utf8(path.extension()));
   if (extension == ".npy") return MatrixFormat::npy;
   if (extension == ".pbm") return MatrixFormat::pbm;
   if (extension == ".csv") return MatrixFormat::csv;
@@ -85,12 +86,12 @@ MatrixFormat matrix_format_for(const std::filesystem::path& path) {
   if (extension == ".png") return MatrixFormat::png;
   throw OptionError(
       fmt::format("cannot tell a matrix format from {}: end it in .npy, .pbm, .csv, .mtx or .png",
-                  printable(path.string())));
+                  printable(base::utf8(path))));
 }
 
 SeriesFormat series_format_for(const std::filesystem::path& path) {
   check_extension(path, {".npy", ".csv"}, "end the name in .npy, .csv or .txt");
-  const std::string extension = base::lower_case(path.extension().string());
+  const std::string extension = base::lower_case(base::utf8(path.extension()));
   return extension == ".npy"   ? SeriesFormat::npy
          : extension == ".csv" ? SeriesFormat::csv
                                : SeriesFormat::text;

@@ -7,6 +7,7 @@
 #include <system_error>
 #include <tuple>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "ldpc/code.hpp"
 #include "ldpc/number_lines.hpp"
@@ -18,10 +19,11 @@ constexpr std::size_t max_file_bytes = std::size_t{128} << 20;
 
 std::string read_code_text(const std::filesystem::path& path) {
   const auto fail = [&] {
-    throw FileError(fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+    throw FileError(
+        fmt::format("cannot read {}: {}", base::utf8(path), std::generic_category().message(errno)));
   };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.string().c_str(), "rb"),
-                                                             std::fclose);
+  const base::File file =
+      path == "-" ? base::File(stdin, [](std::FILE*) { return 0; }) : base::open_file(path, "rb");
   if (!file) fail();
   std::string text;
   std::vector<char> piece(1 << 16);
@@ -97,7 +99,7 @@ Code Code::read(const std::filesystem::path& path, const TableSizes& sizes) {
   try {
     return parse_code(read_code_text(path), sizes);
   } catch (const InputError& error) {
-    throw InputError(path.string() + ": " + error.message());
+    throw InputError(base::utf8(path) + ": " + error.message());
   }
 }
 

@@ -9,6 +9,7 @@
 #include "base/arithmetic.hpp"
 #include "ldpc/channel.hpp"
 #include "ldpc/counts.hpp"
+#include "runtime/device_size.hpp"
 #include "runtime/quirks.hpp"
 
 namespace clrecur::ldpc {
@@ -152,8 +153,8 @@ void DeviceDecoder::build() {
 
 // A display driver resets a GPU whose launch takes about two seconds.
 std::size_t DeviceDecoder::iterations_in_launch() const {
-  constexpr std::size_t messages_for_a_unit = 30'000'000;
   const DeviceInfo& device = stream_.device();
+  const auto messages_for_a_unit = static_cast<std::size_t>(3e7 * runtime::unit_share(device));
   const Matrix& matrix = code_.matrix;
   const std::size_t frames = base::divide_up(wave_, std::max<std::uint32_t>(device.compute_units, 1));
   const std::size_t in_time = std::max<std::size_t>(messages_for_a_unit / (frames * matrix.ones.size()), 1);

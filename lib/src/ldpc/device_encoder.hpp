@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.hpp"
 #include "ldpc/channel.hpp"
+#include "runtime/device_size.hpp"
 #include "runtime/quirks.hpp"
 #include "runtime/stream.hpp"
 
@@ -66,8 +67,9 @@ class DeviceEncoder {
     const std::size_t units = std::max<std::uint32_t>(device.compute_units, 1);
     if (device.kind == DeviceKind::cpu) return units;
     const std::size_t bytes = std::min<std::uint64_t>(units << 20, device.max_allocation_bytes / 4);
-    return std::min(bytes / (encoder.slots() * block_frames / 8),
-                    (units << 24) / (encoder.sources.ones.size() + 1));
+    return std::min(
+        bytes / (encoder.slots() * block_frames / 8),
+        static_cast<std::size_t>(0x1p24 * runtime::full_units(device)) / (encoder.sources.ones.size() + 1));
   }
 
   runtime::Stream& stream_;

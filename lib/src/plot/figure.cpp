@@ -4,6 +4,7 @@
 
 #include <system_error>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "clrecur/error.hpp"
 #include "plot/canvas.hpp"
@@ -21,22 +22,23 @@ void require_place_for(const std::filesystem::path& path) {
   std::error_code ignored;
   const std::filesystem::path folder = path.parent_path();
   if (!folder.empty() && !std::filesystem::is_directory(folder, ignored)) {
-    throw FileError(fmt::format("cannot write {}: there is no folder {}", path.string(), folder.string()));
+    throw FileError(
+        fmt::format("cannot write {}: there is no folder {}", base::utf8(path), base::utf8(folder)));
   }
   if (std::filesystem::is_directory(path, ignored)) {
-    throw FileError(fmt::format("cannot write {}: it is a folder", path.string()));
+    throw FileError(fmt::format("cannot write {}: it is a folder", base::utf8(path)));
   }
 }
 
 }  // namespace
 
 Format format_of(const std::filesystem::path& path) {
-  const std::string extension = base::lower_case(path.extension().string());
+  const std::string extension = base::lower_case(base::utf8(path.extension()));
   if (extension == ".png") return Format::png;
   if (extension == ".svg") return Format::svg;
   if (extension == ".pdf") return Format::pdf;
   throw OptionError(
-      fmt::format("a figure's name must end in .png, .svg or .pdf, unlike '{}'", path.string()));
+      fmt::format("a figure's name must end in .png, .svg or .pdf, unlike '{}'", base::utf8(path)));
 }
 
 bool available() {

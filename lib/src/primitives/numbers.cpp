@@ -36,8 +36,8 @@ const NumberFamily& family_of(DType type) {
 void add_family(runtime::Source& source, DType type) {
   const NumberFamily& family = family_of(type);
   source.add_code(
-      fmt::format("#undef TYPE\n#undef SCALAR\n#undef MASK\n#undef PART\n#undef IS_SIGNED\n#undef "
-                  "PRECISE\n#define TYPE {}\n"
+      fmt::format("#undef F\n#undef SCALAR\n#undef MASK\n#undef PART\n#undef IS_SIGNED\n#undef "
+                  "PRECISE\n#define F(name) name##_{}\n"
                   "#define SCALAR {}\n#define MASK {}\n#define PART {}\n#define IS_SIGNED {:d}\n#define "
                   "PRECISE(name) {}\n",
                   family.suffix, family.scalar, family.mask, is_double(type) ? "double" : "float",

@@ -20,8 +20,8 @@ class CommandChain {
   /// Enqueues a command, given the length of its wait list, that list, and where to put its event.
   using Enqueue = std::function<cl_int(cl_uint, const cl_event*, cl_event*)>;
 
-  /// Without `profiled`, the events carry no times.
-  explicit CommandChain(bool profiled) : profiled_(profiled) {}
+  /// `tick_seconds` is the unit of the events' times, and 0 if they carry none.
+  explicit CommandChain(double tick_seconds) : tick_seconds_(tick_seconds) {}
 
   void add(Kind kind, std::string_view call, const Enqueue& enqueue) {
     check_process();
@@ -43,11 +43,11 @@ class CommandChain {
     guarded([&] {
       const std::vector<Command> commands = std::exchange(pending_, {});
       commands.back().event.wait();
-      if (!profiled_) return;
+      if (tick_seconds_ == 0) return;
       cl_ulong previous_end = 0;
       for (const auto& [event, kind] : commands) {
-        const auto seconds = [](cl_ulong from, cl_ulong to) {
-          return to > from ? 1e-9 * static_cast<double>(to - from) : 0.0;
+        const auto seconds = [this](cl_ulong from, cl_ulong to) {
+          return to > from ? tick_seconds_ * static_cast<double>(to - from) : 0.0;
         };
         const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
         const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
@@ -72,7 +72,7 @@ class CommandChain {
     Kind kind;
   };
 
-  bool profiled_;
+  double tick_seconds_;
   std::vector<Command> pending_;
   std::vector<cl_event> awaited_;
   Timings timings_;

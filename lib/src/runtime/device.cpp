@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/checks.hpp"
+#include "base/paths.hpp"
 #include "base/system.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
@@ -34,7 +35,7 @@ ContextOptions with_threads(ContextOptions options) {
 
 std::filesystem::path cache_folder(const ContextOptions& options) {
   if (options.cache_dir) return *options.cache_dir;
-  if (const auto folder = base::environment("CLRECUR_CACHE_DIR")) return *folder;
+  if (const auto folder = base::environment("CLRECUR_CACHE_DIR")) return base::path_of(*folder);
   const std::filesystem::path caches = base::user_cache_folder();
   return caches.empty() ? caches : caches / "clrecur";
 }
@@ -53,12 +54,18 @@ Device::Device(DeviceInfo info, const cl::CommandQueue& queue, ContextOptions op
       idle_buffers_(std::make_shared<BufferPool>(idle_buffer_bytes(info_))),
       can_divide_exactly_(
           (handle().getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
-  if (!options_.dump_kernels) options_.dump_kernels = base::environment("CLRECUR_DUMP_KERNELS");
+  if (const auto folder = base::environment("CLRECUR_DUMP_KERNELS"); folder && !options_.dump_kernels)
+    options_.dump_kernels = base::path_of(*folder);
 }
 
 Device::~Device() {
   // Releasing its parent's queue would hang a forked child.
   if (!is_host() && is_forked_child()) std::ignore = objects_.release();
+}
+
+double Device::tick_seconds() const {
+  if (!profiles_) return 0;
+  return counts_mach_ticks(info_) ? base::mach_tick_seconds() : 1e-9;
 }
 
 std::size_t Device::threads() const { return options_.threads > 0 ? options_.threads : base::usable_cores(); }

@@ -37,7 +37,8 @@ class Device {
   [[nodiscard]] const cl::Context& context() const { return objects_->context; }
   [[nodiscard]] const cl::CommandQueue& queue() const { return objects_->queue; }
   KeptObjects& kept() { return kept_; }
-  [[nodiscard]] bool profiles() const { return profiles_; }
+  /// The unit of its events' times; 0 if they carry none.
+  [[nodiscard]] double tick_seconds() const;
   [[nodiscard]] const std::shared_ptr<BufferPool>& idle_buffers() const { return idle_buffers_; }
 
   void log(LogLevel level, std::string_view message) const;

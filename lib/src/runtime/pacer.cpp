@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "base/clock.hpp"
+#include "runtime/device_size.hpp"
 
 namespace clrecur::runtime {
 namespace {
@@ -14,13 +15,13 @@ constexpr double launch_seconds = 0.1;
 constexpr double max_growth = 4;
 constexpr double max_shrinkage = 64;
 
-// A first guess that even a slow device of the kind finishes in a fraction of a second. Much shorter launches
-// waste a CPU: its threads take milliseconds to spread over the cores each time they wake.
-double first_launch_work(const DeviceInfo& device) {
-  return (device.kind == DeviceKind::gpu ? 4e8 : 1e8) * std::max<std::uint32_t>(device.compute_units, 1);
-}
-
 }  // namespace
+
+// Much shorter launches waste a CPU: its threads take milliseconds to spread over the cores each time they
+// wake.
+double first_launch_work(const DeviceInfo& device) {
+  return (device.kind == DeviceKind::gpu ? 4e8 : 1e8) * full_units(device);
+}
 
 Pacer::Pacer(Stream& stream, std::string_view stage, double total_work)
     : stream_(stream),

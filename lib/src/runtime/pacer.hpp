@@ -9,6 +9,9 @@
 
 namespace clrecur::runtime {
 
+/// A first guess at the work that even a slow device of the kind finishes in a fraction of a second.
+double first_launch_work(const DeviceInfo& device);
+
 /// Cuts long work into launches of about 100 ms, since display drivers reset longer ones, and reports
 /// progress between them. Work is counted in units of about ten arithmetic operations.
 class Pacer {

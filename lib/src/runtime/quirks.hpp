@@ -17,6 +17,9 @@ inline bool mixes_up_angles(const DeviceInfo& device) {
   return device.platform == "Portable Computing Language";
 }
 
+/// Apple's events count the ticks of the system's clock, which on its own processors are no nanoseconds.
+inline bool counts_mach_ticks(const DeviceInfo& device) { return device.platform == "Apple"; }
+
 /// Not every device takes this option. Where it is a source's only one, it is left out for those.
 inline constexpr const char* exact_division_option = "-cl-fp32-correctly-rounded-divide-sqrt";
 

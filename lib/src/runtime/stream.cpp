@@ -65,7 +65,7 @@ Buffer create_buffer(const Device& device, std::size_t bytes, const void* conten
 struct Stream::State {
   std::shared_ptr<Device> device;
   ProgressCallback progress;
-  CommandChain commands{device->profiles()};
+  CommandChain commands{device->tick_seconds()};
   std::set<cl_kernel> never_launched;
   BuffersInUse buffers;
   Watcher watcher;

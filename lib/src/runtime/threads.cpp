@@ -89,6 +89,8 @@ class RangeRun {
     stream_.progress(stage_, reached_);
     while (helpers_.size() + 1 < threads_ && next_ < units_ && busy_.enter(cores_)) {
       try {
+        // The helper cannot end meanwhile. With MinGW's win32 threads, that would leave it a wrong handle.
+        const std::lock_guard lock(mutex_);
         helpers_.emplace_back([this, thread = helpers_.size() + 1] { help(thread); });
       } catch (const std::system_error&) {
         busy_.leave();

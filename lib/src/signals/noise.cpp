@@ -21,7 +21,8 @@ runtime::Buffer uploaded_if_any(runtime::Stream& stream, const std::vector<doubl
 void draw_white(const EnsembleWriter& writer, std::uint64_t first_block, const std::vector<double>& levels) {
   const Ensemble& ensemble = writer.ensemble;
   if (!writer.stream.is_host()) {
-    return writer.launch("white_noise", ensemble.count * base::divide_up(ensemble.length, 2), 25,
+    return writer.launch({"signals/noise.cl", "white_noise"},
+                         ensemble.count * base::divide_up(ensemble.length, 2), 25,
                          {writer.buffer, uploaded_if_any(writer.stream, levels), ensemble, first_block});
   }
   writer.for_each_run(ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
@@ -52,7 +53,7 @@ std::vector<double> averages(const EnsembleWriter& writer, const std::vector<dou
     });
   } else {
     const runtime::Buffer found = writer.stream.allocate(sums.size() * sizeof(double));
-    writer.launch("chunk_sums", sums.size(), sum_chunk,
+    writer.launch({"signals/noise.cl", "chunk_sums"}, sums.size(), sum_chunk,
                   {writer.buffer, uploaded_if_any(writer.stream, means), found, ensemble});
     sums = writer.stream.download<double>(found, sums.size());
   }
@@ -101,7 +102,7 @@ void make_autoregressive(const EnsembleWriter& writer, std::span<const double> c
   make_white(writer);
   if (!writer.stream.is_host()) {
     return writer.launch_in_time(
-        "autoregress", writer.ensemble.length, 4.0 + static_cast<double>(order), order,
+        {"signals/noise.cl", "autoregress"}, writer.ensemble.length, 4.0 + static_cast<double>(order), order,
         {writer.buffer, writer.stream.upload(predictors), random::low_word(order), writer.ensemble});
   }
   writer.for_each_run(writer.ensemble.length, [&](std::size_t member, std::size_t begin, std::size_t end) {
@@ -134,7 +135,8 @@ void make_sines(const EnsembleWriter& writer, const SignalSpec& spec) {
     phases[i] = ensemble.seed == 0 && member == 0 ? 0 : random::joined(block[0], block[1]);
   }
   if (!writer.stream.is_host()) {
-    return writer.launch("sines", ensemble.count * ensemble.length, 6.0 * static_cast<double>(terms.size()),
+    return writer.launch({"signals/noise.cl", "sines"}, ensemble.count * ensemble.length,
+                         6.0 * static_cast<double>(terms.size()),
                          {writer.buffer, writer.stream.upload(terms), writer.stream.upload(phases),
                           random::low_word(terms.size()), ensemble});
   }

@@ -32,7 +32,7 @@ void make_orbits(const EnsembleWriter& writer, const SignalSpec& spec) {
         });
   } else {
     const runtime::Buffer moving = writer.stream.upload(states);
-    writer.launch_in_time("follow_orbits", transient + ensemble.length,
+    writer.launch_in_time({"signals/orbits.cl", "follow_orbits"}, transient + ensemble.length,
                           (is_flow(spec.kind) ? 20.0 : 4.0) * system.steps, system.steps,
                           {writer.buffer, moving, system, component, transient, ensemble});
     states = writer.stream.download<State>(moving, states.size());

@@ -115,13 +115,14 @@ void synthesise_on_device(const EnsembleWriter& writer, const Synthesis& plan) {
     some.first += first;
     some.count = std::min<std::size_t>(at_once, writer.ensemble.count - first);
     const runtime::Stream::Part part(stream, "generating", first, writer.ensemble.count, some.count);
-    writer.launch("draw_spectra", some.count * (plan.bins / 2 + 1), 60,
+    writer.launch({"signals/power_law.cl", "draw_spectra"}, some.count * (plan.bins / 2 + 1), 60,
                   {spectra, gains, roots, plan.bits, some});
     for (std::uint32_t stage = 0; stage < plan.bits; ++stage) {
-      writer.launch("butterflies", some.count * plan.bins / 2, 4, {spectra, roots, plan.bits, stage});
+      writer.launch({"signals/power_law.cl", "butterflies"}, some.count * plan.bins / 2, 4,
+                    {spectra, roots, plan.bits, stage});
     }
     const std::uint64_t first_sample = first * some.length;
-    writer.launch("crop", some.count * some.length, 2,
+    writer.launch({"signals/power_law.cl", "crop"}, some.count * some.length, 2,
                   {writer.buffer, first_sample, spectra, plan.bits, some});
     stream.finish();
   }

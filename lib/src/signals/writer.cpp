@@ -12,13 +12,12 @@ namespace {
 constexpr std::string_view stage_name = "generating";
 constexpr std::size_t most_items = std::size_t{1} << 30;
 
-runtime::Kernel signal_kernel(const EnsembleWriter& writer, const char* name) {
+runtime::Kernel signal_kernel(const EnsembleWriter& writer, KernelName name) {
   runtime::Source source("signals");
   random::add_draws(source);
   random::add_wide_draws(source, writer.fp64);
   source.define("SUM_CHUNK", sum_chunk).add("signals/common.cl");
-  source.add("signals/noise.cl").add("signals/power_law.cl").add("signals/orbits.cl");
-  return writer.stream.kernel(source, name);
+  return writer.stream.kernel(source.add(name.file), name.kernel);
 }
 
 void launch_range(runtime::Stream& stream, const runtime::Kernel& kernel, std::size_t group,
@@ -30,7 +29,7 @@ void launch_range(runtime::Stream& stream, const runtime::Kernel& kernel, std::s
 
 }  // namespace
 
-void EnsembleWriter::launch(const char* kernel, std::size_t items, double work_each,
+void EnsembleWriter::launch(KernelName kernel, std::size_t items, double work_each,
                             std::initializer_list<runtime::Argument> arguments) const {
   const runtime::Kernel built = signal_kernel(*this, kernel);
   const double work = work_each * (fp64 ? 1 : 30);
@@ -43,7 +42,7 @@ void EnsembleWriter::launch(const char* kernel, std::size_t items, double work_e
       most_items);
 }
 
-void EnsembleWriter::launch_in_time(const char* kernel, std::size_t times, double work_each,
+void EnsembleWriter::launch_in_time(KernelName kernel, std::size_t times, double work_each,
                                     std::size_t loops_each,
                                     std::initializer_list<runtime::Argument> arguments) const {
   const runtime::Kernel built = signal_kernel(*this, kernel);

@@ -20,6 +20,12 @@ struct Ensemble {
   std::uint64_t length;
 };
 
+/// Each file is a program of its own, since some compilers are slow on large ones.
+struct KernelName {
+  const char* file;
+  const char* kernel;
+};
+
 struct EnsembleWriter {
   runtime::Stream& stream;
   Ensemble ensemble;
@@ -30,12 +36,12 @@ struct EnsembleWriter {
   bool fp64 = true;
 
   /// Launches a kernel of cl/signals in slices. Its last argument, the Items, is added here.
-  void launch(const char* kernel, std::size_t items, double work_each,
+  void launch(KernelName kernel, std::size_t items, double work_each,
               std::initializer_list<runtime::Argument> arguments) const;
 
   /// For a kernel whose items each follow one member in time. It gets the times `begin` and `end` too.
   /// `loops_each` counts the iterations of all loops for one time.
-  void launch_in_time(const char* kernel, std::size_t times, double work_each, std::size_t loops_each,
+  void launch_in_time(KernelName kernel, std::size_t times, double work_each, std::size_t loops_each,
                       std::initializer_list<runtime::Argument> arguments) const;
 
   /// On the host: calls `visit(member, begin, end)` for runs of `times` in order, with progress between them.

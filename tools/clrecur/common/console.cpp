@@ -35,7 +35,7 @@ void Console::say(std::string_view message) {
       text.replace(at, word.size(), printable(word));
   }
   // A build log and a list of columns have several lines.
-  std::fputs(("clrecur: " + printable(text, "\n") + '\n').c_str(), stderr);
+  write_error("clrecur: " + printable(text, "\n") + '\n');
 }
 
 void Console::quote_on_one_line(std::span<const std::string> words) {
@@ -123,11 +123,11 @@ void Console::draw_progress(std::string line) {
   // A line that wraps could not be drawn over.
   line.resize(std::min(line.size(), terminal_width() - 1));
   bar_visible_ = true;
-  std::fputs((erase_line + line).c_str(), stderr);
+  write_error(erase_line + line);
 }
 
 void Console::erase_progress() {
-  if (bar_visible_.exchange(false)) std::fputs(erase_line, stderr);
+  if (bar_visible_.exchange(false)) write_error(erase_line);
 }
 
 std::string dashed(std::string_view name) {

@@ -26,7 +26,7 @@ void refuse_if_input(const fs::path& output, const std::vector<std::string>& inp
   const auto is_output = [&](const fs::path& file) { return fs::equivalent(output, file, ignored); };
   for (const std::string& input : inputs) {
     if (input == standard_stream
-            ? is_output("/dev/stdin")
+            ? is_standard_input(output)
             : is_output(input) || std::ranges::any_of(io::companion_files(input), is_output)) {
       throw OptionError(fmt::format("{} is an input, and would be overwritten", output.string()));
     }

@@ -1,9 +1,11 @@
 #include "common/values.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <charconv>
 #include <cmath>
+#include <concepts>
 #include <system_error>
 
 #include "clrecur/error.hpp"
@@ -11,12 +13,23 @@
 namespace clrecur::cli {
 namespace {
 
+std::from_chars_result from_text(std::string_view text, std::integral auto& value) {
+  return std::from_chars(text.data(), text.data() + text.size(), value);
+}
+
+// Not every standard library can do this, and older releases of fast_float report no overflow or underflow.
+std::from_chars_result from_text(std::string_view text, double& value) {
+  const auto [stop, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+  const bool has_digits = text.find_first_of("123456789") < text.find_first_of("eE");
+  const bool is_lost = error == std::errc{} && has_digits && (value == 0 || std::isinf(value));
+  return {stop, is_lost ? std::errc::result_out_of_range : error};
+}
+
 template <class Number>
 std::errc read_number(std::string_view text, Number& value) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return stop == end ? error : std::errc::invalid_argument;
+  const auto [stop, error] = from_text(text, value);
+  return stop == text.data() + text.size() ? error : std::errc::invalid_argument;
 }
 
 std::optional<std::size_t> range_value(std::size_t from, std::size_t to, std::size_t step, std::size_t k) {

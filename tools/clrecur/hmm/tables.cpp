@@ -1,10 +1,10 @@
 #include "hmm/tables.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <charconv>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -50,7 +50,7 @@ std::vector<WindowRow> window_rows(std::string_view bytes, io::ReadOptions read,
     const auto number = [&](std::string_view key) {
       double value = std::nan("");
       const std::string text = code(key) < 0 ? "" : cells.categories[static_cast<std::size_t>(code(key))];
-      std::from_chars(text.data(), text.data() + text.size(), value);
+      fast_float::from_chars(text.data(), text.data() + text.size(), value);
       return value;
     };
     rows[i] = {number("start"),

@@ -120,8 +120,7 @@ void check_ldpc_options(const OptionSet& options, const ldpc::SweepSpec& spec, b
 
 std::vector<LdpcSweep> chosen_codes(const OptionSet& options, const CodeOptions& code) {
   if (options.given("code")) {
-    return {code.matched(
-        {code.file, ldpc::Code::read(code.file == standard_stream ? "/dev/stdin" : code.file, code.sizes)})};
+    return {code.matched({code.file, ldpc::Code::read(code.file, code.sizes)})};
   }
   std::vector<LdpcSweep> codes;
   if (options.given("regular")) return {code.matched(code.regular(code.length, code.dimension))};

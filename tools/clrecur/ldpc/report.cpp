@@ -7,6 +7,8 @@
 
 #include "clrecur/schema/ldpc.hpp"
 
+#include "common/system.hpp"
+
 namespace clrecur::cli {
 namespace {
 
@@ -141,7 +143,7 @@ LdpcReport::LdpcReport(const ReportOptions& destination, Console& console, bool 
 
 void LdpcReport::write_text(const std::string& text) {
   console_.erase_progress();
-  if (echoes_) std::fputs(text.c_str(), stderr);
+  if (echoes_) write_error(text);
   if (format_ == ReportFormat::text) output_.write(text);
   output_.flush();
 }

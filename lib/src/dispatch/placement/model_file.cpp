@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "base/system.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
@@ -96,7 +97,7 @@ std::optional<Knowledge> read_model(const std::filesystem::path& path, const Log
   } catch (const InputError& refusal) {
     problem = refusal.what();
   }
-  if (log) log(LogLevel::info, fmt::format("the cost model {} is not used: {}", path.string(), problem));
+  if (log) log(LogLevel::info, fmt::format("the cost model {} is not used: {}", base::utf8(path), problem));
   return std::nullopt;
 }
 

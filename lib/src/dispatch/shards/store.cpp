@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
 
@@ -15,7 +16,7 @@ Store::Store(std::filesystem::path checkpoint) : checkpoint_(std::move(checkpoin
   if (std::filesystem::exists(checkpoint_, ignored)) {
     StoredFile stored = read_stored(checkpoint_);
     if (stored.label.count > 0) {
-      throw CheckpointError(fmt::format("{} is a shard to merge, not a checkpoint", checkpoint_.string()));
+      throw CheckpointError(fmt::format("{} is a shard to merge, not a checkpoint", base::utf8(checkpoint_)));
     }
     jobs_ = std::move(stored.runs);
     for (const auto& [fingerprint, job] : jobs_) unclaimed_.insert(fingerprint);
@@ -44,7 +45,7 @@ std::uint64_t Store::claim(const Fingerprint& fingerprint) {
                           fingerprint.advice);
   if (!unclaimed_.empty()) {
     throw CheckpointError(fmt::format("the checkpoint {} is of other data or parameters; it is left as it is",
-                                      checkpoint_.string()) +
+                                      base::utf8(checkpoint_)) +
                           fingerprint.advice);
   }
   jobs_.try_emplace(job);

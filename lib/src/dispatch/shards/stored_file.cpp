@@ -8,6 +8,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "base/paths.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/output_file.hpp"
 #include "clrecur/shards.hpp"
@@ -23,7 +24,7 @@ constexpr std::size_t word_bytes = 8;
 
 Bytes signed_contents(const std::filesystem::path& path) {
   const auto refuse = [&](std::error_code cause) {
-    throw FileError(fmt::format("cannot read {}: {}", path.string(), cause.message()));
+    throw FileError(fmt::format("cannot read {}: {}", base::utf8(path), cause.message()));
   };
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
@@ -32,7 +33,7 @@ Bytes signed_contents(const std::filesystem::path& path) {
   if (!file) refuse({errno, std::generic_category()});
   Bytes bytes(signature.size(), '\0');
   if (size < bytes.size() || !file.read(bytes.data(), std::ssize(bytes)) || bytes != signature) {
-    throw CheckpointError(fmt::format("{} is {}", path.string(),
+    throw CheckpointError(fmt::format("{} is {}", base::utf8(path),
                                       size == 0 ? "empty" : "damaged, or neither a checkpoint nor a shard"));
   }
   bytes.resize(size);
@@ -79,8 +80,8 @@ StoredFile read_stored(const std::filesystem::path& path) {
   const std::uint64_t version = rest.size() < 2 * word_bytes ? 0 : Reader(rest).word();
   if (version > stored_version) {
     throw CheckpointError(
-        fmt::format("{} has format version {}, but this clrecur reads only up to version {}", path.string(),
-                    version, stored_version));
+        fmt::format("{} has format version {}, but this clrecur reads only up to version {}",
+                    base::utf8(path), version, stored_version));
   }
   try {
     check_stored(version > 0);
@@ -90,7 +91,7 @@ StoredFile read_stored(const std::filesystem::path& path) {
     Reader reader(contents.substr(signature.size() + word_bytes));
     return parse_stored(reader);
   } catch (const CheckpointError&) {
-    throw CheckpointError(fmt::format("{} is damaged: it was cut short or changed", path.string()));
+    throw CheckpointError(fmt::format("{} is damaged: it was cut short or changed", base::utf8(path)));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/device_size.hpp"
 #include "runtime/quirks.hpp"
 
 namespace clrecur::recurrence {
@@ -31,7 +32,8 @@ Tuning tuning_of_kind(const DeviceInfo& device) {
   }
   const std::size_t units = std::max<std::uint32_t>(device.compute_units, 1);
   tuning.busy_groups = 32 * units;
-  tuning.max_launch_cells = units * (is_cpu ? 250'000'000 : 1'000'000'000) / (device.fp64 ? 1 : 16);
+  tuning.max_launch_cells =
+      static_cast<std::size_t>(runtime::full_units(device) * (is_cpu ? 2.5e8 : 1e9) / (device.fp64 ? 1 : 16));
   tuning.max_image_texels = device.max_image_texels;
   tuning.native_float64 = device.fp64;
   tuning.builds_beside = device.kind == DeviceKind::gpu;

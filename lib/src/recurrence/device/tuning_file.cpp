@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "base/paths.hpp"
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
 #include "clrecur/output_file.hpp"
@@ -135,7 +136,7 @@ Tuning tuning_for(runtime::Stream& stream) {
   lock.unlock();
   if (!fault.empty()) {
     stream.log(LogLevel::warning,
-               fmt::format("the tuning file {} is not used: {}", tuning_path(stream).string(), fault));
+               fmt::format("the tuning file {} is not used: {}", base::utf8(tuning_path(stream)), fault));
   }
   return tuning;
 }
@@ -145,7 +146,7 @@ void check_tuning_can_be_stored(const runtime::Stream& stream) {
   if (path.empty()) throw FileError("there is no cache folder to store a tuning in: set CLRECUR_CACHE_DIR");
   const auto text = tuning_text(path);
   if (text && version_of(nlohmann::json::parse(*text, nullptr, false)) > tuning_version)
-    throw FileError(fmt::format("{} is from a later release, and is left as it is", path.string()));
+    throw FileError(fmt::format("{} is from a later release, and is left as it is", base::utf8(path)));
   std::error_code ignored;
   std::filesystem::create_directories(path.parent_path(), ignored);
   const OutputFile never_committed(path);

@@ -1,31 +1,28 @@
-#include "common/system.hpp"
-
-#include <csignal>
-#include <cstdio>
-#include <cstdlib>
-#include <filesystem>
-#include <thread>
-#include <tuple>
-#include <utility>
-
-#include "clrecur/error.hpp"
-
-#if defined(_WIN32)
-#include <fcntl.h>
-#include <io.h>
-#else
+#if !defined(_WIN32)
 #include <dlfcn.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+#include <tuple>
+#include <utility>
+
+#include "clrecur/error.hpp"
+#include "common/system.hpp"
+
+#if defined(__APPLE__)
+#include <mach-o/dyld.h>
 #endif
 
 namespace clrecur::cli {
 namespace {
 
-constexpr int signal_status_base = 128;
-constexpr std::size_t usual_terminal_width = 80;
+namespace fs = std::filesystem;
 
 // Never destroyed, since it may run while the process exits.
 std::function<int()>& last_work() {
@@ -33,37 +30,13 @@ std::function<int()>& last_work() {
   return *work;
 }
 
+constexpr std::size_t usual_terminal_width = 80;
+
 }  // namespace
 
-#if defined(_WIN32)
+std::vector<std::string> with_wildcards_expanded(std::vector<std::string> words) { return words; }
 
-void exit_on_interrupt(std::function<int()> clean_up) {
-  last_work() = std::move(clean_up);
-  // Windows runs this handler on a thread of its own.
-  std::signal(SIGINT, [](int number) {
-    last_work()();
-    std::_Exit(signal_status_base + number);
-  });
-}
-
-void exit_when_unread() {}
-
-std::size_t terminal_width() { return _isatty(_fileno(stderr)) != 0 ? usual_terminal_width : 0; }
-
-bool is_output_a_terminal() { return _isatty(_fileno(stdout)) != 0; }
-
-void discard_output() { std::ignore = std::freopen("NUL", "wb", stdout); }
-
-void set_variable(const char* name, const std::string& value) { _putenv_s(name, value.c_str()); }
-
-const void* load_symbol(const std::string&, const char*) { throw Error("it is not built on Windows"); }
-
-void use_binary_streams() {
-  _setmode(_fileno(stdin), _O_BINARY);
-  _setmode(_fileno(stdout), _O_BINARY);
-}
-
-#else
+void write_error(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 // Drivers built on LLVM replace signal handlers, and neither a kernel build nor a read can be cancelled. So
 // the signals stay blocked in every thread, where no handler sees them, and one thread waits for them.
@@ -110,14 +83,33 @@ std::size_t terminal_width() {
 
 bool is_output_a_terminal() { return isatty(STDOUT_FILENO) != 0; }
 
+bool is_standard_input(const fs::path& file) {
+  struct stat input {};
+  struct stat named {};
+  return fstat(STDIN_FILENO, &input) == 0 && stat(file.c_str(), &named) == 0 && S_ISREG(input.st_mode) &&
+         input.st_dev == named.st_dev && input.st_ino == named.st_ino;
+}
+
 void discard_output() { std::ignore = std::freopen("/dev/null", "wb", stdout); }
 
 void set_variable(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
 
-const void* load_symbol(const std::string& module, const char* symbol) {
-  namespace fs = std::filesystem;
+fs::path own_file() {
   std::error_code ignored;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+#if defined(__APPLE__)
+  std::uint32_t size = 0;
+  _NSGetExecutablePath(nullptr, &size);
+  std::string name(size, '\0');
+  _NSGetExecutablePath(name.data(), &size);
+  return fs::canonical(name.c_str(), ignored);
+#else
+  return fs::read_symlink("/proc/self/exe", ignored);
+#endif
+}
+
+const void* load_symbol(const std::string& module, const char* symbol) {
+  std::error_code ignored;
+  const fs::path folder = own_file().parent_path();
   fs::path path = module;  // where the command cannot find itself, the loader searches
   if (!folder.empty()) {
     path = fs::exists(folder / module, ignored) ? folder / module
@@ -131,8 +123,7 @@ const void* load_symbol(const std::string& module, const char* symbol) {
   return address;
 }
 
-void use_binary_streams() {}
-
-#endif
+void prepare_streams() {}
 
 }  // namespace clrecur::cli
+#endif

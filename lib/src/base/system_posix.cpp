@@ -1,8 +1,13 @@
-#include "base/system.hpp"
+#if !defined(_WIN32)
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <charconv>
 #include <clocale>
 #include <cstdlib>
 #include <fstream>
@@ -10,33 +15,20 @@
 #include <new>
 #include <thread>
 
-#if defined(_WIN32)
-#include <fcntl.h>
-#include <io.h>
-#include <process.h>
-#else
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#endif
+#include "base/system.hpp"
+
 #if defined(__linux__)
 #include <sched.h>
 #include <sys/xattr.h>
 #endif
 #if defined(__APPLE__)
+#include <mach/mach_time.h>
 #include <xlocale.h>
 #endif
 
 namespace clrecur::base {
 
-std::uint64_t process_id() {
-#if defined(_WIN32)
-  return static_cast<std::uint64_t>(_getpid());
-#else
-  return static_cast<std::uint64_t>(getpid());
-#endif
-}
+std::uint64_t process_id() { return static_cast<std::uint64_t>(getpid()); }
 
 std::size_t usable_cores() {
 #if defined(__linux__)
@@ -60,18 +52,9 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
-void set_environment(const char* name, const std::string& value) {
-#if defined(_WIN32)
-  _putenv_s(name, value.c_str());
-#else
-  setenv(name, value.c_str(), 1);
-#endif
-}
+void set_environment(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
 
 std::filesystem::path user_cache_folder() {
-#if defined(_WIN32)
-  return environment("LOCALAPPDATA").value_or("");
-#else
   if (const auto folder = environment("XDG_CACHE_HOME")) return *folder;
   const auto home = environment("HOME");
   if (!home) return {};
@@ -80,32 +63,8 @@ std::filesystem::path user_cache_folder() {
 #else
   return std::filesystem::path(*home) / ".cache";
 #endif
-#endif
 }
 
-#if defined(_WIN32)
-File create_file(const std::filesystem::path& path, bool /*is_private*/) {
-  return {_wfopen(path.c_str(), L"w+bx"), std::fclose};
-}
-
-File create_nameless_file() { return {std::tmpfile(), std::fclose}; }
-
-File open_unchanged(const std::filesystem::path& path) {
-  return {_fdopen(_wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_BINARY, 0600), "wb"), std::fclose};
-}
-
-File duplicate(int descriptor, const char* mode) { return {_fdopen(_dup(descriptor), mode), std::fclose}; }
-
-bool lock_file(std::FILE* /*file*/, bool /*waits*/) { return true; }  // an open file cannot be removed
-
-bool make_alike(std::FILE* /*file*/, std::FILE* /*model*/) { return false; }
-
-bool end_file_here(std::FILE* file) { return _chsize_s(_fileno(file), _ftelli64(file)) == 0; }
-
-bool sync_file(std::FILE* file) { return _commit(_fileno(file)) == 0; }
-
-bool is_terminal(std::FILE* /*file*/) { return false; }
-#else
 namespace {
 
 File file_on(int descriptor, const char* mode) {
@@ -150,6 +109,24 @@ File open_unchanged(const std::filesystem::path& path) {
   return file_on(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), "wb");
 }
 
+File open_to_lock(const std::filesystem::path& path) { return open_file(path, "r+b"); }
+
+bool names_open_stream(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::filesystem::path folder = std::filesystem::canonical(folder_of(path), ignored);
+  return folder == "/dev/fd" || (folder.filename() == "fd" && folder.native().starts_with("/proc/"));
+}
+
+File open_directly(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::equivalent(folder_of(path), "/dev/fd", ignored)) return open_file(path, "ab");
+  // Sharing the descriptor keeps our bytes in order with those that others write to it.
+  const std::string name = path.filename();
+  int descriptor = -1;
+  std::from_chars(name.data(), name.data() + name.size(), descriptor);
+  return duplicate(descriptor, "wb");
+}
+
 File duplicate(int descriptor, const char* mode) {
   return file_on(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), mode);
 }
@@ -172,7 +149,6 @@ bool end_file_here(std::FILE* file) { return ftruncate(fileno(file), ftello(file
 bool sync_file(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
 
 bool is_terminal(std::FILE* file) { return isatty(fileno(file)) != 0; }
-#endif
 
 bool reserve_like([[maybe_unused]] std::FILE* file, [[maybe_unused]] std::FILE* model) {
 #if defined(__linux__)
@@ -185,17 +161,21 @@ bool reserve_like([[maybe_unused]] std::FILE* file, [[maybe_unused]] std::FILE* 
 #endif
 }
 
+double mach_tick_seconds() {
+#if defined(__APPLE__)
+  mach_timebase_info_data_t tick{};
+  if (mach_timebase_info(&tick) == 0) return 1e-9 * tick.numer / tick.denom;
+#endif
+  return 1e-9;
+}
+
 std::string machine_name() {
-#if defined(_WIN32)
-  return environment("COMPUTERNAME").value_or("");
-#else
   std::array<char, 256> name{};
   return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "";
-#endif
 }
 
 std::optional<std::vector<std::string>> opencl_driver_files() {
-#if defined(_WIN32) || defined(__APPLE__)
+#if defined(__APPLE__)
   return std::nullopt;
 #else
   const std::filesystem::path folder =
@@ -215,19 +195,6 @@ std::optional<std::vector<std::string>> opencl_driver_files() {
 #endif
 }
 
-#if defined(_WIN32)
-struct PlainNumbers::Saved {
-  int scope = _configthreadlocale(_ENABLE_PER_THREAD_LOCALE);
-  std::string name = std::setlocale(LC_NUMERIC, nullptr);
-};
-
-PlainNumbers::PlainNumbers() : saved_(std::make_unique<Saved>()) { std::setlocale(LC_NUMERIC, "C"); }
-
-PlainNumbers::~PlainNumbers() {
-  std::setlocale(LC_NUMERIC, saved_->name.c_str());
-  _configthreadlocale(saved_->scope);
-}
-#else
 struct PlainNumbers::Saved {
   locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
   locale_t before = nullptr;
@@ -242,6 +209,6 @@ PlainNumbers::~PlainNumbers() {
   uselocale(saved_->before);
   freelocale(saved_->plain);
 }
-#endif
 
 }  // namespace clrecur::base
+#endif

@@ -1,0 +1,57 @@
+# Finds what every build needs. All that is missing is named at once, with its packages.
+set(clrecur_missing "")
+
+# Notes `what` as missing unless `found`. The last three are its packages.
+function(clrecur_require found what debian conda homebrew)
+  if(NOT found)
+    set(clrecur_missing "${clrecur_missing}  ${what}: ${debian} (apt), ${conda} (conda-forge), ${homebrew} (brew)\n"
+      PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Apple's framework has neither header, and the C++ one is a package of its own.
+find_path(CLRECUR_OPENCL_INCLUDE_DIR CL/cl.h)
+clrecur_require("${CLRECUR_OPENCL_INCLUDE_DIR}" CL/cl.h opencl-c-headers opencl-headers opencl-headers)
+find_path(CLRECUR_OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp)
+clrecur_require("${CLRECUR_OPENCL_HPP_INCLUDE_DIR}" CL/opencl.hpp opencl-clhpp-headers clhpp opencl-clhpp-headers)
+set(clrecur_opencl_includes ${CLRECUR_OPENCL_INCLUDE_DIR} ${CLRECUR_OPENCL_HPP_INCLUDE_DIR})
+set(clrecur_opencl_library ${CMAKE_DL_LIBS})
+if(CLRECUR_LINK_OPENCL)
+  find_package(OpenCL QUIET)
+  clrecur_require("${OpenCL_FOUND}" "the OpenCL loader" ocl-icd-opencl-dev ocl-icd opencl-icd-loader)
+  set(clrecur_opencl_library OpenCL::OpenCL)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt QUIET CONFIG)
+clrecur_require("${fmt_FOUND}" fmt libfmt-dev fmt fmt)
+find_package(hwy QUIET CONFIG)
+clrecur_require("${hwy_FOUND}" Highway libhwy-dev libhwy highway)
+find_package(nlohmann_json QUIET CONFIG)
+clrecur_require("${nlohmann_json_FOUND}" nlohmann/json nlohmann-json3-dev nlohmann_json nlohmann-json)
+find_path(CLRECUR_UTFCPP_INCLUDE_DIR utf8/checked.h PATH_SUFFIXES utf8cpp)
+clrecur_require("${CLRECUR_UTFCPP_INCLUDE_DIR}" UTF8-CPP libutfcpp-dev utfcpp utf8cpp)
+find_path(CLRECUR_FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h)
+clrecur_require("${CLRECUR_FAST_FLOAT_INCLUDE_DIR}" fast_float libfast-float-dev fast_float fast_float)
+find_package(Iconv QUIET)
+clrecur_require("${Iconv_FOUND}" iconv libc6-dev libiconv libiconv)
+find_path(CLRECUR_UCHARDET_INCLUDE_DIR uchardet.h PATH_SUFFIXES uchardet)
+find_library(CLRECUR_UCHARDET_LIBRARY uchardet)
+clrecur_require("${CLRECUR_UCHARDET_LIBRARY}" uchardet libuchardet-dev uchardet uchardet)
+find_package(ZLIB QUIET)
+clrecur_require("${ZLIB_FOUND}" zlib zlib1g-dev zlib zlib)
+
+if(CLRECUR_BUILD_TOOLS)
+  # A static Boost spares the command a library to find and load at every start.
+  set(Boost_USE_STATIC_LIBS ON)
+  find_package(Boost 1.71 QUIET CONFIG COMPONENTS program_options)
+  if(NOT TARGET Boost::program_options)
+    unset(Boost_USE_STATIC_LIBS)
+    find_package(Boost 1.71 QUIET CONFIG COMPONENTS program_options)
+  endif()
+  clrecur_require("${Boost_FOUND}" Boost.Program_options libboost-program-options-dev libboost-devel boost)
+endif()
+
+if(clrecur_missing)
+  message(FATAL_ERROR "To build clrecur, install these first:\n${clrecur_missing}")
+endif()
