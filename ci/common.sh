@@ -32,6 +32,25 @@ quietly() {
   fi
 }
 
+# install_conda PREFIX ARGUMENT...: packages from conda-forge, unless the prefix has them.
+install_conda() {
+  [[ $(cat "$1/installed" 2>/dev/null) != "$*" ]] || return 0
+  command -v micromamba >/dev/null || { echo "micromamba is needed to install ${*:2}" >&2 && return 1; }
+  echo "Installing ${*:2} into $1" >&2
+  rm -rf "$1"
+  quietly micromamba create --yes --prefix "$1" -c conda-forge "${@:2}" || return
+  echo "$*" >"$1/installed"
+}
+
+# install_python FOLDER ARGUMENT...: an environment with packages from PyPI, unless the folder has them.
+install_python() {
+  [[ $(cat "$1/installed" 2>/dev/null) != "$*" ]] || return 0
+  echo "Installing ${*:2} into $1" >&2
+  quietly python3 -m venv --clear "$1"
+  quietly "$1/bin/pip" install --no-compile "${@:2}"
+  echo "$*" >"$1/installed"
+}
+
 # The files that match the patterns and are not ignored, each ended by a null character. Git is asked through
 # an empty repository, so that this works in an unpacked archive too.
 project_files() {

@@ -56,6 +56,18 @@ bare_options=("$as_one_file" -DCLRECUR_WERROR=ON -DCLRECUR_WITH_{CAIRO,SNDFILE,M
   -DCMAKE_CXX_FLAGS="-O0 -fsanitize=thread")
 fetched_source=$scratch/build/_deps/clrecur-src
 
+# cross_build TARGET: the command and the tests for a target of ci/dependencies, in $work/TARGET/build.
+cross_build() {
+  ci/dependencies "$1"
+  build_in "$work/$1/build" --toolchain "$work/$1/toolchain.cmake" -DCLRECUR_WERROR=ON -DCLRECUR_LINK_OPENCL=OFF \
+    -DCLRECUR_WITH_MPI=OFF
+}
+
+# check_emulated COMMAND...: the command as built for another system.
+check_emulated() {
+  CLRECUR_EMULATED=$(printf '%q ' "$@") "$venv/bin/python" -m pytest -q -p no:cacheprovider tests/cli/test_other_systems.py
+}
+
 # run_ctest FOLDER [OPTION...]
 run_ctest() {
   "${fixed_addresses[@]}" ctest --verbose --no-tests=error --timeout 900 --test-dir "$@"
@@ -111,7 +123,7 @@ main_job_answer=$(<tests/consumers/main_job_answer.txt)
 # Runs a command in the scratch folder, and looks for the answer in what it prints.
 prints_answer() {
   local output
-  output=$(cd "$scratch" && "$@")
+  output=$(cd "$scratch" && "$@" | tr -d '\r')
   grep -qx "$main_job_answer" <<<"$output" || { echo "$* printed: $output" && return 1; }
 }
 
