@@ -11,7 +11,14 @@ from pathlib import Path
 TIDY = [os.environ.get("CLANG_TIDY", "clang-tidy"), "--quiet", "--checks=-bugprone-suspicious-include"]
 # Templates are then parsed only where they are used, which spares most of the standard library's.
 TIDY += ["--extra-arg=-fdelayed-template-parsing", "--extra-arg=-w"]
-LOOSE_FLAGS = ["-std=c++20", "-Ilib/include", "-Ilib/src", "-Itests"]
+
+
+def loose_flags(source: Path) -> list[str]:
+    """For a file that CMake does not compile."""
+    if source.suffix != ".c":
+        return ["-std=c++20", "-Ilib/include", "-Ilib/src", "-Itests"]
+    mpi = subprocess.check_output(["pkg-config", "--cflags-only-I", "mpi-c"], text=True)
+    return mpi.replace("-I", "-isystem").split()
 
 
 def sources_in(unit: Path) -> set[Path]:
@@ -30,7 +37,7 @@ def tidy_commands(build: Path, sources: list[str]) -> list[list[str]]:
         if sources_in(unit) & unread:
             unread -= sources_in(unit)
             commands.append([*TIDY, f"-p={build}", str(unit)])
-    return commands + [[*TIDY, str(source), "--", *LOOSE_FLAGS] for source in sorted(unread)]
+    return commands + [[*TIDY, str(source), "--", *loose_flags(source)] for source in sorted(unread)]
 
 
 def passes(command: list[str]) -> bool:
