@@ -25,6 +25,7 @@ LAYERS = [
     "recurrence/device",
     "recurrence/shared",
     "recurrence",
+    "studies",
     "signals",
     "surrogates",
     "hmm",

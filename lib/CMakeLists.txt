@@ -6,8 +6,8 @@ add_custom_command(OUTPUT kernel_files.cpp
   COMMENT "Embedding kernels")
 
 clrecur_sources(core_sources src/base src/runtime src/dispatch src/dispatch/* src/primitives src/array
-  src/random src/series src/embedding src/recurrence src/recurrence/* src/signals src/surrogates src/hmm src/ldpc
-  src/diagnostics src/schema src/capi)
+  src/random src/series src/embedding src/recurrence src/recurrence/* src/studies src/signals src/surrogates
+  src/hmm src/ldpc src/diagnostics src/schema src/capi)
 add_library(clrecur STATIC ${core_sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 clrecur_target_defaults(clrecur)
 target_include_directories(clrecur PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)

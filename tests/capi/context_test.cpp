@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Job, "each mistake has its status and a message that names it"
     check_failure(CLRECUR_OPTION_ERROR, "dim");
   }
   SUBCASE("no such enumerator") {
-    spec.metric = 3;
+    spec.metric = CLRECUR_METRIC_PRECOMPUTED + 1;
     check_failure(CLRECUR_OPTION_ERROR, "metric");
   }
   SUBCASE("an infinity") {

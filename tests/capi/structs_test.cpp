@@ -26,6 +26,7 @@ template <class Value>
 void change(std::optional<Value>& value) {
   value = 7;
 }
+void change(std::optional<std::string>& value) { value = "0,7"; }
 
 }  // namespace
 
@@ -52,13 +53,15 @@ TEST_CASE("the C enumerations list the values of the C++ ones") {
                              CLRECUR_DEVICE_ACCELERATOR}) == "host cpu gpu accelerator ");
   CHECK(c_names<InputPath>({CLRECUR_INPUT_PATH_AUTOMATIC, CLRECUR_INPUT_PATH_BUFFER, CLRECUR_INPUT_PATH_IMAGE,
                             CLRECUR_INPUT_PATH_LOCAL}) == "auto buffer image local ");
-  CHECK(c_names<Metric>({CLRECUR_METRIC_EUCLIDEAN, CLRECUR_METRIC_MAXIMUM, CLRECUR_METRIC_MANHATTAN}) ==
-        "euclidean maximum manhattan ");
+  CHECK(c_names<Metric>({CLRECUR_METRIC_EUCLIDEAN, CLRECUR_METRIC_MAXIMUM, CLRECUR_METRIC_MANHATTAN,
+                         CLRECUR_METRIC_COSINE, CLRECUR_METRIC_PRECOMPUTED}) ==
+        "euclidean maximum manhattan cosine precomputed ");
   CHECK(c_names<ThresholdUnit>({CLRECUR_THRESHOLD_UNIT_ABSOLUTE, CLRECUR_THRESHOLD_UNIT_STD,
                                 CLRECUR_THRESHOLD_UNIT_MEAN, CLRECUR_THRESHOLD_UNIT_MAX}) ==
         "absolute std mean max ");
-  CHECK(c_names<Match>({CLRECUR_MATCH_DISTANCE, CLRECUR_MATCH_CATEGORY, CLRECUR_MATCH_ORDER_PATTERN}) ==
-        "distance category order-pattern ");
+  CHECK(c_names<Match>({CLRECUR_MATCH_DISTANCE, CLRECUR_MATCH_CATEGORY, CLRECUR_MATCH_ORDER_PATTERN,
+                        CLRECUR_MATCH_PRECOMPUTED}) == "distance category order-pattern precomputed ");
+  CHECK(c_names<Pairing>({CLRECUR_PAIRING_CROSS, CLRECUR_PAIRING_JOINT}) == "cross joint ");
   CHECK(c_names<Normalize>({CLRECUR_NORMALIZE_NONE, CLRECUR_NORMALIZE_ZSCORE, CLRECUR_NORMALIZE_MINMAX}) ==
         "none zscore minmax ");
   CHECK(c_names<TheilerScope>({CLRECUR_THEILER_SCOPE_DIAGONALS, CLRECUR_THEILER_SCOPE_ALL,

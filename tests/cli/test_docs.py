@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 from program import PROGRAM, ROOT, environment, run
@@ -17,6 +18,8 @@ PAGES = {
 @pytest.mark.parametrize("page", PAGES)
 def test_examples_run(page):
     env = environment(PATH=f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}")
+    if page == "studies.md":
+        subprocess.run([sys.executable, ROOT / "examples" / "study_data.py"], check=True)
     for block in PAGES[page]:
         done = subprocess.run(
             ["bash", "-e", "-o", "pipefail", "-c", block],
@@ -27,9 +30,13 @@ def test_examples_run(page):
         assert done.returncode == 0, f"{block}\n{done.stderr.decode()}"
 
 
-@pytest.mark.parametrize("name", ["rqa", "plot", "info", "embed", "generate", "devices"])
+@pytest.mark.parametrize(
+    "name", ["rqa", "plot", "info", "embed", "entropy", "couple", "compare", "images", "generate", "devices"]
+)
 def test_reference_names_every_option(name):
     reference = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-    options = re.findall(r"^  (?:-. \[ )?--(?:\[no-\])?([a-z-]+)", run(name, "--help").stdout, re.MULTILINE)
+    options = re.findall(
+        r"^  (?:-. \[ )?--(?:\[no-\])?([a-z0-9-]+)", run(name, "--help").stdout, re.MULTILINE
+    )
     assert options
     assert [option for option in options if not re.search(f"--{option}(?![a-z-])", reference)] == []

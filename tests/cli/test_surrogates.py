@@ -235,6 +235,8 @@ def test_every_option_is_documented(name):
     pages = "".join(
         (ROOT / "docs" / f"{page}.md").read_text() for page in ("surrogates", "command-line", "clusters")
     )
-    options = re.findall(r"^  (?:-. \[ )?--(?:\[no-\])?([a-z-]+)", run(name, "--help").stdout, re.MULTILINE)
+    options = re.findall(
+        r"^  (?:-. \[ )?--(?:\[no-\])?([a-z0-9-]+)", run(name, "--help").stdout, re.MULTILINE
+    )
     assert "method" in options
     assert [option for option in options if not re.search(f"--{option}(?![a-z-])", pages)] == []

@@ -21,7 +21,7 @@ def test_version_and_help():
 
 
 def test_every_parameter_is_an_option(probe):
-    options = set(re.findall(r"--(?:\[no-\])?([a-z-]+)", run("rqa", "--help").stdout))
+    options = set(re.findall(r"--(?:\[no-\])?([a-z0-9-]+)", run("rqa", "--help").stdout))
     parameters = {name.replace("_", "-") for name in run_json("rqa", probe)["parameters"]}
     assert parameters - options == {"threshold-share", "min-threshold-share"}
 
@@ -54,7 +54,7 @@ def test_every_parameter_is_an_option(probe):
         ("--threshold 1:1000 --lmin 1:1000", "the limit is 100000"),
         ("--threshold 1 --rate 0.1", "--threshold and --rate exclude each other"),
         ("--rate 1.5", "--rate must"),
-        ("--metric cosine", "euclidean, maximum, manhattan"),
+        ("--metric chebyshev", "euclidean, maximum, manhattan"),
         ("--thresh 1", "unknown option '--thresh'; did you mean '--threshold'?"),
         ("--neighbors 3", "did you mean '--neighbours'?"),
         ("--inclusive --no-inclusive", "more than once"),
@@ -72,7 +72,7 @@ def test_every_parameter_is_an_option(probe):
         ("--dim auto --delay 1,2", "--dim auto needs one --delay"),
         ("--max-dim 5", "--max-dim needs --dim auto"),
         ("--plot figure.jpg", ".png"),
-        ("--plot f.png other.txt", "--plot needs one series"),
+        ("--plot f.png other.txt", "--plot needs --window or a list, for several series"),
         ("--plot f.png --window 5 --plot-measures RR,W", "--plot-measures expects"),
         ("--zoom 1:5", "--zoom needs --plot"),
         ("-o figure.png", "--plot"),

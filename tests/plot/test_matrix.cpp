@@ -56,6 +56,18 @@ TEST_SUITE("matrix figures" * needs_cairo()) {
     CHECK(static_cast<double>(read_png(figure.path).count(0xbfbfbf, area)) == area.width() * area.height());
   }
 
+  TEST_CASE("an even plot that would be pale is darkened to a third of black") {
+    const ScratchFolder folder;
+    std::vector<double> samples(2000);
+    for (std::size_t k = 0; k < samples.size(); ++k) samples[k] = static_cast<double>(k % 20);
+    const Picture picture = RecurrencePlot(host(), samples, {.threshold = 0.5}).picture(100);
+    const plot::Figure figure{folder / "pale.png"};
+    plot::draw_recurrence_plot(figure, picture);
+
+    const plot::Box area = plot::lay_out_matrix(figure, {}, false, picture).area;
+    CHECK(static_cast<double>(read_png(figure.path).count(0xaaaaaa, area)) == area.width() * area.height());
+  }
+
   TEST_CASE("every pixel of a picture becomes one block, inside the frame, for any sizes") {
     const ScratchFolder folder;
     std::mt19937 random(7);

@@ -166,7 +166,7 @@ def test_embed_knows_a_sine_and_noise():
         ({"dim": []}, ValueError, "empty"),
         ({"threshold": np.nan}, ValueError, "threshold"),
         ({"threshold": 1, "rate": 0.1}, ValueError, "rate"),
-        ({"metric": "cosine"}, ValueError, "choose one of euclidean"),
+        ({"metric": "chebyshev"}, ValueError, "choose one of euclidean"),
         ({"step": 5}, ValueError, "step needs window"),
         ({"window": 0}, ValueError, "window"),
         ({"dim": 30, "delay": 30}, ValueError, "samples"),

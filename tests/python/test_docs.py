@@ -1,4 +1,5 @@
 import re
+import runpy
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -14,6 +15,8 @@ PAGES = [
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_python_blocks_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if page.name == "studies.md":
+        runpy.run_path(str(ROOT / "examples" / "study_data.py"), run_name="__main__")
     text, names = page.read_text("utf-8"), {"__name__": "__main__"}
     for block in BLOCK.finditer(text):
         # The padding makes a traceback name the page's own line.

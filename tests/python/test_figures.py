@@ -72,3 +72,36 @@ def test_histograms_and_profile(x):
 def test_embedding_curves(x):
     found = clrecur.embed(x, max_dim=3)
     assert list(found.plot().axes[0].lines[0].get_ydata()) == found.mutual_information
+
+
+def texts_in(figure):
+    figure.canvas.draw()
+    return [text.get_text() for text in figure.findobj(plt.Text) if text.get_visible()]
+
+
+@pytest.mark.filterwarnings("ignore::clrecur.CautionWarning")
+def test_figures_of_studies_tell_what_they_show(x, y):
+    frame = pd.DataFrame({"left": x, "right": y})
+    assert {"left", "right", "threshold"} <= set(texts_in(clrecur.rqa_batch(frame, window=100).plot()))
+    assert "RR" in texts_in(clrecur.rqa(x, window=100, threshold=1).plot())
+    assert (
+        texts_in(clrecur.rqa(np.where(y > 0, "above", "below"), match="category").plot()).count("below") == 2
+    )
+    assert "missing" in texts_in(clrecur.rqa(np.where(y > 4, np.nan, y)).plot())
+    assert any("% recur" in text for text in texts_in(clrecur.RecurrencePlot(y, rate=0.02).plot(pixels=30)))
+    for window in 100, 300:
+        assert "left, right" in texts_in(clrecur.couple(frame, window=window).plot())
+    assert "right" in texts_in(clrecur.couple(frame).plot())
+    assert "SampEn" in texts_in(clrecur.entropy(x, window=100).plot())
+    windows = clrecur.rqa(x, cross=np.roll(x, 4), window=100, max_lag=9, profile_only=True, threshold=0.01)
+    rates = windows.plot("profile").axes[0].collections[0].get_array()
+    assert list(rates.argmax(0) - 9) == [4, 4, 4]
+
+
+@pytest.mark.filterwarnings("ignore::clrecur.CautionWarning")
+def test_results_are_tables_in_a_notebook(x):
+    batch = clrecur.rqa_batch({"<script>": x, "b": x[:50]})
+    assert "<td>&lt;script&gt;</td>" in batch._repr_html_() and "Caution: with fewer" in batch._repr_html_()
+    tests = clrecur.significance(x, count=9, window=150)
+    for result in batch[0], tests, tests[0], clrecur.entropy(x), clrecur.embed(x, max_dim=2):
+        assert result._repr_html_().count("<tr>") > 1 and "<script>" not in result._repr_html_()

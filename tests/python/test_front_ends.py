@@ -121,6 +121,37 @@ def test_the_command_python_and_c_agree(seed, x, y, library, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        (
+            "rqa",
+            {
+                "lags": "0,2/1",
+                "detrend": True,
+                "deseason": 7,
+                "triangles": True,
+                "k2": True,
+                "confidence": 0.9,
+            },
+        ),
+        ("entropy", {"scales": 3, "threshold": 0.8, "detrend": True}),
+        ("entropy", {"window": 100, "normalize": "zscore", "threshold": 0.9}),
+        ("couple", {"measure": "CPR", "dim": 2, "deseason": 5.5}),
+        ("couple", {"measure": "LAMh", "pairing": "cross", "window": 100, "convention": "crqa"}),
+        ("compare", {"dim": 2, "metric": "cosine"}),
+    ],
+)
+def test_the_command_and_python_agree_on_studies(x, y, name, options, command, tmp_path):
+    series = [np.column_stack([x, y]), np.column_stack([y, x])][: 1 + (name == "compare")]
+    files = [tmp_path / f"{k}.npy" for k in range(len(series))]
+    for file, samples in zip(files, series, strict=True):
+        np.save(file, samples)
+    printed = json.loads(command(name, *files, "--column", "all", "--json", *words_of(options)))
+    printed.pop("errors", None)
+    assert comparable(getattr(clrecur, name)(*series, **options).to_dict()) == comparable(printed)
+
+
 def test_a_joint_threshold_has_the_unit_of_the_first(x, y):
     shares = clrecur.rqa(x, threshold=0.2, threshold_unit="std", joint=clrecur.Joint(y, threshold=0.5))
     first, second = (abs(s[:, None] - s) < share * s.std() for s, share in [(x, 0.2), (y, 0.5)])
@@ -158,6 +189,9 @@ def test_a_checkpoint_names_the_default_that_changed(x, tmp_path):
         (clrecur.recurrence_rates, _options.PlotOptions),
         (clrecur.Joint.__init__, _options.JointOptions),
         (clrecur.embed, _options.EmbedOptions),
+        (clrecur.entropy, _options.EntropyOptions),
+        (clrecur.couple, _options.CoupleOptions),
+        (clrecur.compare, _options.OwnPlotOptions),
         (clrecur.surrogates, _options.SurrogateOptions),
         (clrecur.significance, _options.WindowedSignificanceOptions),
         (clrecur.read, _files.ReadOptions),

@@ -292,6 +292,15 @@ TEST_CASE("host engine: pictures, rows and networks") {
   });
 }
 
+TEST_CASE("host engine: the cells of each row") {
+  check_drawn(29, 80, [](Random&, DrawnJob& drawn) -> Question {
+    return [plot = drawn.plot(false)](Engine& engine) {
+      const recurrence::CellsByRow counts = engine.row_counts({&plot, 1}).front();
+      return Numbers(counts.begin(), counts.end());
+    };
+  });
+}
+
 TEST_CASE("host engine: rows of more than 64 words, and many tasks of unequal size") {
   Random random(27);
   const Signal signal = make_signal(random, Texture::smooth, 4300);

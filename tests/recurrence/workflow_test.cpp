@@ -203,8 +203,8 @@ TEST_CASE("bad options are named") {
   CHECK_EQ(option_error({.threshold = 1, .min_threshold = 2}), "min_threshold 2 is above threshold 1");
   CHECK_EQ(option_error({.match = Match::order_pattern}),
            "dim must be from 2 to 18 for order patterns, not 1");
-  CHECK_EQ(message_of<OptionError>([] { from_name<Metric>("cosine", "metric"); }),
-           "unknown metric 'cosine': choose one of euclidean, maximum, manhattan");
+  CHECK_EQ(message_of<OptionError>([] { from_name<Metric>("chebyshev", "metric"); }),
+           "unknown metric 'chebyshev': choose one of euclidean, maximum, manhattan, cosine, precomputed");
   CHECK_THROWS_AS(rqa_windows(host(), probe_signal, {.dim = 5}, {4}), OptionError);
   CHECK_THROWS_AS(rqa_windows(host(), probe_signal, {}, {4, 0}), OptionError);
 }

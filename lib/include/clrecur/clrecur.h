@@ -26,4 +26,5 @@
 #include "clrecur/c/series.h"
 #include "clrecur/c/signals.h"
 #include "clrecur/c/status.h"
+#include "clrecur/c/studies.h"
 #include "clrecur/c/surrogates.h"

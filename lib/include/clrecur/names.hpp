@@ -18,6 +18,7 @@ CLRECUR_API std::span<const std::string_view> value_names(InputPath);
 CLRECUR_API std::span<const std::string_view> value_names(Metric);
 CLRECUR_API std::span<const std::string_view> value_names(ThresholdUnit);
 CLRECUR_API std::span<const std::string_view> value_names(Match);
+CLRECUR_API std::span<const std::string_view> value_names(Pairing);
 CLRECUR_API std::span<const std::string_view> value_names(Normalize);
 CLRECUR_API std::span<const std::string_view> value_names(TheilerScope);
 CLRECUR_API std::span<const std::string_view> value_names(Precision);

@@ -28,6 +28,9 @@ struct Picture {
   std::size_t rows = 0;
   std::size_t columns = 0;
   std::vector<double> values;
+  /// The share of valid vectors under each place along i, and along j. Empty where no vector is invalid.
+  std::vector<double> valid_rows;
+  std::vector<double> valid_columns;
 };
 
 /// Receives row i of a region: its first cell is the highest bit of `bits[0]`, and spare bits are 0.

@@ -35,6 +35,10 @@ struct ChoiceNotes {
   std::vector<Caution> cautions;
   /// The options that give the choices of earlier releases, for the error about a checkpoint of theirs.
   std::vector<Message> former_defaults;
+  /// Whether the series have had their trends and seasons taken out already.
+  bool is_adjusted = false;
+  /// The distances of a precomputed plot, whose series then hold the numbers of its rows and columns.
+  std::optional<Series> matrix;
 };
 
 /// The series that make one plot. A Series, a std::vector<double> or a std::span converts to it.
@@ -64,6 +68,10 @@ inline RqaInput joint(const Series& first, const Series& second,
   return input;
 }
 
+inline RqaInput paired(const Series& first, const Series& second, Pairing pairing) {
+  return pairing == Pairing::cross ? cross(first, second) : joint(first, second);
+}
+
 /// A plot with no option left open.
 struct SettledPlot {
   RqaInput input;  ///< each joint spec is whole or unset
@@ -71,11 +79,15 @@ struct SettledPlot {
   std::vector<Message> choices;  ///< what was chosen for each `auto_value`, and why
 };
 
-/// Validates the options, chooses each `auto_value` on the whole of its series, and completes the specs of
-/// joint series. Every analysis begins with this; call it yourself to learn the choices before the work
-/// starts, and pass its `input` and `spec` on.
+/// Validates the options, takes trends and seasons out, chooses each `auto_value` on the whole of its series,
+/// and completes the specs of joint series. Every analysis begins with this; call it yourself to learn the
+/// choices before the work starts, and pass its `input` and `spec` on.
 CLRECUR_API SettledPlot settle(const Context& context, const RqaInput& input, const RqaSpec& spec,
                                const Sweep& sweep = {});
+
+/// What `detrend` and `deseason` leave of a series, in host memory. Missing samples stay in place.
+CLRECUR_API Series adjusted(const Context& context, const Series& series, bool detrend,
+                            std::optional<double> deseason);
 
 /// Whether `dim`, `delay` or `theiler` is `auto_value`, so that each series gets options of its own.
 inline bool has_auto(const RqaSpec& spec) {
@@ -108,6 +120,10 @@ CLRECUR_API std::size_t check_results_fit(const RqaInput& input, const RqaSpec& 
 
 /// Analyses many series of any lengths together. An InputError names the series by its place, from 0.
 CLRECUR_API std::vector<RqaResult> rqa_batch(const Context& context, std::span<const Series> batch,
+                                             const RqaSpec& spec = {});
+
+/// The same for cross plots or for joint plots, which are all of one kind and have the same options.
+CLRECUR_API std::vector<RqaResult> rqa_pairs(const Context& context, std::span<const RqaInput> pairs,
                                              const RqaSpec& spec = {});
 
 /// A result without lines for each of `thresholds`, all in one pass over the plot. The spec gives no

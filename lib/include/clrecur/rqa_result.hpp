@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -59,6 +60,52 @@ struct Measure {
   std::string_view undefined_reason;
 };
 
+/// The cells on one side of the main diagonal.
+struct Triangle {
+  std::uint64_t recurrent_cells = 0;
+  std::uint64_t counted_cells = 0;
+  LineHistogram diagonal;
+  LineHistogram vertical;
+  bool operator==(const Triangle&) const = default;
+};
+
+/// What the options of these names count. The rest stays empty.
+struct Shapes {
+  LineHistogram horizontal;
+  std::array<Triangle, 2> triangles;  ///< j > i, then j < i
+  double upper_lag_sum = 0;           ///< of j - i over the first triangle's recurrent cells
+  LineHistogram rectangles;           ///< with areas for lengths
+  double microstate_entropy = 0;
+  bool operator==(const Shapes&) const = default;
+};
+
+/// The number of places at which k cells in a row recur on a diagonal, and its fit.
+struct K2Curve {
+  /// For k from 1 on, as long as 100 lines are that long.
+  std::vector<std::uint64_t> places;
+  /// The values of k over which its logarithm is straight; 0 if there are too few.
+  std::size_t from = 0;
+  std::size_t to = 0;
+  double k2 = 0;  ///< minus that slope; NaN without such a range
+};
+
+/// Where a measure's mean over many such series is likely to be. The ends are NaN if that is undefined.
+struct Interval {
+  std::string_view name;
+  double low = 0;
+  double high = 0;
+};
+
+/// A measure of real pairs beside that of pairs of strangers. What is undefined is NaN.
+struct Baseline {
+  std::string_view name;
+  double value = 0;
+  double mean = 0;
+  double deviation = 0;       ///< of the sample
+  double p = 0;               ///< two-sided
+  std::size_t strangers = 0;  ///< those whose measure is defined
+};
+
 /// The counts of one analysis. The measures are computed from them, and are NaN where undefined.
 struct CLRECUR_API RqaResult {
   /// The options as they were given, with `auto_value` settled and the defaults of `theiler` and `rate`
@@ -81,7 +128,7 @@ struct CLRECUR_API RqaResult {
   std::uint64_t counted_cells = 0;
   /// False if ties leave no plot with the rate. No cell is then counted, and every measure is undefined.
   bool has_plot = true;
-  /// False in a result of rqa_rates(). The members from here to `network` are then empty.
+  /// False in a result of rqa_rates(), and with `spec.profile_only`. There are then no lines.
   bool has_lines = true;
   LineHistogram diagonal;
   LineHistogram vertical;
@@ -92,6 +139,14 @@ struct CLRECUR_API RqaResult {
   /// With `spec.profile`: the diagonals outside the Theiler window, by rising lag.
   std::vector<DiagonalCount> profile;
   std::optional<Network> network;
+  Shapes shapes;
+  /// With `spec.peak`: the diagonal of the profile with the highest rate, and of several the nearest to lag
+  /// 0.
+  std::optional<DiagonalCount> peak;
+  /// With `spec.confidence`: of RR, DET, L, ENTR, LAM, TT and Ventr.
+  std::vector<Interval> intervals;
+  /// From rqa_strangers().
+  std::vector<Baseline> strangers;
 
   /// The options of each further series of a joint plot.
   std::vector<RqaSpec> joint_specs;
@@ -114,10 +169,18 @@ struct CLRECUR_API RqaResult {
   [[nodiscard]] double mean_recurrence_time() const;            ///< W
   [[nodiscard]] std::uint64_t longest_recurrence_time() const;  ///< Wmax
   [[nodiscard]] double recurrence_time_entropy() const;         ///< Wentr
+  [[nodiscard]] K2Curve k2_curve() const;
 
-  /// RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax and Ventr; then, where the spec asks for them, W, Wmax and
-  /// Wentr, TREND, and degree, clustering and transitivity. Without `has_lines`, RR alone.
+  /// RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax and Ventr, and then those that the spec adds. Without
+  /// `has_lines`, only RR and those of the profile.
   [[nodiscard]] std::vector<Measure> measures() const;
 };
+
+/// The measures of an analysis with this spec, whose values mean nothing.
+CLRECUR_API std::vector<Measure> measures_of(const RqaSpec& spec);
+
+/// The spec with the option set that adds this measure, if it needs one. Throws OptionError, which mentions
+/// `option`, if there is no such measure.
+CLRECUR_API RqaSpec with_measure(RqaSpec spec, std::string_view name, const Message& option);
 
 }  // namespace clrecur

@@ -11,14 +11,20 @@
 
 namespace clrecur {
 
-enum class Metric { euclidean, maximum, manhattan };
+/// `cosine` is 1 less the cosine of the angle between two vectors. With `precomputed`, the series is a matrix
+/// of distances: a sample for each i, and a channel for each j.
+enum class Metric { euclidean, maximum, manhattan, cosine, precomputed };
 
 /// What `threshold` and `min_threshold` are multiples of. `std` is the population standard deviation of all
 /// values of the series; `mean` and `max` are of the distances in the counted cells off the main diagonal.
 enum class ThresholdUnit { absolute, std, mean, max };
 
-/// What makes two vectors recur: a small distance, equal values, or the same order of their values.
-enum class Match { distance, category, order_pattern };
+/// What makes two vectors recur: a small distance, equal values, or the same order of their values. With
+/// `precomputed`, the series is a recurrence matrix of 0 and 1.
+enum class Match { distance, category, order_pattern, precomputed };
+
+/// The plot that two series make.
+enum class Pairing { cross, joint };
 
 /// Rescales each channel of each series: to mean 0 and population standard deviation 1, or onto [0, 1].
 enum class Normalize { none, zscore, minmax };
@@ -129,10 +135,41 @@ struct RqaSpec {
   /// Normalize::minmax takes one range for all channels of a series.
   bool common_range = false;
 
+  /// Takes a straight line out of each channel, and the mean cycle of this period in samples. Both are fitted
+  /// to the whole series before anything else, also where it is analysed in windows.
+  bool detrend = false;
+  std::optional<double> deseason;
+  /// In place of `dim` and `delay`, the lags of a vector: "0,3,7" for all channels, or "0,3/0,5" for each.
+  std::optional<std::string> lags;
+
+  /// Adds NRLINE and rENTR.
+  bool line_counts = false;
+  /// Adds K2, with K2from and K2to.
+  bool k2 = false;
+  /// Adds LAMh, TTh, Hmax and Hentr.
+  bool horizontal = false;
+  /// Adds the measures of the cells with j > i, and of those with j < i, and CORM.
+  bool triangles = false;
+  /// Adds catH.
+  bool rectangles = false;
+  /// Adds Mentr, the entropy of the plot's blocks of so many cells a side.
+  std::optional<std::size_t> microstates;
+  /// Adds RRpeak and peak_lag.
+  bool peak = false;
+  /// Counts only the profile's diagonals, and no lines. RR and `rate` are then shares of their cells.
+  bool profile_only = false;
+  /// Adds intervals at this level, such as 0.95.
+  std::optional<double> confidence;
+
   bool operator==(const RqaSpec&) const = default;
 };
 
 inline constexpr double default_rate = 0.05;
+
+/// Whether the series is a matrix of distances or of recurrences.
+inline bool is_precomputed(const RqaSpec& spec) {
+  return spec.metric == Metric::precomputed || spec.match == Match::precomputed;
+}
 
 /// Sliding windows, in samples. A last window that is not whole is left out.
 struct Windows {

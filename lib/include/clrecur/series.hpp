@@ -27,8 +27,8 @@ struct DeviceSamples {
   std::vector<_cl_event*> wait_for;
 };
 
-/// A view of a time series in host or device memory; it owns only what an Array gave it. Channels are
-/// interleaved: the values of sample 0, then those of sample 1. NaN is a missing sample.
+/// A view of a time series in host or device memory; it owns only what an Array or owning() gave it. Channels
+/// are interleaved: the values of sample 0, then those of sample 1. NaN is a missing sample.
 class CLRECUR_API Series {
  public:
   /// Throws InputError unless `values` holds a whole number of samples.
@@ -38,6 +38,8 @@ class CLRECUR_API Series {
   Series(const Values& values, std::size_t channels = 1)
       : Series(std::span<const double>(values), channels) {}
   Series(DeviceSamples samples);
+  /// One that keeps its values, and shares them with its copies.
+  static Series owning(std::vector<double> values, std::size_t channels = 1);
 
   /// Samples in each channel.
   [[nodiscard]] std::size_t length() const { return device_ ? device_->length : values_.size() / channels_; }
@@ -52,7 +54,7 @@ class CLRECUR_API Series {
   std::span<const double> values_;
   std::size_t channels_ = 1;
   std::optional<DeviceSamples> device_;
-  std::shared_ptr<const void> owner_;  ///< of the values of an Array
+  std::shared_ptr<const void> owner_;
 };
 
 }  // namespace clrecur

@@ -4,7 +4,8 @@
     clrecur.rqa(x, dim=3, delay=6, threshold=1.2).measures["DET"]
 
 rqa() quantifies a recurrence plot, RecurrencePlot gives its matrix and its picture, embed() chooses the
-delay and the dimension, and read() opens a file. Options have the names of the clrecur command's.
+delay and the dimension, and read() opens a file. entropy(), couple() and compare() give entropies, the
+coupling of channels and the differences between segments. Options have the names of the clrecur command's.
 asarray() makes an array that NumPy's operators and functions work on, on the device.
 """
 
@@ -16,10 +17,14 @@ from . import hmm as hmm
 from ._analyses import recurrence_rates, rqa, rqa_batch
 from ._array import Array, asarray, from_dlpack
 from ._array_base import FuseError, float_float
+from ._comparison import Comparison, compare
 from ._context import Context, Device, Placement, devices, last_placement
+from ._coupling import CoupleResult, couple
 from ._embed import EmbedResult, embed
+from ._entropy import EntropyResult, EntropyResults, entropy
 from ._files import Recording, read, roessler
 from ._fuse import fuse
+from ._images import recurrence_images
 from ._log import CautionWarning
 from ._matrix import RecurrencePlot
 from ._options import Joint
@@ -35,10 +40,14 @@ __version__: str = _core.version
 __all__ = [
     "Array",
     "CautionWarning",
+    "Comparison",
     "Context",
+    "CoupleResult",
     "Device",
     "DeviceSamples",
     "EmbedResult",
+    "EntropyResult",
+    "EntropyResults",
     "FuseError",
     "Joint",
     "Placement",
@@ -50,11 +59,14 @@ __all__ = [
     "SignificanceResult",
     "SignificanceResults",
     "asarray",
+    "compare",
     "convolve",
     "convolve2d",
     "correlate",
+    "couple",
     "devices",
     "embed",
+    "entropy",
     "float_float",
     "from_dlpack",
     "fuse",
@@ -64,6 +76,7 @@ __all__ = [
     "ldpc",
     "logsumexp",
     "read",
+    "recurrence_images",
     "recurrence_rates",
     "roessler",
     "rqa",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 from . import _core, _log
 from ._context import context_for
 from ._frames import laid_out
-from ._inputs import Inputs
-from ._keywords import PLOT, RUNNING, TIMING, keywords
+from ._inputs import Inputs, plain_options
+from ._keywords import OWN_PLOT, PLOT, keywords
 from ._options import BatchOptions, PlotOptions, SweepOptions
 from ._results import RqaResult, RqaResults, make_results, warn_of
-from ._samples import SeriesLike
+from ._samples import Codes, SeriesLike
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+Member: TypeAlias = SeriesLike | tuple[SeriesLike, SeriesLike]
 
 
 @overload
@@ -58,34 +60,65 @@ def _analyse(inputs: Inputs, label: Hashable = None) -> list[RqaResult]:
     return make_results(records, inputs, label, warn=False)
 
 
-@keywords(_core.rqa_options + _core.window_options + TIMING + RUNNING)
-def rqa_batch(
-    batch: Iterable[SeriesLike] | Mapping[Any, SeriesLike], **options: Unpack[BatchOptions]
-) -> RqaResults:
-    """Analyses each of many series, of any lengths, with the options of rqa().
+@keywords([*OWN_PLOT, *_core.window_options, *_core.pair_options, _core.align_option])
+def rqa_batch(batch: Iterable[Member] | Mapping[Any, Member], **options: Unpack[BatchOptions]) -> RqaResults:
+    """Analyses each of many series or pairs of series, of any lengths, with the options of rqa().
+
+        rqa_batch([x, y], dim=3).measures["DET"]
+        rqa_batch([(a1, b1), (a2, b2), (a3, b3)], match="category", peak=True, strangers=True).baseline
 
     `batch` is a list of series, an array with one series in each row, a dict or a DataFrame with one in each
-    column. The `series` of each result is its place, key or column.
+    column. A tuple of two series is a pair. The `series` of each result is its place, key or column.
     """
-    # An iterator among the lists must serve every series.
-    shared = {name: list(value) if hasattr(value, "__next__") else value for name, value in options.items()}  # type: ignore[call-overload]
+    shared = plain_options(options)
+    pairing, strangers = shared.pop("pairing", None), bool(shared.pop("strangers", None))
+    if pairing not in (None, "cross", "joint"):
+        raise ValueError(f"unknown pairing {pairing!r}: choose one of cross, joint")
     batch = laid_out(batch) if hasattr(batch, "columns") else batch
-    items = list(batch.items() if hasattr(batch, "items") else enumerate(batch))
-    shared["device"] = context_for(options.get("device"), *(series for _, series in items))
-    names = [f"series {label!r}" for label, _ in items]
+    items: list[tuple[Hashable, Any]] = list(batch.items() if hasattr(batch, "items") else enumerate(batch))
+    has_pairs = bool(pairing or strangers or any(_is_pair(member) for _, member in items))
+    if has_pairs and not all(_is_pair(member) for _, member in items):
+        raise TypeError("a batch of pairs must hold only tuples of two series")
+    all_series = [series for _, member in items for series in (member if has_pairs else [member])]
+    shared["device"] = context_for(options.get("device"), *all_series)
+    names = [f"{'pair' if has_pairs else 'series'} {label!r}" for label, _ in items]
+    codes: Codes = {}
     members = [
-        (label, Inputs(series, shared, name)) for (label, series), name in zip(items, names, strict=True)
+        Inputs(member[0], shared | {pairing or "cross": member[1]}, name, codes)
+        if has_pairs
+        else Inputs(member, shared, name)
+        for (_, member), name in zip(items, names, strict=True)
     ]
-    if not members or members[0][1].lists or members[0][1].has_durations:
-        results = [result for label, inputs in members for result in _analyse_member(inputs, label)]
+    labelled = list(zip(members, (label for label, _ in items), strict=True))
+    baseline = None
+    if (
+        members
+        and strangers
+        and (members[0].lists or any(each.counts() != members[0].counts() for each in members))
+    ):
+        raise ValueError(
+            "strangers needs one analysis for all pairs: no windows, no lists and one sampling rate"
+        )
+    if not members or (not strangers and (members[0].lists or members[0].has_durations)):
+        results = [result for inputs, label in labelled for result in _analyse_member(inputs, label)]
     else:
-        first = members[0][1]
-        together = [inputs.first.native for _, inputs in members]
-        records = _core.analyse_batch(first.context._native, together, names, first.request, first.progress)
-        pairs = zip(records, members, strict=True)
-        results = [make_results([record], inputs, label, warn=False)[0] for record, (label, inputs) in pairs]
+        first, together = members[0], [inputs.native for inputs in members]
+        context = first.context._native
+        records, baseline = _core.analyse_batch(
+            context, together, names, first.request, strangers, first.progress
+        )
+        pairs = zip(records, labelled, strict=True)
+        results = [make_results([record], inputs, label, warn=False)[0] for record, (inputs, label) in pairs]
     warn_of(results)
-    return RqaResults(results)
+    return RqaResults(results, baseline)
+
+
+def _is_pair(member: Any) -> bool:
+    return (
+        isinstance(member, tuple)
+        and len(member) == 2
+        and not any(each is None or np.isscalar(each) for each in member)
+    )
 
 
 def _analyse_member(inputs: Inputs, label: Hashable) -> list[RqaResult]:

@@ -10,7 +10,7 @@ from ._frames import cautions_of, laid_out
 from ._keywords import RUNNING, TIMING, keywords
 from ._options import EmbedOptions
 from ._samples import Samples, SeriesLike
-from ._stored import Computed, optional_module, show, table
+from ._stored import Computed, html_table, optional_module, show, table
 
 if TYPE_CHECKING:
     import pandas
@@ -72,6 +72,12 @@ class EmbedResult(Computed):
             f"  dim    {show(self.dim)}  ({self.dim_reason})\n"
             f"  suggested dim {show(self.suggested_dim)}, theiler {show(self.suggested_theiler)}\n"
             f"{table([_BY_DIM, *rows])}"
+        )
+
+    def _repr_html_(self) -> str:
+        title = f"delay {self.delay} ({self.delay_reason}), dim {show(self.dim)} ({self.dim_reason})"
+        return html_table(
+            title, [_BY_DIM, *([each[name] for name in _BY_DIM] for each in self.curves)], self.cautions
         )
 
 

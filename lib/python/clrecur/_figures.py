@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,8 +23,11 @@ if TYPE_CHECKING:
 pyplot = optional_module("matplotlib.pyplot", "plot()")
 ticker = optional_module("matplotlib.ticker", "plot()")
 dates = optional_module("matplotlib.dates", "plot()")
+patches = optional_module("matplotlib.patches", "plot()")
 
 _LEGEND_LIMIT = 12
+_MISSING = (0.957, 0.761, 0.761)
+_MOST_BANDS = 4000
 _CHOICE: dict[str, Any] = {"color": "0.3", "linestyle": "--", "linewidth": 1}
 
 
@@ -79,11 +83,68 @@ def _even_axis(
 
 def _signal_label(samples: Samples) -> str:
     names = samples.names()
-    return _literal(names[0][:24]) if len(names) == 1 else "signal"
+    return textwrap.fill(_literal(names[0]), 16) if len(names) == 1 else "signal"
+
+
+def _draw_categories(
+    axes: Any, x: Any, codes: NDArray[np.float64], labels: list[Hashable], turned: bool
+) -> None:
+    """A lane of coloured bands for each of the commonest labels."""
+    present, counts = np.unique(codes[~np.isnan(codes)], return_counts=True)
+    shown = sorted(
+        present[np.argsort(-counts, kind="stable")[:_LEGEND_LIMIT]], key=lambda c: str(labels[int(c)])
+    )
+    step = len(codes) // _MOST_BANDS + 1
+    fill, axis = (axes.fill_betweenx, axes.xaxis) if turned else (axes.fill_between, axes.yaxis)
+    for lane, code in enumerate(shown):
+        half = 0.45 * (codes[::step] == code)
+        fill(x[::step], lane - half, lane + half, step="mid", linewidth=0, color=f"C{lane}")
+    axis.set_ticks(range(len(shown)), [_literal(labels[int(code)]) for code in shown], fontsize="x-small")
+
+
+def draw_signal(
+    axes: Any, x: Any, values: NDArray[np.float64], samples: Samples, turned: bool = False
+) -> None:
+    """Some samples by channels over `x`, which runs upward if `turned`."""
+    if samples.codes is not None and values.shape[1] == 1:
+        _draw_categories(axes, x, values[:, 0], list(samples.codes), turned)
+        return
+    lines = axes.plot(*((values, x) if turned else (x, values)), linewidth=0.7)
+    (axes.set_xlabel if turned else axes.set_ylabel)(_signal_label(samples))
+    if not turned and 1 < len(lines) <= _LEGEND_LIMIT:
+        names = samples.names() or [f"channel {k + 1}" for k in range(len(lines))]
+        placing = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0, "frameon": False}
+        axes.legend(lines, map(_literal, names), ncols=4, fontsize="small", **placing)
+
+
+def _draw_shares(
+    axes: Any, picture: NDArray[np.float64], valid: NDArray[np.float64], is_averaged: bool, **placing: Any
+) -> None:
+    """The valid cells under a pixel give its grey, and the others tint it."""
+    shares = np.divide(picture, valid, out=np.zeros_like(picture), where=valid > 0)
+    # An averaged plot that would be pale is darkened, but on the whole to no more than a third of black.
+    darkest = (
+        max(np.quantile(shares[shares > 0], 0.99), 3 * picture.mean()) if is_averaged and shares.any() else 1
+    )
+    axes.imshow(shares.T, cmap="Greys", vmin=0, vmax=darkest if darkest < 0.7 else 1, **placing)
+    keys = [patches.Patch(color="black", label=f"≥ {100 * darkest:.2g}% recur")] if darkest < 0.7 else []
+    if valid.min() < 1:
+        axes.imshow(np.dstack([np.broadcast_to(_MISSING, (*valid.T.shape, 3)), 1 - valid.T]), **placing)
+        keys.append(patches.Patch(color=_MISSING, label="missing"))
+    if keys:
+        axes.legend(
+            handles=keys,
+            loc="upper right",
+            bbox_to_anchor=(1, -0.1),
+            ncols=2,
+            frameon=False,
+            fontsize="small",
+        )
 
 
 def recurrence(
     picture: NDArray[np.float64],
+    valid: NDArray[np.float64],
     region: tuple[int, ...],
     inputs: Inputs,
     start: int,
@@ -97,36 +158,36 @@ def recurrence(
     x, dx, x_label = _even_axis(along, start, first_row, rows, axes.xaxis)
     y, dy, y_label = _even_axis(beside, start, first_column, columns, axes.yaxis)
     extent = (x[0] - dx / 2, x[-1] + dx / 2, y[0] - dy / 2, y[-1] + dy / 2)
-    # A reduced plot is mostly pale, so its darkest pixel becomes black.
-    style = {"cmap": "viridis"} if distances else {"cmap": "Greys", "vmin": 0, "vmax": picture.max() or 1}
-    image = axes.imshow(picture.T, origin="lower", extent=extent, aspect="auto", **style)
-    axes.set(xlabel=x_label, ylabel=y_label, box_aspect=shape)
+    placing = {"origin": "lower", "extent": extent, "aspect": "auto"}
     if distances:
-        figure.colorbar(image, ax=axes, label="distance", shrink=0.7)
+        figure.colorbar(
+            axes.imshow(picture.T, cmap="viridis", **placing), ax=axes, label="distance", shrink=0.7
+        )
+    else:
+        _draw_shares(axes, picture, valid, picture.shape != (rows, columns), **placing)
+    axes.set(xlabel=x_label, ylabel=y_label, box_aspect=shape)
     if ax is not None or (first_values := along.on_host()) is None:
         return figure
 
     top = axes.inset_axes((0, 1 + 0.03 / shape**0.5, 1, 0.17 / shape**0.5), sharex=axes)
-    top.plot(x, first_values[first_row : first_row + rows], linewidth=0.7)
+    draw_signal(top, x, first_values[first_row : first_row + rows], along)
     top.tick_params(labelbottom=False)
     top.xaxis.get_offset_text().set_visible(False)
-    top.set_ylabel(_signal_label(along))
     # A joint plot is symmetric, so its side is free to show the second series.
     second = inputs.joint[0] if inputs.joint and inputs.cross is None else beside
     right = axes.inset_axes((1 + 0.03 * shape**0.5, 0, 0.17 * shape**0.5, 1), sharey=axes)
     if (second_values := second.on_host()) is not None:
-        right.plot(second_values[first_column : first_column + columns], y, linewidth=0.7)
+        draw_signal(right, y, second_values[first_column : first_column + columns], second, turned=True)
     right.tick_params(labelleft=False)
     right.tick_params(axis="x", labelrotation=90)
     right.yaxis.get_offset_text().set_visible(False)
-    right.set_xlabel(_signal_label(second))
     axes.set(xlim=extent[:2], ylim=extent[2:])
     return figure
 
 
 def histograms(counts: Mapping[str, Mapping[int, int]], ax: Axes | None) -> Figure:
     figure, axes = _axes(ax)
-    for (kind, lines), marker in zip(counts.items(), "os^", strict=False):
+    for (kind, lines), marker in zip(counts.items(), "os^v", strict=False):
         axes.plot(list(lines), list(lines.values()), marker, markersize=3, label=kind.replace("_", " "))
     if any(counts.values()):
         axes.set(xscale="log", yscale="log")
@@ -142,6 +203,20 @@ def profile(lags: NDArray[np.int64], rates: NDArray[np.float64], ax: Axes | None
     axes.axvline(0, **_CHOICE)
     axes.set(xlabel="lag", ylabel="RR", ylim=(0, None))
     return figure
+
+
+def _common_time(signals: list[Samples]) -> Samples | None:
+    """The longest series, if the others have the same times as far as they go."""
+    longest = max(signals, key=lambda each: each.length(), default=None)
+    if longest is None:
+        return None
+    axis = longest.time_axis()[0]
+    for times, _ in (each.time_axis() for each in signals if each is not longest):
+        if (times is None) != (axis is None) or (
+            times is not None and not np.array_equal(times, axis[: len(times)])
+        ):
+            return None
+    return longest
 
 
 def _abscissa(labels: dict[str, list[Any]], width: int, samples: Samples | None) -> tuple[Any, str]:
@@ -165,24 +240,36 @@ def _abscissa(labels: dict[str, list[Any]], width: int, samples: Samples | None)
 
 
 def measures(
-    curves: Mapping[str, NDArray[Any]], labels: dict[str, list[Any]], width: int, samples: Samples | None
+    curves: Mapping[str, NDArray[Any]],
+    labels: dict[str, list[Any]],
+    width: int,
+    signals: Mapping[Hashable, Samples],
 ) -> Figure:
+    """`signals` are the series that were analysed, by their labels."""
     windows = "start" in labels
+    samples = _common_time(list(signals.values()))
     x, x_label = _abscissa(labels, width, samples)
     varying = {name: values for name, values in labels.items() if len(set(values)) > 1}
     groups = defaultdict(list)
     for place in range(len(x)):
-        groups[", ".join(f"{name} {show(values[place])}" for name, values in varying.items())].append(place)
+        groups[
+            ", ".join(
+                f"{name} {show(values[place])}".removeprefix("series " * isinstance(values[place], str))
+                for name, values in varying.items()
+            )
+        ].append(place)
 
-    signal = samples.on_host() if windows and samples is not None else None
-    rows = len(curves) + (signal is not None)
+    is_shown = windows and samples is not None and len(signals) <= _LEGEND_LIMIT
+    shown = [(each, own) for each in signals.values() if is_shown and (own := each.on_host()) is not None]
+    rows = len(curves) + len(shown[:1])
     figure: Figure = pyplot.figure(figsize=(8, 0.6 + 1.5 * rows), layout="constrained")
     panels = figure.subplots(rows, sharex=True, squeeze=False)[:, 0]
-    if signal is not None and samples is not None:
-        times = _times(samples)[0]
-        panels[0].plot(np.arange(len(signal)) if times is None else times, signal, linewidth=0.6)
-        panels[0].set_ylabel(_signal_label(samples))
+    for each, signal in shown:
+        times = _times(each)[0]
+        draw_signal(panels[0], np.arange(len(signal)) if times is None else times, signal, each)
         panels[0].margins(x=0)
+    if len(shown) > 1:
+        panels[0].set_ylabel("signals")
     style = "o" if x_label == "series" else ".-" if len(x) <= 60 * len(groups) else "-"
     for panel, (name, values) in zip(panels[-len(curves) :], curves.items(), strict=True):
         for label, places in groups.items():

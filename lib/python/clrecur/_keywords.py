@@ -35,6 +35,7 @@ PARTNERS = own(
 )
 PER_SERIES = [option for option in _core.rqa_options if option["per_series"]]
 SWEEPABLE = [option["name"] for option in _core.rqa_options if option["sweepable"]]
+OWN_PLOT = [*_core.rqa_options, *TIMING, *RUNNING]
 PLOT = [*_core.rqa_options, *PARTNERS, _core.align_option, *TIMING, *RUNNING]
 
 

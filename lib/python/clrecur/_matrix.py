@@ -111,12 +111,19 @@ class RecurrencePlot:
         self, rows: slice = _ALL, columns: slice = _ALL, *, pixels: int = 1000, distances: bool = False
     ) -> NDArray[np.float64]:
         """The share of recurrent cells, or the mean distance, under each of at most `pixels` a side."""
+        return self._picture(rows, columns, pixels, distances)[0]
+
+    def _picture(
+        self, rows: slice, columns: slice, pixels: int, distances: bool
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """With the share of valid cells under each pixel."""
         region = self._region(rows, columns)
         with self._lock:
-            values, height, width = self._native.picture(
+            values, height, width, down, across = self._native.picture(
                 region, self._inputs.progress, pixels, bool(distances)
             )
-        return values.reshape(height, width)
+        valid = (down[:, None] if len(down) else np.ones((1, 1))) * (across if len(across) else 1)
+        return values.reshape(height, width), np.broadcast_to(valid, (height, width))
 
     def plot(
         self,
@@ -130,9 +137,9 @@ class RecurrencePlot:
         """Draws the picture with Matplotlib: in a new figure with the signals beside it, or alone on `ax`."""
         from . import _figures
 
-        picture = self.picture(rows, columns, pixels=pixels, distances=distances)
+        picture, valid = self._picture(rows, columns, pixels, distances)
         return _figures.recurrence(
-            picture, self._region(rows, columns), self._inputs, self._start, distances, ax
+            picture, valid, self._region(rows, columns), self._inputs, self._start, distances, ax
         )
 
     def save(

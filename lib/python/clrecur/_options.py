@@ -20,12 +20,13 @@ Convention: TypeAlias = Literal[
 
 
 class _PerSeries(TypedDict, total=False):
-    metric: Literal["euclidean", "maximum", "manhattan"] | None
+    metric: Literal["euclidean", "maximum", "manhattan", "cosine", "precomputed"] | None
     neighbours: int | None
     min_threshold: float | None
     threshold_unit: Literal["absolute", "std", "mean", "max"] | None
     inclusive: bool | None
-    match: Literal["distance", "category", "order-pattern"] | None
+    match: Literal["distance", "category", "order-pattern", "precomputed"] | None
+    lags: str | Sequence[int] | Sequence[Sequence[int]] | None
     normalize: Normalize | None
 
 
@@ -74,7 +75,12 @@ class EmbedOptions(_Search, total=False):
     normalize: Normalize | None
 
 
-class _PerCall(_Search, total=False):
+class _Adjusting(TypedDict, total=False):
+    detrend: bool | None
+    deseason: float | Duration | None
+
+
+class _PerCall(_Search, _Adjusting, total=False):
     convention: Convention | None
     theiler: int | Duration | Literal["auto"] | None
     theiler_scope: Literal["diagonals", "all", "lines"] | None
@@ -97,12 +103,24 @@ class _PerCall(_Search, total=False):
     euclidean_neighbours: bool | None
     sample_deviation: bool | None
     common_range: bool | None
+    line_counts: bool | None
+    k2: bool | None
+    horizontal: bool | None
+    triangles: bool | None
+    rectangles: bool | None
+    microstates: int | None
+    peak: bool | None
+    profile_only: bool | None
+    confidence: float | None
 
 
-class _Partners(TypedDict, total=False):
+class _Aligning(TypedDict, total=False):
+    align: Literal["time", "position"] | None
+
+
+class _Partners(_Aligning, total=False):
     cross: SeriesLike | None
     joint: SeriesLike | Joint | Sequence[Joint] | None
-    align: Literal["time", "position"] | None
 
 
 class _Lists(TypedDict, total=False):
@@ -119,17 +137,41 @@ class _Windows(TypedDict, total=False):
     step: int | Duration | None
 
 
-class PlotOptions(JointOptions, _Partners, _PerCall, total=False):
+class OwnPlotOptions(JointOptions, _PerCall, total=False):
     lmin: int | Duration | None
     vmin: int | Duration | None
 
 
-class BatchOptions(_Lists, _Windows, _PerSeries, _PerCall):
+class PlotOptions(OwnPlotOptions, _Partners):
     pass
 
 
-class SweepOptions(BatchOptions, _Partners):
+class _Many(_Lists, _Windows, _PerSeries, _PerCall):
     pass
+
+
+class BatchOptions(_Many, _Aligning, total=False):
+    pairing: Literal["cross", "joint"] | None
+    strangers: bool | None
+
+
+class SweepOptions(_Many, _Partners):
+    pass
+
+
+class CoupleOptions(OwnPlotOptions, _Windows, total=False):
+    measure: str | None
+    pairing: Literal["cross", "joint"] | None
+
+
+class EntropyOptions(_Running, _Timing, _Windows, _Adjusting, _Aligning, total=False):
+    dim: int | None
+    delay: int | Duration | None
+    threshold: float | None
+    threshold_unit: Literal["absolute", "std"] | None
+    scales: int | None
+    normalize: Normalize | None
+    cross: SeriesLike | None
 
 
 class _MethodOptions(TypedDict, total=False):

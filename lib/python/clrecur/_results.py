@@ -13,7 +13,7 @@ from . import _core, _log, _time
 from ._inputs import Inputs
 from ._keywords import SWEEPABLE
 from ._matrix import RecurrencePlot
-from ._stored import Stored, as_json, optional_module, show, table
+from ._stored import Stored, Tabular, as_json, first_and_last, optional_module, show
 
 if TYPE_CHECKING:
     import pandas
@@ -23,16 +23,20 @@ if TYPE_CHECKING:
 _SIZES = ("samples", "vectors", "column_vectors", "invalid_vectors", "recurrent_cells", "counted_cells")
 _LABELS = ("series", "start", "time")
 _DATES = ("date", "end_date")
+_ADDED = ("intervals", "strangers")
 _THRESHOLDS = ("threshold", "min_threshold", "joint_thresholds")
 _STORED = (*_SIZES, *_LABELS, *_THRESHOLDS, "measures", "undefined", "device", "seconds")
 
 
-class RqaResult(Stored):
+class RqaResult(Stored, Tabular):
     """One analysis, as rqa() returns it.
 
     Attributes:
         measures: RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax, Ventr and those that options add.
         undefined: For each measure that is NaN, the reason.
+        intervals: With `confidence`, the two ends of the interval of each measure that has one.
+        strangers: With strangers=True in a batch, each measure's "value" beside the "mean" and "deviation"
+            of this pair's "strangers", with a "p".
         threshold: The distance that decided, after `rate` or `threshold_unit`; None if none did.
         vectors, column_vectors: The sides of the plot, which differ only in a cross plot.
         start: A window's first sample, from 0. `time` is its time if the series has a time axis.
@@ -45,6 +49,8 @@ class RqaResult(Stored):
 
     measures: dict[str, float]
     undefined: dict[str, str]
+    intervals: dict[str, list[float]] | None = None
+    strangers: dict[str, dict[str, float]] | None = None
     threshold: float | None
     min_threshold: float | None
     joint_thresholds: list[float | None]
@@ -78,8 +84,12 @@ class RqaResult(Stored):
 
     @cached_property
     def histograms(self) -> dict[str, dict[int, int]]:
-        """The number of lines of each length: "diagonal", "vertical" and maybe "recurrence_times"."""
-        kinds = (kind for kind in ("diagonal", "vertical", "recurrence_times") if kind in self._tables)
+        """The number of lines of each length: "diagonal", "vertical", "recurrence_times", "horizontal"."""
+        kinds = (
+            kind
+            for kind in ("diagonal", "vertical", "recurrence_times", "horizontal")
+            if kind in self._tables
+        )
         tables = {kind: np.frombuffer(self._tables[kind], np.int64).tolist() for kind in kinds}
         return {kind: dict(zip(table[::2], table[1::2], strict=True)) for kind, table in tables.items()}
 
@@ -93,10 +103,17 @@ class RqaResult(Stored):
         """With network=True, the arrays "degree" and "clustering", by vector."""
         return self._record(arrays=True).get("per_vector")
 
+    @cached_property
+    def k2_curve(self) -> NDArray[np.int64] | None:
+        """With k2=True, the number of places at which k cells in a row recur on a diagonal, from k = 1."""
+        return self._record(arrays=True).get("k2_curve")
+
     def to_dict(self, *, histograms: bool = False) -> dict[str, Any]:
         """What `clrecur rqa --json` writes, with None for an undefined value."""
         labels = {
-            name: getattr(self, name) for name in (*_LABELS, *_DATES) if getattr(self, name) is not None
+            name: getattr(self, name)
+            for name in (*_LABELS, *_DATES, *_ADDED)
+            if getattr(self, name) is not None
         }
         held = {
             name: getattr(self, name) for name in ("measures", "cautions", "device", "placement", "seconds")
@@ -110,7 +127,7 @@ class RqaResult(Stored):
     def recurrence_plot(self) -> RecurrencePlot:
         """The plot that was analysed, for its matrix or picture. A pickled result has no samples for it."""
         series, options = self._source().again(self._call["joint"], self.start, self.samples)
-        plot = RecurrencePlot(series, **self._spec, **options)
+        plot = RecurrencePlot(series, **(self._spec | options))
         plot._start = self.start or 0
         return plot
 
@@ -138,7 +155,7 @@ class RqaResult(Stored):
             raise ValueError("this result has no profile: pass profile=True to rqa()")
         return _figures.profile(self.profile["lag"], self.profile["RR"], ax)
 
-    def __repr__(self) -> str:
+    def _title(self) -> str:
         sides = (
             self.vectors if self.vectors == self.column_vectors else f"{self.vectors} x {self.column_vectors}"
         )
@@ -149,16 +166,28 @@ class RqaResult(Stored):
             for n in (*names, "threshold", "rate", "neighbours")
             if given[n] is not None
         ]
-        lines = [f"RqaResult of {sides} vectors: {', '.join(shown)}"]
+        return f"RqaResult of {sides} vectors: {', '.join(shown)}"
+
+    def _remark(self, name: str) -> str:
+        if name in self.undefined:
+            return f"({self.undefined[name]})"
+        low, high = (self.intervals or {}).get(name, (np.nan, np.nan))
+        return "" if np.isnan(low) else f"[{low:.4g}, {high:.4g}]"
+
+    def _table(self) -> tuple[str, list[list[Any]]]:
+        rows = [[name, value, self._remark(name)] for name, value in self.measures.items()]
+        return self._title(), [["measure", "value", "interval" if self.intervals else ""], *rows]
+
+    def __repr__(self) -> str:
+        lines = [self._title()]
         width = max(map(len, self.measures))
         for name, value in self.measures.items():
-            reason = f"  ({self.undefined[name]})" if name in self.undefined else ""
-            lines.append(f"  {name:<{width}}  {show(value)}{reason}")
+            lines.append(f"  {name:<{width}}  {show(value)}  {self._remark(name)}".rstrip())
         return "\n".join(lines)
 
     def _to_state(self) -> dict[str, Any]:
         tables = {name: np.frombuffer(rows, np.int64).tolist() for name, rows in self._tables.items()}
-        fields = {name: getattr(self, name) for name in (*_STORED, *_DATES)}
+        fields = {name: getattr(self, name) for name in (*_STORED, *_DATES, *_ADDED)}
         return {
             **fields,
             "placement": self.placement,
@@ -170,7 +199,7 @@ class RqaResult(Stored):
 
     def _from_state(self, state: dict[str, Any]) -> None:
         vars(self).update(
-            {name: state[name] for name in _STORED} | {name: state.get(name) for name in _DATES}
+            {name: state[name] for name in _STORED} | {name: state.get(name) for name in (*_DATES, *_ADDED)}
         )
         self.placement, self.cautions = state.get("placement"), state.get("cautions", [])
         self._spec, self._call = {"ties": "include"} | state["spec"], state["call"]
@@ -194,6 +223,12 @@ def make_results(
         results.append(result)
     if warn:
         warn_of(results)
+    add_times(results, inputs)
+    return results
+
+
+def add_times(results: Sequence[Any], inputs: Inputs) -> None:
+    """Gives results with a `start` and `samples` their time and dates."""
     if "window" in inputs.lists and (axis := inputs.first.time_axis()[0]) is not None:
         times = axis[[result.start for result in results]]
         plain = times.to_pydatetime() if hasattr(times, "to_pydatetime") else times
@@ -203,14 +238,21 @@ def make_results(
         for result in results:
             start = result.start or 0
             result.date, result.end_date = line.date(start), line.date(start + result.samples - 1)
-    return results
 
 
-class RqaResults(Stored, Sequence[RqaResult]):
-    """The analyses of windows, of lists of options or of a batch: a sequence of RqaResult."""
+class RqaResults(Stored, Tabular, Sequence[RqaResult]):
+    """The analyses of windows, of lists of options or of a batch: a sequence of RqaResult.
 
-    def __init__(self, results: Iterable[RqaResult]) -> None:
+    Attributes:
+        baseline: With strangers=True, for each measure the real pairs' mean as "value", the "mean" and
+            "deviation" of all "strangers", and the "p" of pairing them at random.
+    """
+
+    def __init__(
+        self, results: Iterable[RqaResult], baseline: dict[str, dict[str, float]] | None = None
+    ) -> None:
         self._results = list(results)
+        self.baseline = baseline
 
     def __len__(self) -> int:
         return len(self._results)
@@ -244,7 +286,16 @@ class RqaResults(Stored, Sequence[RqaResult]):
                 columns["threshold_share"] = columns["threshold"]
             columns["threshold"] = [result.threshold for result in self]
         columns.update({name: [getattr(result, name) for result in self] for name in ("samples", "vectors")})
-        return {**columns, **self.measures, **_time.date_columns(self)}
+        columns.update(self.measures)
+        for place, result in enumerate(self):
+            further = {f"{name}_strangers": own["mean"] for name, own in (result.strangers or {}).items()}
+            for name, (low, high) in (result.intervals or {}).items():
+                further |= {f"{name}_low": low, f"{name}_high": high}
+            for name, value in further.items():
+                if name not in columns:
+                    columns[name] = np.full(len(self), np.nan)
+                columns[name][place] = value
+        return {**columns, **_time.date_columns(self)}
 
     def to_frame(self) -> pandas.DataFrame:
         """A tidy table: a row for each result, with its parameters and measures."""
@@ -253,41 +304,64 @@ class RqaResults(Stored, Sequence[RqaResult]):
     def to_dict(self, *, histograms: bool = False) -> dict[str, Any]:
         """What `clrecur rqa --json` writes: {"results": [...]}."""
         results = [result.to_dict(histograms=histograms) for result in self]
-        return {"results": results, **_core.versions}
+        baseline = {"baseline": as_json(self.baseline)} if self.baseline else {}
+        return {"results": results, **baseline, **_core.versions}
 
-    def plot(self, measures: str | Sequence[str] = ("RR", "DET", "LAM")) -> Figure:
-        """Draws measures with Matplotlib: over the windows under the signal, or else over a listed option."""
+    def plot(self, measures: str | Sequence[str] | None = None) -> Figure:
+        """Draws measures with Matplotlib: over the windows under the signal, or else over a listed option.
+
+        The default is RR, DET and LAM, with "threshold" in place of RR where a rate has fixed that. "profile"
+        draws the profiles of windows as a heat map of time against lag.
+        """
+        if isinstance(measures, str) and measures == "profile":
+            return self._draw_profiles()
+        curves = self.measures | {"threshold": np.array([result.threshold for result in self], float)}
+        if measures is None:
+            is_fixed = all(r._spec["rate"] and r.threshold != 0 and not r.joint_thresholds for r in self)
+            rest = ("DET", "LAM") if "DET" in curves else [n for n in ("RRpeak", "peak_lag") if n in curves]
+            measures = ["threshold" if is_fixed and self else "RR", *rest]
         names = [measures] if isinstance(measures, str) else list(measures)
-        if not names or not self.measures.keys() >= set(names):
+        if not names or not curves.keys() >= set(names):
             raise ValueError(
                 f"cannot plot {names}: these results hold {', '.join(self.measures) or 'nothing'}"
             )
-        return self._draw({name: self.measures[name] for name in names})
+        return self._draw({name: curves[name] for name in names})
+
+    def _draw_profiles(self) -> Figure:
+        from . import _study_figures
+
+        starts = [result.start for result in self if result.start is not None]
+        profiles = [result.profile for result in self if result.profile is not None]
+        if not self or len(set(starts)) < len(self) or len(profiles) < len(self):
+            raise ValueError("a map of profiles takes the windows of one series, with profile=True")
+        inputs = self[0]._inputs
+        return _study_figures.profiles(profiles, starts, self[0].samples, inputs.first if inputs else None)
 
     def _draw(self, curves: dict[str, NDArray[Any]]) -> Figure:
         from . import _figures
 
-        sources = {result._inputs for result in self}
-        source = sources.pop() if len(sources) == 1 else None
-        if source is not None:
+        sources = {result.series: result._inputs for result in self if result._inputs is not None}
+        for source in sources.values():
             source.check_unchanged()
-        return _figures.measures(curves, self._labels(), self[0].samples, source.first if source else None)
+        signals = {label: source.first for label, source in sources.items()}
+        is_known = {result._inputs for result in self} == set(sources.values())
+        return _figures.measures(curves, self._labels(), self[0].samples, signals if is_known else {})
 
-    def __repr__(self) -> str:
+    def _doubts(self) -> list[dict[str, str]]:
+        return [caution for result in self for caution in result.cautions]
+
+    def _table(self) -> tuple[str, list[list[Any]]]:
         if not self:
-            return "RqaResults of 0 analyses"
-        columns = self._columns()
-        del columns["vectors"], columns["DIV"]
-        columns.pop("end_date", None)
+            return "RqaResults of 0 analyses", [[]]
+        hidden = ("vectors", "DIV", "end_date")
+        columns = {name: values for name, values in self._columns().items() if name not in hidden}
         # An option that is the same throughout is told once, above the table.
         fixed = [name for name in (*SWEEPABLE, "samples") if len(set(columns.get(name, ()))) == 1]
         title = ", ".join(f"{name} {show(columns.pop(name)[0])}" for name in fixed)
-        places = range(len(self)) if len(self) <= 12 else [*range(5), None, *range(-5, 0)]
-        rows = [["..." if i is None else column[i] for column in columns.values()] for i in places]
-        return f"RqaResults of {len(self)} analyses: {title}\n{table([list(columns), *rows])}"
+        return f"RqaResults of {len(self)} analyses: {title}", first_and_last(columns)
 
     def _to_state(self) -> dict[str, Any]:
-        return {"results": self._results}
+        return {"results": self._results, "baseline": self.baseline}
 
     def _from_state(self, state: dict[str, Any]) -> None:
-        self._results = state["results"]
+        self._results, self.baseline = state["results"], state.get("baseline")

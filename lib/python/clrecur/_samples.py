@@ -19,6 +19,8 @@ from ._files import Recording
 
 # The code of each word of a categorical series. The two series of a cross plot share one.
 Codes: TypeAlias = dict[Hashable, int]
+# The name of a series that is a precomputed matrix.
+MATRIX = "the matrix"
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Samples:
     An Array stays where it is, unless it belongs to another context than the one that is given.
     """
 
-    __slots__ = ("native", "sampling_rate", "source", "time_unit", "values")
+    __slots__ = ("codes", "is_matrix", "native", "sampling_rate", "source", "time_unit", "values")
 
     def __init__(
         self,
@@ -61,6 +63,8 @@ class Samples:
     ) -> None:
         source = adapted(source, what)
         self.source = source
+        self.codes = codes
+        self.is_matrix = what == MATRIX
         self.values: NDArray[np.float64] | None = None
         self.sampling_rate: float | None = None
         self.time_unit: str | None = None
@@ -77,7 +81,9 @@ class Samples:
             self.native = _core.Series.on_host(self.values)
 
     def on_host(self) -> NDArray[np.float64] | None:
-        """The samples by channels, for a figure. None for those in an application's buffer."""
+        """The samples by channels, for a figure. None for a matrix, or in an application's buffer."""
+        if self.is_matrix:
+            return None
         if self.values is None and isinstance(self.source, Array):
             return np.asarray(self.source, np.float64).reshape(len(self.source), -1)
         return self.values
@@ -89,6 +95,8 @@ class Samples:
     def part(self, samples: slice) -> Any:
         """A window of the source, which keeps its labels and its time axis."""
         source = self.source
+        if self.is_matrix:
+            return source[samples, samples]
         if isinstance(source, DeviceSamples):
             offset = source.offset + samples.start * source.channels
             return replace(source, offset=offset, length=samples.stop - samples.start)
@@ -102,6 +110,20 @@ class Samples:
         return (source if isinstance(source, (np.ndarray, Array)) else np.array(source, dtype=object))[
             samples
         ]
+
+    def with_values(self, values: NDArray[np.float64]) -> Samples:
+        """Other samples with the same names and times."""
+        source = self.source
+        values = values.reshape(self.length(), -1)
+        if isinstance(source, Recording):
+            source = replace(source, values=values.reshape(source.values.shape))
+        elif _is_pandas(source) and hasattr(source, "index"):
+            named = {"columns": source.columns} if source.ndim == 2 else {"name": source.name}
+            source = type(source)(values.reshape(source.shape), source.index, **named)
+            source.attrs = self.source.attrs
+        else:
+            source = values
+        return Samples(source).timed({"sampling_rate": self.sampling_rate, "time_unit": self.time_unit})
 
     def length(self) -> int:
         if self.values is not None:
@@ -167,7 +189,7 @@ def _check_shape(shape: tuple[int, ...], what: str) -> None:
         raise ValueError(f"{what} must be samples or samples by channels, but its shape is {shape}")
     if 0 in shape:
         raise ValueError(f"{what} is empty")
-    if shape[-1] > shape[0]:
+    if shape[-1] > shape[0] and what != MATRIX:
         _log.warn(
             f"{what} has {shape[0]} samples of {shape[1]} channels: transpose it if its rows are the channels"
         )

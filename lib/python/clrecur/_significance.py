@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _core, _time
 from ._results import RqaResult, RqaResults
-from ._stored import Stored, as_json, optional_module, table
+from ._stored import Stored, Tabular, as_json, first_and_last, optional_module
 
 if TYPE_CHECKING:
     import pandas
@@ -31,7 +31,7 @@ def _names_to_draw(measures: str | Sequence[str] | None, held: dict[str, dict[st
     return names
 
 
-class SignificanceResult(Stored):
+class SignificanceResult(Stored, Tabular):
     """One test, as significance() returns it. What is undefined is NaN.
 
     Attributes:
@@ -110,10 +110,12 @@ class SignificanceResult(Stored):
     def _title(self) -> str:
         return "{count} {method} surrogates, seed {seed}, {alternative}".format(**self._options)
 
-    def __repr__(self) -> str:
+    def _table(self) -> tuple[str, list[list[Any]]]:
         rows = self._rows(dates=False)
-        lines = table([list(rows[0]), *[list(row.values()) for row in rows]])
-        return f"SignificanceResult of {self._title()}\n{lines}"
+        return f"SignificanceResult of {self._title()}", [
+            list(rows[0]),
+            *[list(row.values()) for row in rows],
+        ]
 
     def _to_state(self) -> dict[str, Any]:
         return {
@@ -132,7 +134,7 @@ class SignificanceResult(Stored):
         self.profile = {name: np.array(values) for name, values in state.get("profile", {}).items()} or None
 
 
-class SignificanceResults(Stored, Sequence[SignificanceResult]):
+class SignificanceResults(Stored, Tabular, Sequence[SignificanceResult]):
     """The tests of windows: a sequence of SignificanceResult."""
 
     def __init__(self, results: Iterable[SignificanceResult]) -> None:
@@ -185,6 +187,11 @@ class SignificanceResults(Stored, Sequence[SignificanceResult]):
 
     def __repr__(self) -> str:
         return f"SignificanceResults of {len(self)} windows" + (f": {self[0]._title()}" if self else "")
+
+    def _table(self) -> tuple[str, list[list[Any]]]:
+        columns: dict[str, Any] = {"start": [result.observed.start for result in self]}
+        columns |= {name: test["p_corrected"] for name, test in self.measures.items()}
+        return f"{self!r}; p_corrected of each measure", first_and_last(columns)
 
     def _to_state(self) -> dict[str, Any]:
         return {"results": self._results}

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import datetime
+import html
 import importlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from . import _core
@@ -83,6 +84,52 @@ def table(rows: Sequence[Sequence[object]]) -> str:
     cells = [[show(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in cells)
+
+
+def html_table(
+    title: str, rows: Sequence[Sequence[object]], cautions: Iterable[Mapping[str, str]] = ()
+) -> str:
+    """For a notebook. The first row is the header, and each kind of caution is told once."""
+
+    def line(row: Sequence[object], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{html.escape(show(value))}</{tag}>" for value in row) + "</tr>"
+
+    body = "".join(line(row, "td") for row in rows[1:])
+    doubts = {each["kind"]: each["message"] for each in cautions}
+    notes = "".join(f"<p>Caution: {html.escape(message)}</p>" for message in doubts.values())
+    # The class keeps a notebook from reading text between dollar signs as mathematics.
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(title)}</p>'
+        f"<table><thead>{line(rows[0], 'th')}</thead><tbody>{body}</tbody></table>{notes}</div>"
+    )
+
+
+def first_and_last(columns: Mapping[str, Any]) -> list[list[Any]]:
+    """The rows of a table under its header, with dots for the middle of a long one."""
+    count = len(next(iter(columns.values())))
+    places = range(count) if count <= 12 else [*range(5), None, *range(-5, 0)]
+    return [
+        list(columns),
+        *(["..." if i is None else column[i] for column in columns.values()] for i in places),
+    ]
+
+
+class Tabular:
+    """Prints as a table, in a terminal and in a notebook."""
+
+    def _table(self) -> tuple[str, Sequence[Sequence[object]]]:
+        """A title, and the rows under their header."""
+        raise NotImplementedError
+
+    def _doubts(self) -> Iterable[Mapping[str, str]]:
+        return getattr(self, "cautions", ())
+
+    def __repr__(self) -> str:
+        title, rows = self._table()
+        return f"{title}\n{table(rows)}".rstrip()
+
+    def _repr_html_(self) -> str:
+        return html_table(*self._table(), self._doubts())
 
 
 def optional_module(name: str, purpose: str) -> Any:

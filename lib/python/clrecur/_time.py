@@ -16,6 +16,7 @@ Duration: TypeAlias = str | datetime.timedelta | np.timedelta64
 
 _TABLES = _core.rqa_options + _core.window_options + _core.embed_options + _core.surrogate_options
 _IN_SAMPLES = {option["name"] for option in _TABLES if option["in_samples"]}
+_PERIODS = {option["name"] for option in _TABLES if option["in_samples"] and option["type"] == "float"}
 _SECOND = np.timedelta64(1, "s")
 
 
@@ -53,7 +54,7 @@ def in_samples(options: Mapping[str, Any], line: _core.Timeline | None) -> dict[
 
     def count(name: str, value: Any) -> Any:
         if text := _as_text(value):
-            return _core.count_samples(line, name, text)
+            return (_core.period_in_samples if name in _PERIODS else _core.count_samples)(line, name, text)
         return [count(name, each) for each in value] if _holds_duration(value) else value
 
     return {**options, **{name: count(name, options[name]) for name in with_durations(options)}}

@@ -1,7 +1,9 @@
+#include <algorithm>
+
 #include "bindings.hpp"
 #include "call.hpp"
 #include "clrecur/memory.hpp"
-#include "clrecur/schema/rqa.hpp"
+#include "clrecur/schema/studies.hpp"
 #include "request.hpp"
 #include "tables.hpp"
 
@@ -64,23 +66,36 @@ nb::list analyse(const Context& context, const RqaInput& input, const Request& r
   return describe_results(std::move(results), request, input);
 }
 
-// `names` stand for the series in errors.
-nb::list analyse_batch(const Context& context, const nb::list& series, const nb::list& names,
-                       const Request& request, nb::handle progress) {
-  std::vector<Series> batch;
-  for (const nb::handle each : series) batch.push_back(nb::cast<const Series&>(each));
-  std::vector<RqaResult> results;
-  try {
-    without_gil(progress, [&] { results = rqa_batch(context, batch, request.spec); });
-  } catch (const MemoryError&) {
-    throw;
-  } catch (const InputError& error) {
-    set_error(PyExc_ValueError, error, [&](const Mention& named) -> std::string {
-      return named.series ? nb::str(names[*named.series]).c_str() : spell(named);
-    });
-    throw nb::python_error();
-  }
-  return describe_results(std::move(results), request, batch.front());
+// The results, and the baseline of strangers or None. `names` stand for the inputs in errors.
+nb::tuple analyse_batch(const Context& context, const nb::list& inputs, const nb::list& names,
+                        const Request& request, bool strangers, nb::handle progress) {
+  std::vector<RqaInput> batch;
+  for (const nb::handle each : inputs) batch.push_back(nb::cast<const RqaInput&>(each));
+  StrangerStudy study;
+  naming_series(names, progress, [&] {
+    study = strangers ? rqa_strangers(context, batch, request.spec)
+                      : StrangerStudy{rqa_pairs(context, batch, request.spec)};
+  });
+  return nb::make_tuple(describe_results(std::move(study.pairs), request, batch.front()),
+                        strangers ? nb::object(from_record(schema::record_of(study.baseline))) : nb::none());
+}
+
+// The options that a measure needs besides those given.
+nb::dict options_for_measure(const Request& request, nb::handle given) {
+  std::string name;
+  assign(name, given, "each measure");
+  const schema::Record before = schema::values_of(schema::rqa_options, request.spec);
+  schema::Record after =
+      schema::values_of(schema::rqa_options, with_measure(request.spec, name, "a measure"));
+  std::erase_if(after, [&](const schema::Field& field) { return std::ranges::count(before, field) > 0; });
+  return from_record(after);
+}
+
+nb::list measure_names(const Request& request) {
+  validate(request.spec, request.sweep);
+  nb::list names;
+  for (const Measure& measure : measures_of(request.spec)) names.append(to_python(measure.name));
+  return names;
 }
 
 nb::object rates(const Context& context, const RqaInput& input, const Request& request, const nb::list& given,
@@ -93,17 +108,41 @@ nb::object rates(const Context& context, const RqaInput& input, const Request& r
 
 }  // namespace
 
+Message::Spelling with_names(const nb::list& names) {
+  return [&names](const Mention& named) -> std::string {
+    return named.series ? nb::str(names[*named.series]).c_str() : spell(named);
+  };
+}
+
+void naming_series(const nb::list& names, nb::handle progress, const std::function<void()>& work) {
+  try {
+    without_gil(progress, work);
+  } catch (const MemoryError&) {
+    throw;
+  } catch (const InputError& error) {
+    set_error(PyExc_ValueError, error, with_names(names));
+    throw nb::python_error();
+  }
+}
+
 void bind_analyses(nb::module_& module) {
   nb::list options = describe_table(schema::rqa_options, RqaSpec{});
   options.append(describe(std::optional<Convention>(), schema::convention_option));
   module.attr("rqa_options") = options;
   module.attr("window_options") = describe_table(schema::window_options, schema::WindowOptions{});
-  nb::class_<Request>(module, "Request").def_static("read", read_request).def("has_labels", has_labels);
+  module.attr("pair_options") = describe_table(schema::pair_options, schema::PairOptions{});
+  nb::class_<Request>(module, "Request")
+      .def_static("read", read_request)
+      .def("has_labels", has_labels)
+      .def("is_precomputed", [](const Request& request) { return is_precomputed(request.spec); })
+      .def("options_for", options_for_measure)
+      .def("measure_names", measure_names);
   nb::class_<RqaInput>(module, "Input")
       .def(nb::init<const Series&>(), nb::keep_alive<1, 2>())
       .def(
           "cross", [](RqaInput& input, const Series& series) { input.cross = series; },
           nb::keep_alive<1, 2>())
+      .def("mark_adjusted", [](RqaInput& input) { input.notes.is_adjusted = true; })
       .def("mark_aligned",
            [](RqaInput& input) { input.notes.former_defaults.push_back(mention("align", "position")); })
       .def(
@@ -113,7 +152,8 @@ void bind_analyses(nb::module_& module) {
           },
           nb::keep_alive<1, 2>());
   module.def("analyse", analyse, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
-  module.def("analyse_batch", analyse_batch, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("analyse_batch", analyse_batch, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg().none());
   module.def("recurrence_rates", rates, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 

@@ -11,6 +11,7 @@ void bind_arrays(nanobind::module_& module);
 void bind_array_algorithms(nanobind::module_& module);
 void bind_ufunc_loops(nanobind::module_& module);
 void bind_analyses(nanobind::module_& module);
+void bind_studies(nanobind::module_& module);
 void bind_results(nanobind::module_& module);
 void bind_matrices(nanobind::module_& module);
 void bind_embedding(nanobind::module_& module);

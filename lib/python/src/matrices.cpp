@@ -35,7 +35,8 @@ nb::tuple plot_picture(RecurrencePlot& plot, const nb::tuple& sides, nb::handle 
   Picture picture = computed(progress, [&] {
     return distances ? plot.distance_picture(max_pixels, region) : plot.picture(max_pixels, region);
   });
-  return nb::make_tuple(to_array(std::move(picture.values)), picture.rows, picture.columns);
+  return nb::make_tuple(to_array(std::move(picture.values)), picture.rows, picture.columns,
+                        to_array(std::move(picture.valid_rows)), to_array(std::move(picture.valid_columns)));
 }
 
 template <class T>

@@ -113,6 +113,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   clrecur::python::bind_random(module);
   clrecur::python::bind_analyses(module);
   clrecur::python::bind_results(module);
+  clrecur::python::bind_studies(module);
   clrecur::python::bind_matrices(module);
   clrecur::python::bind_embedding(module);
   clrecur::python::bind_ldpc(module);

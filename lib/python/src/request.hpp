@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -14,6 +15,11 @@ struct Request {
   RqaSpec spec;
   Sweep sweep;
 };
+
+/// Spells the series of a batch by these names, which must outlive it.
+Message::Spelling with_names(const nb::list& names);
+/// As without_gil(), with those names in errors.
+void naming_series(const nb::list& names, nb::handle progress, const std::function<void()>& work);
 
 /// The attributes of each result, which _results.py makes an RqaResult of.
 nb::list describe_results(std::vector<RqaResult> results, const Request& request, const RqaInput& input);

@@ -31,6 +31,7 @@ void for_each_table(Result& result, Visitor&& visit) {
   visit("diagonal", result.diagonal);
   visit("vertical", result.vertical);
   if (result.spec.recurrence_times) visit("recurrence_times", result.recurrence_times);
+  if (result.spec.horizontal) visit("horizontal", result.shapes.horizontal);
   if (result.spec.profile) visit("profile", result.profile);
   if (!result.network) return;
   visit("degree", result.network->degree);
@@ -75,6 +76,8 @@ nb::dict describe_result(const RqaResult& result) {
   put("measures", measures.dict);
   put("undefined", reasons.dict);
   put("_tables", tables.dict);
+  if (!result.intervals.empty()) put("intervals", from_record(schema::record_of(result.intervals)));
+  if (!result.strangers.empty()) put("strangers", from_record(schema::record_of(result.strangers)));
   return put.dict;
 }
 

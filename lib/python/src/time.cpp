@@ -58,6 +58,12 @@ std::size_t count_samples(const OwnTimeline* own, const char* option, nb::handle
   return line_of(own).count(io::parse_duration(text, mention(option)), mention(option) + "=\"" + text + "\"");
 }
 
+double period_in_samples(const OwnTimeline* own, const char* option, nb::handle duration) {
+  const std::string text = text_of(duration, option);
+  return line_of(own).period(io::parse_duration(text, mention(option)),
+                             mention(option) + "=\"" + text + "\"");
+}
+
 nb::tuple find_span(const OwnTimeline* own, const char* option, nb::handle range) {
   const io::SampleSpan span = line_of(own).span(text_of(range, option), mention(option), true);
   return nb::make_tuple(span.first, span.first + span.count);
@@ -97,6 +103,7 @@ void bind_time(nb::module_& module) {
       .def("seconds", seconds_of);
   module.def("is_in_time", [](nb::handle text) { return io::is_in_time(text_of(text, "a duration")); });
   module.def("count_samples", count_samples, nb::arg().none(), nb::arg(), nb::arg());
+  module.def("period_in_samples", period_in_samples, nb::arg().none(), nb::arg(), nb::arg());
   module.def("find_span", find_span, nb::arg().none(), nb::arg(), nb::arg());
   module.def("align", align_series);
 }

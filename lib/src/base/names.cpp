@@ -15,9 +15,10 @@ using Names = std::span<const std::string_view>;
 
 constexpr std::string_view device_kinds[] = {"host", "cpu", "gpu", "accelerator"};
 constexpr std::string_view input_paths[] = {"auto", "buffer", "image", "local"};
-constexpr std::string_view metrics[] = {"euclidean", "maximum", "manhattan"};
+constexpr std::string_view metrics[] = {"euclidean", "maximum", "manhattan", "cosine", "precomputed"};
 constexpr std::string_view threshold_units[] = {"absolute", "std", "mean", "max"};
-constexpr std::string_view matches[] = {"distance", "category", "order-pattern"};
+constexpr std::string_view matches[] = {"distance", "category", "order-pattern", "precomputed"};
+constexpr std::string_view pairings[] = {"cross", "joint"};
 constexpr std::string_view normalizations[] = {"none", "zscore", "minmax"};
 constexpr std::string_view theiler_scopes[] = {"diagonals", "all", "lines"};
 constexpr std::string_view precisions[] = {"exact", "single"};
@@ -40,6 +41,7 @@ Names value_names(InputPath) { return input_paths; }
 Names value_names(Metric) { return metrics; }
 Names value_names(ThresholdUnit) { return threshold_units; }
 Names value_names(Match) { return matches; }
+Names value_names(Pairing) { return pairings; }
 Names value_names(Normalize) { return normalizations; }
 Names value_names(TheilerScope) { return theiler_scopes; }
 Names value_names(Precision) { return precisions; }

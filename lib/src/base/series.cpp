@@ -15,6 +15,13 @@ Series::Series(std::span<const double> values, std::size_t channels) : values_(v
   }
 }
 
+Series Series::owning(std::vector<double> values, std::size_t channels) {
+  auto kept = std::make_shared<const std::vector<double>>(std::move(values));
+  Series series(*kept, channels);
+  series.owner_ = std::move(kept);
+  return series;
+}
+
 Series::Series(DeviceSamples samples) : channels_(samples.channels), device_(std::move(samples)) {
   if (channels_ == 0) throw InputError("a series needs at least one channel");
   if (device_->buffer == nullptr) throw InputError("the series' cl_mem is null");

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/paths.hpp"
-#include "capi/translate.hpp"
+#include "capi/structs.hpp"
 #include "clrecur/c/rqa.h"
 #include "clrecur/rqa.hpp"
 
@@ -42,6 +42,8 @@ struct clrecur_results {
   clrecur_results(clrecur::RqaResult one);
 
   std::vector<clrecur::RqaResult> results;
+  /// Of a study with strangers.
+  std::vector<clrecur::Baseline> baseline;
   /// For each result, since C cannot read a std::optional.
   std::vector<std::vector<double>> joint_thresholds;
   /// Neighbours with equal ones share them.
@@ -60,5 +62,27 @@ inline std::optional<std::filesystem::path> utf8_path(const char* text) {
 
 Series from_c(const clrecur_series* series);
 RqaInput from_c(const clrecur_rqa_input* input);
+
+/// Each of an array of series or of inputs.
+template <class Struct>
+auto all_from_c(const Struct* first, std::size_t count, std::string_view name) {
+  std::vector<decltype(from_c(first))> all;
+  for (const Struct* element : elements_of(first, count, name)) all.push_back(from_c(element));
+  return all;
+}
+
+const RqaResult& result_at(const clrecur_results* results, std::size_t index);
+
+/// The one of that name among measures, intervals or the like. Throws OptionError if there is none.
+template <class Named>
+Named find_named(const std::vector<Named>& all, const char* name, std::string_view kind) {
+  const std::string wanted = &required(name, "name");
+  std::string names;
+  for (const Named& own : all) {
+    if (own.name == wanted) return own;
+    names.append(" ").append(own.name);
+  }
+  throw OptionError("the result has no " + std::string(kind) + " '" + wanted + "'. It has:" + names);
+}
 
 }  // namespace clrecur::capi

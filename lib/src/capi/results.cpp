@@ -1,6 +1,3 @@
-#include <fmt/core.h>
-
-#include <string>
 #include <utility>
 
 #include "capi/handles.hpp"
@@ -46,21 +43,8 @@ clrecur_rqa_result result_to_c(const RqaResult& result, const std::vector<double
           .seconds = to_c(result.seconds),
           .measure_count = result.measures().size(),
           .cautions = cautions.data(),
-          .caution_count = cautions.size()};
-}
-
-const RqaResult& result_at(const clrecur_results* results, std::size_t index) {
-  check_index(index, required(results, "results").results.size(), "results");
-  return results->results[index];
-}
-
-double find_measure(const RqaResult& result, std::string_view name) {
-  std::string names;
-  for (const Measure& measure : result.measures()) {
-    if (measure.name == name) return measure.value;
-    names.append(" ").append(measure.name);
-  }
-  throw OptionError(fmt::format("the result has no measure '{}'. It has:{}", name, names));
+          .caution_count = cautions.size(),
+          .horizontal = histogram_to_c(result.shapes.horizontal)};
 }
 
 const char* static_text(std::string_view text) { return text.empty() ? "" : text.data(); }
@@ -72,6 +56,11 @@ std::vector<RqaResult> list_of_one(RqaResult result) {
 }
 
 }  // namespace
+
+const RqaResult& result_at(const clrecur_results* results, std::size_t index) {
+  check_index(index, required(results, "results").results.size(), "results");
+  return results->results[index];
+}
 
 extern "C" {
 
@@ -104,8 +93,18 @@ CLRECUR_API clrecur_status clrecur_results_joint_spec(const clrecur_results* res
 
 CLRECUR_API clrecur_status clrecur_results_measure(const clrecur_results* results, size_t index,
                                                    const char* name, double* value) {
-  return translated(
-      [&] { required(value, "value") = find_measure(result_at(results, index), &required(name, "name")); });
+  return translated([&] {
+    required(value, "value") = find_named(result_at(results, index).measures(), name, "measure").value;
+  });
+}
+
+CLRECUR_API clrecur_status clrecur_results_interval(const clrecur_results* results, size_t index,
+                                                    const char* name, double low_high[2]) {
+  return translated([&] {
+    const Interval found = find_named(result_at(results, index).intervals, name, "interval of");
+    required(low_high, "low_high") = found.low;
+    low_high[1] = found.high;
+  });
 }
 
 CLRECUR_API clrecur_status clrecur_results_measure_at(const clrecur_results* results, size_t index,

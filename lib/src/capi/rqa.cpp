@@ -46,11 +46,15 @@ CLRECUR_API clrecur_status clrecur_rqa_sweep(const clrecur_context* context, con
 CLRECUR_API clrecur_status clrecur_rqa_batch(const clrecur_context* context, const clrecur_series* batch,
                                              size_t count, const clrecur_rqa_spec* spec,
                                              clrecur_results** results) {
-  return create(results, [&] {
-    std::vector<Series> all;
-    for (const clrecur_series* series : elements_of(batch, count, "batch")) all.push_back(from_c(series));
-    return rqa_batch(from_c(context), all, from_c(spec));
-  });
+  return create(results,
+                [&] { return rqa_batch(from_c(context), all_from_c(batch, count, "batch"), from_c(spec)); });
+}
+
+CLRECUR_API clrecur_status clrecur_rqa_pairs(const clrecur_context* context, const clrecur_rqa_input* pairs,
+                                             size_t count, const clrecur_rqa_spec* spec,
+                                             clrecur_results** results) {
+  return create(results,
+                [&] { return rqa_pairs(from_c(context), all_from_c(pairs, count, "pairs"), from_c(spec)); });
 }
 
 CLRECUR_API clrecur_status clrecur_recurrence_rates(const clrecur_context* context,

@@ -7,10 +7,17 @@ namespace clrecur::capi {
 static_assert(CLRECUR_AUTO == auto_value);
 
 RqaSpec from_c(const clrecur_rqa_spec* spec) {
-  return converted<RqaSpec>(schema::rqa_options, read_spec<RqaSpec>(schema::rqa_options, spec));
+  const clrecur_rqa_spec given = read_spec<RqaSpec>(schema::rqa_options, spec);
+  auto own = converted<RqaSpec>(schema::rqa_options, given);
+  own.lags = given.lags != nullptr ? std::optional<std::string>(given.lags) : std::nullopt;
+  return own;
 }
 
-clrecur_rqa_spec to_c(const RqaSpec& spec) { return converted<clrecur_rqa_spec>(schema::rqa_options, spec); }
+clrecur_rqa_spec to_c(const RqaSpec& spec) {
+  auto theirs = converted<clrecur_rqa_spec>(schema::rqa_options, spec);
+  if (spec.lags) theirs.lags = spec.lags->c_str();
+  return theirs;
+}
 
 std::optional<Windows> windows_from_c(std::size_t width, std::size_t step) {
   if (width == 0 && step == 0) return std::nullopt;

@@ -82,6 +82,7 @@ clrecur_status init_spec(Table table, CSpec* theirs, std::size_t struct_size, co
 }
 
 RqaSpec from_c(const clrecur_rqa_spec* spec);
+/// It points into `spec`.
 clrecur_rqa_spec to_c(const RqaSpec& spec);
 
 /// A `width` and a `step` of 0 are none.

@@ -199,6 +199,14 @@ std::size_t Timeline::count(double duration, const Message& option) const {
   return nearest;
 }
 
+double Timeline::period(double duration, const Message& option) const {
+  const auto whole = static_cast<double>(count(duration, option));
+  if (length_ < 2 || whole == 0) return whole;
+  const double exact = duration * static_cast<double>(length_ - 1) / (seconds(length_ - 1) - seconds(0));
+  const double drift = std::abs(exact - std::round(exact)) * static_cast<double>(length_) / exact;
+  return drift < 0.5 ? std::round(exact) : exact;
+}
+
 void crop(Recording& recording, const SampleSpan& span) {
   const auto keep = [&](std::vector<double>& values, std::size_t width) {
     if (values.empty()) return;

@@ -114,6 +114,12 @@ void encode_series(const Series& series, const ByteSink& sink, SeriesFormat form
   sink(bytes_of(series.values()));
 }
 
+void encode_images(std::span<const double> images, std::size_t count, std::size_t side,
+                   const ByteSink& sink) {
+  sink(npy_header(npy_float64(), fmt::format("{0}, {1}, {1}", count, side)));
+  for (std::size_t row = 0; row < count * side; ++row) sink(bytes_of(images.subspan(row * side, side)));
+}
+
 void write_series(const Series& series, const std::filesystem::path& path,
                   std::span<const std::string> names) {
   const SeriesFormat format = series_format_for(path);

@@ -27,6 +27,14 @@ void draw_pointed_end(Page& page, const Box& bar, Colour colour) {
 
 }  // namespace
 
+void draw_colour_key(Page& page, Point left, Colour colour, std::string_view text) {
+  const double em = page.em();
+  const Box key = snapped({left.x, left.y - em / 2, left.x + em, left.y + em / 2});
+  page.fill(key, colour);
+  page.frame(key);
+  page.write({key.right + 0.65 * em, left.y}, text, {0.92 * em});
+}
+
 void draw_colour_bar(Page& page, double left, double top, double bottom, const ColourScale& scale) {
   const double em = page.em();
   const Box bar = snapped({left, scale.exceeded ? top + em : top, left + em, bottom});
@@ -34,15 +42,12 @@ void draw_colour_bar(Page& page, double left, double top, double bottom, const C
   if (scale.exceeded) draw_pointed_end(page, bar, scale.map(1));
   page.frame(bar);
 
-  const Ticks ticks =
-      linear_ticks(0, scale.top, {.max_count = ticks_upward(bar.height() / em), .max_characters = 5});
-  draw_side_axis(page, bar, {0, scale.top, false, ticks, scale.label}, Side::right);
+  const Ticks ticks = linear_ticks(scale.bottom, scale.top,
+                                   {.max_count = ticks_upward(bar.height() / em), .max_characters = 5});
+  draw_side_axis(page, bar, {scale.bottom, scale.top, false, ticks, scale.label}, Side::right);
 
-  if (!scale.has_missing) return;
-  const Box key = snapped({bar.left, bottom + 1.2 * em, bar.right, bottom + 2.2 * em});
-  page.fill(key, scale.map.missing);
-  page.frame(key);
-  page.write({key.right + 0.65 * em, bottom + 1.7 * em}, "missing", {0.92 * em});
+  if (scale.has_missing)
+    draw_colour_key(page, {left, bottom + 1.7 * em}, scale.map.missing, scale.missing_label);
 }
 
 }  // namespace clrecur::plot

@@ -30,6 +30,15 @@ Colour ColourMap::operator()(double place) const {
   return levels[static_cast<std::size_t>(std::lround(255 * std::clamp(place, 0.0, 1.0)))];
 }
 
+Colour mixed(Colour one, Colour other, double share) {
+  Colour mixture = 0;
+  for (const unsigned shift : {0U, 8U, 16U}) {
+    const double level = (1 - share) * (one >> shift & 0xff) + share * (other >> shift & 0xff);
+    mixture |= static_cast<Colour>(std::lround(level)) << shift;
+  }
+  return mixture;
+}
+
 ColourMap grey_map() {
   ColourMap map{.missing = 0xf4c2c2};
   for (Colour level = 0; level < map.levels.size(); ++level) map.levels[level] = (255 - level) * 0x010101;

@@ -20,6 +20,9 @@ struct ColourMap {
   [[nodiscard]] Colour operator()(double place) const;
 };
 
+/// `share` of `other`, and the rest of `one`.
+Colour mixed(Colour one, Colour other, double share);
+
 /// From white to black, linear in the pixel value.
 ColourMap grey_map();
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <numeric>
 #include <vector>
 
 #include "clrecur/error.hpp"
@@ -24,7 +25,9 @@ void check_picture(const Picture& picture) {
   const Region& region = picture.region;
   if (fits(picture.rows, region.first_row, region.rows) &&
       fits(picture.columns, region.first_column, region.columns) &&
-      picture.values.size() % picture.rows == 0 && picture.values.size() / picture.rows == picture.columns) {
+      picture.values.size() % picture.rows == 0 && picture.values.size() / picture.rows == picture.columns &&
+      (picture.valid_rows.empty() || picture.valid_rows.size() == picture.rows) &&
+      (picture.valid_columns.empty() || picture.valid_columns.size() == picture.columns)) {
     return;
   }
   throw InputError(fmt::format("cannot draw a picture of {} by {} pixels with {} values for {} by {} cells",
@@ -49,7 +52,36 @@ ColourScale scale_for(const Picture& picture, const MatrixOptions& options, Colo
     scale.exceeded = scale.exceeded || value > scale.top;
     scale.has_missing = scale.has_missing || std::isnan(value);
   }
+  scale.has_missing = scale.has_missing || !picture.valid_rows.empty() || !picture.valid_columns.empty();
   return scale;
+}
+
+/// An averaged plot that would be pale is darkened, but on the whole to no more than a third of black.
+double black_share(const Picture& picture) {
+  if (picture.rows == picture.region.rows && picture.columns == picture.region.columns) return 1;
+  const double mean =
+      base::ratio(std::accumulate(picture.values.begin(), picture.values.end(), 0.0), picture.values.size());
+  const double share = std::fmax(positive_quantile(picture.values, 0.99), 3 * mean);
+  return share < 0.7 ? share : 1;
+}
+
+/// The valid cells under a pixel give its grey, and the others tint it.
+Colour colour_at(const Picture& picture, const ColourScale& scale, std::size_t r, std::size_t c) {
+  const double valid = (picture.valid_rows.empty() ? 1 : picture.valid_rows[r]) *
+                       (picture.valid_columns.empty() ? 1 : picture.valid_columns[c]);
+  const Colour colour = scale.map(base::ratio(picture.values[r * picture.columns + c], valid) / scale.top);
+  return valid < 1 ? mixed(scale.map.missing, colour, std::max(valid, 0.0)) : colour;
+}
+
+/// What a colour bar would tell.
+void draw_keys(Page& page, const Box& area, const ColourScale& scale) {
+  const double em = page.em();
+  const double y = area.bottom + 2.7 * em;
+  if (scale.has_missing)
+    draw_colour_key(page, {area.left - 6 * em, y}, scale.map.missing, scale.missing_label);
+  if (scale.top == 1) return;
+  const std::string text = fmt::format("≥ {:.2g}% recur", 100 * scale.top);
+  draw_colour_key(page, {page.body().right - page.width_of(text) - 2 * em, y}, black, text);
 }
 
 /// The picture's rows become columns, since i runs along x, and its last column the top row.
@@ -60,8 +92,7 @@ Raster magnified(const Picture& picture, const ColourScale& scale, const MatrixL
   for (std::size_t c = picture.columns; c-- > 0;) {
     line.clear();
     for (std::size_t r = 0; r < picture.rows; ++r) {
-      line.insert(line.end(), layout.block_width,
-                  scale.map(picture.values[r * picture.columns + c] / scale.top));
+      line.insert(line.end(), layout.block_width, colour_at(picture, scale, r, c));
     }
     for (std::size_t copy = 0; copy < layout.block_height; ++copy) {
       raster.pixels.insert(raster.pixels.end(), line.begin(), line.end());
@@ -94,7 +125,8 @@ void draw_matrix(const Figure& figure, const Picture& picture, const MatrixOptio
   if (!j_signal.values.empty()) draw_signal(page, layout.right_signal, j_signal, y, true);
   draw_bottom_axis(page, area, x);
   draw_side_axis(page, area, y, Side::left, tick_width);
-  if (colour_bar) draw_colour_bar(page, layout.colour_bar_left, area.top, area.bottom, scale);
+  colour_bar ? draw_colour_bar(page, layout.colour_bar_left, area.top, area.bottom, scale)
+             : draw_keys(page, area, scale);
   page.save();
 }
 
@@ -114,7 +146,7 @@ std::size_t distance_plot_pixels(const Figure& figure, const MatrixOptions& opti
 
 void draw_recurrence_plot(const Figure& figure, const Picture& picture, const MatrixOptions& options) {
   check_picture(picture);
-  const ColourScale scale{grey_map(), 1, "Local recurrence rate"};
+  const ColourScale scale{grey_map(), black_share(picture), "Local recurrence rate"};
   draw_matrix(figure, picture, options, scale_for(picture, options, scale), rescales(options));
 }
 

@@ -23,10 +23,11 @@ struct Surround {
 
   Surround(const MatrixOptions& options, bool colour_bar)
       : top_signal(signal_depth(options.signal)), right_signal(signal_depth(signal_along_j(options))) {
+    left = signal_label_room(options.signal);
     if (top_signal > 0) top += signal_gap + top_signal;
     if (right_signal > 0) {
       right += signal_gap + right_signal;
-      top = std::max(top, side_axis_room);
+      top = std::max(top, signal_label_room(signal_along_j(options)));
     }
     if (colour_bar) right += colour_bar_room - 0.3;
   }

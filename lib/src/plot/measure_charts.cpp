@@ -61,7 +61,8 @@ std::string group_name(const RqaResult& result, const std::vector<const Paramete
 }
 
 /// Results that agree in every parameter come from different series, and get different curves too.
-std::vector<ResultGroup> group_results(std::span<const RqaResult> results, const Parameter& along) {
+std::vector<ResultGroup> group_results(std::span<const RqaResult> results, const Parameter& along,
+                                       std::span<const std::string> series) {
   std::vector<const Parameter*> varying;
   for (const Parameter& parameter : parameters) {
     if (&parameter != &along && distinct_values(results, parameter) > 1) varying.push_back(&parameter);
@@ -71,7 +72,9 @@ std::vector<ResultGroup> group_results(std::span<const RqaResult> results, const
   std::map<std::pair<std::string, std::size_t>, std::size_t> places;
   for (const RqaResult& result : results) {
     const double x = *along.of(result);
-    const std::string name = group_name(result, varying);
+    std::string name = group_name(result, varying);
+    if (const auto index = static_cast<std::size_t>(&result - results.data()); index < series.size())
+      name.insert(0, series[index] + (name.empty() ? "" : ", "));
     const auto [place, is_new] = places.try_emplace({name, repeats[{name, x}]++}, groups.size());
     if (is_new) groups.push_back({name});
     groups[place->second].members[x] = &result;
@@ -85,10 +88,20 @@ std::vector<ResultGroup> group_results(std::span<const RqaResult> results, const
   return groups;
 }
 
+std::vector<Measure> drawable_measures(const RqaResult& result) {
+  std::vector<Measure> measures = result.measures();
+  measures.push_back({"threshold", "", result.threshold.value_or(base::not_a_number)});
+  return measures;
+}
+
+bool has_fixed_rate(const RqaResult& result) {
+  return result.spec.rate && result.threshold != 0 && result.joint_specs.empty();
+}
+
 void add_curves(std::vector<Chart>& charts, const ResultGroup& group, Colour colour) {
   for (Chart& chart : charts) chart.curves.push_back({.colour = colour});
   for (const auto& [x, result] : group.members) {
-    const std::vector<Measure> measures = result->measures();
+    const std::vector<Measure> measures = drawable_measures(*result);
     for (Chart& chart : charts) {
       const auto found = std::find_if(measures.begin(), measures.end(),
                                       [&](const Measure& measure) { return measure.name == chart.y.label; });
@@ -145,14 +158,19 @@ void check_drawable(std::span<const RqaResult> results, const Parameter& along) 
 }
 
 MeasureCharts measure_charts(std::span<const RqaResult> results, const Parameter& along,
-                             std::vector<std::string> names) {
+                             std::vector<std::string> names, std::span<const std::string> series) {
+  const bool is_usual = names.empty();
   names = measures_to_draw(std::move(names));
   check_drawable(results, along);
+  if (is_usual && results.front().spec.profile_only) names.resize(1);
+  if (is_usual && std::ranges::all_of(results, has_fixed_rate)) names.front() = "threshold";
+  if (is_usual && results.front().spec.profile_only && results.front().spec.peak)
+    names.insert(names.end(), {"RRpeak", "peak_lag"});
   MeasureCharts drawn;
-  const std::vector<Measure> measures = results.front().measures();
+  const std::vector<Measure> measures = drawable_measures(results.front());
   for (const std::string& name : names)
     drawn.charts.push_back(empty_chart(measure_named(measures, name), along));
-  const std::vector<ResultGroup> groups = group_results(results, along);
+  const std::vector<ResultGroup> groups = group_results(results, along, series);
   const std::size_t shown = std::min(groups.size(), curve_colours.size());
   for (std::size_t k = 0; k < shown; ++k) {
     add_curves(drawn.charts, groups[k], curve_colours[k]);

@@ -9,6 +9,7 @@
 #include "clrecur/rqa_result.hpp"
 #include "plot/chart.hpp"
 #include "plot/legend.hpp"
+#include "plot/signal_panel.hpp"
 
 namespace clrecur::plot {
 
@@ -42,12 +43,21 @@ struct MeasureCharts {
   Legend legend;
 };
 
-/// A chart for each named measure against `along`, with a curve for each combination of the other parameters.
+/// A chart for each named measure against `along`, with a curve for each combination of the other parameters
+/// and for each of `series`, which is as in WindowOptions.
 MeasureCharts measure_charts(std::span<const RqaResult> results, const Parameter& along,
-                             std::vector<std::string> names);
+                             std::vector<std::string> names, std::span<const std::string> series);
+
+/// The samples from the first on that the windows and the signal cover.
+template <class Result>
+std::size_t samples_covered(std::span<const Result> results, const Signal& signal) {
+  std::size_t samples = std::max<std::size_t>(samples_in(signal), 1);
+  for (const Result& result : results) samples = std::max(samples, result.start.value_or(0) + result.samples);
+  return samples;
+}
 
 /// Writes a figure of the charts of windows, stacked under the signal.
-void draw_window_charts(const Figure& figure, const MeasureCharts& drawn, std::span<const RqaResult> results,
+void draw_window_charts(const Figure& figure, const MeasureCharts& drawn, std::size_t samples,
                         const Signal& signal);
 
 }  // namespace clrecur::plot

@@ -11,15 +11,9 @@ namespace {
 
 constexpr double stack_gap = 1.2;  // em, with room for a note on the ticks
 
-std::size_t samples_covered(std::span<const RqaResult> results, const Signal& signal) {
-  std::size_t samples = std::max<std::size_t>(samples_in(signal), 1);
-  for (const RqaResult& result : results) samples = std::max(samples, *result.start + result.samples);
-  return samples;
-}
-
 }  // namespace
 
-void draw_window_charts(const Figure& figure, const MeasureCharts& drawn, std::span<const RqaResult> results,
+void draw_window_charts(const Figure& figure, const MeasureCharts& drawn, std::size_t samples,
                         const Signal& signal) {
   const auto& [charts, legend] = drawn;
   const auto count = static_cast<double>(charts.size());
@@ -29,7 +23,8 @@ void draw_window_charts(const Figure& figure, const MeasureCharts& drawn, std::s
 
   const double em = page.em();
   const Box body = page.body();
-  const double left = (side_axis_room + 0.4) * em;  // a measure's ticks have one more digit
+  const double left = std::max(side_axis_room + 0.4, signal_label_room(signal)) *
+                      em;  // a measure's ticks have one more digit
   const double right = body.right - 1.9 * em;
   const double depth = (body.height() / em - fixed) / count;
   double top = body.top + legend.height() * em;
@@ -38,8 +33,7 @@ void draw_window_charts(const Figure& figure, const MeasureCharts& drawn, std::s
     return snapped({left, top - height * em, right, top});
   };
 
-  Axis time =
-      sample_axis(signal.time, 0, samples_covered(results, signal), ticks_across((right - left) / em));
+  Axis time = sample_axis(signal.time, 0, samples, ticks_across((right - left) / em));
   time.label = either(figure.x_label, time.label);
   std::vector<Axis> y_axes;
   double tick_width = signal_tick_width(page, signal, time);
@@ -62,13 +56,13 @@ void draw_window_charts(const Figure& figure, const MeasureCharts& drawn, std::s
 }
 
 void draw_windows(const Figure& figure, std::span<const RqaResult> results, const WindowOptions& options) {
-  draw_window_charts(figure, measure_charts(results, window_parameter(), options.measures), results,
-                     options.signal);
+  draw_window_charts(figure, measure_charts(results, window_parameter(), options.measures, options.series),
+                     samples_covered(results, options.signal), options.signal);
 }
 
 void draw_sweep(const Figure& figure, std::span<const RqaResult> results, const SweepOptions& options) {
   MeasureCharts drawn =
-      measure_charts(results, swept_parameter(results, options.parameter), options.measures);
+      measure_charts(results, swept_parameter(results, options.parameter), options.measures, options.series);
   draw_chart_grid(figure, std::move(drawn.charts), drawn.legend);
 }
 

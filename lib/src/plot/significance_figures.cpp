@@ -135,7 +135,7 @@ void draw_significance_windows(const Figure& figure, std::span<const Significanc
       {{{}, "Signal"},
        {{}, fmt::format("{:.6g}% simultaneous band", 100 * (1 - spec.alpha)), band_colour, Mark::shading}},
       "Surrogates: " + surrogates_text(spec)};
-  draw_window_charts(figure, drawn, observed, options.signal);
+  draw_window_charts(figure, drawn, samples_covered<RqaResult>(observed, options.signal), options.signal);
 }
 
 }  // namespace clrecur::plot

@@ -55,9 +55,9 @@ void draw_states(const Figure& figure, std::span<const std::uint32_t> states, co
   const double em = page.em();
   const Box body = page.body();
   const double bottom = body.bottom - bottom_axis_room * em;
-  const Box box =
-      snapped({side_axis_room * em, signal.values.empty() ? body.top + gap * em : bottom - depth * em,
-               body.right - 1.9 * em, bottom});
+  const Box box = snapped({signal_label_room(signal) * em,
+                           signal.values.empty() ? body.top + gap * em : bottom - depth * em,
+                           body.right - 1.9 * em, bottom});
   const std::size_t samples =
       std::max(samples_in(signal), (states.size() - 1) * options.step + options.window);
   Axis time = sample_axis(signal.time, 0, samples, ticks_across(box.width() / em));

@@ -7,6 +7,8 @@
 
 #include "recurrence/limits.hpp"
 #include "recurrence/results.hpp"
+#include "recurrence/shapes.hpp"
+#include "recurrence/written_out.hpp"
 #include "series/transform.hpp"
 
 namespace clrecur::recurrence {
@@ -26,6 +28,17 @@ int distance_unit_exponent(double bound, double cells, bool float32_arithmetic) 
 // The cells within it have no part in a series' threshold.
 std::size_t threshold_band(const ResolvedPlots& resolved, const RqaSpec& own) {
   return own.threshold_cells == ThresholdCells::all ? 0 : resolved.counted_band;
+}
+
+// The distance of a rank among the `cells` on some diagonals, which takes a few passes over those alone.
+Ranked ranked_on(Engine& engine, std::size_t embedding, const Task& task, std::size_t band,
+                 std::uint64_t rank, const LineRange& diagonals, std::uint64_t cells, bool symmetric) {
+  RankSearch search(engine.validity(), task, band, rank, symmetric);
+  while (!search.done) {
+    const Binning binning(search.bracket, 16 * inner_bins_for(static_cast<double>(cells), 16));
+    search.narrow(binning, engine.bin_distances(embedding, task, band, binning, diagonals));
+  }
+  return search.result();
 }
 
 // Replaces the one rule of a series with a rate. With NaN, no cell recurs.
@@ -49,16 +62,17 @@ RqaSpec with_defaults(const RqaInput& input, const RqaSpec& given) {
   spec.theiler = spec.theiler.value_or(input.cross ? 0 : 1);
   if (has_rate(spec)) spec.rate = spec.rate.value_or(default_rate);
   if (spec.ties == Ties::spread) spec.strict_rate = false;
+  spec.profile = spec.profile || spec.profile_only;
   return spec;
 }
 
 Analysis::Analysis(runtime::Stream& stream, std::span<const RqaInput> inputs, const RqaSpec& spec,
                    const EngineMaker& make)
     : stream_(stream),
-      make_(make),
+      make_(with_vectors_written_out(make)),
       shape_(inputs.front()),
       prepared_(stream, inputs, spec),
-      engine_(make(stream, prepared_.job())) {}
+      engine_(make_(stream, prepared_.job())) {}
 
 void Analysis::check_not_empty(const Task& task, const Message& name) const {
   const Validity& validity = engine_->validity();
@@ -151,8 +165,7 @@ std::vector<Quantile> Analysis::add_rules(ResolvedPlots& resolved, Tasks tasks, 
       if (embedding == 0 && !std::isnan(inner)) resolved.thresholds[task].inner = inner;
     }
   } else {
-    std::vector<Quantile> searches =
-        quantiles(*engine_, embedding, tasks, threshold_band(resolved, own), own.rate.value_or(default_rate));
+    std::vector<Quantile> searches = rate_quantiles(*engine_, resolved, embedding, tasks, own);
     for (std::size_t task = 0; task < tasks.size(); ++task) {
       const double found = searches[task].found.distance;
       const Limit limit = std::isnan(found) ? Limit{} : Limit::radius(found, !resolved.spec.strict_rate);
@@ -197,8 +210,7 @@ void Analysis::spread_ties(ResolvedPlots& resolved, std::span<const RqaSpec> spe
     for (const std::size_t copy : spread_copies[embedding]) tasks.push_back(job.tasks()[copy]);
     if (tasks.empty()) continue;
     if (job.engine() == nullptr) job.start(make_);
-    const std::vector<Quantile> again = quantiles(
-        *job.engine(), embedding, tasks, threshold_band(resolved, own), own.rate.value_or(default_rate));
+    const std::vector<Quantile> again = rate_quantiles(*job.engine(), resolved, embedding, tasks, own);
     for (std::size_t task = 0; task < tasks.size(); ++task) {
       const std::size_t place = places[spread_copies[embedding][task]];
       // Constants have no step to be spread over.
@@ -213,20 +225,31 @@ void Analysis::spread_ties(ResolvedPlots& resolved, std::span<const RqaSpec> spe
   }
 }
 
+std::vector<Quantile> Analysis::rate_quantiles(Engine& engine, const ResolvedPlots& resolved,
+                                               std::size_t embedding, Tasks tasks, const RqaSpec& own) const {
+  const RqaSpec& spec = resolved.spec;
+  const double share = own.rate.value_or(default_rate);
+  if (spec.profile_only) return quantiles(engine, embedding, tasks, *spec.theiler, share, &spec);
+  return quantiles(engine, embedding, tasks, threshold_band(resolved, own), share);
+}
+
 std::vector<Quantile> Analysis::quantiles(Engine& engine, std::size_t embedding, Tasks tasks,
-                                          std::size_t band, double share) const {
+                                          std::size_t band, double share, const RqaSpec* near) const {
   // A distance has its mirror image, and outside the Euclidean metric one pair of samples can decide for each
   // lag.
   const Embedding& own = prepared_.job().embeddings[embedding];
   const std::size_t cells_per_distance =
-      (own.metric == Metric::euclidean ? 1 : own.dim) * (shape_.cross ? 1 : 2);
+      (own.metric == Metric::euclidean || own.metric == Metric::cosine ? 1 : own.dim) *
+      (shape_.cross ? 1 : 2);
   const Validity& validity = engine.validity();
+  const bool is_cut = near != nullptr && near->max_lag;
   std::vector<Quantile> all(tasks.size());
   std::vector<Task> searched;
   std::vector<std::uint64_t> ranks;
   for (std::size_t place = 0; place < tasks.size(); ++place) {
     const Task& task = tasks[place];
-    const std::uint64_t cells = validity.open_cells(task, band);
+    const std::uint64_t cells = validity.open_cells(task, band) -
+                                (is_cut ? validity.open_cells(task, std::max(band, *near->max_lag + 1)) : 0);
     if (cells == 0) continue;
     Quantile& quantile = all[place];
     quantile.wanted_cells = share * static_cast<double>(cells);
@@ -235,9 +258,16 @@ std::vector<Quantile> Analysis::quantiles(Engine& engine, std::size_t embedding,
     const bool is_used_up =
         !shape_.cross && band == 0 && quantile.rank <= validity.rows.count(task.first_row, task.rows);
     quantile.resolved_cells = is_used_up ? cells : quantile.rank + cells_per_distance - 1;
+    if (is_cut) {
+      quantile.found = ranked_on(engine, embedding, task, band, quantile.rank,
+                                 profile_lags(*near, !shape_.cross), cells, !shape_.cross);
+      if (own.metric == Metric::cosine) quantile.found.distance = cosine_of_chord(quantile.found.distance);
+      continue;
+    }
     searched.push_back(task);
     ranks.push_back(quantile.rank);
   }
+  if (is_cut) return all;
   const std::vector<Ranked> found = engine.ranked_distances(embedding, searched, band, ranks);
   auto next = found.begin();
   for (Quantile& quantile : all) {
@@ -356,6 +386,10 @@ std::vector<RqaResult> Analysis::results(const ResolvedPlots& resolved) {
         found.emplace_back(result_of(resolved, place, std::move(counts[place]), own.validity()));
     result.samples = plot.task.rows + reach();
     record_ties(resolved.ties[place], result);
+    if (has_shapes(spec)) {
+      const runtime::Stream::Part part(stream_, "shapes", place, counts.size());
+      result.shapes = shapes_of(own, resolved, place);
+    }
     if (!spec.network) continue;
     const runtime::Stream::Part part(stream_, "network", place, counts.size());
     result.network = own.network(plot, std::max<std::size_t>(resolved.recurrent_band, 1), {});

@@ -78,8 +78,11 @@ class Analysis {
   /// `searches` are those of each series whose ties may be spread.
   void spread_ties(ResolvedPlots& resolved, std::span<const RqaSpec> specs,
                    std::span<const std::vector<Quantile>> searches);
+  std::vector<Quantile> rate_quantiles(Engine& engine, const ResolvedPlots& resolved, std::size_t embedding,
+                                       Tasks tasks, const RqaSpec& own) const;
+  /// Among the open cells; with `near`, only among those up to its `max_lag`.
   std::vector<Quantile> quantiles(Engine& engine, std::size_t embedding, Tasks tasks, std::size_t band,
-                                  double share) const;
+                                  double share, const RqaSpec* near = nullptr) const;
   std::vector<LineCounts> line_counts(const ResolvedPlots& resolved);
   std::vector<double> threshold_units(std::size_t embedding, Tasks tasks, const RqaSpec& own,
                                       std::size_t band);

@@ -28,7 +28,7 @@ bool lie_apart(const series::Summary& one, const series::Summary& other) {
 }
 
 bool takes_raw_distances(const RqaSpec& spec) {
-  return spec.match == Match::distance && spec.normalize == Normalize::none;
+  return spec.match == Match::distance && spec.metric != Metric::cosine && spec.normalize == Normalize::none;
 }
 
 bool has_raw_threshold(const RqaSpec& spec) {
@@ -41,6 +41,7 @@ std::vector<series::Summary> channel_moments(runtime::Stream& stream, const Seri
 
 /// Whether a cross plot compares, or a joint plot has one threshold for, values that are far from alike.
 bool mixes_scales(runtime::Stream& stream, const RqaInput& input, const RqaSpec& spec) {
+  if (input.notes.matrix) return false;
   if (input.cross) {
     return takes_raw_distances(spec) &&
            !std::ranges::equal(channel_moments(stream, input.series), channel_moments(stream, *input.cross),
@@ -83,7 +84,8 @@ bool lmax_is_tangential(const RqaResult& result, double dwell) {
 /// Whether half of the cells that a rate asks for lie in the Theiler window or on the main diagonal.
 bool rate_is_used_up(const RqaResult& result) {
   const RqaSpec& spec = result.spec;
-  if (!spec.rate || !result.threshold || spec.theiler_scope == TheilerScope::all) return false;
+  if (!spec.rate || !result.threshold || spec.theiler_scope == TheilerScope::all || spec.profile_only)
+    return false;
   const auto main_diagonal = static_cast<double>(valid_vectors(result));
   const double asked = *spec.rate * static_cast<double>(result.counted_cells);
   const bool holds_all_cells = result.has_lines && spec.border_lines == BorderLines::keep;
@@ -162,7 +164,7 @@ std::vector<Caution> input_cautions(runtime::Stream& stream, const RqaInput& inp
 }
 
 void add_cautions(std::span<RqaResult> results, const RqaInput& input, std::span<const Caution> shared) {
-  const CountCautions of_counts;
+  static const CountCautions of_counts;
   for (RqaResult& result : results) {
     result.cautions.insert(result.cautions.begin(), shared.begin(), shared.end());
     of_counts.add_to(result, input);

@@ -17,8 +17,8 @@ double real(std::size_t count) { return static_cast<double>(count); }
 
 bool has_plain_lines(const RqaInput& input, const RqaSpec& spec) {
   return input.joint.empty() && !spec.neighbours && !spec.min_threshold && !spec.recurrence_times &&
-         !spec.trend && !spec.profile && spec.border_lines == BorderLines::keep &&
-         spec.rounding != Rounding::all;
+         !spec.trend && !spec.profile && !spec.peak && !spec.profile_only &&
+         spec.border_lines == BorderLines::keep && spec.rounding != Rounding::all;
 }
 
 bool searches_rank(const RqaSpec& spec) {
@@ -53,6 +53,9 @@ void add_plots(placement::Work& work, const RqaInput& input, const RqaSpec& spec
                double plots) {
   const std::size_t components =
       std::min(spec.dim, max_components) * input.series.channels() * (1 + input.joint.size());
+  if (spec.profile_only && spec.max_lag) columns = std::min(columns, 2 * real(*spec.max_lag) + 1);
+  // The halves that give the intervals take eight times the plot's cells.
+  if (spec.confidence) plots *= 9;
   const double pass = plots * rows * columns * real(components + 1);
   const double searches = searches_rank(spec) ? 1 : 0;
   const double others = spec.neighbours || spec.threshold_unit == ThresholdUnit::mean ? 2 : 0;
@@ -73,9 +76,16 @@ void add_baked_programs(placement::Work& work, const RqaSpec& spec, double embed
       (work.program * 31 + spec.dim) * 0x100000001b3 + spec.delay + static_cast<std::uint64_t>(embeddings);
 }
 
-void add_samples(placement::Work& work, const Series& series) {
+void add_series(placement::Work& work, const Series& series) {
   if (series.device_samples()) work.only = placement::Side::device;
   work.upload_bytes += real(series.values().size_bytes());
+}
+
+void add_samples(placement::Work& work, const RqaInput& input) {
+  add_series(work, input.series);
+  if (input.cross) add_series(work, *input.cross);
+  for (const JointSeries& further : input.joint) add_series(work, further.series);
+  if (input.notes.matrix) work.only = placement::Side::host;
 }
 
 placement::Work empty_work(const RqaInput& input, const RqaSpec& spec) {
@@ -103,9 +113,7 @@ placement::Work work_of(const RqaInput& input, const RqaSpec& given, const Sweep
 
   placement::Work work = empty_work(input, spec);
   work.launches *= analyses;
-  add_samples(work, input.series);
-  if (input.cross) add_samples(work, *input.cross);
-  for (const JointSeries& further : input.joint) add_samples(work, further.series);
+  add_samples(work, input);
 
   const double rows = real(input.series.length());
   const double columns = real(input.cross.value_or(input.series).length());
@@ -121,13 +129,13 @@ placement::Work work_of(const RqaInput& input, const RqaSpec& given, const Sweep
   return work;
 }
 
-placement::Work work_of(std::span<const Series> batch, const RqaSpec& spec) {
+placement::Work work_of(std::span<const RqaInput> batch, const RqaSpec& spec) {
   if (batch.empty()) return {.kind = "rqa", .only = placement::Side::host};
-  const RqaInput first(batch.front());
-  placement::Work work = empty_work(first, spec);
-  for (const Series& series : batch) {
-    add_samples(work, series);
-    add_plots(work, first, spec, real(series.length()), real(series.length()), 1);
+  placement::Work work = empty_work(batch.front(), spec);
+  for (const RqaInput& input : batch) {
+    add_samples(work, input);
+    add_plots(work, input, spec, real(input.series.length()),
+              real(input.cross.value_or(input.series).length()), 1);
   }
   add_baked_programs(work, spec, 1);
   return work;

@@ -9,7 +9,7 @@
 namespace clrecur::recurrence {
 
 placement::Work work_of(const RqaInput& input, const RqaSpec& spec, const Sweep& sweep = {});
-placement::Work work_of(std::span<const Series> batch, const RqaSpec& spec);
+placement::Work work_of(std::span<const RqaInput> batch, const RqaSpec& spec);
 placement::Work rates_work_of(const RqaInput& input, const RqaSpec& spec, std::size_t thresholds);
 
 }  // namespace clrecur::recurrence

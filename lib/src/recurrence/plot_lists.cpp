@@ -190,7 +190,9 @@ class BatchAnalyser final : public PlotList::Analyser {
       return results;
     };
     const auto values_in = [&](std::size_t place) {
-      return list_.inputs[place].series.length() * list_.inputs[place].series.channels();
+      const RqaInput& input = list_.inputs[place];
+      return std::max(input.series.length(), input.cross.value_or(input.series).length()) *
+             input.series.channels();
     };
     return in_chunks(stream_, first, end, values_in, analyse_chunk);
   }

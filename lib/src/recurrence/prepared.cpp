@@ -28,17 +28,36 @@ Series part_of(const Series& series, std::size_t first, std::size_t length) {
   return samples;
 }
 
+Lags listed_lags(const RqaSpec& spec) { return spec.lags ? parse_lags(*spec.lags) : Lags(); }
+
+// Of the channel with the most lags.
+std::size_t dim_of(const RqaSpec& spec) {
+  std::size_t dim = spec.dim;
+  for (const std::vector<std::size_t>& own : listed_lags(spec)) dim = std::max(dim, own.size());
+  return dim;
+}
+
 void check_series(const Series& series, const RqaSpec& spec, const Message& name) {
-  const std::size_t needed = (spec.dim - 1) * spec.delay + 1;
+  const std::size_t needed = vector_reach(spec) + 1;
   if (series.length() < needed) {
+    const std::string needs =
+        spec.lags ? "the lags need" : fmt::format("dim {} with delay {} needs", spec.dim, spec.delay);
     throw InputError("too few samples: " + name +
-                     fmt::format(" has {}, but dim {} with delay {} needs at least {}", series.length(),
-                                 spec.dim, spec.delay, needed));
+                     fmt::format(" has {}, but {} at least {}", series.length(), needs, needed));
   }
-  if (series.channels() > max_components / spec.dim) {
+  const std::size_t dim = dim_of(spec);
+  if (series.channels() > max_components / dim) {
     throw InputError(name +
                      fmt::format(" has {} channels: with dim {}, that is past the limit of {} components",
-                                 series.channels(), spec.dim, max_components));
+                                 series.channels(), dim, max_components));
+  }
+  if (const std::size_t lists = listed_lags(spec).size(); lists > 1 && lists != series.channels()) {
+    throw InputError(mention("lags") + fmt::format(" has lists for {} channels, but ", lists) + name +
+                     fmt::format(" has {}", series.channels()));
+  }
+  if (spec.metric == Metric::cosine && spec.match == Match::distance && dim * series.channels() == 1) {
+    throw InputError(mention("metric", "cosine") + " needs vectors with an angle between them: raise " +
+                     mention("dim") + ", or take several channels");
   }
   series::check_finite(series.values(), series.channels(), name);
 }
@@ -58,9 +77,9 @@ void check_size(const RqaInput& input) {
 
 // Symbols recur when their distance is 0, and an order pattern is one symbol.
 Embedding embedding_of(const RqaSpec& spec, std::size_t first_channel, std::size_t channels) {
-  const std::size_t dim = spec.match == Match::order_pattern ? 1 : spec.dim;
+  const std::size_t dim = spec.match == Match::order_pattern ? 1 : dim_of(spec);
   return {first_channel, channels, dim, dim == 1 ? 1 : spec.delay,
-          spec.match == Match::distance ? spec.metric : Metric::maximum};
+          spec.match == Match::distance && !is_precomputed(spec) ? spec.metric : Metric::maximum};
 }
 
 }  // namespace
@@ -74,7 +93,8 @@ std::vector<RqaSpec> specs_of(const RqaInput& input, const RqaSpec& spec) {
   std::vector<RqaSpec> specs{spec};
   for (const JointSeries& other : input.joint) specs.push_back(other.spec.value_or(spec));
   for (RqaSpec& own : specs) {
-    if (own.neighbours && own.euclidean_neighbours) own.metric = Metric::euclidean;
+    if (is_precomputed(own)) own.ties = Ties::include;
+    if (own.neighbours && own.euclidean_neighbours && !is_precomputed(own)) own.metric = Metric::euclidean;
     if (own.match != Match::distance || own.threshold || own.neighbours || has_rate(own)) continue;
     own.threshold = std::sqrt(static_cast<double>(own.dim));
     own.threshold_unit = ThresholdUnit::std;
@@ -82,9 +102,15 @@ std::vector<RqaSpec> specs_of(const RqaInput& input, const RqaSpec& spec) {
   return specs;
 }
 
+std::size_t vector_reach(const RqaSpec& spec) {
+  std::size_t reach = (spec.dim - 1) * spec.delay;
+  for (const std::vector<std::size_t>& own : listed_lags(spec)) reach = std::max(reach, own.back());
+  return reach;
+}
+
 std::size_t longest_reach(std::span<const RqaSpec> specs) {
   std::size_t reach = 0;
-  for (const RqaSpec& spec : specs) reach = std::max(reach, (spec.dim - 1) * spec.delay);
+  for (const RqaSpec& spec : specs) reach = std::max(reach, vector_reach(spec));
   return reach;
 }
 
@@ -102,6 +128,10 @@ void check_input(const RqaInput& input, const RqaSpec& spec, const Message& name
                        }))) {
     throw OptionError(mention("network") + " needs a symmetric plot: neither a cross plot nor neighbours");
   }
+  if (std::ranges::any_of(specs, is_precomputed) && !input.notes.matrix)
+    throw OptionError("a precomputed matrix can neither be part of a joint plot nor have surrogates");
+  if (spec.rectangles && std::ranges::count(specs, Match::distance, &RqaSpec::match) > 0)
+    throw OptionError(mention("rectangles") + " needs " + mention("match", "category") + " for each series");
   check_size(input);
   check_series(input.series, spec, name);
   if (input.cross) {
@@ -158,7 +188,9 @@ Prepared::Prepared(runtime::Stream& stream, std::span<const RqaInput> inputs, co
   for (std::size_t place = 0; place < specs.size(); ++place) {
     job_.embeddings.push_back(embedding_of(specs[place], channels, series_of(first, place).channels()));
     channels += job_.embeddings.back().channels;
+    job_.lags.push_back(listed_lags(specs[place]));
   }
+  job_.matrix = first.notes.matrix;
   job_.float32_arithmetic = spec.rounding == Rounding::all;
   // float32 cannot tell symbols or ranks apart, nor centre each series of a batch.
   job_.exact = spec.precision == Precision::exact || inputs.size() > 1 ||
@@ -228,8 +260,12 @@ std::vector<double> Prepared::deviations(Tasks tasks, std::size_t embedding, boo
 
 std::vector<double> Prepared::distance_bounds(Tasks tasks, std::size_t embedding) {
   const Embedding& own = job_.embeddings[embedding];
-  const std::vector<series::Summary> channels = summaries(tasks, embedding, series::Depth::range, false);
   std::vector<double> bounds(tasks.size());
+  if (job_.matrix || own.metric == Metric::cosine) {
+    std::ranges::fill(bounds, job_.matrix ? series::range_of({job_.matrix->values()}).greatest : 3);
+    return bounds;
+  }
+  const std::vector<series::Summary> channels = summaries(tasks, embedding, series::Depth::range, false);
   for (std::size_t place = 0; place < channels.size(); ++place)
     bounds[place / own.channels] += 2 * channels[place].range.half_width() * static_cast<double>(own.dim);
   return bounds;

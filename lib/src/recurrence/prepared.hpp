@@ -19,7 +19,10 @@ bool has_rate(const RqaSpec& spec);
 /// `euclidean_neighbours` and DefaultNeighbourhood::root_dim stand for is filled in.
 std::vector<RqaSpec> specs_of(const RqaInput& input, const RqaSpec& spec);
 
-/// Samples from the first of a vector to its last, in the series where that is longest.
+/// Samples from the first of a vector to its last.
+std::size_t vector_reach(const RqaSpec& spec);
+
+/// The same in the series where that is longest.
 std::size_t longest_reach(std::span<const RqaSpec> specs);
 
 /// Throws unless the options are valid and the series suit them and each other. `name` stands for the first

@@ -5,16 +5,32 @@
 #include "clrecur/memory.hpp"
 #include "recurrence/analysis.hpp"
 #include "recurrence/cautions.hpp"
+#include "recurrence/intervals.hpp"
 #include "recurrence/limits.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/rqa_call.hpp"
 
 namespace clrecur {
+namespace {
+
+std::vector<double> valid_shares(const recurrence::ValidVectors& valid, std::size_t first,
+                                 std::size_t vectors, std::size_t pixels) {
+  std::vector<double> shares;
+  for (std::size_t pixel = 0; valid.count(first, vectors) < vectors && pixel < pixels; ++pixel) {
+    const std::size_t from = pixel * vectors / pixels;
+    const std::size_t count = (pixel + 1) * vectors / pixels - from;
+    shares.push_back(base::ratio(valid.count(first + from, count), count));
+  }
+  return shares;
+}
+
+}  // namespace
 
 struct RecurrencePlot::State {
   State(const Context& context, const RqaInput& input, const RqaSpec& options)
       : spec(options),
-        has_distances(input.joint.empty() && options.match != Match::order_pattern),
+        has_distances(input.joint.empty() && options.match != Match::order_pattern &&
+                      options.match != Match::precomputed),
         call(context, recurrence::work_of(input, options), {input}, recurrence::describe_sweep(options, {})),
         whole(analysis().tasks().front()) {
     analysis().check_not_empty(whole);
@@ -59,7 +75,8 @@ struct RecurrencePlot::State {
   }
 
   [[nodiscard]] recurrence::Task distance_task(const Region& region) const {
-    if (!has_distances) throw OptionError("joint plots and order patterns have no distances");
+    if (!has_distances)
+      throw OptionError("joint plots, order patterns and recurrence matrices have no distances");
     return {region.first_row, region.rows, region.first_column, region.columns};
   }
 
@@ -112,6 +129,7 @@ RqaResult RecurrencePlot::analyse() {
   RqaResult result;
   state_->run([&] { result = std::move(state_->analysis().results(state_->resolved()).front()); });
   recurrence::add_cautions({&result, 1}, state_->call.inputs().front(), state_->cautions);
+  recurrence::add_intervals(state_->call.stream(), state_->call.inputs().front(), {&result, 1});
   state_->call.complete({&result, 1});
   if (is_whole_job) state_->call.finish();
   return result;
@@ -128,6 +146,10 @@ Picture RecurrencePlot::picture(std::size_t max_pixels, const std::optional<Regi
   picture.values.reserve(areas.size());
   for (const std::uint64_t area : areas)
     picture.values.push_back(base::ratio(area, picture.region.rows * picture.region.columns));
+  const recurrence::Validity& validity = state_->analysis().engine().validity();
+  const Region& cells = picture.region;
+  picture.valid_rows = valid_shares(validity.rows, cells.first_row, cells.rows, picture.rows);
+  picture.valid_columns = valid_shares(validity.columns, cells.first_column, cells.columns, picture.columns);
   return picture;
 }
 

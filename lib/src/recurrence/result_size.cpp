@@ -37,8 +37,11 @@ double windows_of(const RqaInput& input, const Sweep& sweep) {
 }
 
 double bytes_of(const RqaResult& result) {
-  const std::size_t lines =
-      result.diagonal.capacity() + result.vertical.capacity() + result.recurrence_times.capacity();
+  std::size_t lines = result.diagonal.capacity() + result.vertical.capacity() +
+                      result.recurrence_times.capacity() + result.shapes.horizontal.capacity() +
+                      result.shapes.rectangles.capacity();
+  for (const Triangle& triangle : result.shapes.triangles)
+    lines += triangle.diagonal.capacity() + triangle.vertical.capacity();
   return static_cast<double>(
       sizeof result + lines * sizeof(LineCount) + result.profile.capacity() * sizeof(DiagonalCount) +
       (result.network ? result.network->degree.size() * 2 * sizeof(std::uint64_t) : 0));
@@ -46,7 +49,8 @@ double bytes_of(const RqaResult& result) {
 
 double likely_bytes(const RqaSpec& spec, std::size_t samples) {
   constexpr std::size_t histograms_and_cautions = 256;
-  const std::size_t lags = spec.profile ? 2 * std::min(samples, spec.max_lag.value_or(samples)) : 0;
+  const std::size_t lags =
+      spec.profile || spec.profile_only ? 2 * std::min(samples, spec.max_lag.value_or(samples)) : 0;
   return static_cast<double>(sizeof(RqaResult) + histograms_and_cautions + lags * sizeof(DiagonalCount) +
                              (spec.network ? samples * 2 * sizeof(std::uint64_t) : 0));
 }

@@ -3,19 +3,11 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "recurrence/limits.hpp"
 #include "recurrence/terms/histogram.hpp"
 
 namespace clrecur::recurrence {
 namespace {
-
-LineHistogram with_border_lines(const LineCounts& counts, BorderLines treatment) {
-  LineHistogram lines = counts.diagonal;
-  if (counts.border.empty()) return lines;
-  const LineCount& longest = counts.border.back();
-  if (treatment == BorderLines::keep_longest) add_lines(lines, longest.length, longest.count);
-  if (treatment == BorderLines::extend) add_lines(lines, longest.length, lines_in(counts.border));
-  return lines;
-}
 
 // Engines leave out a symmetric plot's main diagonal, where every distance is 0.
 void add_main_diagonal(LineCounts& counts, const Plot& plot, const ValidVectors& valid, bool border_apart) {
@@ -59,16 +51,46 @@ double trend_of(const std::vector<DiagonalCount>& profile) {
 
 }  // namespace
 
+LineHistogram with_border_lines(const LineCounts& counts, BorderLines treatment) {
+  LineHistogram lines = counts.diagonal;
+  if (counts.border.empty()) return lines;
+  const LineCount& longest = counts.border.back();
+  if (treatment == BorderLines::keep_longest) add_lines(lines, longest.length, longest.count);
+  if (treatment == BorderLines::extend) add_lines(lines, longest.length, lines_in(counts.border));
+  return lines;
+}
+
+std::optional<DiagonalCount> peak_of(std::span<const DiagonalCount> profile) {
+  std::optional<DiagonalCount> peak;
+  for (const DiagonalCount& diagonal : profile) {
+    if (diagonal.counted_cells == 0) continue;
+    const bool is_higher = !peak || diagonal.rate() > peak->rate();
+    if (is_higher || (diagonal.rate() == peak->rate() && std::abs(diagonal.lag) < std::abs(peak->lag)))
+      peak = diagonal;
+  }
+  return peak;
+}
+
+LineRange profile_lags(const RqaSpec& spec, bool symmetric) {
+  const auto farthest = static_cast<std::int64_t>(spec.max_lag.value_or(max_values));
+  return {symmetric ? 1 : -farthest, farthest + 1};
+}
+
 LineRequest line_request(const ResolvedPlots& resolved) {
   const RqaSpec& spec = resolved.spec;
-  return {.diagonal_band = std::max<std::size_t>(*spec.theiler, resolved.symmetric ? 1 : 0),
-          .vertical_band = resolved.recurrent_band,
-          .symmetric = resolved.symmetric,
-          .border = spec.border_lines != BorderLines::keep,
-          .profile = spec.profile || spec.trend,
-          .gaps = spec.recurrence_times,
-          .border_gaps = spec.border_gaps,
-          .centres = spec.recurrence_time == RecurrenceTime::centre};
+  LineRequest request{.diagonal_band = std::max<std::size_t>(*spec.theiler, resolved.symmetric ? 1 : 0),
+                      .vertical_band = resolved.recurrent_band,
+                      .symmetric = resolved.symmetric,
+                      .border = spec.border_lines != BorderLines::keep,
+                      .profile = spec.profile || spec.trend || spec.peak || spec.profile_only,
+                      .gaps = spec.recurrence_times,
+                      .border_gaps = spec.border_gaps,
+                      .centres = spec.recurrence_time == RecurrenceTime::centre};
+  if (spec.profile_only) {
+    request.verticals = {0, 0};
+    request.diagonals = profile_lags(spec, resolved.symmetric);
+  }
+  return request;
 }
 
 RqaResult uncounted_result(const ResolvedPlots& resolved, std::size_t place, const Validity& validity) {
@@ -106,7 +128,16 @@ RqaResult result_of(const ResolvedPlots& resolved, std::size_t place, LineCounts
     return lag < *spec.theiler || lag > spec.max_lag.value_or(lag);
   });
   if (spec.trend) result.trend = trend_of(counts.profile);
+  if (spec.peak) result.peak = peak_of(counts.profile);
   if (spec.profile) result.profile.assign(counts.profile.begin(), counts.profile.end());
+  if (!spec.profile_only) return result;
+  result.has_lines = false;
+  result.diagonal.clear();
+  result.longest_diagonal = result.counted_cells = 0;
+  for (const DiagonalCount& diagonal : counts.profile) {
+    result.recurrent_cells += diagonal.recurrent_cells;
+    result.counted_cells += diagonal.counted_cells;
+  }
   return result;
 }
 

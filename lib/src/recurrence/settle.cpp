@@ -7,6 +7,7 @@
 #include "clrecur/rqa.hpp"
 #include "clrecur/schema/rqa.hpp"
 #include "recurrence/cautions.hpp"
+#include "recurrence/own_series.hpp"
 #include "recurrence/prepared.hpp"
 
 namespace clrecur {
@@ -141,7 +142,14 @@ RqaSpec joint_spec(const RqaSpec& first, const RqaSpec& given, std::span<const s
     spec.match = Match::distance;
     if (!is_among(own, "threshold")) spec.threshold_unit = ThresholdUnit::absolute;
   }
+  if (is_among(own, "dim") || is_among(own, "delay")) spec.lags.reset();
+  if (is_among(own, "lags")) spec.dim = spec.delay = 1;
   for (const std::string& name : own) copy_option(name, given, spec);
+  if (spec.match == Match::category) {
+    spec.detrend = false;
+    spec.deseason.reset();
+  }
+  spec.rectangles = false;
   // What it inherits as `auto_value` is chosen on the first series, whatever this one holds.
   RqaSpec trial = spec;
   if (trial.dim == auto_value && !is_among(own, "dim")) trial.dim = 2;
@@ -159,6 +167,8 @@ SettledPlot settle(const Context& context, const RqaInput& input, const RqaSpec&
     if (!further.own.empty()) joint_spec(spec, *further.spec, further.own, sweep);
   }
   SettledPlot plot{input, spec};
+  recurrence::take_matrix(context, plot.input, spec);
+  recurrence::adjust(context, plot.input, spec);
   schema::for_each_list(plot.spec, sweep, [](auto& member, const Option& option, const auto& list) {
     if (option.is(schema::may_be_auto) && member == auto_value && !list.empty()) member = list.front();
   });
@@ -172,7 +182,7 @@ SettledPlot settle(const Context& context, const RqaInput& input, const RqaSpec&
     theilers.back() = choose_embedding(context, series, own, plot);
   };
   theilers.emplace_back();
-  choose(input.series, plot.spec);
+  choose(plot.input.series, plot.spec);
   for (JointSeries& further : plot.input.joint) {
     theilers.emplace_back();
     if (!further.spec) continue;
@@ -187,7 +197,7 @@ SettledPlot settle(const Context& context, const RqaInput& input, const RqaSpec&
 
   std::vector<Message>& former = plot.input.notes.former_defaults;
   if (may_take_knee) former.push_back(mention("delay_method", to_name(DelayMethod::first_minimum)));
-  if (input.cross) {
+  if (plot.input.cross) {
     // There is no line of identity to keep away from.
     if (spec.theiler == auto_value) plot.spec.theiler = 0;
   } else if (spec.theiler ? spec.theiler == auto_value : is_searched) {

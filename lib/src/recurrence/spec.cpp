@@ -7,6 +7,8 @@
 #include "base/checks.hpp"
 #include "clrecur/schema/rqa.hpp"
 #include "recurrence/limits.hpp"
+#include "recurrence/terms/lags.hpp"
+#include "series/adjust.hpp"
 
 namespace clrecur {
 namespace {
@@ -37,6 +39,9 @@ void check_ranges(const RqaSpec& spec) {
   if (spec.theiler != auto_value) check_count("theiler", spec.theiler.value_or(0), 0);
   check_count("max_lag", spec.max_lag.value_or(0), 0);
   check_count("neighbours", spec.neighbours.value_or(1), 1);
+  check_count("microstates", spec.microstates.value_or(2), 2, 4);
+  series::check_period(spec.deseason);
+  base::check_number("confidence", spec.confidence, 0.5, 0.999);
   check_distance("threshold", spec.threshold);
   check_distance("min_threshold", spec.min_threshold);
   if (spec.rate && !(*spec.rate > 0 && *spec.rate <= 1)) {
@@ -78,8 +83,61 @@ void check_symbols(const RqaSpec& spec) {
     throw OptionError(option + " needs numbers, and " + mention("match", "category") + " has labels");
   };
   refuse_labels(spec.normalize != Normalize::none, mention("normalize"));
+  refuse_labels(spec.detrend, mention("detrend"));
+  refuse_labels(spec.deseason.has_value(), mention("deseason"));
   refuse_labels(is_searched, mention("dim", "auto"));
   refuse_labels(spec.delay == auto_value, mention("delay", "auto"));
+}
+
+// Throws if any of the options that `others` pairs with true is given beside `option`.
+void refuse_with(const Message& option, std::initializer_list<std::pair<bool, Mention>> others) {
+  for (const auto& [is_given, other] : others) {
+    if (is_given) throw OptionError(Message(other) + " and " + option + " exclude each other");
+  }
+}
+
+void check_vectors(const RqaSpec& spec) {
+  const std::pair<bool, Mention> dim{spec.dim != 1, {"dim"}};
+  const std::pair<bool, Mention> delay{spec.delay != 1, {"delay"}};
+  const std::pair<bool, Mention> patterns{spec.match == Match::order_pattern, {"match", "order-pattern"}};
+  const std::pair<bool, Mention> rounding{spec.rounding != Rounding::none, {"rounding"}};
+  const std::pair<bool, Mention> deviations{spec.threshold_unit == ThresholdUnit::std,
+                                            {"threshold_unit", "std"}};
+  const std::pair<bool, Mention> root_dim{spec.default_neighbourhood == DefaultNeighbourhood::root_dim,
+                                          {"default_neighbourhood", "root-dim"}};
+  if (spec.lags) {
+    recurrence::parse_lags(*spec.lags);
+    refuse_with(mention("lags"), {dim, delay, patterns, root_dim});
+  }
+  if (spec.metric == Metric::cosine)
+    refuse_with(mention("metric", "cosine"), {rounding, deviations, root_dim});
+  if (!is_precomputed(spec)) return;
+  refuse_with(mention(spec.match == Match::precomputed ? "match" : "metric", "precomputed"),
+              {dim,
+               delay,
+               patterns,
+               rounding,
+               deviations,
+               root_dim,
+               {spec.match == Match::category, {"match", "category"}},
+               {spec.lags.has_value(), {"lags"}},
+               {spec.theiler == auto_value, {"theiler", "auto"}},
+               {spec.normalize != Normalize::none, {"normalize"}},
+               {spec.detrend, {"detrend"}},
+               {spec.deseason.has_value(), {"deseason"}}});
+}
+
+void check_measures(const RqaSpec& spec) {
+  if (!spec.profile_only) return;
+  refuse_with(mention("profile_only"), {{spec.recurrence_times, {"recurrence_times"}},
+                                        {spec.network, {"network"}},
+                                        {spec.line_counts, {"line_counts"}},
+                                        {spec.k2, {"k2"}},
+                                        {spec.horizontal, {"horizontal"}},
+                                        {spec.triangles, {"triangles"}},
+                                        {spec.rectangles, {"rectangles"}},
+                                        {spec.microstates.has_value(), {"microstates"}},
+                                        {spec.confidence.has_value(), {"confidence"}}});
 }
 
 }  // namespace
@@ -88,6 +146,8 @@ void validate(const RqaSpec& spec) {
   check_ranges(spec);
   check_neighbourhood(spec);
   check_symbols(spec);
+  check_vectors(spec);
+  check_measures(spec);
   if (spec.dim == auto_value || spec.delay == auto_value) validate(search_spec(spec));
 }
 

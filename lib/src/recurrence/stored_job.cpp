@@ -4,6 +4,7 @@
 
 #include "clrecur/schema/rqa.hpp"
 #include "recurrence/prepared.hpp"
+#include "recurrence/shapes.hpp"
 #include "recurrence/ties.hpp"
 
 namespace clrecur::recurrence {
@@ -21,6 +22,8 @@ std::uint64_t hash_of(const Value& value) {
     return Fingerprint().number(static_cast<std::uint64_t>(value)).value();
   }
 }
+
+std::uint64_t hash_of(const std::string& text) { return Fingerprint().text(text).value(); }
 
 template <class Value>
 std::uint64_t hash_of(const std::optional<Value>& value) {
@@ -58,6 +61,28 @@ RqaSpec without_idle_options(Fingerprint& fingerprint, RqaSpec spec) {
   keep_if(takes_deviation, spec.sample_deviation, "sample_deviation");
   keep_if(spec.normalize == Normalize::minmax, spec.common_range, "common_range");
   return spec;
+}
+
+void write_shapes(Writer& writer, const Shapes& shapes) {
+  write_histogram(writer, shapes.horizontal);
+  write_histogram(writer, shapes.rectangles);
+  for (const Triangle& triangle : shapes.triangles) {
+    writer.number(triangle.recurrent_cells).number(triangle.counted_cells);
+    write_histogram(writer, triangle.diagonal);
+    write_histogram(writer, triangle.vertical);
+  }
+  writer.real(shapes.upper_lag_sum).real(shapes.microstate_entropy);
+}
+
+Shapes read_shapes(Reader& reader) {
+  Shapes shapes;
+  shapes.horizontal = read_histogram(reader);
+  shapes.rectangles = read_histogram(reader);
+  for (Triangle& triangle : shapes.triangles)
+    triangle = {reader.number(), reader.number(), read_histogram(reader), read_histogram(reader)};
+  shapes.upper_lag_sum = reader.real();
+  shapes.microstate_entropy = reader.real();
+  return shapes;
 }
 
 // The number that tells whether a result has a threshold has these bits too.
@@ -116,6 +141,7 @@ void describe(Fingerprint& fingerprint, const RqaInput& input) {
     if (caution.kind == "metadata") name_old_default(fingerprint, mention("header", "no"));
   }
   describe_series(fingerprint, input.series);
+  if (input.notes.matrix) describe_series(fingerprint.text("matrix"), *input.notes.matrix);
   if (input.cross) describe_series(fingerprint.text("cross"), *input.cross);
   for (const JointSeries& further : input.joint) {
     describe_series(fingerprint.text("joint"), further.series);
@@ -156,6 +182,10 @@ void write_result(Writer& writer, const RqaResult& result) {
   for (std::size_t node = 0; result.network && node < result.network->degree.size(); ++node) {
     writer.number(result.network->degree[node]).number(result.network->triangles[node]);
   }
+  // The spec says whether these follow, so results without them keep their form.
+  if (has_shapes(result.spec)) write_shapes(writer, result.shapes);
+  if (result.spec.peak)
+    write_profile(writer, result.peak ? std::vector{*result.peak} : std::vector<DiagonalCount>());
 }
 
 void read_result(Reader& reader, RqaResult& result) {
@@ -181,6 +211,11 @@ void read_result(Reader& reader, RqaResult& result) {
     result.network->degree.push_back(reader.number());
     result.network->triangles.push_back(reader.number());
   }
+  if (has_shapes(result.spec)) result.shapes = read_shapes(reader);
+  if (result.spec.peak) {
+    for (const DiagonalCount& peak : read_profile(reader)) result.peak = peak;
+  }
+  result.has_lines = !result.spec.profile_only;
   record_ties({(flags & spread_flag) != 0, (flags & equal_values_flag) != 0, (flags & no_plot_flag) != 0},
               result);
 }

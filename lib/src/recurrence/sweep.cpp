@@ -9,6 +9,7 @@
 #include "clrecur/spool.hpp"
 #include "recurrence/analysis.hpp"
 #include "recurrence/cautions.hpp"
+#include "recurrence/intervals.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/result_size.hpp"
 #include "recurrence/rqa_call.hpp"
@@ -133,6 +134,9 @@ class Sweeper {
       waiting_bytes_ += bytes_of(result);
     }
     add_cautions(chunk, input(), shared_cautions_);
+    // This chunk counts as done, so the device must not hand it back from here on.
+    if (limits.confidence) call_.stream().watch({});
+    add_intervals(call_.stream(), input(), chunk);
     std::ranges::move(chunk, std::back_inserter(results_));
     added_ += chunk.size();
     const bool is_due = waiting_bytes_ > 8e6 || base::seconds_since(handed_) > 1;

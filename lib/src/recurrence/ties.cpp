@@ -112,6 +112,7 @@ void record_ties(const TieOutcome& outcome, RqaResult& result) {
     result.counted_cells = 0;
     result.recurrence_times.clear();
     result.profile.clear();
+    result.peak.reset();
     if (result.trend) result.trend = base::not_a_number;
     result.cautions.push_back({"no-plot-with-rate", no_plot_message()});
   } else if (outcome.takes_equal_values) {

@@ -14,13 +14,11 @@ Record parameters_of(const RqaResult& result, const RqaLabels& labels) {
   effective.inclusive = given.rate ? !given.strict_rate : given.inclusive;
 
   const bool is_share = given.threshold_unit != ThresholdUnit::absolute;
-  const std::optional<Windows>& windows = labels.windows;
   return values_of(rqa_options, effective) +
          Record{{"threshold_share", is_share ? given.threshold : std::nullopt},
                 {"min_threshold_share", is_share ? given.min_threshold : std::nullopt},
-                {"convention", labels.convention},
-                {"window", windows ? windows->width : Value()},
-                {"step", windows ? windows->step.value_or(windows->width) : Value()}};
+                {"convention", labels.convention}} +
+         window_record(labels.windows);
 }
 
 // Its embedding and neighbourhood, and whatever else is its own.
@@ -47,6 +45,7 @@ Record histograms_record(const RqaResult& result) {
                 {"vertical", histogram_record(result.vertical)}};
   if (result.spec.recurrence_times)
     record.push_back({"recurrence_times", histogram_record(result.recurrence_times)});
+  if (result.spec.horizontal) record.push_back({"horizontal", histogram_record(result.shapes.horizontal)});
   return record;
 }
 
@@ -77,9 +76,39 @@ std::optional<Windows> WindowOptions::windows() const {
   return window ? std::optional(Windows{*window, step}) : std::nullopt;
 }
 
+Record window_record(const std::optional<Windows>& windows) {
+  return {{"window", windows ? windows->width : Value()},
+          {"step", windows ? windows->step.value_or(windows->width) : Value()}};
+}
+
 Value value_of(const Measure& measure) {
   if (measure.is_count && measure.value >= 0) return static_cast<std::uint64_t>(measure.value);
+  if (measure.is_count && measure.value < 0) return static_cast<std::int64_t>(measure.value);
   return measure.value;
+}
+
+Record record_of(std::span<const Measure> measures) {
+  Record record;
+  for (const Measure& measure : measures) record.push_back({std::string(measure.name), value_of(measure)});
+  return record;
+}
+
+Record record_of(std::span<const Interval> intervals) {
+  Record record;
+  for (const auto& [name, low, high] : intervals) record.push_back({std::string(name), Reals{low, high}});
+  return record;
+}
+
+Record record_of(std::span<const Baseline> baselines) {
+  Record record;
+  for (const auto& [name, value, mean, deviation, p, strangers] : baselines) {
+    record.push_back({std::string(name), Record{{"value", value},
+                                                {"mean", mean},
+                                                {"deviation", deviation},
+                                                {"p", p},
+                                                {"strangers", strangers}}});
+  }
+  return record;
 }
 
 Record subject_record(const RqaResult& result, const RqaLabels& labels) {
@@ -99,11 +128,11 @@ Record subject_record(const RqaResult& result, const RqaLabels& labels) {
 }
 
 Record record_of(const RqaResult& result, const RqaLabels& labels, RqaTables tables) {
-  Record measures;
-  for (const Measure& measure : result.measures())
-    measures.push_back({std::string(measure.name), value_of(measure)});
   Record record = subject_record(result, labels);
-  record.push_back({"measures", std::move(measures)});
+  record.push_back({"measures", record_of(result.measures())});
+  if (!result.intervals.empty()) record.push_back({"intervals", record_of(result.intervals)});
+  if (!result.strangers.empty()) record.push_back({"strangers", record_of(result.strangers)});
+  if (result.spec.k2 && result.has_lines) record.push_back({"k2_curve", result.k2_curve().places});
   if (tables.histograms) record.push_back({"histograms", histograms_record(result)});
   if (tables.profile && result.spec.profile) record.push_back({"profile", profile_record(result.profile)});
   if (tables.per_vector && result.network) record.push_back({"per_vector", vectors_record(*result.network)});

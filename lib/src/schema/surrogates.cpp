@@ -27,7 +27,7 @@ Record record_of(const MeasureTest& test, const SignificanceResult& result) {
                 {"low_corrected", test.low_corrected},
                 {"high_corrected", test.high_corrected}};
   // Each row of a table has the same columns.
-  if (result.measures.back().name == "RRpeak") record.push_back({"lag", test.lag});
+  if (result.measures.back().name == peak_name) record.push_back({"lag", test.lag});
   return record;
 }
 

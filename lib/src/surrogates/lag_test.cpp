@@ -6,6 +6,7 @@
 #include <cmath>
 #include <deque>
 
+#include "recurrence/results.hpp"
 #include "surrogates/null_part.hpp"
 #include "surrogates/warp.hpp"
 
@@ -14,17 +15,6 @@ namespace {
 
 std::size_t size_of_lag(const DiagonalCount& diagonal) {
   return static_cast<std::size_t>(std::abs(diagonal.lag));
-}
-
-const DiagonalCount* peak_of(const RqaResult& result) {
-  const DiagonalCount* peak = nullptr;
-  for (const DiagonalCount& diagonal : result.profile) {
-    if (diagonal.counted_cells == 0) continue;
-    const bool is_higher = peak == nullptr || diagonal.rate() > peak->rate();
-    if (is_higher || (diagonal.rate() == peak->rate() && size_of_lag(diagonal) < size_of_lag(*peak)))
-      peak = &diagonal;
-  }
-  return peak;
 }
 
 // The rate at lag 0 after each circular shift of more than `max_lag`.
@@ -84,22 +74,22 @@ void allow_for_near_shifts(MeasureTest& test, std::vector<double> rates, double 
 std::vector<Measure> tested_measures(const RqaResult& result, bool with_peak) {
   std::vector<Measure> measures = result.measures();
   if (!with_peak) return measures;
-  const DiagonalCount* peak = peak_of(result);
-  measures.push_back({peak_name, "highest rate of the lag profile",
-                      peak != nullptr ? peak->rate() : base::not_a_number, false,
-                      peak != nullptr ? "" : "no diagonal is counted"});
+  const std::optional<DiagonalCount> peak = recurrence::peak_of(result.profile);
+  measures.push_back({peak_name, "highest rate of the lag profile", peak ? peak->rate() : base::not_a_number,
+                      false, peak ? "" : "no diagonal is counted"});
   return measures;
 }
 
 std::optional<std::int64_t> peak_lag(const RqaResult& result) {
-  const DiagonalCount* peak = peak_of(result);
-  return peak != nullptr ? std::optional(peak->lag) : std::nullopt;
+  const std::optional<DiagonalCount> peak = recurrence::peak_of(result.profile);
+  return peak ? std::optional(peak->lag) : std::nullopt;
 }
 
 RqaSpec with_lag_profile(RqaSpec plot, const RqaInput& input, const std::optional<Windows>& windows) {
   const std::size_t length =
       windows ? windows->width : std::min(input.series.length(), input.cross->length());
   plot.profile = true;
+  plot.peak = false;  // the test adds it
   plot.max_lag = plot.max_lag.value_or(length / 10);
   return plot;
 }

@@ -154,6 +154,10 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
   validate(spec);
   const SettledPlot settled = settle(context, given, options, {.windows = windows});
   const RqaInput& input = settled.input;
+  if (input.notes.matrix) throw OptionError("a precomputed matrix has no surrogates: give the series itself");
+  if (options.profile_only) throw OptionError(mention("profile_only") + " leaves no measures to test");
+  if (options.confidence)
+    throw OptionError(mention("confidence") + " is no option of a test, which has " + mention("alpha"));
   if (std::optional<RqaSpec>& twins = spec.surrogates.twins) {
     const Series replaced =
         input.joint.empty() ? input.cross.value_or(input.series) : input.joint.front().series;
@@ -191,6 +195,8 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
 
 // Why a measure's surrogates tell nothing; empty if they do.
 std::string_view reason_not_to_test(const Measure& measure, const RqaResult& result, SurrogateMethod method) {
+  if (measure.name == "peak_lag" || measure.name == "K2from" || measure.name == "K2to")
+    return "it only tells where another measure was found";
   const bool is_rate = measure.name == "RR" || measure.name == "degree";
   const bool meets_rate = result.spec.rate && !recurrence::recorded_ties(result).takes_equal_values;
   if (result.joint_specs.empty())

@@ -55,11 +55,14 @@ std::string Durations::add(const Argument& argument) {
   return stand_in(argument);
 }
 
-std::string Durations::counted(std::string_view name, const io::Timeline& time, Console& console) const {
+std::string Durations::counted(std::string_view name, const io::Timeline& time, Console& console,
+                               bool is_period) const {
   const auto given = texts_.find("--" + dashed(name));
   if (given == texts_.end()) return {};
   const auto& [option, text] = *given;
-  std::string counts = in_samples({option, text}, time);
+  std::string counts = is_period ? fmt::format("{}", time.period(io::parse_duration(text, option),
+                                                                 fmt::format("{} {}", option, text)))
+                                 : in_samples({option, text}, time);
   console.note(fmt::format("{} {} is {} {}", option, text, counts, counts == "1" ? "sample" : "samples"));
   return counts;
 }

@@ -26,13 +26,16 @@ class Durations {
   [[nodiscard]] bool empty() const { return texts_.empty(); }
 
   /// The option's text in_samples(), of which the console hears; empty if it is not among these.
-  [[nodiscard]] std::string counted(std::string_view name, const io::Timeline& time, Console& console) const;
+  [[nodiscard]] std::string counted(std::string_view name, const io::Timeline& time, Console& console,
+                                    bool is_period = false) const;
 
   /// Sets those of a table. Of a list, that is its first value.
   template <class Table, class Spec>
   void count(Table table, Spec& spec, const io::Timeline& time, Console& console) const {
     table(spec, [&](auto& member, const schema::Option& option) {
-      const std::string text = counted(option.name, time, console);
+      // A real number of samples is a period.
+      const bool is_period = std::is_same_v<std::remove_reference_t<decltype(member)>, std::optional<double>>;
+      const std::string text = counted(option.name, time, console, is_period);
       if (!text.empty()) parse({option.name, text.substr(0, text.find_first_of(",:"))}, member);
     });
   }

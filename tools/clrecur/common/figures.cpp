@@ -4,24 +4,80 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
+#include <cmath>
 #include <tuple>
 
 #include "clrecur/error.hpp"
 
 namespace clrecur::cli {
-namespace {
 
 plot::Signal signal_of(const Source& source) {
   const io::Recording& recording = source.recording;
-  plot::Signal signal{.values = recording.values, .channels = recording.channels, .names = recording.names};
+  if (recording.names.size() != recording.channels) return {};
+  plot::Signal signal{recording.values, recording.channels, recording.names, time_axis_of(recording),
+                      recording.categories};
   for (std::size_t k = 0; k < recording.channels; ++k) {
     if (!recording.units[k].empty()) signal.names[k] += fmt::format(" ({})", recording.units[k]);
   }
-  signal.time = time_axis_of(recording);
   return signal;
 }
 
-}  // namespace
+// Lags of months or years are better told in samples.
+std::optional<double> rate_for_lags(const io::Recording& recording) {
+  if (!recording.sampling_rate || recording.seconds_per_unit.value_or(2) > 1) return std::nullopt;
+  return *recording.sampling_rate / recording.seconds_per_unit.value_or(1);
+}
+
+void DrawnSeries::add(const Source& source, std::size_t results) {
+  constexpr std::size_t most_drawn = 8;
+  if (all_.empty() || all_.back().file != source.file || all_.back().column != source.column()) {
+    all_.push_back({source.file, source.column(), 0});
+    if (first_few_.size() < most_drawn) first_few_.push_back(source);
+  }
+  all_.back().results += results;
+}
+
+std::string DrawnSeries::name_of(const Named& series) const {
+  const auto differ = [&](std::string Named::*part) {
+    return std::ranges::any_of(all_, [&](const Named& other) { return other.*part != all_.front().*part; });
+  };
+  if (!differ(&Named::file)) return series.column;
+  return differ(&Named::column) ? series.file + ", " + series.column : series.file;
+}
+
+std::vector<std::string> DrawnSeries::names() const {
+  std::vector<std::string> names;
+  for (const Named& series : all_)
+    names.insert(names.end(), all_.size() > 1 ? series.results : 0, name_of(series));
+  return names;
+}
+
+plot::Signal DrawnSeries::signal() {
+  const Source& longest =
+      *std::ranges::max_element(first_few_, {}, [](const Source& own) { return own.recording.length(); });
+  plot::Signal signal = signal_of(longest);
+  if (first_few_.size() == 1) return signal;
+  signal = {.channels = first_few_.size(), .time = signal.time, .categories = signal.categories};
+  values_.assign(longest.recording.length() * signal.channels, std::nan(""));
+  bool has_lanes = true;
+  for (std::size_t lane = 0; lane < signal.channels; ++lane) {
+    const io::Recording& own = first_few_[lane].recording;
+    if (own.sampling_rate != longest.recording.sampling_rate)
+      throw InputError(
+          "the series differ in their sampling rates, and cannot share a time axis: draw each in a call of "
+          "its own");
+    // Recordings from different times are shown from their first samples on.
+    if (own.epoch != longest.recording.epoch || own.time(0) != longest.recording.time(0))
+      signal.time = {.sampling_rate = rate_for_lags(own)};
+    has_lanes =
+        has_lanes && own.channels == 1 && own.names.size() == 1 && own.categories == signal.categories;
+    for (std::size_t sample = 0; has_lanes && sample < own.length(); ++sample)
+      values_[sample * signal.channels + lane] = own.values[sample];
+    signal.names.push_back(name_of(all_[lane]));
+  }
+  if (has_lanes) signal.values = values_;
+  return signal;
+}
 
 plot::TimeAxis time_axis_of(const io::Recording& recording) {
   const io::Timeline time(recording);
@@ -63,11 +119,9 @@ void DrawnMeasures::add_to(OptionSet& options, const std::string& help) {
 }
 
 void DrawnMeasures::check(const RqaSpec& spec, bool has_lines, std::vector<std::string_view> computed) const {
-  RqaResult blank{.spec = spec};
-  blank.has_lines = has_lines;
-  if (blank.spec.trend) blank.trend = 0;
-  if (blank.spec.network) blank.network.emplace();
-  for (const Measure& measure : blank.measures()) computed.push_back(measure.name);
+  for (const Measure& measure : measures_of(spec)) {
+    if (has_lines || measure.name == "RR") computed.push_back(measure.name);
+  }
 
   for (const std::string& name : names) {
     if (std::ranges::any_of(computed, [&](std::string_view other) { return boost::iequals(name, other); }))
@@ -136,7 +190,7 @@ std::optional<Region> MatrixView::region(const RecurrencePlot& matrix, const Plo
 
 void MatrixView::draw(const plot::Figure& figure, RecurrencePlot& matrix, const PlotSources& sources) const {
   plot::MatrixOptions look = look_;
-  look.signal = signal(sources);
+  look.signal = labelled(signal_of(sources.first));
   if (sources.cross) look.cross = signal_of(*sources.cross);
   if (!sources.joint.empty()) look.cross = signal_of(*sources.joint.front());
   // A zoom such as 580s:680s is shown in the numbers in which it is given.
@@ -156,8 +210,7 @@ void MatrixView::draw(const plot::Figure& figure, RecurrencePlot& matrix, const 
   }
 }
 
-plot::Signal MatrixView::signal(const PlotSources& sources) const {
-  plot::Signal signal = signal_of(sources.first);
+plot::Signal MatrixView::labelled(plot::Signal signal) const {
   if (!signal_label_.empty()) signal.names = {signal_label_};
   return signal;
 }

@@ -14,6 +14,33 @@ namespace clrecur::cli {
 /// A view of the recording's times and dates.
 plot::TimeAxis time_axis_of(const io::Recording& recording);
 
+/// A view of a series' samples and time axis. A precomputed matrix has neither.
+plot::Signal signal_of(const Source& source);
+
+/// Samples in a second, where lags are better told in seconds than in samples.
+std::optional<double> rate_for_lags(const io::Recording& recording);
+
+/// The series of a figure that may have several, and the name of each result's own.
+class DrawnSeries {
+ public:
+  /// Takes the series of the next `results`.
+  void add(const Source& source, std::size_t results);
+  /// Throws InputError if the series have no common time axis. It is a view of this.
+  [[nodiscard]] plot::Signal signal();
+  [[nodiscard]] std::vector<std::string> names() const;
+
+ private:
+  struct Named {
+    std::string file, column;
+    std::size_t results;
+  };
+  [[nodiscard]] std::string name_of(const Named& series) const;
+
+  std::vector<Named> all_;
+  std::vector<Source> first_few_;
+  std::vector<double> values_;
+};
+
 /// The look that all figures of one call share.
 class FigureOptions {
  public:
@@ -47,8 +74,8 @@ class MatrixView {
   /// The zoom range, cut to the plot.
   [[nodiscard]] std::optional<Region> region(const RecurrencePlot& matrix, const PlotSources& sources) const;
   void draw(const plot::Figure& figure, RecurrencePlot& matrix, const PlotSources& sources) const;
-  /// A view of the first series' samples and time axis.
-  [[nodiscard]] plot::Signal signal(const PlotSources& sources) const;
+  /// With --signal-label.
+  [[nodiscard]] plot::Signal labelled(plot::Signal signal) const;
 
  private:
   /// From 1 and inclusive.

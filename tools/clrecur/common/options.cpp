@@ -8,6 +8,7 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
+#include <filesystem>
 #include <numeric>
 #include <sstream>
 
@@ -48,6 +49,10 @@ std::size_t edit_distance(std::string_view first, std::string_view second) {
 }
 
 bool is_choice(const Option& option, std::string_view word) {
+  if (option.counts_samples) {
+    std::error_code ignored;
+    return word.find_first_of("0123456789") == 0 && !std::filesystem::is_regular_file(word, ignored);
+  }
   return std::ranges::find(option.choices, boost::to_lower_copy(std::string(word))) != option.choices.end();
 }
 
@@ -71,7 +76,8 @@ void OptionSet::describe_value(Option& added, const schema::Option& option, Form
   if (added.repeatable) added.help += "; may be repeated";
   if (!option.implied.empty()) {
     added.value_name = fmt::format("[{}]", added.value_name);
-    added.help += fmt::format("; {} if no word follows", option.implied);
+    added.help +=
+        fmt::format("; {} if {} follows", option.implied, form.choices.empty() ? "nothing" : "no word");
   }
   const std::string shown = usual == Value(true) ? "on" : exact_text(usual);
   if (!shown.empty() && usual != Value(false)) added.help += fmt::format(" (default: {})", shown);

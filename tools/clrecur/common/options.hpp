@@ -31,7 +31,8 @@ struct Option {
   bool counts_samples = false;
   /// Adds --no-NAME to a switch.
   bool negatable = false;
-  /// Makes the value optional: the next word counts as the value only if it is among `choices`.
+  /// Makes the value optional: the next word counts as the value only if it is among `choices`, or for a
+  /// count of samples, if it starts with a digit and names no file.
   std::string_view implicit_value;
   std::span<const std::string_view> choices;
 };

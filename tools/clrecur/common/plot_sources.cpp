@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace clrecur::cli {
 
 namespace {
@@ -35,6 +37,35 @@ bool align_sources(PlotSources& sources, Console& console) {
   return true;
 }
 
+/// Figures then show what was analysed. The plot has copies of its own.
+void take_adjusted(PlotSources& sources, const RqaInput& input) {
+  const auto take = [](Source source, const Series& series) {
+    source.recording.values.assign(series.values().begin(), series.values().end());
+    return source;
+  };
+  sources.first = take(std::move(sources.first), input.series);
+  if (input.cross) sources.cross = std::make_shared<const Source>(take(*sources.cross, *input.cross));
+  for (std::size_t k = 0; k < sources.joint.size(); ++k) {
+    if (input.joint[k].series.values().data() == sources.joint[k]->recording.values.data()) continue;
+    sources.joint[k] = std::make_shared<const Source>(take(*sources.joint[k], input.joint[k].series));
+  }
+}
+
+/// A matrix has no times, and R and pandas write the numbers of its rows before them.
+void make_matrix(io::Recording& recording) {
+  const std::size_t rows = recording.length();
+  const double first = recording.values.front();
+  bool has_numbers = recording.channels == rows + 1 && (first == 0 || first == 1);
+  for (std::size_t row = 0; has_numbers && row < rows; ++row)
+    has_numbers = recording.values[row * recording.channels] == first + static_cast<double>(row);
+  io::Recording matrix{
+      .channels = has_numbers ? rows : recording.channels, .names = {"matrix"}, .units = {""}};
+  for (std::size_t place = 0; place < recording.values.size(); ++place) {
+    if (!has_numbers || place % recording.channels != 0) matrix.values.push_back(recording.values[place]);
+  }
+  recording = std::move(matrix);
+}
+
 }  // namespace
 
 SettledPlot PlotSources::settled(const Context& context, const Request& general, Console& console,
@@ -54,21 +85,22 @@ SettledPlot PlotSources::settled(const Context& context, const Request& general,
   if (cross) cross->add_cautions_to(input.notes.cautions);
   first.add_cautions_to(input.notes.cautions);
   SettledPlot plot = settle(context, input, request.spec, request.sweep);
+  if (plot.input.notes.is_adjusted) take_adjusted(*this, plot.input);
   for (const Message& choice : plot.choices) console.note(first.label() + ": " + choice);
   if (!without_threshold) note_default_rate(plot.spec, console);
   return plot;
 }
 
-schema::RqaLabels PlotSources::labels(const Request& request, const RqaResult& result,
-                                      const Console& console) const {
-  schema::RqaLabels labels{.series = first.record(),
+schema::RqaLabels PlotSources::labels(const Request& request, std::optional<std::size_t> start,
+                                      std::size_t samples, const Console& console) const {
+  schema::RqaLabels labels{.series = first.record() + columns,
                            .convention = request.convention,
                            .windows = sweep.windows,
                            .spell = console.spelling()};
-  if (result.start) labels.time = first.recording.time(*result.start);
+  if (start) labels.time = first.recording.time(*start);
   if (const io::Timeline time(first.recording); time.has_clock()) {
-    const std::size_t start = result.start.value_or(0);
-    labels.series += {{"date", time.date(start)}, {"end_date", time.date(start + result.samples - 1)}};
+    const std::size_t from = start.value_or(0);
+    labels.series += {{"date", time.date(from)}, {"end_date", time.date(from + samples - 1)}};
   }
   if (cross) labels.cross = cross->record();
   for (std::size_t k = 0; k < joint.size(); ++k)
@@ -87,7 +119,13 @@ PlotReader::PlotReader(const Request& request, Console& console) : request_(requ
 io::ReadOptions PlotReader::options_for(const RqaSpec& spec, const std::string& column) const {
   io::ReadOptions options = request_.read;
   options.categorical = spec.match == Match::category;
+  if (options.categorical) options.categories = pair_labels_;
   if (!column.empty()) options.column = column;
+  if (!is_precomputed(spec)) return options;
+  if (options.column.empty()) options.column = "1:";
+  if (options.layout == io::Layout::automatic) options.layout = io::Layout::columns;
+  options.missing.emplace_back("none");
+  options.gaps = io::Gaps::close;
   return options;
 }
 
@@ -126,14 +164,43 @@ PlotSources PlotReader::read(const std::string& file, const std::string& column)
     // A label must have one code in both series.
     options.categories = sources.cross->recording.categories;
   }
-  sources.first = reader_.read(file, options);
+  sources.first = reader_.read(file, options, !is_precomputed(request_.spec));
+  if (is_precomputed(request_.spec)) make_matrix(sources.first.recording);
   for (std::size_t k = joint_.size(); k < request_.joint.size(); ++k)
     sources.joint.push_back(read_joint(file, k));
   return sources;
 }
 
-std::vector<PlotSources> PlotReader::read_each_column(const std::string& file) {
+SharedSource PlotReader::read_member(const std::string& file, bool is_second) {
+  constexpr std::size_t most_kept_values = std::size_t{1} << 23;
+  if (const auto known = members_.find({is_second, file}); known != members_.end()) return known->second;
+  SharedSource source;
+  if (!is_second) {
+    source = std::make_shared<const Source>(reader_.read(file, options_for(request_.spec, {})));
+  } else {
+    source = request_.is_cross() ? read_cross(file) : read_joint(file, 0);
+  }
+  if (source->recording.categories.size() > pair_labels_.size()) pair_labels_ = source->recording.categories;
+  member_values_ += source->recording.values.size();
+  if (member_values_ > most_kept_values) {
+    members_.clear();
+    member_values_ = 0;
+  }
+  return members_[{is_second, file}] = source;
+}
+
+PlotSources PlotReader::read_pair(const std::string& first, const std::string& second) {
+  PlotSources sources{*read_member(first, false)};
+  (request_.is_cross() ? sources.cross : sources.joint.emplace_back()) = read_member(second, true);
+  return sources;
+}
+
+std::vector<PlotSources> PlotReader::read_all(const std::string& file, bool each_column) {
   std::vector<PlotSources> plots;
+  if (!each_column) {
+    plots.push_back(read(file));
+    return plots;
+  }
   const auto add = [&](const PlotSources& whole) {
     for (Source& channel : split_channels(whole.first)) {
       plots.push_back({std::move(channel), whole.cross, whole.joint});

@@ -50,7 +50,7 @@ bool is_stream(const std::string& file) {
   return file == standard_stream || !std::filesystem::is_regular_file(file, ignored);
 }
 
-Source Reader::read(const std::string& file, const io::ReadOptions& options) {
+Source Reader::read(const std::string& file, const io::ReadOptions& options, bool tells_notes) {
   if (is_stream(file) && !pipes_.contains(file)) {
     std::erase_if(pipes_, [](const auto& pipe) { return pipe.first != standard_stream; });
     pipes_.emplace(file, io::read_bytes(file));
@@ -58,7 +58,7 @@ Source Reader::read(const std::string& file, const io::ReadOptions& options) {
   Source source{file};
   source.recording = pipes_.contains(file) ? io::parse_recording(pipes_[file], options, source.file_label())
                                            : io::read_recording(file, options);
-  source.tell(console_);
+  if (tells_notes) source.tell(console_);
   return source;
 }
 
@@ -83,6 +83,7 @@ std::vector<Source> split_channels(const Source& source) {
                        .start_time = whole.start_time,
                        .times = whole.times,
                        .time_name = whole.time_name,
+                       .categories = whole.categories,
                        .cautions = whole.cautions,
                        .seconds_per_unit = whole.seconds_per_unit,
                        .epoch = whole.epoch,

@@ -42,7 +42,7 @@ class Reader {
  public:
   explicit Reader(Console& console) : console_(console) {}
 
-  Source read(const std::string& file, const io::ReadOptions& options);
+  Source read(const std::string& file, const io::ReadOptions& options, bool tells_notes = true);
 
  private:
   Console& console_;

@@ -27,16 +27,10 @@ void allow_lists(OptionSet& options, Request& request, bool of_measures) {
 }
 
 void add_second_series_options(OptionSet& options, Request& request) {
-  options.group("A second series, read with the same options");
-  options.add("cross", "FILE", "make the cross plot against this file", request.cross_file);
-  options.add("cross-column", "COLUMNS", "its columns; without --cross, in the same file",
-              request.cross_column);
-  options.add("cross-samples", "FROM:TO", "its samples, which are then paired by position",
-              request.cross_samples);
+  request.add_cross_options(options, "make the cross plot against this file");
   options.add("joint", "FILE", "make the joint plot with this file; may be repeated", request.joint_files);
   options.add("joint-column", "COLUMNS", "its columns; without --joint, in the same file",
               request.joint_columns);
-  options.add(request.align, schema::align_option);
   schema::rqa_options(request.spec, [&](auto& member, const schema::Option& described) {
     if (!described.is(schema::per_series)) return;
     Option& option = options.add(member, described);
@@ -55,7 +49,8 @@ bool is_duration(const schema::Option& option, std::string_view text) {
 }
 
 std::vector<JointOptions> joint_options(const Request& request, const OptionSet& options) {
-  const std::size_t count = std::max(request.joint_files.size(), request.joint_columns.size());
+  const std::size_t count = std::max({request.joint_files.size(), request.joint_columns.size(),
+                                      std::size_t{request.has_pairs(Pairing::joint)}});
   if (count > 0 && request.is_cross()) throw OptionError("--cross and --joint exclude each other");
   const auto check_entries = [&](const std::string& name, const std::vector<std::string>& list) {
     options.require(name, count > 0, "--joint or --joint-column");
@@ -101,6 +96,14 @@ void Request::add_plot_options(OptionSet& options) {
   add_embedding_options(options, "The plot");
 }
 
+void Request::add_cross_options(OptionSet& options, const std::string& purpose) {
+  options.group("A second series, read with the same options");
+  options.add("cross", "FILE", purpose, cross_file);
+  options.add("cross-column", "COLUMNS", "its columns; without --cross, in the same file", cross_column);
+  options.add("cross-samples", "FROM:TO", "its samples, which are then paired by position", cross_samples);
+  options.add(align, schema::align_option);
+}
+
 void Request::add_embedding_options(OptionSet& options, std::string title) {
   options.group(std::move(title));
   // It comes before the options of the spec, so that they override it.
@@ -126,12 +129,14 @@ void Request::add_measure_options(OptionSet& options) {
 
 void Request::check(const OptionSet& options) {
   options.forbid_several_files(
-      "cross", "give each pair a call of its own, or to cross all with that one, write them before --cross");
+      "cross",
+      "list the pairs in a file for --pairs, or to cross all with that one, write them before --cross");
   options.forbid_several_files(
-      "joint", "give each pair a call of its own, or repeat --joint for each further series of one plot");
+      "joint", "list the pairs in a file for --pairs, or repeat --joint for each further series of one plot");
   io::validate(read);
   options.require("cross-samples", is_cross(), "--cross or --cross-column");
-  options.require("align", is_cross() || !joint_files.empty() || !joint_columns.empty(),
+  options.require("align",
+                  is_cross() || !joint_files.empty() || !joint_columns.empty() || !pairs_file.empty(),
                   "a cross or joint plot");
   if (!cross_samples.empty() && !options.given("align")) align = io::Align::position;
   durations = options.durations();
@@ -179,6 +184,7 @@ void Request::refuse_lists(const OptionSet& options) const {
 std::vector<std::string> Request::inputs(std::vector<std::string> files) const {
   files.insert(files.end(), joint_files.begin(), joint_files.end());
   if (!cross_file.empty()) files.push_back(cross_file);
+  if (!pairs_file.empty()) files.push_back(pairs_file);
   return files;
 }
 

@@ -8,7 +8,7 @@
 
 #include "clrecur/io/read.hpp"
 #include "clrecur/rqa.hpp"
-#include "clrecur/schema/rqa.hpp"
+#include "clrecur/schema/studies.hpp"
 #include "common/options.hpp"
 
 namespace clrecur::cli {
@@ -34,6 +34,9 @@ struct Request {
   std::string cross_column;
   std::string cross_samples;
   io::Align align = io::Align::time;
+  /// The list of pairs, each of which has its own second series.
+  std::string pairs_file;
+  schema::PairOptions pairs;
   /// Those options hold stand-ins, but in what counted() returns.
   Durations durations;
 
@@ -47,6 +50,8 @@ struct Request {
   /// The options that `rqa` and `plot` share: reading, the second series, the embedding and the
   /// neighbourhood.
   void add_plot_options(OptionSet& options);
+  /// Of those, the ones for a cross series.
+  void add_cross_options(OptionSet& options, const std::string& purpose);
   /// The last two of those, under a title.
   void add_embedding_options(OptionSet& options, std::string title);
   void add_measure_options(OptionSet& options);
@@ -61,7 +66,12 @@ struct Request {
   /// With durations as counts of samples. `times` are those of the first series, and then of the joint ones.
   [[nodiscard]] Request counted(std::span<const io::Timeline> times, Console& console) const;
 
-  [[nodiscard]] bool is_cross() const { return !cross_file.empty() || !cross_column.empty(); }
+  [[nodiscard]] bool is_cross() const {
+    return !cross_file.empty() || !cross_column.empty() || has_pairs(Pairing::cross);
+  }
+  [[nodiscard]] bool has_pairs(Pairing pairing) const {
+    return !pairs_file.empty() && pairs.pairing == pairing;
+  }
   /// `files` and those of the second series.
   [[nodiscard]] std::vector<std::string> inputs(std::vector<std::string> files) const;
 };

@@ -50,13 +50,19 @@ Subject::Subject(const Record& record) : parameters(part(record, "parameters")) 
 Record Subject::last_columns() const {
   Record record = parameters;
   // These only say which columns there are, and where case is ignored "trend" would hide the measure TREND.
-  std::erase_if(record, [](const Field& field) {
-    return field.name == "trend" || field.name == "profile" || field.name == "network";
-  });
+  static const std::vector<std::string_view> switches = [] {
+    std::vector<std::string_view> names;
+    const RqaSpec spec;
+    schema::rqa_options(spec, [&](const auto& /*member*/, const schema::Option& option) {
+      if (option.is(schema::adds_measures)) names.push_back(option.name);
+    });
+    return names;
+  }();
+  std::erase_if(record, [](const Field& field) { return std::ranges::count(switches, field.name) > 0; });
   // Scripts may count columns, so the options from `ties` on stand after all the rest.
   record += others;
-  std::rotate(std::ranges::find(record, "ties", &Field::name),
-              std::ranges::find(record, "threshold_share", &Field::name), record.end());
+  const auto ties = std::ranges::find(record, "ties", &Field::name);
+  std::rotate(ties, std::ranges::find(ties, record.end(), "threshold_share", &Field::name), record.end());
   return std::move(record) + dates;
 }
 

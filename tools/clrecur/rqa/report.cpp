@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -43,6 +44,16 @@ void for_each_row(const Record& record, std::string_view name, const RowCallback
   }
 }
 
+/// The ends of the intervals, and the means of strangers.
+Record further_columns(const RqaResult& result) {
+  Record columns;
+  for (const auto& [name, low, high] : result.intervals)
+    columns += {{fmt::format("{}_low", name), low}, {fmt::format("{}_high", name), high}};
+  for (const Baseline& own : result.strangers)
+    columns.push_back({fmt::format("{}_strangers", own.name), own.mean});
+  return columns;
+}
+
 std::vector<std::string_view> table_names(schema::RqaTables wanted) {
   std::vector<std::string_view> names{"measures"};
   if (wanted.histograms) names.emplace_back("histograms");
@@ -70,10 +81,9 @@ class JsonResults final : public RqaReport::Format {
   void add(const RqaResult& /*result*/, Record record) override { writer_.item(std::move(record)); }
 
   void finish(const Study& study) override {
-    const List errors = list_of(study.failures, [](const Failure& failure) {
-      return Record{{"file", failure.file}, {"column", failure.column}, {"error", failure.message}};
-    });
-    writer_.finish(Record{{"errors", errors}, {"seconds", schema::record_of(study.seconds)}} +
+    Record rest;
+    if (!study.baseline.empty()) rest.push_back({"baseline", schema::record_of(study.baseline)});
+    writer_.finish(rest + Record{study.failures.field(), {"seconds", schema::record_of(study.seconds)}} +
                    schema::version_record());
   }
 
@@ -85,9 +95,9 @@ class CsvRows final : public RqaReport::Format {
  public:
   CsvRows(Output& output, std::string_view table) : writer_(output), table_(table) {}
 
-  void add(const RqaResult& /*result*/, Record record) override {
+  void add(const RqaResult& result, Record record) override {
     const Subject subject(record);
-    const Record last = subject.last_columns();
+    const Record last = (table_ == "measures" ? further_columns(result) : Record{}) + subject.last_columns();
     for_each_row(record, table_, [&](const Record& values) {
       writer_.row({&subject.series, &values, &last});
     });
@@ -111,6 +121,9 @@ class TextTables final : public RqaReport::Format {
     for (std::size_t k = 0; k < names_.size(); ++k)
       for_each_row(record, names_[k], [&](const Record& values) { tables_[k].record(key + values); });
     measures_ = result.measures();
+    intervals_ = result.intervals;
+    for (const auto& [name, low, high] : intervals_)
+      interval_table_.record(key + Record{{"measure", name}, {"low", low}, {"high", high}});
     for (const Measure& measure : measures_) {
       if (std::isnan(measure.value)) undefined_.emplace(measure.name, measure.undefined_reason);
     }
@@ -123,6 +136,8 @@ class TextTables final : public RqaReport::Format {
       write_measure_list();
     } else {
       tables_.front().write(output_);
+      if (!intervals_.empty()) output_.write("\n");
+      interval_table_.write(output_);
       if (!undefined_.empty()) output_.write("\n");
       for (const auto& [name, reason] : undefined_)
         output_.write(fmt::format("{} is NaN: {}\n", name, reason));
@@ -131,6 +146,7 @@ class TextTables final : public RqaReport::Format {
       output_.write("\n");
       table.write(output_);
     }
+    if (!study.baseline.empty()) write_baseline(study.baseline);
     output_.write(fmt::format("\n{}\n", timings_text(study.seconds, *study.placement)));
   }
 
@@ -140,8 +156,28 @@ class TextTables final : public RqaReport::Format {
     for (const Measure& measure : measures_) {
       std::string remark(measure.description);
       if (std::isnan(measure.value)) remark += fmt::format("; undefined: {}", measure.undefined_reason);
-      table.row({measure.name, schema::value_of(measure), remark});
+      std::vector<Value> cells{measure.name, schema::value_of(measure), remark};
+      const auto interval = std::ranges::find(intervals_, measure.name, &Interval::name);
+      const bool has_ends = interval != intervals_.end() && !std::isnan(interval->low);
+      if (!intervals_.empty())
+        cells.insert(cells.begin() + 2,
+                     has_ends ? fmt::format("[{:.4g}, {:.4g}]", interval->low, interval->high) : "");
+      table.row(cells);
     }
+    table.write(output_);
+  }
+
+  void write_baseline(std::span<const Baseline> baseline) {
+    TextTable table;
+    for (const Baseline& own : baseline) {
+      table.record({{"measure", own.name},
+                    {"pairs", own.value},
+                    {"strangers", own.mean},
+                    {"deviation", own.deviation},
+                    {"p", own.p}});
+    }
+    output_.write(fmt::format("\nThe means of the real pairs, and of {} pairs of strangers:\n",
+                              std::ranges::max(baseline, {}, &Baseline::strangers).strangers));
     table.write(output_);
   }
 
@@ -149,7 +185,10 @@ class TextTables final : public RqaReport::Format {
   std::vector<std::string_view> names_;
   std::vector<TextTable> tables_;
   Heading heading_;
-  std::vector<Measure> measures_;  // of the last result
+  // Of the last result.
+  std::vector<Measure> measures_;
+  std::vector<Interval> intervals_;
+  TextTable interval_table_;
   std::set<std::pair<std::string_view, std::string_view>> undefined_;
 };
 

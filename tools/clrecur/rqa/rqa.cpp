@@ -1,7 +1,3 @@
-#include <fmt/core.h>
-
-#include <map>
-
 #include "clrecur/error.hpp"
 #include "common/commands.hpp"
 #include "common/sharing.hpp"
@@ -13,7 +9,14 @@ namespace {
 
 void check_combinations(const OptionSet& options, const StudyPlan& plan, const schema::RqaTables& tables,
                         bool csv) {
-  if (plan.files.empty()) throw OptionError("no FILE is given; '-' is standard input");
+  if (plan.files.empty() && plan.request.pairs_file.empty())
+    throw OptionError("no FILE is given; '-' is standard input");
+  options.require("pairs", plan.files.empty(), "no FILE: its list names them all");
+  for (const char* name : {"cross", "joint", "each-column"}) options.forbid_together("pairs", name);
+  for (const char* name : {"pairing", "strangers"}) options.require(name, options.given("pairs"), "--pairs");
+  options.require("strangers", !plan.is_sweep() && !plan.rr_only && !has_auto(plan.request.spec),
+                  "one analysis for all pairs: no windows, lists, --rr-only or auto");
+  options.require("each-column", !is_precomputed(plan.request.spec), "series, and no precomputed matrix");
   options.forbid_together("each-column", "flatten");
   if (csv && int{tables.histograms} + int{tables.profile} + int{tables.per_vector} > 1) {
     throw OptionError(
@@ -24,35 +27,12 @@ void check_combinations(const OptionSet& options, const StudyPlan& plan, const s
   options.require("rr-only", request.spec.threshold.has_value(), "--threshold");
   options.require("rr-only", request.listed.size() == (request.sweep.threshold.empty() ? 0 : 1),
                   "one value for every option but --threshold");
-  for (const char* name :
-       {"window", "histograms", "profile", "per-vector", "trend", "network", "recurrence-times"}) {
+  for (const char* name : {"window", "histograms", "profile", "per-vector", "trend", "network",
+                           "recurrence-times", "line-counts", "k2", "horizontal", "triangles", "rectangles",
+                           "microstates", "peak", "profile-only", "confidence"}) {
     options.forbid_together("rr-only", name);
   }
 }
-
-/// Tells each kind once, with the number of results that have it if there are several.
-class CautionTally {
- public:
-  void add(std::span<const RqaResult> results) {
-    for (const RqaResult& result : results) {
-      for (const Caution& caution : result.cautions) {
-        if (counts_[caution.kind]++ == 0) firsts_.push_back(caution);
-      }
-    }
-  }
-
-  void tell(std::size_t results, Console& console) {
-    for (auto& [kind, message] : firsts_) {
-      if (results > 1)
-        message = message + fmt::format(" ({} of {} results)", std::min(counts_[kind], results), results);
-    }
-    console.caution(firsts_);
-  }
-
- private:
-  std::vector<Caution> firsts_;
-  std::map<std::string, std::size_t> counts_;
-};
 
 class RqaCommand final : public SharedCommand {
  public:
@@ -61,6 +41,13 @@ class RqaCommand final : public SharedCommand {
                        "Measures the recurrences of each FILE; '-' is standard input.\n"
                        "--dim, --delay, --threshold, --rate, --lmin and --vmin take a list too, as a,b,c or\n"
                        "from:to[:step]. Every combination is then analysed."}) {
+    // The convention depends on the kind of plot, so these come first.
+    options.group("Pairs of series");
+    options.add("pairs", "FILE",
+                "in place of FILE: a table whose columns first and second name the files of each pair. Its "
+                "other columns go into the results",
+                plan_.request.pairs_file);
+    options.add_all(schema::pair_options, plan_.request.pairs);
     plan_.request.add_plot_options(options);
     plan_.request.add_measure_options(options);
     options.group("Many analyses");
@@ -81,7 +68,7 @@ class RqaCommand final : public SharedCommand {
   int run(Console& console) override {
     Request& request = plan_.request;
     plan_.files = options.operands();
-    tables_.profile = request.spec.profile;
+    tables_.profile = request.spec.profile || request.spec.profile_only;
     request.spec.profile = request.spec.profile || figures_.needs_profile();
     request.spec.network = request.spec.network || tables_.per_vector;
     if (plan_.each_column && request.read.column.empty()) request.read.column = "all";
@@ -89,7 +76,10 @@ class RqaCommand final : public SharedCommand {
     request.check(options);
     check_combinations(options, plan_, tables_, destination_.format == ReportFormat::csv);
     figures_.check(options, plan_);
-    sharing_.check(options, destination_.path, figures_.paths(), request.inputs(plan_.files));
+    std::vector<std::string> inputs = request.inputs(plan_.files);
+    if (!request.pairs_file.empty()) plan_.pairs = read_pairs(request);
+    for (const ListedPair& pair : plan_.pairs) inputs.insert(inputs.end(), {pair.first, pair.second});
+    sharing_.check(options, destination_.path, figures_.paths(), inputs);
 
     const Context context = sharing_.open(device_, console);
     if (!sharing_.reports()) {
@@ -103,7 +93,7 @@ class RqaCommand final : public SharedCommand {
     CautionTally cautions;
     Study study = run_study(context, plan_, console,
                             [&](const PlotSources& sources, std::span<const RqaResult> results) {
-                              cautions.add(results);
+                              for (const RqaResult& result : results) cautions.add(result.cautions);
                               report.add(sources, results);
                             });
     cautions.tell(study.results, console);

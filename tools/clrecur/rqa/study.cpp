@@ -13,13 +13,6 @@ namespace {
 /// Series wait for a common launch until they hold this many values.
 constexpr std::size_t batch_values = std::size_t{1} << 22;
 
-void add_seconds(Timings& total, const Timings& more) {
-  total.compile += more.compile;
-  total.transfer += more.transfer;
-  total.kernel += more.kernel;
-  total.compute += more.compute;
-}
-
 class StudyRunner {
  public:
   StudyRunner(const Context& context, const StudyPlan& plan, Console& console, const StudyCallback& receive)
@@ -48,36 +41,72 @@ class StudyRunner {
     return std::move(study_);
   }
 
+  Study run_pairs() {
+    std::vector<PlotSources> all;
+    for (std::size_t k = 0; k < plan_.pairs.size(); ++k) {
+      const ListedPair& pair = plan_.pairs[k];
+      study_.failures.reading(pair.first, console_, [&] {
+        all.push_back(reader_.read_pair(pair.first, pair.second));
+        all.back().columns = pair.columns;
+      });
+      if (plan_.request.pairs.strangers || all.empty()) continue;
+      submit(std::move(all.back()), static_cast<double>(k + 1) / static_cast<double>(plan_.pairs.size()));
+      all.clear();
+    }
+    flush();
+    if (!all.empty()) analyse_with_strangers(all);
+    return std::move(study_);
+  }
+
  private:
   std::vector<PlotSources> read_plots(const std::string& file) {
     std::vector<PlotSources> plots;
-    try {
-      if (plan_.each_column) return reader_.read_each_column(file);
-      plots.push_back(reader_.read(file));
-    } catch (const InputError& error) {
-      fail({file, std::nullopt, console_.spelled(error.message())});
-    } catch (const FileError& error) {
-      fail({file, std::nullopt, console_.spelled(error.message())});
-    }
+    study_.failures.reading(file, console_, [&] { plots = reader_.read_all(file, plan_.each_column); });
     return plots;
-  }
-
-  void fail(Failure failure) {
-    console_.error(failure.message);
-    study_.failures.push_back(std::move(failure));
   }
 
   [[nodiscard]] bool can_batch() const {
     const Request& request = plan_.request;
-    return !plan_.is_sweep() && !plan_.rr_only && !request.is_cross() && request.joint.empty() &&
-           !has_auto(request.spec) && request.durations.empty();
+    const bool is_pair = !plan_.pairs.empty() && request.joint_values.empty();
+    return !plan_.is_sweep() && !plan_.rr_only &&
+           (is_pair || (!request.is_cross() && request.joint.empty())) && !has_auto(request.spec) &&
+           !is_precomputed(request.spec) && request.durations.empty();
+  }
+
+  void analyse_with_strangers(std::vector<PlotSources>& all) {
+    std::vector<RqaInput> inputs;
+    std::optional<RqaSpec> spec;
+    for (PlotSources& sources : all) {
+      naming(sources.first, [&] {
+        SettledPlot plot = sources.settled(context_, plan_.request, console_);
+        if (spec.value_or(plot.spec) != plot.spec)
+          throw InputError(
+              "--strangers needs the same counts of samples for all pairs, but the sampling rates differ");
+        spec = plot.spec;
+        inputs.push_back(std::move(plot.input));
+      });
+    }
+    StrangerStudy found;
+    try {
+      found = rqa_strangers(context_, inputs, spec.value_or(plan_.request.spec));
+    } catch (const CheckpointError&) {
+      throw;
+    } catch (const InputError& error) {
+      throw InputError(error.message().text([&](const Mention& named) {
+        return named.series < all.size() && named.series ? all[*named.series].first.label()
+                                                         : console_.spelling()(named);
+      }));
+    }
+    add_seconds(study_.seconds, found.pairs.front().seconds);
+    study_.baseline = std::move(found.baseline);
+    for (std::size_t k = 0; k < all.size(); ++k) hand_over(all[k], {&found.pairs[k], 1});
   }
 
   /// `done` is the share of the whole study that ends with this plot.
   void submit(PlotSources sources, double done) {
     const io::Recording& recording = sources.first.recording;
     if (!waiting_.empty() && waiting_.back().first.recording.channels != recording.channels) flush();
-    waiting_values_ += recording.values.size();
+    waiting_values_ += recording.values.size() + (sources.cross ? sources.cross->recording.values.size() : 0);
     waiting_.push_back(std::move(sources));
     done_when_flushed_ = done;
     if (!can_batch() || waiting_values_ >= batch_values) flush();
@@ -99,11 +128,7 @@ class StudyRunner {
     } catch (const CheckpointError&) {
       throw;
     } catch (const InputError& error) {
-      const Source& source = group.front().first;
-      if (group.size() == 1) {
-        return fail(
-            {source.file, source.column(), console_.spelled(source.label() + ": " + error.message())});
-      }
+      if (group.size() == 1) return study_.failures.add(group.front().first, error, console_);
       analyse_or_fail(group.first(group.size() / 2));
       analyse_or_fail(group.subspan(group.size() / 2));
     }
@@ -111,12 +136,23 @@ class StudyRunner {
 
   void analyse_together(std::span<PlotSources> group) {
     note_default_rate(plan_.request.spec, console_);
-    std::vector<Series> batch;
-    for (const PlotSources& sources : group) batch.push_back(sources.first.recording.series());
-    std::vector<RqaResult> results = rqa_batch(context_, batch, plan_.request.spec);
+    std::vector<RqaResult> results;
+    if (plan_.pairs.empty()) {
+      std::vector<Series> batch;
+      for (const PlotSources& sources : group) batch.push_back(sources.first.recording.series());
+      results = rqa_batch(context_, batch, plan_.request.spec);
+    } else {
+      // Settling changes the sources, which a second try needs as they were read.
+      std::vector<PlotSources> settled(group.begin(), group.end());
+      std::vector<RqaInput> pairs;
+      for (PlotSources& sources : settled)
+        pairs.push_back(sources.settled(context_, plan_.request, console_).input);
+      results = rqa_pairs(context_, pairs, plan_.request.spec);
+      std::ranges::move(settled, group.begin());
+    }
     add_seconds(study_.seconds, results.front().seconds);
     for (std::size_t k = 0; k < group.size(); ++k) {
-      group[k].first.add_cautions_to(results[k].cautions);
+      if (plan_.pairs.empty()) group[k].first.add_cautions_to(results[k].cautions);
       hand_over(group[k], {&results[k], 1});
     }
   }
@@ -148,7 +184,8 @@ class StudyRunner {
     constexpr double bytes_of_curves = 400;
     const Message advice = ", or leave out " + mention("plot") + ", for which they are kept";
     try {
-      study_.kept.reserve(check_results_fit(input, spec, sweep, bytes_of_curves));
+      const std::size_t results = check_results_fit(input, spec, sweep, bytes_of_curves);
+      if (study_.kept.empty()) study_.kept.reserve(results);
     } catch (const Error& error) {
       throw MemoryError(error.message() + advice);
     }
@@ -158,7 +195,9 @@ class StudyRunner {
     study_.results += results.size();
     study_.placement = results.back().placement;
     receive_(sources, results);
-    if (plan_.keeps_results) std::ranges::move(results, std::back_inserter(study_.kept));
+    if (!plan_.keeps_results) return;
+    if (plan_.is_sweep()) study_.kept_series.add(sources.first, results.size());
+    std::ranges::move(results, std::back_inserter(study_.kept));
   }
 
   const Context& context_;
@@ -179,7 +218,9 @@ class StudyRunner {
 Study run_study(const Context& context, const StudyPlan& plan, Console& console,
                 const StudyCallback& receive) {
   StudyRunner runner(context, plan, console, receive);
-  Study study = plan.has_many_series() ? runner.run_many() : runner.run_one();
+  Study study = !plan.pairs.empty()      ? runner.run_pairs()
+                : plan.has_many_series() ? runner.run_many()
+                                         : runner.run_one();
   console.erase_progress();
   return study;
 }

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "clrecur/recurrence_plot.hpp"
-#include "common/plot_sources.hpp"
+#include "common/figures.hpp"
+#include "common/results.hpp"
+#include "rqa/pairs.hpp"
 
 namespace clrecur::cli {
 
@@ -15,27 +17,26 @@ namespace clrecur::cli {
 struct StudyPlan {
   Request request;
   std::vector<std::string> files;
+  std::vector<ListedPair> pairs;
   bool each_column = false;
   bool rr_only = false;
-  /// For figures, which are of one series.
+  /// For figures.
   bool keeps_results = false;
 
-  [[nodiscard]] bool has_many_series() const { return files.size() > 1 || each_column; }
+  [[nodiscard]] bool has_many_series() const {
+    return files.size() > 1 || each_column || !request.pairs_file.empty();
+  }
   [[nodiscard]] bool is_sweep() const { return !request.listed.empty() || request.sweep.windows; }
   /// This follows from the options alone, so that a script knows the shape of the results.
   [[nodiscard]] bool has_one_result() const { return !has_many_series() && !is_sweep(); }
 };
 
-struct Failure {
-  std::string file;
-  std::optional<std::string> column;
-  std::string message;
-};
-
 /// What is left of a study once its results are handed over.
 struct Study {
   std::size_t results = 0;
-  std::vector<Failure> failures;
+  Failures failures;
+  /// With --strangers.
+  std::vector<Baseline> baseline;
   Timings seconds;
   /// That of the last result.
   std::shared_ptr<const Placement> placement;
@@ -44,6 +45,7 @@ struct Study {
   std::optional<PlotSources> sources;
   /// With StudyPlan::keeps_results.
   std::vector<RqaResult> kept;
+  DrawnSeries kept_series;
   /// Where there is one result, its plot, which keeps the threshold and the samples on the device.
   std::optional<RecurrencePlot> plot;
 };

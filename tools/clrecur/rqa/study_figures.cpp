@@ -13,7 +13,8 @@ void StudyFigures::add_to(OptionSet& options) {
               "measures against it",
               plot_);
   options.add("histogram-plot", "FILE", "draw the histograms of line lengths", histogram_plot_);
-  options.add("profile-plot", "FILE", "draw the recurrence rate of each diagonal", profile_plot_);
+  options.add("profile-plot", "FILE",
+              "draw the recurrence rate of each diagonal; with --window, as time against lag", profile_plot_);
   measures_.add_to(options, "the measures to draw for windows or a list, such as RR,DET");
   options.add("plot-against", "NAME", "the list on the x axis (default: the longest)", against_);
   view_.add_to(options);
@@ -22,12 +23,14 @@ void StudyFigures::add_to(OptionSet& options) {
 
 void StudyFigures::check(const OptionSet& options, const StudyPlan& plan) const {
   const bool draws = !plot_.empty();
-  options.require("plot", !plan.has_many_series(),
-                  "one series: draw each file or column in a call of its own");
-  for (const char* name : {"histogram-plot", "profile-plot"}) {
-    options.require(name, plan.has_one_result(), "one analysis, with no windows, lists or further files");
-    options.forbid_together(name, "rr-only");
-  }
+  options.require("plot", !plan.has_many_series() || plan.is_sweep(),
+                  "--window or a list, for several series: draw each recurrence plot in a call of its own");
+  options.require("histogram-plot", plan.has_one_result(),
+                  "one analysis, with no windows, lists or further files");
+  options.require("profile-plot", !plan.has_many_series() && plan.request.listed.empty(),
+                  "one series, with no lists or further files");
+  for (const char* name : {"histogram-plot", "profile-plot"}) options.forbid_together(name, "rr-only");
+  options.forbid_together("histogram-plot", "profile-only");
   options.require("plot", !plan.rr_only || plan.is_sweep(), "a list of thresholds, or no --rr-only");
   MatrixView::require(options, draws && plan.has_one_result(), "--plot of one recurrence plot");
   options.require("plot-measures", draws && plan.is_sweep(), "--plot with --window or a list");
@@ -35,7 +38,7 @@ void StudyFigures::check(const OptionSet& options, const StudyPlan& plan) const 
   options.require("plot-against",
                   draws && !plan.request.sweep.windows && std::ranges::find(listed, against_) != listed.end(),
                   "--plot without --window, and the name of an option that has a list");
-  measures_.check(plan.request.spec, !plan.rr_only);
+  measures_.check(plan.request.spec, !plan.rr_only, {"threshold"});
   for (const std::string& path : paths()) {
     if (!path.empty()) static_cast<void>(look_.at(path));
   }
@@ -46,25 +49,25 @@ void StudyFigures::draw_main(const StudyPlan& plan, Study& study) const {
   if (study.plot) {
     view_.draw(figure, *study.plot, *study.sources);
   } else if (plan.request.sweep.windows) {
-    plot::draw_windows(figure, study.kept, {view_.signal(*study.sources), measures_.names});
+    plot::draw_windows(
+        figure, study.kept,
+        {view_.labelled(study.kept_series.signal()), measures_.names, study.kept_series.names()});
   } else if (plan.rr_only) {
-    plot::draw_sweep(figure, study.kept, {"threshold", {"RR"}});
+    plot::draw_sweep(figure, study.kept, {"threshold", {"RR"}, study.kept_series.names()});
   } else {
-    plot::draw_sweep(figure, study.kept, {against_, measures_.names});
+    plot::draw_sweep(figure, study.kept, {against_, measures_.names, study.kept_series.names()});
   }
 }
 
 void StudyFigures::draw(const StudyPlan& plan, Study& study) const {
+  if (study.results == 0) return;
   if (!plot_.empty()) draw_main(plan, study);
   if (!histogram_plot_.empty()) plot::draw_histograms(look_.at(histogram_plot_), study.kept.front());
-  if (!profile_plot_.empty()) {
-    // Lags of months or years are better told in samples than in seconds.
-    const io::Recording& recording = study.sources->first.recording;
-    std::optional<double> rate;
-    if (recording.sampling_rate && recording.seconds_per_unit.value_or(2) <= 1)
-      rate = *recording.sampling_rate / *recording.seconds_per_unit;
-    plot::draw_profile(look_.at(profile_plot_), study.kept.front(), rate);
-  }
+  if (profile_plot_.empty()) return;
+  const Source& source = study.sources->first;
+  const std::optional<double> rate = rate_for_lags(source.recording);
+  if (!plan.is_sweep()) return plot::draw_profile(look_.at(profile_plot_), study.kept.front(), rate);
+  plot::draw_profiles(look_.at(profile_plot_), study.kept, view_.labelled(signal_of(source)), rate);
 }
 
 }  // namespace clrecur::cli

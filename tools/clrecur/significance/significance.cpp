@@ -32,7 +32,7 @@ struct TestFigure {
     if (path.empty()) return;
     if (!tests.front().observed.start)
       return plot::draw_significance(look.at(path), tests.front(), measures.names);
-    plot::draw_significance_windows(look.at(path), tests, {MatrixView().signal(sources), measures.names});
+    plot::draw_significance_windows(look.at(path), tests, {signal_of(sources.first), measures.names});
   }
 };
 

@@ -68,6 +68,11 @@ CLRECUR_API clrecur_status clrecur_rqa_batch(const clrecur_context* context, con
                                              size_t count, const clrecur_rqa_spec* spec,
                                              clrecur_results** results);
 
+/* The same for cross plots or for joint plots. */
+CLRECUR_API clrecur_status clrecur_rqa_pairs(const clrecur_context* context, const clrecur_rqa_input* pairs,
+                                             size_t count, const clrecur_rqa_spec* spec,
+                                             clrecur_results** results);
+
 /* Writes RR for each of `count` thresholds to `rates`, in one pass. The spec gives no neighbourhood. */
 CLRECUR_API clrecur_status clrecur_recurrence_rates(const clrecur_context* context,
                                                     const clrecur_rqa_input* input,
@@ -118,6 +123,7 @@ typedef struct clrecur_rqa_result {
   size_t measure_count;
   const clrecur_caution* cautions;
   size_t caution_count;
+  clrecur_line_histogram horizontal; /* with the spec's `horizontal` */
 } clrecur_rqa_result;
 
 /* The texts are static. */
@@ -147,6 +153,10 @@ CLRECUR_API clrecur_status clrecur_results_joint_spec(const clrecur_results* res
  */
 CLRECUR_API clrecur_status clrecur_results_measure(const clrecur_results* results, size_t index,
                                                    const char* name, double* value);
+
+/* Writes the two ends of a measure's interval, which needs the spec's `confidence`. */
+CLRECUR_API clrecur_status clrecur_results_interval(const clrecur_results* results, size_t index,
+                                                    const char* name, double low_high[2]);
 
 /* Lists the measures: `place` runs below the result's `measure_count`. */
 CLRECUR_API clrecur_status clrecur_results_measure_at(const clrecur_results* results, size_t index,

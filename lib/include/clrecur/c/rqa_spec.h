@@ -6,7 +6,13 @@
 extern "C" {
 #endif
 
-enum clrecur_metric { CLRECUR_METRIC_EUCLIDEAN, CLRECUR_METRIC_MAXIMUM, CLRECUR_METRIC_MANHATTAN };
+enum clrecur_metric {
+  CLRECUR_METRIC_EUCLIDEAN,
+  CLRECUR_METRIC_MAXIMUM,
+  CLRECUR_METRIC_MANHATTAN,
+  CLRECUR_METRIC_COSINE,
+  CLRECUR_METRIC_PRECOMPUTED
+};
 
 enum clrecur_threshold_unit {
   CLRECUR_THRESHOLD_UNIT_ABSOLUTE,
@@ -15,7 +21,14 @@ enum clrecur_threshold_unit {
   CLRECUR_THRESHOLD_UNIT_MAX
 };
 
-enum clrecur_match { CLRECUR_MATCH_DISTANCE, CLRECUR_MATCH_CATEGORY, CLRECUR_MATCH_ORDER_PATTERN };
+enum clrecur_match {
+  CLRECUR_MATCH_DISTANCE,
+  CLRECUR_MATCH_CATEGORY,
+  CLRECUR_MATCH_ORDER_PATTERN,
+  CLRECUR_MATCH_PRECOMPUTED
+};
+
+enum clrecur_pairing { CLRECUR_PAIRING_CROSS, CLRECUR_PAIRING_JOINT };
 
 enum clrecur_normalize { CLRECUR_NORMALIZE_NONE, CLRECUR_NORMALIZE_ZSCORE, CLRECUR_NORMALIZE_MINMAX };
 
@@ -120,6 +133,18 @@ typedef struct clrecur_rqa_spec {
   int32_t euclidean_neighbours;
   int32_t sample_deviation;
   int32_t common_range;
+  double deseason;  /* optional */
+  const char* lags; /* NULL, or such as "0,3/0,5" */
+  int32_t detrend;
+  int32_t line_counts;
+  int32_t k2;
+  int32_t horizontal;
+  int32_t triangles;
+  int32_t rectangles;
+  int32_t peak;
+  int32_t profile_only;
+  size_t microstates; /* optional */
+  double confidence;  /* optional */
 } clrecur_rqa_spec;
 
 /* Fills in the defaults. `struct_size` is `sizeof *spec`. */

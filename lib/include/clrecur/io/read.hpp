@@ -204,6 +204,17 @@ struct TextColumns {
 CLRECUR_API TextColumns parse_columns(std::string_view bytes, const ReadOptions& options = {},
                                       const std::string& name = "input");
 
+/// A list of things, such as files, whose cells stay text.
+struct WordTable {
+  std::vector<std::string> names;
+  std::vector<std::vector<std::string>> rows;  ///< each as long as `names`
+};
+
+/// Reads a table with a header, which has the names `needed` in any case. It is separated by the comma,
+/// semicolon or tab that yields those. Throws FileError or InputError.
+CLRECUR_API WordTable read_word_table(const std::filesystem::path& path, std::span<const std::string> needed,
+                                      const std::string& encoding = {});
+
 /// The format as which read_recording() takes a file.
 CLRECUR_API FileFormat detect_format(const std::filesystem::path& path, const ReadOptions& options = {});
 

@@ -75,6 +75,9 @@ class CLRECUR_API Timeline {
   /// The nearest number of samples to a duration. Throws an InputError that names `option` if there is none.
   [[nodiscard]] std::size_t count(double duration, const Message& option) const;
 
+  /// The same as a real number, for a cycle that must not drift: a year is 365.25 days, but 12 months.
+  [[nodiscard]] double period(double duration, const Message& option) const;
+
   /// The samples of "from:to" or "from:to:step", ends included. An end is a time on the axis ("580s"), a date
   /// ("1975-01", "2024-01-31T12:30"), a time of day ("T12:30") or left out. Unless `may_overhang`, an end
   /// outside the recording is an InputError.

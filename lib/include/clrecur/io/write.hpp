@@ -63,6 +63,10 @@ CLRECUR_API void write_matrix(RecurrencePlot& plot, const std::filesystem::path&
                               const MatrixOptions& options);
 CLRECUR_API void encode_matrix(RecurrencePlot& plot, const ByteSink& sink, const MatrixOptions& options);
 
+/// Writes what recurrence_images() has drawn as a float64 NPY array of the shape (count, side, side).
+CLRECUR_API void encode_images(std::span<const double> images, std::size_t count, std::size_t side,
+                               const ByteSink& sink);
+
 /// Writes a series in host memory, in the format that the extension asks for. Text has the fewest digits that
 /// read back to the same float64, "NaN" for a missing sample, and a header row if `names` is not empty.
 CLRECUR_API void write_series(const Series& series, const std::filesystem::path& path,

@@ -13,8 +13,10 @@
 #include "clrecur/rqa_result.hpp"
 
 namespace clrecur {
+struct CoupleResult;
 struct DelayResult;
 struct EmbedResult;
+struct EntropyResult;
 struct SignificanceResult;
 }  // namespace clrecur
 
@@ -27,7 +29,8 @@ struct MatrixOptions {
   /// The series along j, if it is another: the second one of a cross or joint plot.
   std::optional<Signal> cross;
   /// Ends the colour scale at the value that only 1% of the pixels above 0 exceed, with a colour bar. By
-  /// default it ends at a share of 1, or at the largest distance.
+  /// default it ends at the largest distance or at a share of 1, but an averaged plot that would then be pale
+  /// is darkened, with a key in place of the bar.
   bool contrast = false;
   /// Ends the colour scale at this share or distance, with a colour bar, so that figures can be compared.
   std::optional<double> scale_max;
@@ -48,8 +51,11 @@ CLRECUR_API void draw_distance_plot(const Figure& figure, const Picture& picture
 
 struct WindowOptions {
   Signal signal;
-  /// At most 12 names, as in RqaResult::measures(), in any case. Empty: RR, DET, L, ENTR, LAM and TT.
+  /// At most 12 names, as in RqaResult::measures(), in any case. Empty: RR, DET, L, ENTR, LAM and TT,
+  /// with "threshold" in place of RR where a rate has fixed that.
   std::vector<std::string> measures;
+  /// For results of several series, the name of each result's own.
+  std::vector<std::string> series;
 };
 
 /// A panel for each measure under the signal, with each result at the middle of its window. Results whose
@@ -71,8 +77,9 @@ CLRECUR_API void draw_states(const Figure& figure, std::span<const std::uint32_t
 struct SweepOptions {
   /// dim, delay, threshold, rate, neighbours, lmin or vmin. Empty: the one that takes the most values.
   std::string parameter;
-  /// As in WindowOptions.
+  // As in WindowOptions.
   std::vector<std::string> measures;
+  std::vector<std::string> series;
 };
 
 /// A panel for each measure against a parameter. Results whose other parameters differ get a curve each, at
@@ -86,6 +93,19 @@ CLRECUR_API void draw_histograms(const Figure& figure, const RqaResult& result);
 /// The recurrence rate of each diagonal, which needs RqaSpec::profile. A sampling rate puts lags in seconds.
 CLRECUR_API void draw_profile(const Figure& figure, const RqaResult& result,
                               std::optional<double> sampling_rate = std::nullopt);
+
+/// The profiles of the windows of one series as a heat map of time against lag, under the signal.
+CLRECUR_API void draw_profiles(const Figure& figure, std::span<const RqaResult> results,
+                               const Signal& signal = {}, std::optional<double> sampling_rate = std::nullopt);
+
+/// A heat map of channel against channel, or for windows of pair against time. `channels` gives the names and
+/// the time axis.
+CLRECUR_API void draw_coupling(const Figure& figure, const CoupleResult& result, const Signal& channels = {});
+
+/// The entropies of windows under the signal, or else those of each result against the scale. It takes no
+/// `measures`.
+CLRECUR_API void draw_entropy(const Figure& figure, std::span<const EntropyResult> results,
+                              const WindowOptions& options = {});
 
 /// For each measure, the histogram of the surrogates' values, with the signal's own, p and z. `measures` is
 /// as in WindowOptions. A test of lags shows the lag profile in its bands instead.

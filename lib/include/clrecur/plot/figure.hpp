@@ -64,6 +64,8 @@ struct Signal {
   /// Of the channels; there may be fewer.
   std::vector<std::string> names;
   TimeAxis time;
+  /// If not empty, the values are places in this list of labels, and are drawn as coloured bands.
+  std::vector<std::string> categories;
 };
 
 }  // namespace clrecur::plot

@@ -17,13 +17,14 @@
 namespace clrecur::schema {
 
 enum Trait : unsigned {
-  per_series = 1,     ///< a further series of a joint plot can have its own
-  may_be_auto = 2,    ///< takes `auto_value`, which is written "auto"
-  of_measures = 4,    ///< changes the measures, but not the plot
-  of_search = 8,      ///< steers `auto_value`, and changes nothing once that is settled
-  unreported = 16,    ///< is not among a result's parameters
-  library_only = 32,  ///< is no option of the command or of Python
-  in_samples = 64,    ///< counts samples, so the command and Python take a duration too
+  per_series = 1,       ///< a further series of a joint plot can have its own
+  may_be_auto = 2,      ///< takes `auto_value`, which is written "auto"
+  of_measures = 4,      ///< changes the measures, but not the plot
+  of_search = 8,        ///< steers `auto_value`, and changes nothing once that is settled
+  unreported = 16,      ///< is not among a result's parameters
+  library_only = 32,    ///< is no option of the command or of Python
+  in_samples = 64,      ///< counts samples, so the command and Python take a duration too
+  adds_measures = 128,  ///< only says which measures there are, so a table needs no column for it
 };
 
 /// The texts are static and end in a null character.

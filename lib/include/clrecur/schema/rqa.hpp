@@ -11,6 +11,15 @@
 
 namespace clrecur::schema {
 
+/// Of each spec that has `detrend` and `deseason`.
+inline constexpr auto adjusting_options = [](auto& spec, auto&& option) {
+  option(spec.detrend, Option{"detrend", "take a straight line out of each channel of the whole series"});
+  option(spec.deseason, Option{.name = "deseason",
+                               .help = "take out the mean cycle of this period in samples",
+                               .traits = in_samples,
+                               .implied = "1y"});
+};
+
 /// Checkpoints and the columns of CSV depend on the order, so a new option goes last.
 inline constexpr auto rqa_options = [](auto& spec, auto&& option) {
   option(spec.dim, Option{"dim", "embedding dimension", per_series | may_be_auto, &Sweep::dim});
@@ -51,12 +60,14 @@ inline constexpr auto rqa_options = [](auto& spec, auto&& option) {
   option(spec.wmin, Option{"wmin", "the shortest recurrence time", of_measures | in_samples});
   option(spec.border_gaps,
          Option{"border_gaps", "recurrence times may end at the border or at a missing vector", of_measures});
-  option(spec.trend, Option{"trend", "add TREND", of_measures});
-  option(spec.profile, Option{"profile", "add the recurrence rate of each diagonal", of_measures});
-  option(spec.max_lag, Option{"max_lag", "the farthest diagonal of TREND and the profile (default: all)",
-                              of_measures | in_samples});
-  option(spec.network,
-         Option{"network", "add the recurrence network's degree, clustering and transitivity", of_measures});
+  option(spec.trend, Option{"trend", "add TREND", of_measures | adds_measures});
+  option(spec.profile,
+         Option{"profile", "add the recurrence rate of each diagonal", of_measures | adds_measures});
+  option(spec.max_lag,
+         Option{"max_lag", "the farthest diagonal of TREND, the profile and its peak (default: all)",
+                of_measures | in_samples});
+  option(spec.network, Option{"network", "add the recurrence network's degree, clustering and transitivity",
+                              of_measures | adds_measures});
   option(spec.precision, Option{"precision", "decide as float64 does, or in float32"});
   option(spec.rounding, Option{"rounding", "imitate a tool that works in float32"});
   search_options(spec, option, of_search | unreported);
@@ -73,6 +84,27 @@ inline constexpr auto rqa_options = [](auto& spec, auto&& option) {
          Option{"euclidean_neighbours", "neighbours are Euclidean, whatever the metric"});
   option(spec.sample_deviation, Option{"sample_deviation", "standard deviations divide by n - 1"});
   option(spec.common_range, Option{"common_range", "minmax takes one range for all channels"});
+  adjusting_options(spec, option);
+  option(spec.lags, Option{.name = "lags",
+                           .help = "in place of dim and delay, the lags of a vector: 0,3,7 for all channels, "
+                                   "or 0,3/0,5 for each",
+                           .traits = per_series,
+                           .value_name = "LISTS"});
+  constexpr unsigned adds = of_measures | adds_measures;
+  option(spec.line_counts, Option{"line_counts", "add NRLINE and rENTR", adds});
+  option(spec.k2, Option{"k2", "add the correlation entropy K2, and the lengths that it is fitted to", adds});
+  option(spec.horizontal, Option{"horizontal", "add LAMh, TTh, Hmax and Hentr, of horizontal lines", adds});
+  option(spec.triangles,
+         Option{"triangles", "add the measures above and below the main diagonal, and CORM", adds});
+  option(spec.rectangles, Option{"rectangles", "add catH, the entropy of the areas of categories", adds});
+  option(
+      spec.microstates,
+      Option{"microstates", "add Mentr, the entropy of the blocks of 2, 3 or 4 cells a side", of_measures});
+  option(spec.peak, Option{"peak", "add RRpeak and peak_lag, the profile's highest rate and its lag", adds});
+  option(spec.profile_only,
+         Option{"profile_only", "count only the profile's diagonals, of which the rate is then a share",
+                of_measures});
+  option(spec.confidence, Option{"confidence", "add intervals at this level, such as 0.95", of_measures});
 };
 
 /// Calls `visit(member, option, list)` for each option that can be swept.
@@ -105,6 +137,9 @@ inline constexpr auto window_options = [](auto& spec, auto&& option) {
   option(spec.step, Option{"step", "samples from one window to the next (default: the window)", in_samples});
 };
 
+/// "window" and "step".
+CLRECUR_API Record window_record(const std::optional<Windows>& windows);
+
 /// What the record of an analysis tells, and its result does not know.
 struct RqaLabels {
   struct Joint {
@@ -130,6 +165,13 @@ struct RqaTables {
 
 /// A whole number if the measure is a count.
 CLRECUR_API Value value_of(const Measure& measure);
+
+/// Each measure's value by its name.
+CLRECUR_API Record record_of(std::span<const Measure> measures);
+/// For each measure, the list of its two ends.
+CLRECUR_API Record record_of(std::span<const Interval> intervals);
+/// For each measure, a record of "value", "mean", "deviation", "p" and "strangers".
+CLRECUR_API Record record_of(std::span<const Baseline> baselines);
 
 /// The fields up to "parameters", which tell what was analysed.
 CLRECUR_API Record subject_record(const RqaResult& result, const RqaLabels& labels);

@@ -4,6 +4,7 @@
 #include "recurrence/host/lines.hpp"
 #include "recurrence/host/matrix.hpp"
 #include "recurrence/host/ranks.hpp"
+#include "recurrence/host/row_counts.hpp"
 #include "recurrence/host/sorted_task.hpp"
 
 namespace clrecur::recurrence {
@@ -82,15 +83,19 @@ class HostEngine final : public Engine {
   }
 
   std::vector<LineCounts> lines(std::span<const Plot> plots, const LineRequest& request) override {
-    std::vector<double> operations;
-    for (const Plot& plot : plots) {
-      operations.push_back(operations_for_a_task +
-                           screening_operations(plot.task.cells(), components_of(samples_.job(), plot)));
-    }
     std::vector<LineCounts> counts(plots.size());
-    for_each_task(stream_, "lines", grain_, operations, passes_for(request),
+    for_each_task(stream_, "lines", grain_, operations_of(plots), passes_for(request),
                   [&](std::size_t plot, Threads& threads) {
                     counts[plot] = count_lines(samples_, plots[plot], request, threads);
+                  });
+    return counts;
+  }
+
+  std::vector<CellsByRow> row_counts(std::span<const Plot> plots) override {
+    std::vector<CellsByRow> counts(plots.size());
+    for_each_task(stream_, "matches", grain_, operations_of(plots), 1,
+                  [&](std::size_t plot, Threads& threads) {
+                    counts[plot] = count_rows(samples_, plots[plot], threads);
                   });
     return counts;
   }
@@ -131,6 +136,15 @@ class HostEngine final : public Engine {
     for (const Task& task : tasks) {
       operations.push_back(operations_for_a_task +
                            of_cells(task.cells(), samples_.job().embeddings[embedding].components()));
+    }
+    return operations;
+  }
+
+  [[nodiscard]] std::vector<double> operations_of(std::span<const Plot> plots) const {
+    std::vector<double> operations;
+    for (const Plot& plot : plots) {
+      operations.push_back(operations_for_a_task +
+                           screening_operations(plot.task.cells(), components_of(samples_.job(), plot)));
     }
     return operations;
   }

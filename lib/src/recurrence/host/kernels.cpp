@@ -195,9 +195,8 @@ std::size_t screen(const Screening& screening) {
   switch (screening.metric) {
     case Metric::maximum: return Screener<Metric::maximum>(screening).run();
     case Metric::manhattan: return Screener<Metric::manhattan>(screening).run();
-    case Metric::euclidean: break;
+    default: return Screener<Metric::euclidean>(screening).run();
   }
-  return Screener<Metric::euclidean>(screening).run();
 }
 
 void distances(Metric metric, std::span<const std::size_t> offsets, const double* row, const double* columns,

@@ -108,6 +108,10 @@ Vectors::Vectors(const Samples& samples, std::size_t embedding, const Task& task
       first_column_(samples.column_origin_ + task.first_column) {}
 
 double Vectors::distance(std::size_t i, std::size_t j) const {
+  if (const std::optional<Series>& matrix = samples_.job_.matrix) {
+    const double place = *row(i) * static_cast<double>(matrix->channels()) + *column(j);
+    return std::isnan(place) ? 0 : matrix->values()[static_cast<std::size_t>(place)];
+  }
   if (samples_.job_.float32_arithmetic) {
     return distance_between(row(i), column(j), offsets_, metric_, series::rounded_to_float32);
   }
@@ -115,7 +119,7 @@ double Vectors::distance(std::size_t i, std::size_t j) const {
 }
 
 void Vectors::distances(std::size_t i, std::size_t j, std::size_t count, double* found) const {
-  if (samples_.job_.float32_arithmetic) {
+  if (samples_.job_.float32_arithmetic || samples_.job_.matrix) {
     for (std::size_t place = 0; place < count; ++place) found[place] = distance(i, j + place);
   } else {
     samples_.kernels_.distances(metric_, offsets_, row(i), column(j), count, found);

@@ -14,6 +14,7 @@ constexpr double least_vectors = 2000;
 struct Keyed {
   double key;
   std::size_t first;  ///< the place of a vector's first component
+  std::size_t place;  ///< in the task
 };
 
 // Halves the vectors along their widest component, and each half likewise, down to strips.
@@ -33,15 +34,17 @@ void sort_in_space(std::span<Keyed> vectors, const double* values, std::size_t c
     greatest_width = greatest - least;
   }
   for (Keyed& vector : vectors) vector.key = values[vector.first + widest];
-  const std::size_t half =
-      base::round_up(vectors.size() / 2, vectors.size() > most_lanes ? most_lanes : strip_rows);
+  const std::size_t unit = vectors.size() > box_vectors  ? box_vectors
+                           : vectors.size() > most_lanes ? most_lanes
+                                                         : strip_rows;
+  const std::size_t half = base::round_up(vectors.size() / 2, unit);
   std::ranges::nth_element(vectors, vectors.begin() + static_cast<std::ptrdiff_t>(half), {}, &Keyed::key);
   sort_in_space(vectors.first(half), values, components);
   sort_in_space(vectors.subspan(half), values, components);
 }
 
 std::vector<double> sorted_side(const Samples& samples, std::size_t embedding, const Task& task,
-                                bool of_columns) {
+                                bool of_columns, std::vector<std::uint32_t>* places = nullptr) {
   const Vectors vectors(samples, embedding, task);
   const ValidVectors& valid = of_columns ? samples.validity().columns : samples.validity().rows;
   const std::size_t first = of_columns ? task.first_column : task.first_row;
@@ -49,7 +52,7 @@ std::vector<double> sorted_side(const Samples& samples, std::size_t embedding, c
   std::vector<Keyed> order;
   for (std::size_t place = 0; place < (of_columns ? task.columns : task.rows); ++place) {
     if (!valid.contains(first + place)) continue;
-    order.push_back({0, values.size()});
+    order.push_back({0, values.size(), place});
     const double* vector = of_columns ? vectors.column(place) : vectors.row(place);
     for (const std::size_t offset : vectors.offsets()) values.push_back(vector[offset]);
   }
@@ -57,6 +60,7 @@ std::vector<double> sorted_side(const Samples& samples, std::size_t embedding, c
   std::vector<double> sorted;
   sorted.reserve(values.size());
   for (const Keyed& vector : order) {
+    if (places != nullptr) places->push_back(base::uint32(vector.place));
     sorted.insert(sorted.end(), &values[vector.first], &values[vector.first] + vectors.components());
   }
   return sorted;
@@ -78,13 +82,13 @@ bool SortedTask::pays(const Samples& samples, std::size_t embedding, const Task&
                       const Grain& grain) {
   const std::size_t vectors = std::min(samples.validity().rows.count(task.first_row, task.rows),
                                        samples.validity().columns.count(task.first_column, task.columns));
-  return band <= (is_symmetric(samples.job(), task) ? 1 : 0) &&
+  return !samples.job().matrix && band <= (is_symmetric(samples.job(), task) ? 1 : 0) &&
          samples.job().embeddings[embedding].components() <= most_components &&
          static_cast<double>(vectors) * grain.weight >= least_vectors;
 }
 
 SortedTask::SortedTask(const Samples& samples, std::size_t embedding, const Task& task)
-    : rows_(sorted_side(samples, embedding, task, false)),
+    : rows_(sorted_side(samples, embedding, task, false, &row_places_)),
       columns_(is_symmetric(samples.job(), task) ? std::vector<double>()
                                                  : sorted_side(samples, embedding, task, true)),
       job_(job_like(samples.job(), embedding, rows_, columns_)),

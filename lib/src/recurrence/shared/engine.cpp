@@ -336,7 +336,7 @@ class SharedEngine final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> make_engine(runtime::Stream& stream, const Job& job) {
-  if (stream.is_host()) return host_engine()(stream, job);
+  if (stream.is_host() || job.matrix) return host_engine()(stream, job);
   Tuning tuning = tuning_for(stream);
   // Only baked programs have tiles in local memory.
   if (stream.input_path() != InputPath::local) tuning.baking = Baking::when_repaid;

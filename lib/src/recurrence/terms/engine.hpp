@@ -14,6 +14,8 @@
 
 namespace clrecur::recurrence {
 
+using CellsByRow = std::vector<std::uint32_t>;
+
 /// Everything that takes time quadratic in the samples. The host twin and the device give equal answers.
 /// A LineRange confines a request to some rows i or diagonals j - i, so that shards add up.
 class Engine {
@@ -52,6 +54,9 @@ class Engine {
                                                   const LineRange& diagonals) = 0;
 
   virtual std::vector<LineCounts> lines(std::span<const Plot> plots, const LineRequest& request) = 0;
+
+  /// For each plot, the recurrent cells of each row. There is no band.
+  virtual std::vector<CellsByRow> row_counts(std::span<const Plot> plots);
 
   /// Degrees and triangles of a symmetric plot; `band` is at least 1. Outside `nodes` they are 0.
   virtual Network network(const Plot& plot, std::size_t band, const LineRange& nodes) = 0;

@@ -23,7 +23,8 @@ Filter::Filter(const Job& job, const Embedding& embedding, std::span<const serie
   }
   if (widest > 0) scale_ = std::ldexp(1.0, -std::ilogb(std::max(widest, 0x1p-1000)) - 1);
   for (const series::ValueRange& range : ranges) maps_.push_back({range.centre(), scale_});
-  may_overflow_ = widest > (job.float32_arithmetic ? 0x1p50 : 0x1p490);
+  // The samples tell nothing of a matrix's distances, so there too every cell is in doubt.
+  may_overflow_ = job.matrix || widest > (job.float32_arithmetic ? 0x1p50 : 0x1p490);
 
   // A float32 sample is within half an epsilon of the truth, and so a difference within one.
   const auto components = static_cast<double>(embedding.components());

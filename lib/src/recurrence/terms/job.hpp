@@ -10,6 +10,7 @@
 
 #include "clrecur/rqa_result.hpp"
 #include "clrecur/series.hpp"
+#include "recurrence/terms/lags.hpp"
 
 // What the front end asks of an engine. Every kind of plot is reduced to these terms.
 namespace clrecur::recurrence {
@@ -35,6 +36,11 @@ struct Job {
   bool exact = true;
   bool float32_arithmetic = false;
   bool is_spread = false;  ///< whether the samples are copies with noise that breaks ties
+  /// For each embedding, or empty: lags that replace its `dim` and `delay`. These and the cosine metric never
+  /// reach a back end, which gets such vectors written out as channels.
+  std::vector<Lags> lags;
+  /// If set, the samples are numbers of its rows and columns, and it holds their distances.
+  std::optional<Series> matrix;
 };
 
 /// The whole numbers from `first` to before `end`; by default all of them.
