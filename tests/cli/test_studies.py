@@ -245,3 +245,26 @@ def test_figures_tell_what_they_show(study):
     assert not any("% recur" in text for text in texts_of(*overview, "--scale-max", 1, option="-o"))
     profiles = ["rqa", "rest.csv", "--cross", "stress.csv", "--window", 400, "--max-lag", 9, "--normalize"]
     assert "Lag j − i (samples)" in texts_of(*profiles, option="--profile-plot")
+
+
+@pytest.mark.parametrize("samples", ["101:300", "2::3"])
+def test_samples_cut_both_sides_of_a_matrix(samples):
+    np.save("d.npy", abs(X[:, None] - X))
+    found = run_json("rqa", "d.npy", "--metric", "precomputed", "--samples", samples)
+    assert found["measures"] == run_json("rqa", save("x.txt", X), "--samples", samples)["measures"]
+
+
+def test_one_file_under_two_names_overlaps_itself():
+    assert "overlap" in run("compare", save("x.txt", X), "./x.txt", status=1).stderr
+
+
+def test_twins_are_those_of_the_detrended_series():
+    ramp = np.arange(400)
+    done = run("surrogate", save("x.txt", X + ramp), "--method", "twin", "--detrend", "--count", 1)
+    left = X - np.polyval(np.polyfit(ramp, X, 1), ramp)
+    assert abs(np.loadtxt(io.StringIO(done.stdout))[:, None] - left).min(1).max() < 1e-9
+
+
+def test_windows_are_drawn_with_their_intervals():
+    run("rqa", save("x.txt", RNG.normal(size=1800)), "--window", 600, "--confidence", 0.9, "--plot", "w.svg")
+    assert "90% intervals" in Path("w.svg").read_text()

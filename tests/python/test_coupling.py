@@ -68,6 +68,43 @@ def test_a_member_of_two_pairs_is_no_stranger_to_either():
     assert found.baseline["RR"]["strangers"] == 4
 
 
+@pytest.mark.parametrize("pairing", ["cross", "joint"])
+def test_pairs_of_unequal_lengths_are_cut_for_the_baseline(pairing):
+    rng = np.random.default_rng(0)
+    pairs = [tuple(rng.normal(size=(2, length))) for length in range(150, 600, 50)]
+    found, wanted = (
+        clrecur.rqa_batch(each, pairing=pairing, strangers=True, line_counts=True)
+        for each in (pairs, [(a[:150], b[:150]) for a, b in pairs])
+    )
+    np.testing.assert_equal(found.baseline, wanted.baseline)
+    assert found[-1].samples == 550 and found.baseline["NRLINE"]["p"] > 0.05
+    assert np.isnan(found.baseline["RR"]["p"]) == (pairing == "cross")
+    assert "unlike-lengths" in [caution["kind"] for caution in found[0].cautions]
+
+
+def test_strangers_on_other_scales_give_a_caution():
+    pairs = [tuple(10 * level + np.random.default_rng(level).normal(size=(2, 200))) for level in range(3)]
+    for normalize, count in ("none", 1), ("zscore", 0):
+        found = clrecur.rqa_batch(pairs, strangers=True, normalize=normalize)
+        assert [caution["kind"] for caution in found[0].cautions].count("unlike-scales") == count
+
+
+def test_a_peak_among_all_lags_is_not_that_of_a_few_cells(x):
+    noise = np.random.default_rng(0).normal(size=300)
+    found = clrecur.rqa(
+        noise, cross=np.append(np.roll(noise, 5)[:-1] + 0.1 * x[1:] / x.std(), noise[0]), peak=True
+    )
+    assert found.measures["peak_lag"] == 5
+
+
+@pytest.mark.parametrize("measure", ["RR", "DET", "MCR", "CPR"])
+def test_a_flat_channel_is_coupled_with_none(channels, measure):
+    channels[:, 2] = 7
+    found = clrecur.couple(channels, measure=measure, dim=2)
+    assert np.isnan([found.matrix[2], found.matrix[:, 2]]).all() and found.matrix[0, 1] > 0
+    assert "undefined-pairs" in [caution["kind"] for caution in found.cautions]
+
+
 def test_the_baseline_holds_its_level():
     options = {"match": "category", "strangers": True, "peak": True, "profile_only": True, "max_lag": 5}
     p = [clrecur.rqa_batch(dyads(7, 0, seed, 60), **options).baseline["RRpeak"]["p"] for seed in range(100)]
@@ -93,6 +130,7 @@ def test_each_entry_is_the_measure_of_its_pair(channels, measure, pairing, optio
     channels[120, 2] = np.nan if damage == "gap" else 0
     channels = np.round(channels) if damage == "ties" and pairing == "joint" else channels
     shared = {"dim": 2, "window": 100, "step": 90} | options
+    shared |= {} if options.keys() & {"rate", "threshold", "neighbours"} else {"rate": 0.05}
     found = clrecur.couple(channels, measure=measure, pairing=pairing, **shared).matrix
     assert np.isnan(np.diagonal(found, 0, 1, 2)).all()
     for a, b in (itertools.combinations if pairing == "joint" else itertools.permutations)(range(4), 2):
@@ -150,6 +188,8 @@ def test_the_result_has_names_and_dates(channels):
     [
         ({"measure": "det"}, "DET.*CPR"),
         ({"pairing": "cross"}, "fixed"),
+        ({"measure": "peak_lag"}, "cross plot"),
+        ({"lags": [[0, 1]] * 4}, "one list"),
         ({"measure": "MCR", "pairing": "cross"}, "own plots"),
     ],
 )

@@ -74,14 +74,30 @@ def test_a_window_stands_alone(y):
     y[100:200] = np.nan
     windows = clrecur.entropy(y, window=100, threshold=0.4, sampling_rate=10)
     assert windows[2].measures == clrecur.entropy(y[200:], threshold=0.4).measures
-    assert np.isnan(windows[1].measures["SampEn"]) and windows[1].cautions[0]["kind"] == "few-matches"
+    assert np.isnan(windows[1].measures["SampEn"]) and windows[1].cautions[0]["kind"] == "no-deviation"
     assert list(windows.to_frame()["time"]) == [0, 10, 20]
     assert pickle.loads(pickle.dumps(windows)).to_dict() == windows.to_dict()
 
 
 def test_a_constant_has_no_entropy_and_a_short_series_an_error():
-    assert clrecur.entropy(np.ones(50)).measures == {"SampEn": 0, "ApEn": 0}
+    assert np.isnan(list(clrecur.entropy(np.ones(50)).measures.values())).all()
+    assert clrecur.entropy(np.ones(50), threshold_unit="absolute").measures == {"SampEn": 0, "ApEn": 0}
+    assert clrecur.entropy(np.arange(20.0) ** 2 % 7.3).cautions[-1]["kind"] == "few-matches"
     with pytest.raises(ValueError, match="too few samples"):
         clrecur.entropy([1, 2, 3])
     with pytest.raises(ValueError, match="scales"):
         clrecur.entropy(range(50), scales=0)
+
+
+def test_the_means_of_channels_do_not_widen_the_threshold():
+    both = np.random.default_rng(0).normal(size=(500, 2)) * [1, 5]
+    found = clrecur.entropy(both + [70, 900])
+    assert found.parameters["threshold"] == pytest.approx(0.2 * np.sqrt(both.var(0).mean()))
+    assert "unlike-scales" in [caution["kind"] for caution in found.cautions]
+
+
+def test_a_flat_window_has_no_entropy_and_coarse_values_a_caution():
+    noise = np.random.default_rng(0).normal(size=900)
+    flat, other = clrecur.entropy(np.append(np.zeros(900), noise), window=900)
+    assert np.isnan(list(flat.measures.values())).all() and other.cautions == []
+    assert [caution["kind"] for caution in clrecur.entropy(np.round(noise)).cautions] == ["coarse-values"]

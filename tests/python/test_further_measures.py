@@ -62,7 +62,11 @@ def expected_measures(matrix, valid, is_open, theiler, side):
         for lag in range(1 - matrix.shape[0], matrix.shape[1])
         if abs(lag) >= theiler and np.diagonal(valid, lag).any()
     }
-    lag = min(rates, key=lambda lag: (-rates[lag], abs(lag), lag))
+    cells = {lag: np.diagonal(valid, lag).sum() for lag in rates}
+    fullest = max(cells.values())
+    lag = min(
+        (lag for lag in rates if 2 * cells[lag] >= fullest), key=lambda lag: (-rates[lag], abs(lag), lag)
+    )
     return wanted | {"RRpeak": rates[lag], "peak_lag": lag if rates[lag] else np.nan}
 
 

@@ -48,3 +48,25 @@ def test_a_series_that_is_too_short_has_a_caution_and_no_interval(x):
     found = clrecur.rqa(x[:100], confidence=0.95)
     assert np.isnan(list(found.intervals.values())).all()
     assert "no-intervals" in [caution["kind"] for caution in found.cautions]
+
+
+def test_a_half_that_is_missing_gives_a_caution():
+    x = np.append(np.random.default_rng(0).normal(size=800), [np.nan] * 800)
+    assert "no-intervals" in [caution["kind"] for caution in clrecur.rqa(x, confidence=0.95).cautions]
+
+
+def test_the_neighbours_of_each_joint_series_are_halved():
+    x, y = np.random.default_rng(0).normal(size=(2, 600))
+    one, other = (
+        clrecur.rqa(a, neighbours=own, joint=clrecur.Joint(b, neighbours=theirs), confidence=0.95).intervals[
+            "RR"
+        ]
+        for a, b, own, theirs in [(x, y, 60, 400), (y, x, 400, 60)]
+    )
+    assert one == pytest.approx(other)
+
+
+def test_windows_are_drawn_with_their_intervals():
+    found = clrecur.rqa(np.random.default_rng(0).normal(size=1800), window=600, confidence=0.95)
+    (band,) = found.plot(["DET"]).axes[-1].collections
+    assert band.get_paths()[0].vertices[:, 1].max() == max(each.intervals["DET"][1] for each in found)

@@ -199,3 +199,23 @@ def test_rounding_does_not_make_a_matrix_a_cross_plot(y):
 def test_what_makes_no_sense_is_refused(series, options, words):
     with pytest.raises(ValueError, match=words):
         clrecur.rqa(series, **options)
+
+
+def test_spread_ties_give_no_direction_to_a_vector_of_zeros():
+    rounded = np.round(3 * np.random.default_rng(0).normal(size=900))
+    found = clrecur.rqa(rounded, dim=2, metric="cosine", rate=0.02)
+    assert found.parameters["ties"] == "spread"
+    assert found.invalid_vectors == np.sum((rounded[1:] == 0) & (rounded[:-1] == 0)) > 0
+
+
+def test_a_masked_row_and_column_of_a_matrix_are_missing(x):
+    matrix = np.ma.array(abs(x[:, None] - x))
+    matrix[7] = matrix[:, 7] = np.ma.masked
+    assert clrecur.rqa(matrix, metric="precomputed").invalid_vectors == 1
+
+
+def test_few_cycles_give_a_caution(x):
+    for period, count in (25, 0), (50, 1):
+        assert [caution["kind"] for caution in clrecur.rqa(x, deseason=period).cautions].count(
+            "few-cycles"
+        ) == count

@@ -85,3 +85,19 @@ def test_images_are_the_matrices(x, y, device, options):
             )
             np.testing.assert_equal(image[:side, :side], wanted)
             assert np.isnan(image[side:]).all() and np.isnan(image[:, side:]).all()
+
+
+@pytest.mark.parametrize("options", [{"metric": "cosine"}, {"metric": "precomputed"}, {"measures": ["catH"]}])
+def test_options_that_no_series_suits_are_an_error(options):
+    with pytest.raises(ValueError, match="cosine|precomputed|rectangles"):
+        RqaFeatures(**options).fit_transform(np.random.default_rng(0).normal(size=(3, 50)))
+
+
+def test_words_may_be_asked_for_among_the_further_options():
+    found = RqaFeatures(options={"match": "category"}).fit_transform(np.array([list("abab"), list("aaab")]))
+    assert found[:, 0].tolist() == [8 / 16, 10 / 16]
+
+
+def test_images_in_which_equal_values_recur_give_a_caution(x):
+    with pytest.warns(clrecur.CautionWarning, match="equal values"):
+        assert clrecur.recurrence_images([np.ones(300), x])[0].all()

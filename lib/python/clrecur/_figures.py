@@ -244,8 +244,9 @@ def measures(
     labels: dict[str, list[Any]],
     width: int,
     signals: Mapping[Hashable, Samples],
+    intervals: Mapping[str, NDArray[np.float64]] | None = None,
 ) -> Figure:
-    """`signals` are the series that were analysed, by their labels."""
+    """`signals` are the series that were analysed, by their labels. `intervals` have two columns."""
     windows = "start" in labels
     samples = _common_time(list(signals.values()))
     x, x_label = _abscissa(labels, width, samples)
@@ -274,6 +275,11 @@ def measures(
     for panel, (name, values) in zip(panels[-len(curves) :], curves.items(), strict=True):
         for label, places in groups.items():
             panel.plot(x[places], values[places], style, linewidth=1, label=_literal(label))
+            if intervals and name in intervals and style != "o":
+                colour = panel.lines[-1].get_color()
+                panel.fill_between(
+                    x[places], *intervals[name][places].T, color=colour, alpha=0.2, linewidth=0
+                )
         panel.set_ylabel(name)
         panel.ticklabel_format(axis="y", useOffset=False)
     panels[-1].set_xlabel(x_label)

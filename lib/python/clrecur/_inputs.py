@@ -38,7 +38,7 @@ class Inputs:
         self.codes = self._codes_for({}, codes)
         if self.request.is_precomputed():
             series, what = (
-                np.asarray(
+                np.asanyarray(
                     series.toarray() if hasattr(series, "toarray") else getattr(series, "values", series)
                 ),
                 MATRIX,

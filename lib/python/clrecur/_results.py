@@ -345,7 +345,11 @@ class RqaResults(Stored, Tabular, Sequence[RqaResult]):
             source.check_unchanged()
         signals = {label: source.first for label, source in sources.items()}
         is_known = {result._inputs for result in self} == set(sources.values())
-        return _figures.measures(curves, self._labels(), self[0].samples, signals if is_known else {})
+        ends = [result.intervals or {} for result in self]
+        intervals = {name: np.array([each.get(name, (np.nan, np.nan)) for each in ends]) for name in ends[0]}
+        return _figures.measures(
+            curves, self._labels(), self[0].samples, signals if is_known else {}, intervals
+        )
 
     def _doubts(self) -> list[dict[str, str]]:
         return [caution for result in self for caution in result.cautions]

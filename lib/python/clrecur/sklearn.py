@@ -27,6 +27,8 @@ from ._keywords import OWN_PLOT
 
 __all__ = ["RecurrencePlot", "RqaFeatures"]
 
+_PROBE_SAMPLES = 5000
+
 
 class _SeriesTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Each series is transformed by itself, so fitting only notes the shape."""
@@ -96,6 +98,9 @@ class RqaFeatures(_SeriesTransformer):
         self.options = options
         self.device = device
 
+    def _takes_words(self) -> bool:
+        return bool((self.match or (self.options or {}).get("match")) == "category")
+
     def _plan(self) -> tuple[dict[str, Any], list[str]]:
         """The options of rqa_batch(), which are valid, and the names of the measures."""
         given = {name: value for name, value in self.get_params(deep=False).items() if value is not None}
@@ -105,6 +110,8 @@ class RqaFeatures(_SeriesTransformer):
         if unknown := options.keys() - {option["name"] for option in OWN_PLOT}:
             raise ValueError(f"RqaFeatures has no option {min(unknown)!r}")
         request, lists = _core.Request.read(_time.stand_ins(options), False)
+        if request.is_precomputed():
+            raise ValueError("RqaFeatures takes series, and no precomputed matrices")
         if lists:
             raise ValueError(
                 f"RqaFeatures takes one {lists[0]}, not a list: search over it with GridSearchCV"
@@ -116,14 +123,14 @@ class RqaFeatures(_SeriesTransformer):
         return options, usual if names is None else list(names)
 
     def fit(self, X: Any, y: Any = None) -> RqaFeatures:
-        series = self._series(X, reset=True, words=self.match == "category")
+        series = self._series(X, reset=True, words=self._takes_words())
         self.measures_ = self._plan()[1]
         self.n_channels_ = series.shape[1] if getattr(series, "ndim", 2) == 3 else 1
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
-        series = self._series(X, reset=False, words=self.match == "category")
+        series = self._series(X, reset=False, words=self._takes_words())
         options, names = self._plan()
         channels = series.shape[1] if getattr(series, "ndim", 2) == 3 else 1
         if channels != self.n_channels_:
@@ -150,6 +157,9 @@ class RqaFeatures(_SeriesTransformer):
                 row[:] = [values[name] for name in names]
 
         analyse(0, len(flat))
+        if failures and len(failures) == len(flat):
+            # Options that fail on a sound series too are at fault themselves.
+            rqa_batch([np.random.default_rng(0).normal(size=_PROBE_SAMPLES)], **options)
         if failures:
             message = f"{len(failures)} of {len(flat)} series give only NaN. The first: {failures[0]}"
             _log.caution([{"kind": "no-plot", "message": message}])
@@ -210,9 +220,9 @@ class RecurrencePlot(_SeriesTransformer):
             # A cell is below an interpolated percentile if it is below the next distance that occurs.
             rank = math.ceil((vectors**2 - 1) * (self.percentage / 100)) + 1
             return {"rate": (rank - 0.5) / vectors**2, "ties": "include", "strict_rate": True}
-        if self.threshold is None or (isinstance(self.threshold, numbers.Real) and self.threshold > 0):
+        if self.threshold is None or (isinstance(self.threshold, numbers.Real) and self.threshold >= 0):
             return {"threshold": self.threshold}
-        raise ValueError(f'threshold must be None, "point", "distance" or above 0, not {self.threshold!r}')
+        raise ValueError(f'threshold must be None, "point", "distance" or at least 0, not {self.threshold!r}')
 
     def _images(self, series: Any, length: int) -> NDArray[np.float64]:
         dim, delay = self._count("dimension", length), self._count("time_delay", length)

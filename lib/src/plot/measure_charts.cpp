@@ -157,6 +157,28 @@ void check_drawable(std::span<const RqaResult> results, const Parameter& along) 
   }
 }
 
+namespace {
+
+void add_intervals(MeasureCharts& drawn, std::span<const RqaResult> results, const Parameter& along,
+                   std::span<const std::string> names) {
+  const std::optional<double> level = results.front().spec.confidence;
+  if (!level) return;
+  const std::vector<Measure> measures = drawable_measures(results.front());
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    std::vector<BandSection>& band = drawn.charts[k].band;
+    for (const RqaResult& result : results) {
+      const auto own =
+          std::ranges::find(result.intervals, measure_named(measures, names[k]).name, &Interval::name);
+      if (own != result.intervals.end()) band.push_back({along.of(result).value_or(0), own->low, own->high});
+    }
+    std::ranges::sort(band, {}, &BandSection::x);
+  }
+  drawn.legend.entries.push_back(
+      {{}, fmt::format("{:.6g}% intervals", 100 * *level), band_colour, Mark::shading});
+}
+
+}  // namespace
+
 MeasureCharts measure_charts(std::span<const RqaResult> results, const Parameter& along,
                              std::vector<std::string> names, std::span<const std::string> series) {
   const bool is_usual = names.empty();
@@ -176,6 +198,7 @@ MeasureCharts measure_charts(std::span<const RqaResult> results, const Parameter
     add_curves(drawn.charts, groups[k], curve_colours[k]);
     if (groups.size() > 1) drawn.legend.entries.push_back({{}, groups[k].name, curve_colours[k]});
   }
+  if (groups.size() == 1) add_intervals(drawn, results, along, names);
   if (shown < groups.size()) drawn.legend.remark = fmt::format("{} of {} curves", shown, groups.size());
   return drawn;
 }

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t fewest_sound_vectors = 100;
 constexpr std::uint64_t fewest_sound_lines = 50;
+constexpr double fewest_sound_cycles = 10;
 /// Of two standard deviations.
 constexpr double greatest_scale_ratio = 4;
 
@@ -159,6 +160,16 @@ std::vector<Caution> input_cautions(runtime::Stream& stream, const RqaInput& inp
                         "the series are on very different scales, so that one threshold cannot suit both: "
                         "take " +
                             mention("normalize", "zscore")});
+  }
+  if (spec.deseason > 1 &&
+      static_cast<double>(input.series.length()) < fewest_sound_cycles * *spec.deseason) {
+    cautions.push_back(
+        {"few-cycles",
+         mention("deseason") +
+             fmt::format(
+                 " has fewer than {} cycles, so their mean is noisy, and taking it out can itself "
+                 "leave a pattern with that period: do not read a return at this lag as the signal's own",
+                 fewest_sound_cycles)});
   }
   return cautions;
 }

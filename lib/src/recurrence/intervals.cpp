@@ -114,13 +114,19 @@ class BlockCutter {
   std::size_t gap_ = 1;
 };
 
-std::vector<RqaResult> halves_of(runtime::Stream& stream, const RqaInput& input, const RqaResult& whole) {
+std::vector<RqaResult> halves_of(runtime::Stream& stream, RqaInput input, const RqaResult& whole) {
   RqaSpec spec = whole.spec;
   spec.recurrence_times = spec.trend = spec.profile = spec.peak = spec.network = false;
   spec.horizontal = spec.triangles = spec.rectangles = false;
   spec.microstates.reset();
   spec.border_lines = BorderLines::keep;
-  if (spec.neighbours) spec.neighbours = base::divide_up(*spec.neighbours, 2);
+  const auto halve_neighbours = [](RqaSpec& own) {
+    if (own.neighbours) own.neighbours = base::divide_up(*own.neighbours, 2);
+  };
+  halve_neighbours(spec);
+  for (JointSeries& further : input.joint) {
+    if (further.spec) halve_neighbours(*further.spec);
+  }
   const BlockCutter cutter(stream, input, spec);
   std::vector<RqaResult> results;
   // Short halves share their launches, and long ones need the memory of only two.
@@ -167,26 +173,29 @@ void add_own_intervals(runtime::Stream& stream, const RqaInput& input, RqaResult
     result.cautions.push_back(
         {"no-intervals",
          fmt::format(
-             "there are no intervals, since the series is too short for {} blocks that are much longer "
-             "than its lines and its Theiler window: take more samples, or a longer ",
-             interval_blocks) +
-             mention("window")});
+             "there are no intervals, which need {} blocks that are much longer than the lines and the "
+             "Theiler window: the series or its windows are too short for that, or it is flat",
+             interval_blocks)});
     return;
   }
   const std::vector<RqaResult> halves =
       halves_of(stream, result.start ? window_of(input, *result.start, result.samples) : input, result);
-  const bool is_rate_fixed =
-      input.joint.empty() &&
-      (result.spec.neighbours || (result.spec.rate && !recorded_ties(result).takes_equal_values));
+  const bool has_fixed_rate = input.joint.empty() && is_rate_fixed(result);
   const double bound = student_bound(*result.spec.confidence);
   auto interval = result.intervals.begin();
   for (const Scaled& measure : with_intervals) {
     const double centre = measure.of(result);
     const double width = bound * std::sqrt(variance_of(measure, halves));
-    if (std::isfinite(centre) && width > 0 && !(is_rate_fixed && measure.name == "RR"))
+    if (std::isfinite(centre) && width > 0 && !(has_fixed_rate && measure.name == "RR"))
       *interval = {measure.name, measure.back(centre - width, result.spec),
                    measure.back(centre + width, result.spec)};
     ++interval;
+  }
+  if (std::ranges::all_of(result.intervals, [](const Interval& own) { return std::isnan(own.low); })) {
+    result.cautions.push_back({"no-intervals",
+                               "there are no intervals, since much of the series is missing or has no lines: "
+                               "keep a stretch without long gaps, or raise " +
+                                   mention("rate") + " or " + mention("threshold")});
   }
 }
 

@@ -60,10 +60,10 @@ LineHistogram with_border_lines(const LineCounts& counts, BorderLines treatment)
   return lines;
 }
 
-std::optional<DiagonalCount> peak_of(std::span<const DiagonalCount> profile) {
+std::optional<DiagonalCount> peak_of(std::span<const DiagonalCount> profile, std::uint64_t fewest_cells) {
   std::optional<DiagonalCount> peak;
   for (const DiagonalCount& diagonal : profile) {
-    if (diagonal.counted_cells == 0) continue;
+    if (diagonal.counted_cells < fewest_cells) continue;
     const bool is_higher = !peak || diagonal.rate() > peak->rate();
     if (is_higher || (diagonal.rate() == peak->rate() && std::abs(diagonal.lag) < std::abs(peak->lag)))
       peak = diagonal;
@@ -128,7 +128,12 @@ RqaResult result_of(const ResolvedPlots& resolved, std::size_t place, LineCounts
     return lag < *spec.theiler || lag > spec.max_lag.value_or(lag);
   });
   if (spec.trend) result.trend = trend_of(counts.profile);
-  if (spec.peak) result.peak = peak_of(counts.profile);
+  if (spec.peak && !counts.profile.empty()) {
+    // Of all diagonals, one with a few cells would often have the highest rate.
+    const std::uint64_t fullest =
+        std::ranges::max(counts.profile, {}, &DiagonalCount::counted_cells).counted_cells;
+    result.peak = peak_of(counts.profile, spec.max_lag ? 1 : std::max<std::uint64_t>((fullest + 1) / 2, 1));
+  }
   if (spec.profile) result.profile.assign(counts.profile.begin(), counts.profile.end());
   if (!spec.profile_only) return result;
   result.has_lines = false;

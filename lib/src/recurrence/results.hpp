@@ -8,7 +8,7 @@ namespace clrecur::recurrence {
 LineHistogram with_border_lines(const LineCounts& counts, BorderLines treatment);
 
 /// As RqaResult::peak.
-std::optional<DiagonalCount> peak_of(std::span<const DiagonalCount> profile);
+std::optional<DiagonalCount> peak_of(std::span<const DiagonalCount> profile, std::uint64_t fewest_cells = 1);
 
 /// The diagonals up to `max_lag` that an engine walks.
 LineRange profile_lags(const RqaSpec& spec, bool symmetric);

@@ -64,14 +64,15 @@ bool equal_values_persist(const SamplePairs& sorted) {
   return static_cast<double>(followed) >= persistent_share * static_cast<double>(equal);
 }
 
-void add_noise(const SpreadChannel& channel, Rounding rounding) {
+// Zeros that are kept give no direction to a vector that has none.
+void add_noise(const SpreadChannel& channel, Rounding rounding, bool keeps_zeros) {
   const double width = channel.step * (channel.persists ? persistent_width : 1);
   random::Block words{};
   for (std::size_t sample = 0; sample < channel.length; ++sample) {
     if (sample % 4 == 0) words = random::random_block(noise_seed, channel.noise_stream, sample / 4);
     double value = channel[sample] + width * ((words[sample % 4] + 0.5) * 0x1p-32 - 0.5);
     if (rounding != Rounding::none) value = series::rounded_to_float32(value);
-    if (std::isfinite(value)) channel[sample] = value;
+    if (std::isfinite(value) && !(keeps_zeros && channel[sample] == 0)) channel[sample] = value;
   }
 }
 
@@ -176,7 +177,7 @@ bool SpreadJob::spread(std::size_t task, std::size_t embedding, const Quantile& 
     channel.persists = equal_values_persist(sorted);
   }
   if (equal_vectors_suffice && std::ranges::all_of(channels, &SpreadChannel::persists)) return false;
-  for (const SpreadChannel& channel : channels) add_noise(channel, rounding_);
+  for (const SpreadChannel& channel : channels) add_noise(channel, rounding_, own.metric == Metric::cosine);
   return true;
 }
 

@@ -39,6 +39,11 @@ struct TieOutcome {
 void record_ties(const TieOutcome& outcome, RqaResult& result);
 TieOutcome recorded_ties(const RqaResult& result);
 
+/// Whether a rate or a number of neighbours has decided RR, in a plot that is not a joint one.
+inline bool is_rate_fixed(const RqaResult& result) {
+  return result.spec.neighbours || (result.spec.rate && !recorded_ties(result).takes_equal_values);
+}
+
 /// The error, or the caution, for `has_no_plot`.
 Message no_plot_message();
 

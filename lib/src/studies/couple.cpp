@@ -239,9 +239,10 @@ void add_coupling_cautions(runtime::Stream& stream, std::span<const Series> chan
       result.matrices() * result.channels) {
     result.cautions.push_back(
         {"undefined-pairs", result.spec.measure +
-                                " is undefined for some pairs: look for channels that are flat or "
-                                "missing, or raise " +
-                                mention("rate") + " or " + mention("threshold")});
+                                " is undefined for some pairs: look for channels that are missing, or so "
+                                "flat or coarse that no plot has the rate. Those need a " +
+                                mention("threshold") + ", a higher " + mention("dim") + " or " +
+                                mention("match", "category")});
   }
 }
 
@@ -252,6 +253,8 @@ void validate(const CoupleSpec& spec, const RqaSpec& plot) {
   base::check_choices(schema::couple_options, spec);
   validate(plot);
   if (is_precomputed(plot)) throw OptionError("a precomputed matrix has no channels to couple");
+  if (plot.lags && plot.lags->find('/') != std::string::npos)
+    throw OptionError(mention("lags") + " must be one list, which all channels of a coupling share");
   if (plot.confidence) throw OptionError("a matrix of couplings has no " + mention("confidence"));
   if (studies::compares_own_plots(spec)) {
     if (spec.pairing == Pairing::joint) return;
@@ -263,6 +266,13 @@ void validate(const CoupleSpec& spec, const RqaSpec& plot) {
   } catch (const OptionError& error) {
     if (error.option() != "measure") throw;
     throw OptionError(error.message() + "; CPR and MCR compare two plots");
+  }
+  const std::string& name = spec.measure;
+  if (spec.pairing == Pairing::joint && (name == "RRpeak" || name == "peak_lag" || name == "CORM" ||
+                                         name.ends_with("_upper") || name.ends_with("_lower"))) {
+    throw OptionError(mention("measure", name) +
+                      " tells of the lag between two channels only in their cross plot: give " +
+                      mention("pairing", "cross"));
   }
   if (spec.pairing == Pairing::cross && spec.measure == "RR" &&
       (recurrence::has_rate(plot) || plot.neighbours)) {
@@ -300,6 +310,8 @@ CoupleResult couple(const Context& context, const RqaInput& input, const RqaSpec
     plot.profile = true;
   }
   plot.precision = Precision::exact;
+  // If equal values recurred instead, a flat channel would seem coupled with all others.
+  if (recurrence::has_rate(plot)) plot.rate = plot.rate.value_or(default_rate);
   check_memory(static_cast<double>(matrices) * static_cast<double>(2 * count * count * sizeof(double)),
                fmt::format("{} matrices of {} channels", matrices, count),
                "take a longer " + mention("step"));

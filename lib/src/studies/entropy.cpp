@@ -163,13 +163,70 @@ class MatchCounter {
   std::vector<ScaleEntropy*> found_;
 };
 
-double pooled_deviation(runtime::Stream& stream, const RqaInput& input) {
-  std::vector<series::Stretch> stretches = series::channels_of(input.series);
-  if (input.cross) std::ranges::copy(series::channels_of(*input.cross), std::back_inserter(stretches));
-  const series::Summary all =
-      series::summarise(stream, stretches, series::Depth::moments, stretches.size()).front();
-  return all.count > 0 ? all.deviation : base::not_a_number;
+// Of each channel, in both series of a cross plot together.
+std::vector<double> deviations_of(runtime::Stream& stream, const RqaInput& input) {
+  std::vector<series::Stretch> stretches;
+  const std::vector<series::Stretch> seconds = series::channels_of(input.cross ? *input.cross : input.series);
+  for (const series::Stretch& first : series::channels_of(input.series)) {
+    stretches.push_back(first);
+    if (input.cross) stretches.push_back(seconds[stretches.size() / 2]);
+  }
+  std::vector<double> deviations;
+  for (const series::Summary& own :
+       series::summarise(stream, stretches, series::Depth::moments, input.cross ? 2 : 1))
+    deviations.push_back(own.count > 0 ? own.deviation : base::not_a_number);
+  return deviations;
 }
+
+// The gap between the means of two channels is no part of any distance. A flat series has no unit.
+double pooled_deviation(runtime::Stream& stream, const RqaInput& input) {
+  const std::vector<double> deviations = deviations_of(stream, input);
+  double length = 0;
+  for (const double deviation : deviations) length = std::hypot(length, deviation);
+  return length > 0 ? length / std::sqrt(static_cast<double>(deviations.size())) : base::not_a_number;
+}
+
+/// What makes one threshold unfit for the samples.
+class ThresholdDoubts {
+ public:
+  ThresholdDoubts(runtime::Stream& stream, const RqaInput& input, const EntropySpec& spec) {
+    if (spec.normalize != Normalize::none) return;
+    const auto [least, most] = std::ranges::minmax(deviations_of(stream, input));
+    has_unlike_channels_ = most > 4 * least;
+    // Some thousand samples show a step that is as coarse as a threshold.
+    const std::size_t channels = input.series.channels();
+    const std::size_t stride = base::divide_up(input.series.length(), 2000) * channels;
+    std::vector<double> sorted;
+    for (std::size_t place = 0; place < input.series.values().size(); place += stride) {
+      if (!std::isnan(input.series.values()[place])) sorted.push_back(input.series.values()[place]);
+    }
+    std::ranges::sort(sorted);
+    if (spec.threshold_unit == EntropyUnit::std && std::ranges::adjacent_find(sorted) != sorted.end())
+      step_ = series::usual_gap(sorted);
+  }
+
+  void add_to(EntropyResult& result) const {
+    if (has_unlike_channels_ && std::ranges::count(result.cautions, "unlike-scales", &Caution::kind) == 0) {
+      result.cautions.push_back(
+          {"unlike-scales",
+           "the channels are on very different scales, so that one threshold cannot suit all: take " +
+               mention("normalize", "zscore")});
+    }
+    if (std::isnan(result.threshold))
+      result.cautions.push_back(
+          {"no-deviation", "a series or window is flat or missing, so it has no threshold and no entropy"});
+    if (result.threshold < step_) {
+      result.cautions.push_back({"coarse-values",
+                                 "the samples are rounded more coarsely than the threshold, so only equal "
+                                 "ones match, and scales cannot be compared: raise " +
+                                     mention("threshold")});
+    }
+  }
+
+ private:
+  bool has_unlike_channels_ = false;
+  double step_ = 0;
+};
 
 RqaInput normalised(runtime::Stream& stream, RqaInput input, const RqaSpec& plot) {
   const auto normalise = [&](Series& series) {
@@ -244,10 +301,13 @@ std::vector<EntropyResult> entropies(const Context& context, const RqaInput& giv
                   fewest_sound_matches) +
           mention("threshold") +
           (spec.scales > 1 ? " or fewer " + mention("scales") : " or a smaller " + mention("dim"))};
+  const ThresholdDoubts doubts(stream, input, spec);
   for (EntropyResult& result : results) {
+    doubts.add_to(result);
     const std::uint64_t fewest =
         std::ranges::min(result.scales, {}, &ScaleEntropy::longer_matches).longer_matches;
-    if (fewest < fewest_sound_matches * (input.cross ? 1 : 2)) result.cautions.push_back(few);
+    if (!std::isnan(result.threshold) && fewest < fewest_sound_matches * (input.cross ? 1 : 2))
+      result.cautions.push_back(few);
   }
   call.finish();
   call.stamp(std::span(results));
@@ -271,6 +331,7 @@ std::vector<Measure> EntropyResult::measures() const {
   std::vector<Measure> list;
   const auto add = [&](std::string_view name, std::string_view description, double value,
                        std::string_view reason) {
+    if (std::isnan(threshold)) reason = "the series is flat or missing, so it has no standard deviation";
     list.push_back({name, description, value, false, std::isnan(value) ? reason : ""});
   };
   const ScaleEntropy& first = scales.at(0);

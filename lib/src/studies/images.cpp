@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 
 #include "dispatch/call.hpp"
@@ -37,6 +38,7 @@ struct ImageDrawer {
   std::vector<RqaInput> inputs;     ///< of the series that have vectors
   std::vector<std::size_t> places;  ///< of those in the batch
   std::vector<char> is_drawn;       ///< for each series of the batch
+  std::atomic<bool> has_equal_values = false;
   std::array<EightPixels, 256> pixels = pixels_of_bytes();
 
   [[nodiscard]] std::span<double> image(std::size_t place) const {
@@ -53,6 +55,7 @@ struct ImageDrawer {
       const std::size_t valid_vectors = valid.count(task.first_row, task.rows);
       if (valid_vectors == 0 || (resolved && resolved->ties[k].has_no_plot)) continue;
       is_drawn[places[first + k]] = 1;
+      if (resolved && resolved->ties[k].takes_equal_values) has_equal_values = true;
       const std::span<double> own = image(places[first + k]);
       if (task.rows < side) std::ranges::fill(own, base::not_a_number);
       if (!resolved) {
@@ -102,6 +105,7 @@ std::vector<Caution> recurrence_images(const Context& context, std::span<const S
     throw OptionError(mention("match", "order-pattern") + " has no distances");
   RqaSpec spec = given;
   spec.precision = Precision::exact;
+  if (kind == ImageKind::distances) spec.neighbours.reset();
   studies::ImageDrawer drawer{spec, kind, side, images};
   drawer.is_drawn.resize(batch.size());
   const std::size_t neighbours_need = spec.neighbours ? *spec.neighbours + spec.theiler.value_or(1) - 1 : 0;
@@ -151,6 +155,12 @@ std::vector<Caution> recurrence_images(const Context& context, std::span<const S
                                        mention_series(place) +
                                        ": such a series is too short, has no valid vector, or has ties that "
                                        "leave no plot with the rate"});
+  }
+  if (drawer.has_equal_values) {
+    cautions.push_back({"equal-values",
+                        "ties leave some series no plot with the default rate, so equal values recur in "
+                        "their images: to compare images, give them all one " +
+                            mention("threshold")});
   }
   return cautions;
 }

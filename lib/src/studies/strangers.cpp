@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -9,6 +10,7 @@
 #include "random/draws.hpp"
 #include "recurrence/own_series.hpp"
 #include "recurrence/prepared.hpp"
+#include "recurrence/ties.hpp"
 
 namespace clrecur {
 namespace studies {
@@ -93,6 +95,8 @@ void test_pairings(std::span<const PairTable> tables, std::span<Baseline> baseli
   for (std::size_t k = 0; k < tables.size(); ++k) baseline[k].p = two_sided_p(baseline[k].value, means[k]);
 }
 
+/// Real pairs can be exchanged with strangers only if all their plots have one size, so each series is cut to
+/// the shortest of its role.
 class StrangerTables {
  public:
   StrangerTables(const Context& context, std::vector<RqaInput> pairs, RqaSpec spec)
@@ -100,36 +104,49 @@ class StrangerTables {
     spec_.confidence.reset();
     spec_.profile = false;
     for (RqaInput& pair : pairs_) {
-      pair.series = members_.emplace_back(recurrence::in_host_memory(context, pair.series));
-      second_of(pair) = members_.emplace_back(recurrence::in_host_memory(context, second_of(pair)));
+      wholes_.push_back(recurrence::in_host_memory(context, pair.series));
+      wholes_.push_back(recurrence::in_host_memory(context, second_of(pair)));
+      pair.notes.cautions.clear();
     }
-    identities_ = identities(members_);
+    identities_ = identities(wholes_);
+    std::array<std::size_t, 2> shortest{SIZE_MAX, SIZE_MAX};
+    for (std::size_t member = 0; member < wholes_.size(); ++member)
+      shortest[member % 2] = std::min(shortest[member % 2], wholes_[member].length());
+    for (const Series& whole : wholes_) {
+      const std::size_t length = shortest[members_.size() % 2];
+      members_.emplace_back(whole.values().first(length * whole.channels()), whole.channels());
+      if (length == whole.length() || !cautions_.empty()) continue;
+      cautions_.push_back({"unlike-lengths", fmt::format("the pairs differ in length, so their comparison "
+                                                         "with strangers takes only the first {} samples of "
+                                                         "each first series, and {} of each second one",
+                                                         shortest[0], shortest[1])});
+    }
   }
 
   /// Leaves NaN for two series that are no strangers: they are one, or make a real pair in another row.
-  std::vector<PairTable> fill(std::span<const RqaResult> real) {
-    tables_.assign(real.front().measures().size(), {pairs_.size()});
+  std::vector<PairTable> fill(std::size_t measures) {
+    tables_.assign(measures, {pairs_.size()});
     for (std::size_t first = 0; first < pairs_.size(); ++first) {
-      store(first * pairs_.size() + first, real[first]);
       std::vector<bool> is_known(members_.size());
       is_known[identities_[2 * first]] = true;
       for (std::size_t member = 0; member < members_.size(); ++member) {
         if (identities_[member] == identities_[2 * first]) is_known[identities_[member ^ 1]] = true;
       }
       for (std::size_t second = 0; second < pairs_.size(); ++second) {
-        if (!is_known[identities_[2 * second + 1]]) add(first, second);
+        if (second == first || !is_known[identities_[2 * second + 1]]) add(first, second);
       }
       if (waiting_.size() >= strangers_at_once || first + 1 == pairs_.size()) flush();
     }
     return std::move(tables_);
   }
 
+  [[nodiscard]] const std::vector<Caution>& cautions() const { return cautions_; }
+
  private:
   void add(std::size_t first, std::size_t second) {
-    RqaInput pair = pairs_[first];
+    RqaInput& pair = waiting_.emplace_back(pairs_[first]);
+    pair.series = members_[2 * first];
     second_of(pair) = members_[2 * second + 1];
-    const std::size_t shorter = std::min(pair.series.length(), second_of(pair).length());
-    waiting_.push_back(pair.cross ? std::move(pair) : recurrence::window_of(std::move(pair), 0, shorter));
     places_.push_back(first * pairs_.size() + second);
   }
 
@@ -145,16 +162,28 @@ class StrangerTables {
     const std::vector<Measure> measures = result.measures();
     for (std::size_t k = 0; k < std::min(measures.size(), tables_.size()); ++k)
       tables_[k].values[place] = measures[k].value;
+    const auto has_unlike_scales = [](const std::vector<Caution>& cautions) {
+      return std::ranges::count(cautions, "unlike-scales", &Caution::kind) > 0;
+    };
+    if (has_unlike_scales(result.cautions) && !has_unlike_scales(cautions_)) {
+      cautions_.push_back(
+          {"unlike-scales",
+           "some strangers are on very different scales, which alone can set the real pairs apart: take " +
+               mention("normalize", "zscore")});
+    }
   }
 
   const Context& context_;
   std::vector<RqaInput> pairs_;
   RqaSpec spec_;
-  std::vector<Series> members_;  // the first and the second of each pair
+  // The first and the second of each pair, and what is kept of them.
+  std::vector<Series> wholes_;
+  std::vector<Series> members_;
   std::vector<std::size_t> identities_;
   std::vector<RqaInput> waiting_;
   std::vector<std::size_t> places_;
   std::vector<PairTable> tables_;
+  std::vector<Caution> cautions_;
 };
 
 }  // namespace
@@ -178,8 +207,9 @@ StrangerStudy rqa_strangers(const Context& context, std::span<const RqaInput> pa
   }
   const auto began = std::chrono::steady_clock::now();
   StrangerStudy study{rqa_pairs(context, settled, spec)};
-  const std::vector<PairTable> tables = StrangerTables(context, std::move(settled), spec).fill(study.pairs);
   const std::vector<Measure> measures = study.pairs.front().measures();
+  StrangerTables strangers(context, std::move(settled), spec);
+  const std::vector<PairTable> tables = strangers.fill(measures.size());
   for (std::size_t k = 0; k < tables.size(); ++k) {
     std::vector<double> all;
     for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
@@ -196,7 +226,18 @@ StrangerStudy rqa_strangers(const Context& context, std::span<const RqaInput> pa
   }
   test_pairings(tables, study.baseline);
   const double seconds = base::seconds_since(began);
-  for (RqaResult& result : study.pairs) result.seconds.compute = seconds - result.seconds.compile;
+  // A fixed RR differs only by the rounding of its rank.
+  const bool has_fixed_rate =
+      pairs.front().cross && std::ranges::all_of(study.pairs, recurrence::is_rate_fixed);
+  if (has_fixed_rate) study.baseline.front().p = base::not_a_number;
+  for (RqaResult& result : study.pairs) {
+    result.seconds.compute = seconds - result.seconds.compile;
+    if (has_fixed_rate) result.strangers.front().p = base::not_a_number;
+    for (const Caution& caution : strangers.cautions()) {
+      if (std::ranges::count(result.cautions, caution.kind, &Caution::kind) == 0)
+        result.cautions.push_back(caution);
+    }
+  }
   return study;
 }
 

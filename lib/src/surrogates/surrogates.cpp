@@ -18,13 +18,15 @@ constexpr std::size_t max_surrogate_values = std::size_t{1} << 32;
 
 }  // namespace
 
-Array surrogates(const Context& context, const Series& series, const SurrogateSpec& given, std::size_t count,
+Array surrogates(const Context& context, const Series& raw, const SurrogateSpec& given, std::size_t count,
                  std::size_t first) {
   validate(given);
   surrogate::check_range(first, count);
   SurrogateSpec spec = given;
   spec.method = surrogate::method_for(spec.method, Match::distance);
-  if (spec.twins) spec.twins = settle(context, series, *spec.twins).spec;
+  const SettledPlot plot = spec.twins ? settle(context, raw, *spec.twins) : SettledPlot{raw};
+  if (spec.twins) spec.twins = plot.spec;
+  const Series& series = plot.input.series;
   const Message advice =
       "take a smaller " + mention("count") + ", and make the rest with " + mention("first");
   if (series.length() > max_surrogate_values / series.channels() / count) {

@@ -66,6 +66,23 @@ void make_matrix(io::Recording& recording) {
   recording = std::move(matrix);
 }
 
+/// Keeps the rows and the columns of these vectors.
+void crop_matrix(io::Recording& matrix, const io::SampleSpan& span) {
+  if (span.first >= matrix.channels)
+    throw InputError(mention("samples") +
+                     fmt::format(" starts past the matrix's {} columns", matrix.channels));
+  const std::size_t columns = std::min(span.count, (matrix.channels - span.first - 1) / span.step + 1);
+  std::vector<double> kept;
+  for (std::size_t row = 0; row < span.count; ++row) {
+    for (std::size_t column = 0; column < columns; ++column)
+      kept.push_back(
+          matrix.values[(span.first + row * span.step) * matrix.channels + span.first + column * span.step]);
+  }
+  matrix.values = std::move(kept);
+  matrix.channels = columns;
+  matrix.first_sample = span.first;
+}
+
 }  // namespace
 
 SettledPlot PlotSources::settled(const Context& context, const Request& general, Console& console,
@@ -156,6 +173,22 @@ SharedSource PlotReader::read_joint(const std::string& file, std::size_t k) {
                       "samples");
 }
 
+// With --column, --samples chooses only the rows.
+Source PlotReader::read_matrix(const std::string& file, io::ReadOptions options) {
+  Source matrix = reader_.read(file, options, false);
+  std::optional<io::SampleSpan> span;
+  if (!options.samples.empty() && request_.read.column.empty()) {
+    span = {matrix.recording.first_sample, matrix.recording.length()};
+    const std::vector<Argument> parts = Argument{"--samples", options.samples}.split(':');
+    if (parts.size() == 3 && !parts[2].text.empty()) parse(parts[2], span->step);
+    options.samples.clear();
+    matrix = reader_.read(file, options, false);
+  }
+  make_matrix(matrix.recording);
+  if (span) crop_matrix(matrix.recording, *span);
+  return matrix;
+}
+
 PlotSources PlotReader::read(const std::string& file, const std::string& column) {
   PlotSources sources{.joint = joint_};
   io::ReadOptions options = options_for(request_.spec, column);
@@ -164,8 +197,7 @@ PlotSources PlotReader::read(const std::string& file, const std::string& column)
     // A label must have one code in both series.
     options.categories = sources.cross->recording.categories;
   }
-  sources.first = reader_.read(file, options, !is_precomputed(request_.spec));
-  if (is_precomputed(request_.spec)) make_matrix(sources.first.recording);
+  sources.first = is_precomputed(request_.spec) ? read_matrix(file, options) : reader_.read(file, options);
   for (std::size_t k = joint_.size(); k < request_.joint.size(); ++k)
     sources.joint.push_back(read_joint(file, k));
   return sources;

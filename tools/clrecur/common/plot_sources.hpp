@@ -56,6 +56,7 @@ class PlotReader {
   /// Its errors name these two options for the column and the samples.
   SharedSource read_further(const std::string& file, const io::ReadOptions& options, std::string_view column,
                             std::string_view samples);
+  Source read_matrix(const std::string& file, io::ReadOptions options);
   SharedSource read_member(const std::string& file, bool is_second);
   SharedSource read_cross(const std::string& file);
   SharedSource read_joint(const std::string& file, std::size_t k);

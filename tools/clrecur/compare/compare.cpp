@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "common/commands.hpp"
 #include "common/results.hpp"
 #include "common/run_options.hpp"
@@ -38,8 +41,10 @@ void write_comparison(Output& output, const Comparison& found, const Record& fir
 bool overlap(const Source& one, const Source& other) {
   const io::Recording& a = one.recording;
   const io::Recording& b = other.recording;
-  return one.file == other.file && a.names == b.names && a.first_sample < b.first_sample + b.length() &&
-         b.first_sample < a.first_sample + a.length();
+  std::error_code ignored;
+  return (one.file == other.file || std::filesystem::equivalent(one.file, other.file, ignored)) &&
+         std::ranges::find_first_of(a.names, b.names) != a.names.end() &&
+         a.first_sample < b.first_sample + b.length() && b.first_sample < a.first_sample + a.length();
 }
 
 }  // namespace

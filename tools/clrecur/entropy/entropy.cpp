@@ -119,6 +119,7 @@ int run_entropy(Words words, Console& console) {
   look.add_to(options);
   device.add_to(options, console);
   if (!options.parse(words)) return exit_success;
+  console.spellings["categorical"] = "the command rqa and its --categorical";
 
   const std::vector<std::string>& files = options.operands();
   if (files.empty()) throw OptionError("no FILE is given; '-' is standard input");

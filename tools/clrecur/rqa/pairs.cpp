@@ -15,7 +15,10 @@ std::vector<std::string> taken_names(const Request& request) {
                                  "cross", "joint",  "intervals", "strangers",  "histograms", "per_vector",
                                  "lag",   "length", "count",     "cross_file", "joint_file", "cross_column"};
   for (const Field& field : record + part(record, "parameters")) names.push_back(field.name);
-  for (const Measure& measure : measures_of(request.spec)) names.emplace_back(measure.name);
+  for (const Measure& measure : measures_of(request.spec)) {
+    for (const char* ending : {"", "_low", "_high", "_strangers"})
+      names.push_back(std::string(measure.name) + ending);
+  }
   return names;
 }
 

@@ -91,7 +91,6 @@ int run_surrogate(Words words, Console& console) {
 
   const Context context = device.open(console);
   PlotSources sources = PlotReader(request, console).read(file);
-  const Series series = sources.first.recording.series();
   std::vector<double> table;
   naming(sources.first, [&] {
     options.durations().count(schema::surrogate_options, spec, io::Timeline(sources.first.recording),
@@ -100,8 +99,12 @@ int run_surrogate(Words words, Console& console) {
       const SettledPlot plot = sources.settled(context, request, console);
       console.caution(plot.input.notes.cautions);
       spec.twins = plot.spec;
+      // The source has lost its trend and its season by now.
+      spec.twins->detrend = false;
+      spec.twins->deseason.reset();
     }
-    table = surrogate_table(context, series, spec, range.count, range.first, console);
+    table =
+        surrogate_table(context, sources.first.recording.series(), spec, range.count, range.first, console);
   });
   console.erase_progress();
   console.explain(context.last_placement());
@@ -110,7 +113,8 @@ int run_surrogate(Words words, Console& console) {
 
   Output output(path);
   io::encode_series(
-      {table, range.count * series.channels()}, [&](std::string_view bytes) { output.write(bytes); }, format);
+      {table, range.count * sources.first.recording.channels},
+      [&](std::string_view bytes) { output.write(bytes); }, format);
   output.finish();
   return exit_success;
 }
