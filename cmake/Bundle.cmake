@@ -2,8 +2,8 @@
 # make one: static libraries in lib/, and their licences as share/NAME/copyright.
 file(TO_CMAKE_PATH "${CLRECUR_BUNDLE}" CLRECUR_BUNDLE)
 list(PREPEND CMAKE_PREFIX_PATH ${CLRECUR_BUNDLE})
-foreach(library CAIRO SNDFILE MATIO HDF5 ZIP PNG)
-  set(CLRECUR_WITH_${library} ON CACHE BOOL "A bundle has all figures and formats")
+foreach(library CAIRO SNDFILE MATIO HDF5 ZIP PNG HTTPLIB)
+  set(CLRECUR_WITH_${library} ON CACHE BOOL "A bundle has all figures and formats, and the viewer")
 endforeach()
 
 # Static libraries do not say which others they need, so all are offered to the linker.

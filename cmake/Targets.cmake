@@ -67,3 +67,12 @@ function(clrecur_optional name purpose needs found)
     message(FATAL_ERROR "CLRECUR_WITH_${name} is on, but ${needs} is not found")
   endif()
 endfunction()
+
+# Makes the source file `output`, as EmbedFiles.cmake tells.
+function(clrecur_embed output folder header function)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.*)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${folder} -DOUTPUT=${output} -DHEADER=${header} -DFUNCTION=${function} -P ${script}
+    DEPENDS ${files} ${script})
+endfunction()

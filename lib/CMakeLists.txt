@@ -1,9 +1,4 @@
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cl/*.cl)
-add_custom_command(OUTPUT kernel_files.cpp
-  COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/cl -DOUTPUT=kernel_files.cpp
-          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
-  DEPENDS ${kernel_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
-  COMMENT "Embedding kernels")
+clrecur_embed(kernel_files.cpp ${PROJECT_SOURCE_DIR}/cl runtime/source.hpp clrecur::runtime::kernel_file)
 
 clrecur_sources(core_sources src/base src/runtime src/dispatch src/dispatch/* src/primitives src/array
   src/random src/series src/embedding src/recurrence src/recurrence/* src/studies src/signals src/surrogates

@@ -31,7 +31,8 @@ def test_examples_run(page):
 
 
 @pytest.mark.parametrize(
-    "name", ["rqa", "plot", "info", "embed", "entropy", "couple", "compare", "images", "generate", "devices"]
+    "name",
+    ["rqa", "plot", "info", "embed", "entropy", "couple", "compare", "images", "view", "generate", "devices"],
 )
 def test_reference_names_every_option(name):
     reference = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))

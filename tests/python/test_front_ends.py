@@ -190,6 +190,7 @@ def test_a_checkpoint_names_the_default_that_changed(x, tmp_path):
         (clrecur.Joint.__init__, _options.JointOptions),
         (clrecur.embed, _options.EmbedOptions),
         (clrecur.entropy, _options.EntropyOptions),
+        (clrecur.view, _options.ViewOptions),
         (clrecur.couple, _options.CoupleOptions),
         (clrecur.compare, _options.OwnPlotOptions),
         (clrecur.surrogates, _options.SurrogateOptions),

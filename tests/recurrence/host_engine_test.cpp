@@ -292,6 +292,17 @@ TEST_CASE("host engine: pictures, rows and networks") {
   });
 }
 
+TEST_CASE("host engine: pictures with wide pixels") {
+  check_drawn(30, 80, [](Random& random, DrawnJob& drawn) -> Question {
+    const Region region = drawn.region();
+    const recurrence::Pixels pixels{1 + below(random, region.rows),
+                                    1 + below(random, 1 + region.columns / 40)};
+    return [=, &drawn, plot = drawn.plot(false)](Engine& engine) {
+      return engine.shade(plot, drawn.band, region, pixels);
+    };
+  });
+}
+
 TEST_CASE("host engine: the cells of each row") {
   check_drawn(29, 80, [](Random&, DrawnJob& drawn) -> Question {
     return [plot = drawn.plot(false)](Engine& engine) {

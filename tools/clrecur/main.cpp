@@ -35,6 +35,7 @@ struct Command {
 constexpr Command commands[] = {
     {"rqa", "measure the recurrences of one or many series", nullptr, rqa_command},
     {"plot", "draw a recurrence or distance plot, or export its matrix", run_plot},
+    {"view", "explore a recurrence plot in the browser, like a map", run_view},
     {"info", "list the channels of a file, with their units, rates and gaps", run_info},
     {"embed", "choose the delay and the embedding dimension", run_embed},
     {"entropy", "give sample, approximate and multiscale entropy", run_entropy},

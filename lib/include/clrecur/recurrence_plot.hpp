@@ -66,6 +66,9 @@ class CLRECUR_API RecurrencePlot {
   /// `max_pixels` gets one pixel for each cell.
   Picture picture(std::size_t max_pixels, const std::optional<Region>& region = std::nullopt);
 
+  /// The same with a limit of its own for each side, as a tile at the plot's edge needs.
+  Picture picture(std::size_t max_rows, std::size_t max_columns, const Region& region);
+
   /// The mean distance under each pixel, with no threshold; NaN where no pair of vectors is valid.
   Picture distance_picture(std::size_t max_pixels, const std::optional<Region>& region = std::nullopt);
 

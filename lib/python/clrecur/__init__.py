@@ -35,6 +35,7 @@ from ._samples import DeviceSamples
 from ._signals import generate
 from ._significance import SignificanceResult, SignificanceResults
 from ._surrogates import significance, surrogates
+from ._view import View, view
 
 __version__: str = _core.version
 __all__ = [
@@ -58,6 +59,7 @@ __all__ = [
     "RqaResults",
     "SignificanceResult",
     "SignificanceResults",
+    "View",
     "asarray",
     "compare",
     "convolve",
@@ -84,6 +86,7 @@ __all__ = [
     "scan",
     "significance",
     "surrogates",
+    "view",
 ]
 
 # Pickles then hold the public names, which outlive the private modules.

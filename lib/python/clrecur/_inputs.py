@@ -61,10 +61,12 @@ class Inputs:
             self.native.mark_aligned()
         if self.cross is not None:
             self.native.cross(self.cross.native)
-        for samples, each in zip(self.joint, joints, strict=True):
-            self.native.join(
-                samples.native, _counted(plain_options(each.options), samples, "the joint series")
-            )
+        self.joint_options = [
+            _counted(plain_options(each.options), samples, "the joint series")
+            for samples, each in zip(self.joint, joints, strict=True)
+        ]
+        for samples, own in zip(self.joint, self.joint_options, strict=True):
+            self.native.join(samples.native, dict(own))
         self._fingerprints = self._take_fingerprints()
         self.cautions = [caution for each in self._all() for caution in cautions_of(each.source)]
 

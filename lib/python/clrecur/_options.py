@@ -146,6 +146,10 @@ class PlotOptions(OwnPlotOptions, _Partners):
     pass
 
 
+class ViewOptions(PlotOptions, _Windows):
+    pass
+
+
 class _Many(_Lists, _Windows, _PerSeries, _PerCall):
     pass
 

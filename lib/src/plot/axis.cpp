@@ -105,6 +105,17 @@ void check_positive(std::string_view option, std::optional<double> value, double
   throw OptionError(mention(option) + fmt::format(" must be positive and finite, not {}", *value));
 }
 
+TimeTicks time_ticks(const TimeAxis& time, std::size_t first, std::size_t count, std::size_t most) {
+  if (count == 0) return {};
+  const Axis axis = sample_axis(time, first, count, most);
+  TimeTicks ticks{.title = axis.ticks.note.empty() ? axis.label : axis.label + "   " + axis.ticks.note};
+  for (const Tick& tick : axis.ticks.marks) {
+    ticks.samples.push_back(tick.value);
+    ticks.labels.push_back(tick.label);
+  }
+  return ticks;
+}
+
 Axis sample_axis(const TimeAxis& time, std::size_t first, std::size_t count, std::size_t max_ticks) {
   check_positive("sampling_rate", time.sampling_rate);
   const auto from = static_cast<double>(first);

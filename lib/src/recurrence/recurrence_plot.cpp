@@ -80,12 +80,14 @@ struct RecurrencePlot::State {
     return {region.first_row, region.rows, region.first_column, region.columns};
   }
 
-  [[nodiscard]] Picture empty_picture(std::size_t max_pixels, const std::optional<Region>& wanted) const {
+  [[nodiscard]] Picture empty_picture(std::size_t max_rows, std::size_t max_columns,
+                                      const std::optional<Region>& wanted) const {
     const Region region = checked(wanted);
-    Picture picture{region, std::min(region.rows, max_pixels), std::min(region.columns, max_pixels)};
-    if (max_pixels == 0 || std::max(picture.rows, picture.columns) > recurrence::max_picture_pixels) {
+    Picture picture{region, std::min(region.rows, max_rows), std::min(region.columns, max_columns)};
+    for (const auto& [pixels, asked] : {std::pair{picture.rows, max_rows}, {picture.columns, max_columns}}) {
+      if (pixels > 0 && pixels <= recurrence::max_picture_pixels) continue;
       throw OptionError(fmt::format("a picture has from 1 to {} pixels along a side, not {}",
-                                    recurrence::max_picture_pixels, max_pixels));
+                                    recurrence::max_picture_pixels, asked));
     }
     check_memory(static_cast<double>(picture.rows * picture.columns * 2 * sizeof(double)),
                  fmt::format("a picture of {} x {} pixels", picture.rows, picture.columns),
@@ -136,7 +138,11 @@ RqaResult RecurrencePlot::analyse() {
 }
 
 Picture RecurrencePlot::picture(std::size_t max_pixels, const std::optional<Region>& region) {
-  Picture picture = state_->empty_picture(max_pixels, region);
+  return picture(max_pixels, max_pixels, state_->checked(region));
+}
+
+Picture RecurrencePlot::picture(std::size_t max_rows, std::size_t max_columns, const Region& region) {
+  Picture picture = state_->empty_picture(max_rows, max_columns, region);
   std::vector<std::uint64_t> areas;
   state_->run([&] {
     const recurrence::ResolvedPlots& resolved = state_->resolved();
@@ -154,7 +160,7 @@ Picture RecurrencePlot::picture(std::size_t max_pixels, const std::optional<Regi
 }
 
 Picture RecurrencePlot::distance_picture(std::size_t max_pixels, const std::optional<Region>& region) {
-  Picture picture = state_->empty_picture(max_pixels, region);
+  Picture picture = state_->empty_picture(max_pixels, max_pixels, region);
   const recurrence::Task task = state_->distance_task(picture.region);
   state_->run([&] {
     picture.values = state_->analysis().mean_distances(0, {&task, 1}, 0, {picture.rows, picture.columns});

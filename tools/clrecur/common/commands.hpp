@@ -28,6 +28,7 @@ int run_info(Words words, Console& console);
 int run_merge(Words words, Console& console);
 int run_plot(Words words, Console& console);
 int run_surrogate(Words words, Console& console);
+int run_view(Words words, Console& console);
 
 /// A subcommand whose job is split into shards. Its options exist before it runs, since `merge` takes them
 /// too.

@@ -62,6 +62,7 @@ void Console::error(const Message& message) {
 
 void Console::note(const Message& message) {
   const std::string text = spelled(message);
+  const std::scoped_lock lock(notes_mutex_);
   if (verbosity != Verbosity::quiet && notes_.insert(text).second) say(text);
 }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <map>
+#include <mutex>
 #include <set>
 #include <span>
 #include <string>
@@ -36,7 +37,7 @@ class Console {
   void error(const Message& message);
   /// Any thread may ask.
   [[nodiscard]] bool has_told_error() const { return has_told_error_; }
-  /// Silent under --quiet. A note is never repeated.
+  /// Silent under --quiet. A note is never repeated. Any thread may give one.
   void note(const Message& message);
   /// A note for each kind that has had none.
   void caution(std::span<const Caution> cautions);
@@ -63,6 +64,7 @@ class Console {
 
   std::set<std::string> words_with_breaks_;
   std::atomic<bool> has_told_error_ = false;
+  std::mutex notes_mutex_;
   std::set<std::string> notes_;
   std::set<std::string> caution_kinds_;
   std::atomic<bool> bar_visible_ = false;

@@ -168,6 +168,11 @@ void MatrixView::set_zoom(const Argument& argument) {
   }
 }
 
+void MatrixView::zoom_to(const Region& region) {
+  zoom_ = {{region.first_row + 1, region.first_row + region.rows},
+           {region.first_column + 1, region.first_column + region.columns}};
+}
+
 std::optional<Region> MatrixView::region(const RecurrencePlot& matrix, const PlotSources& sources) const {
   if (zoom_.empty()) return std::nullopt;
   const auto cut = [](Range range, std::size_t vectors, const Source& source) {

@@ -71,6 +71,9 @@ class MatrixView {
   static void require(const OptionSet& options, bool met, std::string_view what);
 
   [[nodiscard]] bool shows_distances() const { return distances_; }
+  [[nodiscard]] std::optional<double> scale_max() const { return look_.scale_max; }
+  /// In place of --zoom.
+  void zoom_to(const Region& region);
   /// The zoom range, cut to the plot.
   [[nodiscard]] std::optional<Region> region(const RecurrencePlot& matrix, const PlotSources& sources) const;
   void draw(const plot::Figure& figure, RecurrencePlot& matrix, const PlotSources& sources) const;

@@ -41,6 +41,9 @@ void discard_output();
 /// Sets a variable of the environment. Call this before a driver is opened.
 void set_variable(const char* name, const std::string& value);
 
+/// Asks the desktop to show the address, and does not wait. Returns false if it has no way to.
+bool open_in_browser(const std::string& address);
+
 /// The command's program file; empty if that cannot be told.
 std::filesystem::path own_file();
 

@@ -1,8 +1,11 @@
 #if !defined(_WIN32)
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <poll.h>
+#include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -16,6 +19,7 @@
 #include "common/system.hpp"
 
 #if defined(__APPLE__)
+#include <crt_externs.h>
 #include <mach-o/dyld.h>
 #endif
 
@@ -93,6 +97,35 @@ bool is_standard_input(const fs::path& file) {
 void discard_output() { std::ignore = std::freopen("/dev/null", "wb", stdout); }
 
 void set_variable(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
+
+bool open_in_browser(const std::string& address) {
+#if defined(__APPLE__)
+  std::string opener = "open";
+  char** const variables = *_NSGetEnviron();
+#else
+  std::string opener = "xdg-open";
+  char** const variables = environ;
+#endif
+  std::string argument = address;
+  char* const words[] = {opener.data(), argument.data(), nullptr};
+  // The browser must not hold our streams, have our signals blocked, or end with our Ctrl-C.
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
+  pid_t child = 0;
+  const bool has_started = posix_spawnp(&child, words[0], &streams, &attributes, words, variables) == 0;
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&streams);
+  if (has_started) std::thread([child] { waitpid(child, nullptr, 0); }).detach();
+  return has_started;
+}
 
 fs::path own_file() {
   std::error_code ignored;

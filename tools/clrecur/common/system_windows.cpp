@@ -3,7 +3,8 @@
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
-// This needs the one above.
+// These need the one above.
+#include <shellapi.h>
 #include <shlwapi.h>
 
 #include <algorithm>
@@ -124,6 +125,12 @@ bool is_standard_input(const fs::path& file) {
 void discard_output() { std::ignore = std::freopen("NUL", "wb", stdout); }
 
 void set_variable(const char* name, const std::string& value) { _putenv_s(name, value.c_str()); }
+
+bool open_in_browser(const std::string& address) {
+  constexpr INT_PTR last_error_code = 32;
+  return reinterpret_cast<INT_PTR>(ShellExecuteA(nullptr, "open", address.c_str(), nullptr, nullptr,
+                                                 SW_SHOWNORMAL)) > last_error_code;
+}
 
 fs::path own_file() {
   std::wstring name(UNICODE_STRING_MAX_CHARS, L'\0');

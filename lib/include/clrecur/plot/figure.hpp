@@ -55,6 +55,17 @@ struct TimeAxis {
   bool time_of_day = false;
 };
 
+/// The ticks of a time axis, for an application that draws its own.
+struct TimeTicks {
+  std::vector<double> samples;  ///< where each is
+  std::vector<std::string> labels;
+  std::string title;
+};
+
+/// About `most` round times among `count` samples from `first` on. It works in every build.
+CLRECUR_API TimeTicks time_ticks(const TimeAxis& time, std::size_t first, std::size_t count,
+                                 std::size_t most);
+
 /// A view of the series to draw beside a plot. With no values, it still gives the axis its times.
 struct Signal {
   /// Channels are interleaved, as in Series. NaN is drawn as a gap.

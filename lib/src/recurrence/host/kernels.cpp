@@ -284,9 +284,24 @@ std::uint64_t common_bits(const Word* some, const Word* others, std::size_t word
   return count;
 }
 
+void add_areas(const Word* words, const PixelBorder* borders, std::size_t pixels, std::uint64_t weight,
+               std::uint64_t* areas) {
+  std::size_t word = borders[0].cell / 64;
+  std::uint64_t in_whole_words = 0;
+  std::uint64_t earlier = 0;
+  for (std::size_t border = 0; border <= pixels; ++border) {
+    const auto [cell, before] = borders[border];
+    for (; word < cell / 64; ++word) in_whole_words += ones_in(words[word]);
+    const std::uint64_t area = (in_whole_words + ones_in(words[word] & lowest_bits(cell % 64))) * pixels +
+                               (words[word] >> cell % 64 & 1) * before;
+    if (border > 0) areas[border - 1] += weight * (area - earlier);
+    earlier = area;
+  }
+}
+
 Kernels kernels() {
-  return {lanes,      screen,     distances, find_edges<1, false>, find_edges<1, true>, find_edges<0, true>,
-          count_bits, common_bits};
+  return {lanes,      screen,      distances, find_edges<1, false>, find_edges<1, true>, find_edges<0, true>,
+          count_bits, common_bits, add_areas};
 }
 
 }  // namespace

@@ -69,6 +69,12 @@ struct LineCells {
 using EdgeFinder = std::size_t (*)(const LineCells& cells, std::size_t first_word, std::size_t end_word,
                                    std::uint32_t* columns);
 
+/// The cell in which a pixel begins, and how much of that cell's area lies before it.
+struct PixelBorder {
+  std::uint32_t cell = 0;
+  std::uint32_t before = 0;
+};
+
 struct Kernels {
   std::size_t lanes;
   /// Returns the number of entries in `within`.
@@ -88,6 +94,10 @@ struct Kernels {
   /// The set bits from the bit `first` to before `end`.
   std::uint64_t (*count_bits)(const Word* words, std::size_t first, std::size_t end);
   std::uint64_t (*common_bits)(const Word* some, const Word* others, std::size_t words);
+  /// Adds `weight` times the area of the set bits to each of the pixels between `borders`. A cell's area is
+  /// the number of pixels.
+  void (*add_areas)(const Word* words, const PixelBorder* borders, std::size_t pixels, std::uint64_t weight,
+                    std::uint64_t* areas);
 };
 
 Kernels best_kernels();

@@ -62,6 +62,16 @@ class PixelSteps {
   std::vector<std::uint32_t> pixel_of_;
 };
 
+// Counting the bits of wide pixels is faster than following each run.
+constexpr std::size_t wide_pixel_cells = 32;
+
+std::vector<PixelBorder> pixel_borders(const Region& region, std::size_t pixels) {
+  std::vector<PixelBorder> borders;
+  for (std::size_t place = 0; place <= pixels * region.columns; place += region.columns)
+    borders.push_back({base::uint32(region.first_column + place / pixels), base::uint32(place % pixels)});
+  return borders;
+}
+
 }  // namespace
 
 Area Matrix::area_of(const Region& region) const {
@@ -140,15 +150,19 @@ Network Matrix::network(const LineRange& nodes) {
 // A thread owns some rows of pixels, and finds all rows of cells that overlap them.
 std::vector<std::uint64_t> Matrix::shade(const Region& region, Pixels pixels) {
   using Shader = StripAnd<std::uint32_t>;
-  const PixelSteps steps(region, pixels.columns);
+  const std::vector<PixelBorder> borders = pixel_borders(region, pixels.columns);
+  std::optional<PixelSteps> steps;
+  if (region.columns < wide_pixel_cells * pixels.columns) steps.emplace(region, pixels.columns);
   const std::size_t height = base::divide_up(4 * strip_rows * pixels.rows, region.rows);
   const std::size_t units = base::divide_up(pixels.rows, height);
   std::vector<std::uint64_t> areas(pixels.count());
   Threads threads(stream_, "picture", grain_);
   PerThread<Shader> shaders(threads.count(units, operations_on(region)));
   threads.run(units, operations_on(region), [&](const runtime::UnitRange& range) {
-    auto& [strip, edges] =
-        shaders.of(range.thread, samples_, plot_.task, area_of(region), region.columns + most_lanes);
+    Shader& shader = shaders.of(range.thread, samples_, plot_.task, area_of(region),
+                                steps ? region.columns + most_lanes : 0);
+    Strip& strip = shader.strip;
+    std::uint32_t* const edges = shader.numbers.data();
     const std::size_t top = range.first * height;
     const std::size_t bottom = std::min(range.end * height, pixels.rows);
     const std::size_t first = top * region.rows / pixels.rows;
@@ -159,17 +173,21 @@ std::vector<std::uint64_t> Matrix::shade(const Region& region, Pixels pixels) {
         range.report(base::ratio(cell - first, end - first));
         strip.find_recurrences(plot_.rules, region.first_row + cell, std::min(strip_rows, end - cell));
       }
-      const std::span found(edges.data(),
-                            samples_.kernels().edges({strip[row], strip[row], strip[row]}, strip.first_word(),
-                                                     strip.end_word() + 1, edges.data()));
+      const Word* const bits = strip[row];
+      const Kernels& kernels = samples_.kernels();
+      const std::size_t found =
+          steps ? kernels.edges({bits, bits, bits}, strip.first_word(), strip.end_word() + 1, edges) : 0;
+      const auto add = [&](std::size_t line, std::uint64_t weight) {
+        std::uint64_t* const own = &areas[line * pixels.columns];
+        steps ? steps->add({edges, found}, weight, own)
+              : kernels.add_areas(bits, borders.data(), pixels.columns, weight, own);
+      };
       const std::size_t pixel = cell * pixels.rows / region.rows;
       const std::size_t within = std::min(pixels.rows, (pixel + 1) * region.rows - cell * pixels.rows);
-      if (pixel >= top) steps.add(found, within, &areas[pixel * pixels.columns]);
-      if (within < pixels.rows && pixel + 1 < bottom) {
-        steps.add(found, pixels.rows - within, &areas[(pixel + 1) * pixels.columns]);
-      }
+      if (pixel >= top) add(pixel, within);
+      if (within < pixels.rows && pixel + 1 < bottom) add(pixel + 1, pixels.rows - within);
     }
-    for (std::size_t pixel = top; pixel < bottom; ++pixel) {
+    for (std::size_t pixel = top; steps && pixel < bottom; ++pixel) {
       std::uint64_t* line = &areas[pixel * pixels.columns];
       std::partial_sum(line, line + pixels.columns, line);
     }

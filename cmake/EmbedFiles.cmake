@@ -1,6 +1,7 @@
-# Script: writes OUTPUT, a C++ file that holds every .cl file under the folder INPUT.
+# Script: writes OUTPUT, a C++ file that holds every file under the folder INPUT. It defines FUNCTION of HEADER,
+# which gives a file's bytes for its name.
 # Bytes stand in for string literals, whose length some compilers limit.
-file(GLOB_RECURSE names RELATIVE ${INPUT} ${INPUT}/*.cl)
+file(GLOB_RECURSE names RELATIVE ${INPUT} ${INPUT}/*.*)
 set(arrays "")
 set(lookups "")
 foreach(name IN LISTS names)
@@ -10,12 +11,10 @@ foreach(name IN LISTS names)
   string(APPEND arrays "const char ${identifier}[] = {${bytes}};\n")
   string(APPEND lookups "  if (name == \"${name}\") return {${identifier}, sizeof ${identifier}};\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"runtime/source.hpp\"
-namespace clrecur::runtime {
+file(WRITE ${OUTPUT} "#include \"${HEADER}\"
 namespace {
 ${arrays}}
-std::string_view kernel_file(std::string_view name) {
+std::string_view ${FUNCTION}(std::string_view name) {
 ${lookups}  return {};
-}
 }
 ")
