@@ -224,6 +224,30 @@ def test_a_bad_value_keeps_the_last_good_view(page):
     assert NAME in page.inner_text("#title") and page.locator("img").count() == 0
 
 
+def test_quick_changes_all_count(page):
+    held = []
+    page.route("**/api/plot?*", lambda route: held.append(route))
+    enter(page, "#dim", "auto")
+    page.press("#cells", "+")
+    enter(page, "#delay", "4")
+    page.fill("#theiler", "7")
+    page.wait_for_timeout(300)
+    expect(page.locator("#status")).not_to_have_attribute("data-state", "exact")
+    page.unroute("**/api/plot?*")
+    settle(page)
+    assert (state(page, "dim"), state(page, "delay"), page.input_value("#theiler")) == ("auto", "4", "7")
+    assert page.get_attribute("#dim", "placeholder").startswith("auto: ")
+
+
+def test_a_threshold_starts_at_the_one_that_the_rate_found(page):
+    page.select_option("#kind", "rate")
+    settle(page)
+    page.select_option("#kind", "threshold")
+    settle(page)
+    wanted = run_json("rqa", "x.csv", *PLOT[:6])["parameters"]["threshold"]
+    assert float(page.input_value("#amount")) == pytest.approx(wanted, rel=1e-3)
+
+
 def test_the_command_draws_the_saved_figure(page):
     page.click("#closer")
     with page.expect_download() as download:

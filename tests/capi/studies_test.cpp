@@ -22,6 +22,7 @@ TEST_CASE("C analyses pairs, with their strangers") {
   const Job job;
   std::vector<std::vector<double>> signals;
   std::vector<clrecur_series> series;
+  series.reserve(6);
   for (std::uint64_t seed = 0; seed < 6; ++seed)
     series.push_back(c_series(signals.emplace_back(roessler(300, seed))));
   std::vector<clrecur_rqa_input> c_pairs;

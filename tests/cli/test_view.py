@@ -60,7 +60,7 @@ def test_a_selection_and_the_windows_are_those_of_rqa(viewer, controls):
     assert [found[key] for key in ("measures", "histograms", "cautions")] == [
         wanted[key] for key in ("measures", "histograms", "cautions")
     ]
-    assert found["stretch"] == f"25 s to {(179 + reach) / 4:g} s"
+    assert found["stretch"] == f"25 s to {(179 + reach) / 4:g} s ({80 + reach} samples)"
 
     strip = viewer.ask("windows", **controls)
     windows = run_json(
@@ -129,6 +129,34 @@ def test_the_copied_command_draws_the_saved_figure():
 def test_a_bad_value_gets_a_message(viewer, name, query, words):
     assert words in viewer.ask(name, **query)["error"]
     assert viewer.ask("plot")["rows"] == 597
+
+
+def test_a_file_of_several_channels_opens_with_its_first():
+    np.save("x.npy", np.column_stack([X, Y]))
+    with Viewer("x.npy", *PLOT) as viewer:
+        assert viewer.ask("cell", i=1, j=9)["distance"] == pytest.approx(distances(X, X)[1, 9])
+        assert [each["name"] for each in viewer.ask("channels")["channels"]] == ["column 1", "column 2"]
+
+
+def test_a_second_file_follows_the_channel():
+    files = [save("x.txt", np.column_stack([X, Y])), "--cross", save("y.txt", np.column_stack([Y, X]))]
+    with Viewer(*files, "--column", 1, *PLOT) as viewer:
+        assert "error" in viewer.ask("plot", column=3)
+        assert viewer.ask("cell", column=2, i=1, j=9)["distance"] == pytest.approx(distances(Y, X)[1, 9])
+
+
+def test_a_control_replaces_the_options_that_would_refuse_it():
+    with Viewer(save("x.txt", X), "--lags", "0,1", "--zoom", "590:599") as viewer:
+        assert viewer.ask("plot")["zoom"]["i"] == 589 and viewer.ask("plot", dim=20)["rows"] == 581
+
+
+def test_ties_and_words_are_told():
+    with Viewer(save("x.txt", np.round(20 * RNG.normal(size=600) / 3))) as viewer:
+        assert viewer.ask("threshold")["has_spread_ties"]
+        assert not viewer.ask("threshold", threshold=1)["has_spread_ties"]
+    Path("words.txt").write_text("toy\nface\n" * 9)
+    with Viewer("words.txt", "--categorical") as viewer:
+        assert viewer.ask("cell", i=0, j=1)["j"]["category"] == "face"
 
 
 def test_only_the_controls_change_the_options(viewer):

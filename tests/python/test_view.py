@@ -25,11 +25,14 @@ def ask(view, name, **query):
 
 def cases(x, y):
     gaps = np.where(np.arange(300) % 50 == 7, np.nan, x)
-    words = np.array(["a,b", 'the "c"', "é", None], object)[np.digitize(x, [-3, 0, 3])]
+    words = np.array(["a,b", '"é"', "NA", "1", "1.0", " 1", None], object)[
+        np.digitize(x, [-6, -4, -2, 0, 3, 6])
+    ]
     return {
         "gaps": (gaps, {"dim": 3, "delay": "2s", "sampling_rate": 2, "inclusive": True, "threshold": 3}),
         "sentinels": (np.where(x > 5, -9999, x), {"threshold": 1}),
         "channels": (pd.DataFrame({"p": x, "q": y}), {"lags": [[0, 2], [1]], "detrend": True}),
+        "trend": (np.round(x), {"detrend": True, "deseason": 13, "threshold": 1}),
         "cross": (x, {"cross": y[:200], "normalize": "zscore", "convention": "crqa", "threshold": 0.5}),
         "joint": (x, {"joint": clrecur.Joint(y, dim=2, rate=0.3), "threshold": 2}),
         "words": (words, {"match": "category", "cross": words[::-1]}),
@@ -37,7 +40,9 @@ def cases(x, y):
     }
 
 
-@pytest.mark.parametrize("case", ["gaps", "sentinels", "channels", "cross", "joint", "words", "matrix"])
+@pytest.mark.parametrize(
+    "case", ["gaps", "sentinels", "channels", "trend", "cross", "joint", "words", "matrix"]
+)
 def test_the_tiles_are_the_pictures_of_the_plot(x, y, case):
     series, options = cases(x, y)[case]
     plot = clrecur.RecurrencePlot(series, **options)

@@ -59,6 +59,9 @@ class CLRECUR_API RecurrencePlot {
   /// As RqaResult::threshold.
   std::optional<double> threshold();
 
+  /// Whether the samples got noise, so that ties do not keep the plot from its rate.
+  bool has_spread_ties();
+
   /// The same as rqa().
   RqaResult analyse();
 

@@ -48,7 +48,6 @@ class View:
         with log.open("wb") as errors:
             self._process = subprocess.Popen(
                 [find_command(), "view", *words],
-                cwd=folder.name,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -110,23 +109,26 @@ def _write(samples: Samples, path: Path) -> str:
         raise TypeError("view() needs samples in host memory")
     columns: list[list[Any]] = values.T.tolist()
     if samples.codes:
-        words = {code: word for word, code in samples.codes.items()}
+        # With its code, no word can be read as another one or as missing.
+        words = {code: f"{code}: {' '.join(str(word).split())}" for word, code in samples.codes.items()}
         columns = [[words.get(code, "NaN") for code in column] for column in columns]
     name, times = _time_column(samples)
     with path.open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
         table.writerow([name, *(samples.names() or [f"channel {k + 1}" for k in range(len(columns))])])
         table.writerows(zip(times, *columns, strict=True))
-    return path.name
+    return str(path)
 
 
 def _words(options: dict[str, Any], prefix: str = "") -> list[str]:
     words = []
     for name, value in options.items():
         option = prefix + name.replace("_", "-")
+        if value is None or name in _NOT_PASSED:
+            continue
         if isinstance(value, (bool, np.bool_)):
             words.append(f"--{option}" if value else f"--no-{option}")
-        elif value is not None and name not in _NOT_PASSED:
+        else:
             words.append(f"--{option}={value}")
     return words
 
@@ -134,7 +136,7 @@ def _words(options: dict[str, Any], prefix: str = "") -> list[str]:
 def _series_words(inputs: Inputs, folder: Path) -> list[str]:
     if inputs.first.is_matrix and inputs.first.values is not None:
         np.save(folder / "matrix.npy", inputs.first.values)
-        return ["matrix.npy"]
+        return [str(folder / "matrix.npy")]
     words = [_write(inputs.first, folder / "series.csv"), "--column=2:", "--header=yes", "--delimiter=comma"]
     words += ["--encoding=utf-8", "--missing=none", "--gaps=close"]
     if inputs.cross is not None:

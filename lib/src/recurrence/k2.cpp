@@ -34,9 +34,9 @@ K2Curve RqaResult::k2_curve() const {
   const std::size_t count = std::min(curve.places.size(), tried_ends);
   if (count < 3) return curve;
   const auto height = [&](std::size_t k) { return std::log(static_cast<double>(curve.places[k - 1])); };
-  std::vector<std::size_t> ends;
+  std::vector<std::size_t> ends(count);
   for (std::size_t place = 0; place < count; ++place)
-    ends.push_back(1 + place * (curve.places.size() - 1) / (count - 1));
+    ends[place] = 1 + place * (curve.places.size() - 1) / (count - 1);
   const auto is_straight = [&](std::size_t first, std::size_t last) {
     const double fall = height(ends[first]) - height(ends[last]);
     return std::ranges::all_of(std::span(ends).subspan(first, last - first), [&](std::size_t k) {

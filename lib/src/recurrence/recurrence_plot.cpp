@@ -125,6 +125,11 @@ std::optional<double> RecurrencePlot::threshold() {
   return state_->resolved().thresholds.front().outer.front();
 }
 
+bool RecurrencePlot::has_spread_ties() {
+  threshold();
+  return state_->resolved().ties.front().is_spread;
+}
+
 RqaResult RecurrencePlot::analyse() {
   const bool is_whole_job = !state_->found;
   state_->call.restart();

@@ -126,10 +126,15 @@ schema::RqaLabels PlotSources::labels(const Request& request, std::optional<std:
 }
 
 PlotReader::PlotReader(const Request& request, Console& console) : request_(request), reader_(console) {
-  if (!request.cross_file.empty()) cross_ = read_cross(request.cross_file);
-  if (request.joint_files.empty()) return;
-  for (std::size_t k = 0; k < request.joint.size(); ++k) {
-    joint_.push_back(read_joint(joint_entry(request.joint_files, k), k));
+  read_shared();
+}
+
+void PlotReader::read_shared() {
+  if (!request_.cross_file.empty()) cross_ = read_cross(request_.cross_file);
+  joint_.clear();
+  if (request_.joint_files.empty()) return;
+  for (std::size_t k = 0; k < request_.joint.size(); ++k) {
+    joint_.push_back(read_joint(joint_entry(request_.joint_files, k), k));
   }
 }
 

@@ -44,6 +44,8 @@ class PlotReader {
   /// Reads the files of --cross and --joint, which all plots share.
   PlotReader(const Request& request, Console& console);
 
+  /// Reads those anew, after the request's column has changed.
+  void read_shared();
   /// `column` replaces that of the request.
   PlotSources read(const std::string& file, const std::string& column = {});
   /// Labels have one code in all pairs.

@@ -145,6 +145,7 @@ class StudyRunner {
       // Settling changes the sources, which a second try needs as they were read.
       std::vector<PlotSources> settled(group.begin(), group.end());
       std::vector<RqaInput> pairs;
+      pairs.reserve(settled.size());
       for (PlotSources& sources : settled)
         pairs.push_back(sources.settled(context_, plan_.request, console_).input);
       results = rqa_pairs(context_, pairs, plan_.request.spec);

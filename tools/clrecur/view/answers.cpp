@@ -8,7 +8,6 @@
 #include <limits>
 
 #include "clrecur/error.hpp"
-#include "clrecur/io/info.hpp"
 #include "view/preview.hpp"
 
 namespace clrecur::cli::view {
@@ -68,6 +67,17 @@ std::string time_text(const io::Recording& recording, std::size_t sample) {
   return fmt::format("{} {:.10g}", name.empty() ? "sample" : name, recording.time(sample));
 }
 
+std::string short_label(const Source& source) {
+  return std::filesystem::path(source.file_label()).filename().string() + ", " + source.column();
+}
+
+// Empty unless the series is one channel of words.
+std::string category_at(const io::Recording& recording, std::size_t sample) {
+  if (recording.categories.empty() || recording.channels > 1 || std::isnan(recording.values[sample]))
+    return "";
+  return recording.categories.at(static_cast<std::size_t>(recording.values[sample]));
+}
+
 Reply about_plot(const Asked& asked) {
   const Scene& scene = asked.scene;
   const auto& [input, spec, choices] = scene.plot;
@@ -87,11 +97,18 @@ Reply about_plot(const Asked& asked) {
   } else if (spec.match == Match::distance) {
     controls.push_back({"rate", spec.rate.value_or(default_rate)});
   }
+  std::vector<std::string> automatic;
+  const RqaSpec& given = scene.options->request.spec;
+  if (given.dim == auto_value) automatic.emplace_back("dim");
+  if (given.delay == auto_value) automatic.emplace_back("delay");
+  if (given.theiler == auto_value || (!given.theiler && !automatic.empty() && !input.cross))
+    automatic.emplace_back("theiler");
   std::vector<std::string> notes;
+  notes.reserve(choices.size() + scene.cautions.size());
   for (const Message& choice : choices) notes.push_back(choice.text(option_spelling()));
   for (const Caution& caution : scene.cautions) notes.push_back(caution.message.text(option_spelling()));
-  return {{{"first", scene.sources.first.label()},
-           {"second", &scene.second() == &scene.sources.first ? Value() : scene.second().label()},
+  return {{{"first", short_label(scene.sources.first)},
+           {"second", &scene.second() == &scene.sources.first ? Value() : short_label(scene.second())},
            {"channel", scene.sources.first.column()},
            {"rows", scene.rows},
            {"columns", scene.columns},
@@ -99,33 +116,23 @@ Reply about_plot(const Asked& asked) {
            {"is_cross", input.cross.has_value()},
            {"is_symmetric", !input.cross && !has_neighbours},
            {"controls", controls},
-           {"threshold_unit", spec.threshold_unit},
+           {"automatic", automatic},
+           {"threshold_unit", asked.scenes.options().request.spec.threshold_unit},
            {"zoom", scene.zoom ? Value(region_record(*scene.zoom)) : Value()},
            {"scale_max", scene.options->matrix.scale_max()},
            {"notes", notes}}};
 }
 
 Reply about_threshold(const Asked& asked) {
-  return {
-      {{"threshold", asked.scene.with_matrix([](RecurrencePlot& matrix) { return matrix.threshold(); })}}};
+  return asked.scene.with_matrix([](RecurrencePlot& matrix) {
+    return Reply{{{"threshold", matrix.threshold()}, {"has_spread_ties", matrix.has_spread_ties()}}};
+  });
 }
 
-// A pipe cannot be read again, and the arrays of one file have no common numbering.
 Reply about_channels(const Asked& asked) {
-  const std::string& file = asked.scene.sources.first.file;
   schema::List channels;
-  if (!is_stream(file) && !is_precomputed(asked.scene.plot.spec) &&
-      !asked.scene.options->request.read.flatten) {
-    io::ReadOptions options = asked.scenes.options().request.read;
-    options.column.clear();
-    const io::FileInfo info = io::describe_file(file, options);
-    const std::string_view wanted = asked.scene.plot.spec.match == Match::category ? "text" : "signal";
-    for (const io::ChannelInfo& channel : info.channels) {
-      if (channel.variable != info.channels.front().variable) return {{{"channels", schema::List()}}};
-      if (channel.column.kind == "signal" || channel.column.kind == wanted)
-        channels.emplace_back(Record{{"column", channel.column.place + 1}, {"name", channel.column.name}});
-    }
-  }
+  for (const io::FileColumn& column : channels_of(asked.scenes.options()))
+    channels.emplace_back(Record{{"column", column.place + 1}, {"name", column.name}});
   return {{{"channels", channels}}};
 }
 
@@ -194,7 +201,8 @@ Reply about_cell(const Asked& asked) {
                  source.recording.length() - std::min(sample, source.recording.length()));
     return envelope(signal_of(source), sample, count, 400) +
            Record{{"time", is_precomputed(scene.plot.spec) ? fmt::format("vector {}", sample)
-                                                           : time_text(source.recording, sample)}};
+                                                           : time_text(source.recording, sample)},
+                  {"category", category_at(source.recording, sample)}};
   };
   Value seconds;
   if (const io::Recording& recording = scene.sources.first.recording;
@@ -245,7 +253,8 @@ Reply about_selection(const Asked& asked) {
                        time_text(source.recording, first + vectors + scene.reach() - 1));
   };
   std::string text = stretch(scene.sources.first, region.first_row, region.rows);
-  if (input.cross) text += ", against " + stretch(scene.second(), region.first_column, region.columns);
+  text += input.cross ? ", against " + stretch(scene.second(), region.first_column, region.columns)
+                      : fmt::format(" ({} samples)", result.samples);
   return {schema::record_of(result, {.spell = option_spelling()}, {.histograms = true}) +
           Record{{"descriptions", descriptions}, {"stretch", text}}};
 }

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <set>
+#include <utility>
 
 #include "clrecur/error.hpp"
+#include "clrecur/io/info.hpp"
 
 namespace clrecur::cli::view {
 namespace {
@@ -21,9 +23,13 @@ std::set<std::string> replaced_by(const Query& query) {
   for (const char* name : controls) {
     if (query.contains(name)) names.insert(name);
   }
-  if (names.contains("rate") || names.contains("neighbours"))
-    names.insert({"threshold", "min-threshold", "threshold-unit", "inclusive"});
-  if (names.contains("threshold")) names.insert({"rate", "neighbours"});
+  // The zoom is only the first view, and may lie outside another plot.
+  if (!names.empty()) names.insert("zoom");
+  if (query.contains("rate") || query.contains("neighbours"))
+    names.insert({"min-threshold", "threshold-unit", "inclusive"});
+  if (query.contains("rate") || query.contains("neighbours") || query.contains("threshold"))
+    names.insert({"rate", "neighbours", "threshold"});
+  if (names.contains("dim") || names.contains("delay")) names.insert("lags");
   if (names.contains("dim") && query.at("dim") != "auto") names.insert({"dim-method", "max-dim"});
   if (names.contains("delay") && query.at("delay") != "auto") names.insert({"delay-method", "max-delay"});
   return names;
@@ -53,6 +59,7 @@ ViewOptions::ViewOptions(Console& console)
   request.add_measure_options(set);
   set.group("The first view, and saved figures");
   matrix.add_to(set);
+  set.at("distances").help = "is refused, since only the command plot draws distances";
   look.add_to(set);
   device.add_to(set, console);
 }
@@ -65,6 +72,24 @@ bool ViewOptions::parse(Words words) {
   request.refuse_lists(set);
   request.check(set);
   return true;
+}
+
+std::vector<io::FileColumn> channels_of(const ViewOptions& options) {
+  const std::string& file = options.set.operands().front();
+  const Request& request = options.request;
+  if (is_stream(file) || is_precomputed(request.spec) || request.read.flatten) return {};
+  io::ReadOptions all = request.read;
+  all.column.clear();
+  const io::FileInfo info = io::describe_file(file, all);
+  std::vector<io::FileColumn> channels;
+  for (const io::ChannelInfo& channel : info.channels) {
+    if (channel.variable != info.channels.front().variable) return {};
+    const std::string_view kind = channel.column.kind;
+    if (kind != "signal" && (kind != "text" || request.spec.match != Match::category)) continue;
+    io::FileColumn& column = channels.emplace_back(channel.column);
+    if (column.name.empty()) column.name = fmt::format("column {}", column.place + 1);
+  }
+  return channels;
 }
 
 Scene::Scene(std::vector<std::string> own_words, std::unique_ptr<ViewOptions> own_options,
@@ -104,7 +129,8 @@ std::string Scene::command(const Region& region) const {
 Scenes::Scenes(const ViewOptions& options, const Context& context, Console& console)
     : options_(options),
       context_(context.with_progress([](const Progress&) { return is_awaited(); })),
-      reader_(options.request, console) {
+      reading_(options.request),
+      reader_(reading_, console) {
   console.caution(make(words_for({}), console)->cautions);
 }
 
@@ -138,12 +164,14 @@ std::shared_ptr<Scene> Scenes::make(std::vector<std::string> words, Console& con
   auto options = std::make_unique<ViewOptions>(unheard);
   options->parse(words);
   const std::string& column = options->request.read.column;
-  if (!last_read_ || last_read_->first != column)
-    last_read_ = {column, reader_.read(options_.set.operands().front(), column)};
+  if (!last_read_ || reading_.read.column != column) {
+    last_read_.reset();
+    if (std::exchange(reading_.read.column, column) != column) reader_.read_shared();
+    last_read_ = reader_.read(options_.set.operands().front());
+  }
   std::shared_ptr<Scene> scene;
-  naming(last_read_->second.first, [&] {
-    scene =
-        std::make_shared<Scene>(std::move(words), std::move(options), last_read_->second, context_, console);
+  naming(last_read_->first, [&] {
+    scene = std::make_shared<Scene>(std::move(words), std::move(options), *last_read_, context_, console);
   });
   const std::scoped_lock lock(kept_mutex_);
   kept_.push_front(scene);

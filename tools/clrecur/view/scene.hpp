@@ -4,7 +4,6 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "common/figures.hpp"
@@ -30,6 +29,10 @@ struct ViewOptions {
   FigureOptions look;
   DeviceOptions device;
 };
+
+/// The columns that the page offers, with their names. A pipe cannot be read again, and the arrays of one
+/// file have no common numbering, so those have none.
+std::vector<io::FileColumn> channels_of(const ViewOptions& options);
 
 /// One plot, with all that it is made from.
 class Scene {
@@ -86,9 +89,10 @@ class Scenes {
   const ViewOptions& options_;
   Context context_;
 
-  std::mutex making_mutex_;  // guards the next two
+  std::mutex making_mutex_;  // guards the next three
+  Request reading_;          // with the column that was read last
   PlotReader reader_;
-  std::optional<std::pair<std::string, PlotSources>> last_read_;  // with its --column
+  std::optional<PlotSources> last_read_;
 
   std::mutex kept_mutex_;
   std::deque<std::shared_ptr<Scene>> kept_;  // the latest first

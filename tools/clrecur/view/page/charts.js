@@ -78,7 +78,9 @@ export function drawFrame(svg, camera, signals, selection, mark) {
     const depth = MARGIN.top - 8;
     return element(
         'g', {transform}, element('path', {d: ticks.map(([x]) => `M${x} ${edge}v${4 * outward}`).join('')}),
-        ...ticks.map(([x, text]) => label(x, edge + 4 + 12 * outward, text)),
+        // Where the axes meet, there is room for one label.
+        ...ticks.filter(([x, text]) => outward > 0 || x - from > 3 * text.length)
+            .map(([x, text]) => label(x, edge + 4 + 12 * outward, text)),
         label((from + to) / 2, edge + 4 + 28 * outward, signal.title),
         element(
             'svg', {x: from, y: signalAt, width: to - from, height: depth},

@@ -128,7 +128,12 @@ on('measure', 'change', event => {
 });
 
 part('controls').addEventListener('submit', event => event.preventDefault());
+part('controls').addEventListener('input', ({target}) => target.dataset.isEdited = 'yes');
+part('controls').addEventListener('focusout', ({target}) => delete target.dataset.isEdited);
+// A message stays until the next thing that the user does.
+for (const type of ['pointerdown', 'keydown']) window.addEventListener(type, () => say('message', ''), true);
 part('controls').addEventListener('change', ({target}) => {
+  delete target.dataset.isEdited;
   const kind = part('kind').value;
   if (target.id !== 'kind') return viewer.change(target.id === 'amount' ? kind : target.id, target.value);
   // A threshold starts at the one that was found.

@@ -15,7 +15,7 @@ export function say(id, text) {
   if (part(id).textContent !== text) part(id).textContent = text;
 }
 
-const list = (id, texts) => part(id).replaceChildren(...texts.map(text => made('li', text)));
+const list = (id, texts) => part(id).replaceChildren(...[...new Set(texts)].map(text => made('li', text)));
 
 export function showChannels(plot, channels) {
   const options = channels.map(({column, name}) => new Option(name, column, false, name === plot.channel));
@@ -31,13 +31,19 @@ export function showPlot(plot) {
       plot.second ? `${plot.first} ${plot.is_cross ? 'against' : 'jointly with'} ${plot.second}` : plot.first;
   document.title = title;
   say('title', title);
-  for (const name of ['dim', 'delay', 'metric', 'theiler']) part(name).value = plot.controls[name];
+  // What is being typed stays.
+  const fill = (id, value) => part(id).value = part(id).dataset.isEdited ? part(id).value : value;
+  for (const name of ['dim', 'delay', 'metric', 'theiler']) {
+    const isAutomatic = plot.automatic.includes(name);
+    fill(name, isAutomatic ? '' : plot.controls[name]);
+    part(name).placeholder = isAutomatic ? `auto: ${plot.controls[name]}` : '';
+  }
   const kind = NEIGHBOURHOODS.find(name => name in plot.controls);
   part('kind').value = kind ?? 'rate';
   part('kind').options[1].text =
       plot.threshold_unit === 'absolute' ? 'Threshold' : `Threshold × ${plot.threshold_unit}`;
-  part('amount').value = plot.controls[kind] ?? '';
-  part('kind').disabled = part('amount').disabled = !kind;
+  fill('amount', plot.controls[kind] ?? '');
+  part('metric').disabled = part('kind').disabled = part('amount').disabled = !kind;
   list('notes', plot.notes);
 }
 
@@ -48,24 +54,30 @@ function duration(seconds) {
 }
 
 export function showCell(cell, reach) {
-  say('time-i', `i: ${cell.i.time}`);
-  say('time-j', `j: ${cell.j.time}`);
+  for (const axis of 'ij')
+    say(`time-${axis}`, `${axis}: ${[cell[axis].time, cell[axis].category].filter(Boolean).join(', ')}`);
   say('apart',
-      `lag: ${cell.j.first - cell.i.first} samples${
+      `lag j − i: ${cell.j.first - cell.i.first}${
           cell.seconds === null ? '' : `, ${duration(cell.seconds)}`}`);
   say('distance', cell.distance === null ? '' : `distance: ${shown(cell.distance)}`);
   drawStretches(part('stretches'), cell, reach);
 }
 
-/** With no result, it shows only the text. */
-export function showSelection(result, text) {
+export function thresholdText(threshold, hasSpreadTies) {
+  if (typeof threshold !== 'number') return '';
+  if (hasSpreadTies) return `threshold ${shown(threshold)} after spreading ties`;
+  return threshold === 0 ? 'threshold 0 (equal values only)' : `threshold ${shown(threshold)}`;
+}
+
+/** With no result, it shows only the text. `known` are the notes that the page shows already. */
+export function showSelection(result, text, known) {
   part('selected').hidden = !result;
   if (!result) return say('stretch', text);
-  const {threshold} = result.parameters;
-  say('stretch',
-      `${result.stretch}: ${result.samples} samples, analysed alone${
-          threshold === null ? '' : ` with the threshold ${shown(threshold)}`}.`);
-  list('cautions', result.cautions.map(caution => caution.message));
+  const own = thresholdText(result.parameters.threshold, result.parameters.ties === 'spread');
+  say('stretch', `${result.stretch}, analysed alone${own && ` with the ${own}`}.`);
+  list(
+      'cautions',
+      result.cautions.map(caution => caution.message).filter(message => !known.includes(message)));
   part('measures').replaceChildren(...Object.entries(result.measures).map(([name, value]) => {
     const ends = result.intervals?.[name]?.filter(end => end !== null) ?? [];
     const interval = ends.length > 0 ? ` (${ends.map(shown).join(' to ')})` : '';

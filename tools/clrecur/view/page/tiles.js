@@ -30,6 +30,7 @@ function mirrored(tile) {
 }
 
 export class Tiles {
+  hasFailed = false;
   #kept = new Map();  // those used longest ago come first
   #fetching = new Map();
   #wanted = [];
@@ -52,6 +53,7 @@ export class Tiles {
     const {span, region} = camera;
     const pixels = cells => Math.max(1, Math.round(cells / Math.max(camera.cells, 1)));
     this.#changedAt = performance.now();
+    this.hasFailed = false;
     const wanted = new Map();
     for (let x = region.i - region.i % span; x < region.i + region.rows; x += span) {
       for (let y = region.j - region.j % span; y < region.j + region.columns; y += span) {
@@ -116,7 +118,9 @@ export class Tiles {
     } catch (error) {
       if (controller.signal.aborted) return;
       this.#fetching.delete(key);
-      return this.failed(error);
+      this.hasFailed = true;
+      this.failed(error);
+      return this.changed();
     }
     this.#fetching.delete(key);
     this.#fetchMore();

@@ -3,7 +3,7 @@
 import {Camera} from './camera.js';
 import {drawFrame, drawStrip, MARGIN, shown} from './charts.js';
 import {Painter} from './painter.js';
-import {NEIGHBOURHOODS, part, say, showCell, showChannels, showPlot, showSelection} from './panels.js';
+import {NEIGHBOURHOODS, part, say, showCell, showChannels, showPlot, showSelection, thresholdText} from './panels.js';
 import {ask, Latest, oneAtATime} from './server.js';
 import {Tiles} from './tiles.js';
 
@@ -24,6 +24,7 @@ export class Viewer {
   measure = 'DET';
 
   #lastGood = null;
+  #pending = null;  // the controls of a change that is under way
   #signals = null;
   #channels = null;
   #painter = null;
@@ -57,7 +58,7 @@ export class Viewer {
 
   /** Changes one control. A value that fails leaves the last good view. */
   async change(name, value) {
-    const controls = {...this.scene?.controls};
+    const controls = {...this.#pending ?? this.scene?.controls};
     if (NEIGHBOURHOODS.includes(name)) NEIGHBOURHOODS.forEach(other => delete controls[other]);
     controls[name] = value.trim();
     say('message', '');
@@ -69,6 +70,8 @@ export class Viewer {
     this.scene?.tiles.stop();
     this.#windowing.renew();
     this.#measuring.renew();
+    this.#pending = controls;
+    if (this.selection) showSelection(null, 'Measuring…');
     this.#setStatus('waiting', 'Preparing…');
     try {
       const plot = await ask('plot', controls, signal);
@@ -77,12 +80,17 @@ export class Viewer {
       // The exact plot has the last word on errors.
       if (plot.rows * plot.columns > CELLS_WORTH_A_PREVIEW)
         await scene.tiles.fetchPreview(signal).catch(() => {});
-      scene.threshold = (await ask('threshold', controls, signal)).threshold;
+      Object.assign(scene, await ask('threshold', controls, signal));
       this.#lastGood = scene;
+      this.#pending = null;
     } catch (error) {
       if (signal.aborted) return;
       report(error);
-      if (!this.#lastGood) return this.#setStatus('failed', '');
+      this.#pending = null;
+      if (!this.#lastGood) {
+        this.#setStatus('failed', 'There is no plot');
+        return say('window', '');
+      }
       this.#show(this.#lastGood);
     }
     this.select(this.selection);
@@ -123,7 +131,8 @@ export class Viewer {
 
   /** Follows a change of the camera. */
   moved() {
-    if (this.scene === this.#lastGood) this.scene.tiles.follow(this.camera);
+    if (this.scene === this.#lastGood && !this.#pending) this.scene.tiles.follow(this.camera);
+    say('command', '');
     this.#fetchSignals().catch(report);
     this.redraw(true);
   }
@@ -142,10 +151,18 @@ export class Viewer {
       showCell(await ask('cell', {...controls, ...cell}), plot.reach);
   });
 
-  /** Only a cross plot has two stretches. Elsewhere, a selection is a square on the main diagonal. */
+  /**
+   * Only a cross plot has two stretches. Elsewhere, a selection is the square on the main diagonal that
+   * holds the region.
+   */
   outline(region) {
     const {rows, columns, is_cross} = this.scene.plot;
-    const own = region && (is_cross ? region : {...region, j: region.i, columns: region.rows});
+    let own = region;
+    if (region && !is_cross) {
+      const first = Math.min(region.i, region.j);
+      const count = Math.max(region.i + region.rows, region.j + region.columns) - first;
+      own = {i: first, rows: count, j: first, columns: count};
+    }
     this.selection = own && own.i < rows && own.j < columns ?
         {...own, rows: Math.min(own.rows, rows - own.i), columns: Math.min(own.columns, columns - own.j)} :
         null;
@@ -158,7 +175,9 @@ export class Viewer {
     showSelection(null, this.selection ? 'Measuring…' : 'Select a stretch to see its measures.');
     if (!this.selection) return;
     try {
-      showSelection(await ask('selection', {...this.scene.controls, ...this.selection}, signal));
+      showSelection(
+          await ask('selection', {...this.scene.controls, ...this.selection}, signal), '',
+          this.scene.plot.notes);
     } catch (error) {
       if (!signal.aborted) showSelection(null, error.message);
     }
@@ -217,18 +236,22 @@ export class Viewer {
   }
 
   #drawCells() {
-    const {tiles, plot, threshold} = this.scene;
+    const {tiles, plot, threshold, has_spread_ties} = this.scene;
     const {layers, progress} = tiles;
     const top = this.#painter.paint(this.camera, layers, plot.scale_max);
     const {cells} = this.camera;
     say('key',
         [
-          typeof threshold === 'number' && `threshold ${shown(threshold)}`,
+          thresholdText(threshold, has_spread_ties) +
+              (typeof threshold === 'number' && plot.second && !plot.is_cross ? ' in the first series' : ''),
           cells > 1 ? `a pixel averages ${shown(Number(cells.toPrecision(3)))}² cells` : 'single cells',
           top < 1 && `full colour where ≥ ${shown(100 * top)}% recur`,
         ].filter(Boolean)
             .join(' · '));
-    if (progress === 1) {
+    if (!this.#lastGood && !this.#pending) return;
+    if (tiles.hasFailed) {
+      this.#setStatus('failed', 'A tile failed: move the view to try again');
+    } else if (progress === 1) {
       this.#setStatus('exact', 'Exact');
       this.#fetchExtras(this.scene);
     } else if (layers.coarse.length > 0) {
@@ -241,11 +264,13 @@ export class Viewer {
   #drawWindows() {
     const {windows, windowsError, plot} = this.scene;
     drawStrip(part('strip'), plot.rows, this.camera.region, windows, this.measure, this.chosenWindow);
-    if (!windows) return say('window', windowsError ?? 'Computing…');
+    if (!windows) return say('window', windowsError ?? (this.#lastGood ? 'Computing…' : ''));
     const value = this.chosenWindow === null ?
         '' :
         `. Window ${this.chosenWindow + 1}: ${shown(windows.measures[this.measure][this.chosenWindow])}`;
-    say('window', `of ${windows.vectors + plot.reach} samples, every ${windows.step}${value}`);
+    say('window',
+        `of ${windows.vectors + plot.reach} samples, every ${
+            windows.step}${'rate' in plot.controls ? ', each with its own threshold' : ''}${value}`);
   }
 
   #setStatus(state, text) {
