@@ -52,7 +52,7 @@ fixed_addresses=(setarch "$(uname -m)" --addr-no-randomize)
 "${fixed_addresses[@]}" true 2>/dev/null || fixed_addresses=()
 
 # The stages subproject and tsan compile alike and in like folders, so that the compiler cache serves the second.
-bare_options=("$as_one_file" -DCLRECUR_WERROR=ON -DCLRECUR_WITH_{CAIRO,SNDFILE,MATIO,HDF5,ZIP,PNG,VKFFT}"=OFF"
+bare_options=("$as_one_file" -DCLRECUR_WERROR=ON -DCLRECUR_WITH_{CAIRO,SNDFILE,MATIO,HDF5,ZIP,PNG,VKFFT,HTTPLIB}"=OFF"
   -DCMAKE_CXX_FLAGS="-O0 -fsanitize=thread")
 fetched_source=$scratch/build/_deps/clrecur-src
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "common/record.hpp"
 #include "common/request.hpp"
 
 namespace clrecur::cli {
