@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "dispatch/sides.hpp"
 #include "runtime/platforms.hpp"
+#include "runtime/quirks.hpp"
 
 namespace clrecur {
 namespace dispatch {
@@ -25,7 +26,7 @@ Selectors usable_devices(const std::function<bool(const DeviceInfo&)>& wanted) {
   Selectors others;
   for (const PlatformInfo& platform : list_platforms()) {
     for (const DeviceInfo& device : platform.devices) {
-      if (!device.unusable_reason.empty() || !wanted(device)) continue;
+      if (!device.unusable_reason.empty() || runtime::ends_long_loops(device) || !wanted(device)) continue;
       Selectors& own = device.kind == DeviceKind::gpu ? gpus : others;
       own.insert(device.is_default ? own.begin() : own.end(), std::to_string(*device.index));
     }

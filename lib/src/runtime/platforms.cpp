@@ -11,6 +11,7 @@
 #include "clrecur/error.hpp"
 #include "clrecur/names.hpp"
 #include "runtime/device.hpp"
+#include "runtime/quirks.hpp"
 
 namespace clrecur::runtime {
 namespace {
@@ -84,7 +85,7 @@ auto merit(const DeviceInfo& info) {
 }
 
 bool matches(const DeviceInfo& info, const std::string& selector) {
-  if (selector == "auto") return info.unusable_reason.empty();
+  if (selector == "auto") return info.unusable_reason.empty() && !ends_long_loops(info);
   if (selector == "gpu" || selector == "cpu") return selector == to_name(info.kind);
   if (selector.find_first_not_of("0123456789") == std::string::npos &&
       selector.size() < 3) {  // longer numbers are parts of names, as in "4090"
