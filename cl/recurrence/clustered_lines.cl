@@ -2,7 +2,8 @@
 // order and with a far one after each stretch of them. Its runs are then those of the whole verticals.
 //
 // Baked-in parameters:
-//   TILE  columns in a tile, a multiple of 32
+//   TILE   columns in a tile, a multiple of 32
+//   TIMES  1 to count recurrence times instead; the tile then also has each column where validity changes
 
 // In `columns`, a far column j stands as ~j.
 typedef struct {
@@ -38,14 +39,14 @@ INLINE int sum_before(int count, local int* sums, int* total) {
 #endif
 }
 
-INLINE void load_tile(const Tile* tile, const Plot* plot, global const float* planes) {
+INLINE void load_tile(const Tile* tile, const Plot* plot, global const float* planes, float scale) {
   group_barrier();
   for (int at = get_local_id(0); at < ((tile->filled + 31) & ~31); at += GROUP) {
     const int column = at < tile->filled ? tile->columns[at] : -1;
     global const float* samples = planes + column_place(plot, max(column, 0));
     FOR_COMPONENTS {
       const float value = samples[component_offset(plot->scene, component)];
-      tile->components[component * TILE + at] = column < 0 ? FAR : value;
+      tile->components[component * TILE + at] = (column < 0 ? FAR : value) * scale;
     }
   }
   group_barrier();
@@ -75,7 +76,6 @@ INLINE Words band_cells(const RowSet* set, const Tile* tile, int first, int coun
 
 INLINE Words tile_cells(const RowSet* set, const Tile* tile, int first, int count, const Plot* plot,
                         global const Limit* limit) {
-  const Floats gain = limit->gain;
   const Floats bias = limit->bias;
   local const float* columns = tile->components + first;
   Words open = set->used & ~0U << (32 - count);
@@ -83,8 +83,7 @@ INLINE Words tile_cells(const RowSet* set, const Tile* tile, int first, int coun
 #if EXACT
   TopBits bits = {(Words)(0), (Words)(0)};
   UNROLL_CELLS
-  for (int cell = 0; cell < 32; ++cell)
-    append_top_bits(&bits, fma(tile_keys(set, columns + cell, NO_BIAS), gain, bias));
+  for (int cell = 0; cell < 32; ++cell) append_top_bits(&bits, tile_keys(set, columns + cell, bias));
   const Verdict verdict = verdict_of(bits);
   Words inside = verdict.inside & ~verdict.doubtful & open;
   for (Words doubtful = verdict.doubtful & open; any_cell(doubtful);) {
@@ -102,18 +101,79 @@ INLINE Words tile_cells(const RowSet* set, const Tile* tile, int first, int coun
 #endif
 }
 
-// Counts the runs that end in the tile, and empties it. Every item of the group must call this together.
-INLINE void walk_tile(Tile* tile, const RowSet* sets, Runs* runs, Histograms* histograms, const Plot* plot,
-                      global const float* planes, global const Limit* limit) {
-  load_tile(tile, plot, planes);
+// `Lines` is where those of a set of rows stand. Between launches, `carry` holds that unless it is null.
+#if TIMES
+
+typedef struct {
+  Stretch lanes[LANES];
+} Lines;
+
+INLINE Lines resumed_lines(global const uint* carry, size_t set) {
+  const Lines none = {{{INVALID, 0, 0, 0}}};
+  return carry != 0 ? ((global const Lines*)carry)[set] : none;
+}
+
+INLINE void suspend_lines(const Lines* lines, const Tile* tile, global uint* carry, size_t set) {
+  ((global Lines*)carry)[set] = *lines;
+}
+
+INLINE void count_tile_word(Histograms* histograms, Lines* lines, const RowSet* set, Words cells,
+                            const Tile* tile, int first, int count, const Plot* plot) {
+  local const int* columns = tile->columns + first;
+  uint used = 0;
+  if (HAS_GAPS || column_of(columns[count - 1]) == plot->task.columns) {
+    for (int cell = 0; cell < count; ++cell)
+      used |= is_used(plot, true, column_of(columns[cell])) ? FIRST_CELL >> cell : 0;
+  } else {
+    used = ~0U;
+  }
+  const WordLanes runs = {cells};
+  const WordLanes valid = {set->used & used};
+  UNROLL_LANES
+  for (int lane = 0; lane < LANES; ++lane) {
+    Stretch* stretch = lines->lanes + lane;
+    for (uint changes = changes_in(stretch, runs.lane[lane], valid.lane[lane], count); changes != 0;) {
+      const int cell = take_first(&changes);
+      count_change(stretch, runs.lane[lane], valid.lane[lane], cell, column_of(columns[cell]),
+                   histograms->short_lines, histograms->lines);
+    }
+  }
+}
+
+#else
+
+typedef Runs Lines;
+
+INLINE Lines resumed_lines(global const uint* carry, size_t set) {
+  Words length = 0;
+  if (carry != 0) length = WIDE(vload)(set, carry);
+  const Runs runs = {{-length}, WIDE(as_uint)(length != 0)};
+  return runs;
+}
+
+INLINE void suspend_lines(const Lines* lines, const Tile* tile, global uint* carry, size_t set) {
+  WIDE(vstore)((tile->step - lines->start.all) & -(lines->previous & 1), set, carry);
+}
+
+INLINE void count_tile_word(Histograms* histograms, Lines* lines, const RowSet* set, Words cells,
+                            const Tile* tile, int first, int count, const Plot* plot) {
   const WordLanes no_border = {(Words)(0)};
+  count_word(histograms, lines, cells, count, tile->step + first, &no_border, &no_border);
+}
+
+#endif
+
+// Counts what ends in the tile, and empties it. Every item of the group must call this together.
+INLINE void walk_tile(Tile* tile, const RowSet* sets, Lines* lines, Histograms* histograms, const Plot* plot,
+                      global const float* planes, global const Limit* limit) {
+  load_tile(tile, plot, planes, limit->scale);
 #pragma unroll 1
   for (int set = 0; set < SETS; ++set) {
 #pragma unroll 1
     for (int word = 0; 32 * word < tile->filled; ++word) {
       const int count = min(tile->filled - 32 * word, 32);
-      count_word(histograms, runs + set, tile_cells(sets + set, tile, 32 * word, count, plot, limit), count,
-                 tile->step + 32 * word, &no_border, &no_border);
+      const Words cells = tile_cells(sets + set, tile, 32 * word, count, plot, limit);
+      count_tile_word(histograms, lines + set, sets + set, cells, tile, 32 * word, count, plot);
     }
   }
   group_barrier();
@@ -121,8 +181,13 @@ INLINE void walk_tile(Tile* tile, const RowSet* sets, Runs* runs, Histograms* hi
   tile->filled = 0;
 }
 
+// Of the 32 from `first` on.
+INLINE uint used_columns(const Plot* plot, int first) {
+  return cells_before(first, plot->task.columns) &
+         (HAS_GAPS ? valid_word(plot, column_place(plot, first)) : ~0U);
+}
+
 // The slice's lines are `first_row` plus the ranks in `order`, which has `pitch` entries for each task.
-// `carry` holds, for each rank, the length so far of a run that goes on in the next launch. It may be null.
 GROUP_KERNEL void count_clustered_lines(PLOT_PARAMETERS, global const float* restrict planes, Slice slice,
                                         global const Limit* restrict limits, global const uint* order,
                                         int first_row, int pitch, global uint* carry,
@@ -142,30 +207,31 @@ GROUP_KERNEL void count_clustered_lines(PLOT_PARAMETERS, global const float* res
   global const Limit* limit = limits + WALK_TASK;
 
   RowSet sets[SETS];
-  Runs runs[SETS];
+  Lines lines[SETS];
 #pragma unroll 1
   for (int set = 0; set < SETS; ++set) {
     const int rank = group_line - first_row + ((int)get_local_id(0) * SETS + set) * LANES;
     load_rows(sets + set, &plot, planes, order + (ulong)WALK_TASK * pitch, first_row, rank,
               end_line - first_row);
-    Words length = 0;
-    if (carry != 0) length = WIDE(vload)(get_global_id(0) * SETS + set, carry);
-    runs[set].start.all = -length;
-    runs[set].previous = WIDE(as_uint)(length != 0);
+    lines[set] = resumed_lines(carry, get_global_id(0) * SETS + set);
   }
   const Box box = box_around(sets, bounds);
+  // Keys of scaled rows and tiles need no gain.
+  for (int set = 0; set < SETS; ++set) {
+    FOR_COMPONENTS sets[set].components[component] *= limit->scale;
+  }
 
   // One step past the last column ends the runs that reach it.
   const int end = min(slice.end_step, plot.task.columns + 1);
-  const int end_column = min(end, plot.task.columns);
   Tile tile = {tile_columns, tile_components, 0, 0};
   uint before = ~0U;
   for (int chunk = slice.first_step; chunk < end; chunk += 32 * GROUP) {
     const int first = chunk + 32 * (int)get_local_id(0);
     uint near = near_columns(&box, &plot, planes, limit->gain, limit->bias, chunk, end, near_words, &before);
-    near &= cells_before(first, end_column);
-    if (HAS_GAPS && near != 0) near &= valid_word(&plot, column_place(&plot, first));
-    uint packed = (near | near >> 1 | before << 31) & cells_before(first, end);
+    near = first < end ? near & cells_before(first, end) & used_columns(&plot, first) : 0;
+    uint packed = near | near >> 1 | before << 31;
+    if (TIMES && first < end) packed |= used_columns(&plot, first) ^ used_columns(&plot, first - 1);
+    packed &= cells_before(first, end);
     before = near;
 
     int left;
@@ -181,14 +247,12 @@ GROUP_KERNEL void count_clustered_lines(PLOT_PARAMETERS, global const float* res
       if (tile.filled < TILE && !is_last) break;
       left -= tile.filled;
       place -= TILE;
-      walk_tile(&tile, sets, runs, &histograms, &plot, planes, limit);
+      walk_tile(&tile, sets, lines, &histograms, &plot, planes, limit);
     }
   }
 
 #pragma unroll 1
-  for (int set = 0; set < SETS; ++set) {
-    const Words length = (tile.step - runs[set].start.all) & -(runs[set].previous & 1);
-    if (carry != 0) WIDE(vstore)(length, get_global_id(0) * SETS + set, carry);
-  }
+  for (int set = 0; set < SETS && carry != 0; ++set)
+    suspend_lines(lines + set, &tile, carry, get_global_id(0) * SETS + set);
   flush_histograms(&histograms);
 }

@@ -11,6 +11,12 @@ INLINE global const Limit* limit_of(const Walk* walk, global const Limit* limits
   return per_row ? limits + min(i, walk->plot.task.rows - 1) : limits;
 }
 
+// The gain and bias of a row in the word at `step`, in one load. A word of limits follows those of the last
+// row.
+INLINE float2 row_map(global const Limit* limits, int step, int cell) {
+  return *(global const float2*)&(limits + step)[cell].gain;
+}
+
 INLINE Verdict filter_word(const Walk* walk, Cursor* cursor, Input input, Embedding embedding,
                            global const Limit* limits, bool per_row, int step) {
 #ifdef BAKED_GAIN
@@ -36,6 +42,19 @@ INLINE Verdict filter_word(const Walk* walk, Cursor* cursor, Input input, Embedd
   const Verdict all_outside = {(Words)(0), (Words)(0)};
   if (skipped == ~0U) return all_outside;
   TopBits bits = {(Words)(0), (Words)(0)};
+#if LONG_VECTORS
+  Floats keys[32];
+  long_keys(keys, cursor, input, embedding);
+#pragma unroll
+  for (int cell = 0; cell < 32; ++cell) {
+    if (per_row && DIAGONAL) {
+      const float2 map = row_map(limits, step, cell);
+      gain.all = map.x;
+      bias.all = map.y;
+    }
+    append_top_bits(&bits, FOLDED_GAIN ? keys[cell] + bias.all : fma(keys[cell], gain.all, bias.all));
+  }
+#else
 #pragma unroll 1
   for (int block = 0; block < 32; block += BLOCK) {
     if (skipped >> block & 1) {
@@ -48,13 +67,15 @@ INLINE Verdict filter_word(const Walk* walk, Cursor* cursor, Input input, Embedd
     for (int within = 0; within < BLOCK; ++within) {
       const int cell = block + within;
       if (per_row && DIAGONAL) {
-        gain.all = limit_of(walk, limits, true, step + cell)->gain;
-        bias.all = limit_of(walk, limits, true, step + cell)->bias;
+        const float2 map = row_map(limits, step, cell);
+        gain.all = map.x;
+        bias.all = map.y;
       }
       const Floats keys = cell_keys(cursor, input, embedding, cell, FOLDED_GAIN ? bias.all : NO_BIAS);
       append_top_bits(&bits, FOLDED_GAIN ? keys : fma(keys, gain.all, bias.all));
     }
   }
+#endif
   return verdict_of(bits);
 }
 
@@ -81,7 +102,7 @@ INLINE Words plainly_inside(const Cursor* cursor, Input input, Embedding embeddi
 // Those of the `open` cells that are inside the limit.
 INLINE Words cells_inside(const Walk* walk, Cursor* cursor, Input input, Embedding embedding,
                           global const Limit* limits, bool per_row, int step, Words open) {
-#if !EXACT && SHARED_WORDS == 0
+#if !EXACT && SHARED_WORDS == 0 && !LONG_VECTORS
   return plainly_inside(cursor, input, embedding, limits) & open;
 #endif
   const Verdict verdict = filter_word(walk, cursor, input, embedding, limits, per_row, step);

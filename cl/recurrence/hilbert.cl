@@ -24,9 +24,14 @@ INLINE uint hilbert_place(uint* coordinates) {
   return place;
 }
 
+// `zoom` is what fills [-1, 1] with all samples but outliers.
+INLINE uint curve_coordinate(float value, float zoom) {
+  return (uint)clamp((value * zoom + 1) * (1 << (CURVE_BITS - 1)), 0.0f, (1 << CURVE_BITS) - 1.0f);
+}
+
 // For `pitch` rows or columns of each task, from `first` on. Those that are not used come last.
-kernel void place_on_curve(PLOT_PARAMETERS, global const float* planes, int of_columns, int first, int pitch,
-                           global uint* places) {
+kernel void place_on_curve(PLOT_PARAMETERS, global const float* planes, float zoom, int of_columns, int first,
+                           int pitch, global uint* places) {
   const Plot plot = PLOT_OF(get_global_id(1));
   const int rank = get_global_id(0);
   if (rank >= pitch) return;
@@ -36,7 +41,7 @@ kernel void place_on_curve(PLOT_PARAMETERS, global const float* planes, int of_c
 #pragma unroll
   for (int axis = 0; axis < 3; ++axis) {
     const float value = planes[place + component_offset(scene, axis * last_component / 2)];
-    coordinates[axis] = min((uint)((value + 1) * (1 << (CURVE_BITS - 1))), (1U << CURVE_BITS) - 1);
+    coordinates[axis] = curve_coordinate(value, zoom);
   }
   places[get_global_id(1) * pitch + rank] =
       is_used(&plot, of_columns, first + rank) ? hilbert_place(coordinates) : UINT_MAX;

@@ -5,6 +5,7 @@
 //   TILE               steps between refills of local memory, a multiple of 32
 //   REACH              samples from the first of a vector to its last, rounded up to a multiple of 4
 //   FOLDED_GAIN        whether tiles are multiplied by the cursor's scale, which saves a step for each cell
+//   SHARED_SUMS        whether cells share parts of their keys, which needs the loop over them unrolled
 //   UNROLL_COMPONENTS  a pragma for the loop over a vector's components
 
 #define BUFFER_INPUT 0
@@ -101,6 +102,16 @@ INLINE Floats read_lanes(const Cursor* cursor, Input input, int channel, int off
 #endif
 }
 
+// The lag that a cell adds in some turn. Along a diagonal, a few cells that are a delay apart have most of
+// their differences in common. They add those first and in the same order, so that the compiler does it once.
+INLINE int lag_in_turn(Embedding embedding, int cell, int turn) {
+  if (!SHARED_SUMS) return turn;
+  const int cells = embedding.dim < 4 ? embedding.dim : 4;
+  const int place = cell / embedding.delay % cells;
+  if (turn <= embedding.dim - cells) return cells - 1 - place + turn;
+  return turn < embedding.dim - place ? embedding.dim - 1 - place - turn : turn;
+}
+
 // The float32 key of one cell of the current word in each lane, plus `bias`. Along a diagonal, the compiler
 // finds that a difference serves several cells.
 INLINE Floats cell_keys(const Cursor* cursor, Input input, Embedding embedding, int cell, Floats bias) {
@@ -108,7 +119,7 @@ INLINE Floats cell_keys(const Cursor* cursor, Input input, Embedding embedding, 
   UNROLL_COMPONENTS
   for (int component = 0; component < embedding.dim * embedding.channels; ++component) {
     const int channel = embedding.first_channel + component % embedding.channels;
-    const int lag = component / embedding.channels * embedding.delay;
+    const int lag = lag_in_turn(embedding, cell, component / embedding.channels) * embedding.delay;
     const Floats gap = read_lanes(cursor, input, channel, lag + (DIAGONAL ? cell : 0)) -
                        read_one(cursor, input, channel, cursor->shared, lag + cell);
     key = with_gap(key, gap, embedding.metric, component);

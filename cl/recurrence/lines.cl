@@ -2,12 +2,20 @@
 //
 // Baked-in parameters:
 //   PROFILE  whether to count the recurrent and the valid cells of each line
+//   STORES   whether to store the words for stored_lines.cl
+
+// The walk then has the narrower of the two bands.
+#if STORES
+#define STORE_PARAMETERS , global uint2 *words, WordStrip strip, int diagonal_band, int vertical_band
+#else
+#define STORE_PARAMETERS
+#endif
 
 // A run that is open at the end of a launch goes on in the next: `carry` holds its start plus 1 for each
 // line. It is null where one launch walks the lines from end to end. `profile` has twice the slots, as there
 // are up to twice as many diagonals.
 GROUP_KERNEL void count_lines(WALK_PARAMETERS, RULE_PARAMETERS, global uint* carry, global Counter* counters,
-                              uint section, uint border_section, global uint2* profile) {
+                              uint section, uint border_section, global uint2* profile STORE_PARAMETERS) {
   START_WALK;
   if (walk.begin >= walk.end) return;
   const Task task = walk.plot.task;
@@ -27,8 +35,14 @@ GROUP_KERNEL void count_lines(WALK_PARAMETERS, RULE_PARAMETERS, global uint* car
 
   for (int step = walk.begin; step < walk.end; step += 32) {
     seek(&cursor, input, &walk, step);
-    const Words valid = valid_cells(&walk, step);
-    const Words cells = recurrent_cells(&walk, &cursor, input, limits, stride, WALK_TASK, step, valid);
+    Words valid = valid_cells(&walk, step);
+    Words cells = recurrent_cells(&walk, &cursor, input, limits, stride, WALK_TASK, step, valid);
+#if STORES
+    const Ints lags = max(lines_of(&walk), -lines_of(&walk));
+    store_words(words, strip, step, walk.line, cells & WIDE(as_uint)(lags >= vertical_band));
+    valid &= WIDE(as_uint)(lags >= diagonal_band);
+    cells &= valid;
+#endif
     if (PROFILE) {
       recurrent_count.all += popcount(cells);
       valid_count.all += popcount(valid);

@@ -9,10 +9,32 @@ typedef struct {
   Float64 scale;
 } ChannelMap;
 
+// Mirrors Shift in shifts.hpp. The samples from `least` up to the next shift's are moved such that it is at
+// `place`.
+typedef struct {
+  Float64 least;
+  Float64 place;
+} Shift;
+
+INLINE Float64 shifted(Float64 x, global const Shift* shifts, uint first, uint end) {
+  if (first == end) return x;
+  while (end - first > 1) {
+    const uint middle = (first + end) / 2;
+    if (float64_less(x, shifts[middle].least)) {
+      end = middle;
+    } else {
+      first = middle;
+    }
+  }
+  return float64_add(float64_subtract(x, shifts[first].least), shifts[first].place);
+}
+
 // Writes one series from the place `start` of each plane on, with `margin` zeros on either side. A missing
-// sample becomes 0 too: no cell that reads it is used.
-kernel void narrow(global const uint* values, RawLayout layout, global const ChannelMap* maps, uint start,
-                   uint margin, uint plane, global uint* planes) {
+// sample becomes 0 too: no cell that reads it is used. `first_shifts` is null, or has where each channel's
+// shifts start, and where the last end.
+kernel void narrow(global const uint* values, RawLayout layout, global const ChannelMap* maps,
+                   global const Shift* shifts, global const uint* first_shifts, uint start, uint margin,
+                   uint plane, global uint* planes) {
   const uint place = get_global_id(0);
   const uint channel = get_global_id(1);
   if (place >= layout.length + 2 * margin) return;
@@ -20,8 +42,10 @@ kernel void narrow(global const uint* values, RawLayout layout, global const Cha
   const Float64 x =
       sample < layout.length ? raw_value(values, FLOAT32, layout, sample, channel) : FLOAT64_NAN;
   const ChannelMap map = maps[channel];
+  const Float64 moved =
+      first_shifts == 0 ? x : shifted(x, shifts, first_shifts[channel], first_shifts[channel + 1]);
   planes[channel * plane + start + place] =
-      float64_abs(x) > FLOAT64_INFINITY
+      float64_is_nan(x)
           ? 0
-          : float64_to_float_bits(float64_multiply(float64_subtract(x, map.centre), map.scale));
+          : float64_to_float_bits(float64_multiply(float64_subtract(moved, map.centre), map.scale));
 }

@@ -20,12 +20,12 @@ INLINE Choice choose_digit(local const uint* counts, uint needed, uint last_digi
   return choice;
 }
 
-// A work group takes a row. The limits' filters are left to the host.
+// A work group takes a row, unless sorted_nearest.cl has. The limits' filters are left to the host.
 GROUP_KERNEL void find_nearest(PLOT_PARAMETERS, int first_task, int first_row, uint neighbours,
                                global Limit* limits) {
   const Plot plot = PLOT_OF(first_task + get_global_id(2));
   const int i = first_row + get_global_id(1);
-  if (i >= plot.task.rows) return;
+  if (i >= plot.task.rows || limits[plot.task.slot + i].gain != 0) return;
   local uint counts[DIGITS];
   local Choice chosen;
 
@@ -60,7 +60,8 @@ GROUP_KERNEL void find_nearest(PLOT_PARAMETERS, int first_task, int first_row, u
   }
 
   const ulong end = least + (1UL << bits);
-  const Limit limit = {among_ties ? tie : min(end - 1, FLOAT64_INFINITY), among_ties ? (uint)end : UINT_MAX,
-                       0, 0, 0};
+  const Limit limit = {among_ties ? tie : min(end - 1, FLOAT64_INFINITY), 0, 0, 0,
+                       among_ties ? (uint)end : UINT_MAX};
+  barrier(CLK_GLOBAL_MEM_FENCE);
   if (get_local_id(0) == 0) limits[plot.task.slot + i] = limit;
 }

@@ -43,10 +43,10 @@ typedef struct {
 // to -2 or less only where that is sure, and to 2 or more only where the opposite is.
 typedef struct {
   Float64 distance;
-  uint tie_end;
   float gain;
   float bias;
   float scale;  // a power of two; samples times this have `gain` times their keys
+  uint tie_end;
 } Limit;
 
 typedef struct {
@@ -102,18 +102,19 @@ INLINE Float64 rounded(Float64 x) {
 INLINE Float64 exact_distance(const Plot* plot, Embedding embedding, int i, int j) {
   Float64 total = 0;
   for (int lag = 0; lag < embedding.dim; ++lag) {
-    const uint row = plot->task.first_row + i + lag * embedding.delay;
-    const uint column = plot->task.first_column + j + lag * embedding.delay;
+    const long row = (long)(plot->task.first_row + i) + lag * embedding.delay;
+    const long column = (long)(plot->task.first_column + j) + lag * embedding.delay;
     for (int channel = embedding.first_channel; channel < embedding.first_channel + embedding.channels;
          ++channel) {
       const Float64 x = raw_value(plot->row_values, FLOAT32_ROWS, plot->scene.row_layout, row, channel);
       const Float64 y =
           raw_value(plot->column_values, FLOAT32_COLUMNS, plot->scene.column_layout, column, channel);
-      const Float64 gap = float64_abs(rounded(float64_subtract(x, y)));
+      const Float64 gap = rounded(float64_subtract(x, y));
+      const Float64 term = embedding.metric == EUCLIDEAN ? float64_multiply(gap, gap) : float64_abs(gap);
       if (embedding.metric == MAXIMUM) {
-        total = max(total, gap);
+        total = max(total, term);
       } else {
-        total = rounded(float64_add(total, embedding.metric == MANHATTAN ? gap : float64_multiply(gap, gap)));
+        total = rounded(lag == 0 && channel == embedding.first_channel ? term : float64_add(total, term));
       }
     }
   }

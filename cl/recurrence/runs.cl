@@ -34,20 +34,36 @@ INLINE void count_line(const Histograms* histograms, uint length, bool at_border
   }
 }
 
-// `starts` marks the first cell of each run in one lane's word, and `ends` the cell after its last. `start`
-// is the step at which the latest run began. Returns that step for the next word.
-INLINE uint count_runs(const Histograms* histograms, uint starts, uint ends, uint start, uint step,
-                       uint first, uint last) {
-  while (ends != 0) {
-    const uint end = take_first(&ends);
-    const uint next = clz(starts);
-    if (next < end) {
-      start = step + next;
-      starts &= ~(FIRST_CELL >> next);
+// Removes the last run from a word, and returns its cells.
+INLINE uint take_last_run(uint* cells) {
+  const uint run = *cells & ~((*cells | (*cells - 1)) + 1);
+  *cells ^= run;
+  return run;
+}
+
+// Counts runs that begin and end within a word, and touch no border.
+INLINE void count_inner_runs(const Histograms* histograms, uint cells) {
+  while (cells != 0) {
+    const uint length = popcount(take_last_run(&cells));
+    if (SHORT_LINES > 32) {
+      group_increment(histograms->short_lines + length);
+    } else {
+      count_line(histograms, length, false);
     }
-    count_line(histograms, step + end - start, start == first || step + end == last);
   }
-  return starts != 0 ? step + clz(starts) : start;
+}
+
+// Takes the runs of each length up to BY_BITS out of words whose runs are all whole. In noise most are short.
+INLINE Words without_short_runs(Histograms* histograms, Words cells) {
+  Words ends = cells & ~(cells << 1);
+#pragma unroll
+  for (int length = 1; length <= BY_BITS; ++length) {
+    const Words found = ends & ~(cells >> length);
+    histograms->by_bits[length - 1].all += popcount(found);
+    ends ^= found;
+    cells -= (found << length) - found;
+  }
+  return cells;
 }
 
 #if RUNS_IN_STEP
@@ -89,28 +105,50 @@ INLINE void count_runs_in_step(const Histograms* histograms, Runs* runs, Words s
 // lane's line is on the plot at the steps [first, last).
 INLINE void count_word(Histograms* histograms, Runs* runs, Words cells, int count, uint step,
                        const WordLanes* first, const WordLanes* last) {
-  const Words before = (cells >> 1 | runs->previous << 31) & ~0U << (32 - count);
+  const WordLanes was_open = {runs->previous & 1};
   runs->previous = cells >> (32 - count);
+  if (!any_cell(cells | was_open.all)) return;
+#if RUNS_IN_STEP
+  const Words before = (cells >> 1 | was_open.all << 31) & ~0U << (32 - count);
   if (!any_cell(cells ^ before)) return;
-
-  WordLanes starts = {cells & ~before};
-  WordLanes ends = {before & ~cells};
-  // In noise most runs are short. Once the shorter ones are gone, an end this far from a start is its own.
+  Words starts = cells & ~before;
+  Words ends = before & ~cells;
+  // Once the shorter runs are gone, an end this far from a start is its own.
 #pragma unroll
   for (int length = 1; length <= BY_BITS; ++length) {
-    const Words found = starts.all & ends.all << length;
+    const Words found = starts & ends << length;
     if (!any_cell(found)) break;
     histograms->by_bits[length - 1].all += popcount(found);
-    starts.all ^= found;
-    ends.all ^= found >> length;
+    starts ^= found;
+    ends ^= found >> length;
   }
-#if RUNS_IN_STEP
-  count_runs_in_step(histograms, runs, starts.all, ends.all, step);
+  count_runs_in_step(histograms, runs, starts, ends, step);
 #else
+  WordLanes inner = {cells};
   UNROLL_LANES
   for (int lane = 0; lane < LANES; ++lane) {
-    runs->start.lane[lane] = count_runs(histograms, starts.lane[lane], ends.lane[lane],
-                                        runs->start.lane[lane], step, first->lane[lane], last->lane[lane]);
+    if (was_open.lane[lane] != 0) {
+      const uint head = clz(~inner.lane[lane]);
+      const uint start = runs->start.lane[lane];
+      const bool ends = head < (uint)count;
+      if (ends)
+        count_line(histograms, step + head - start,
+                   start == first->lane[lane] || step + head == last->lane[lane]);
+      inner.lane[lane] = ends ? inner.lane[lane] & ~0U >> head : 0;
+    }
+    if ((inner.lane[lane] >> (32 - count) & 1) != 0)
+      runs->start.lane[lane] = step + count - popcount(take_last_run(inner.lane + lane));
+  }
+  inner.all = without_short_runs(histograms, inner.all);
+  UNROLL_LANES
+  for (int lane = 0; lane < LANES; ++lane) {
+    while (BORDER && inner.lane[lane] != 0) {
+      const uint run = take_last_run(inner.lane + lane);
+      const uint start = step + clz(run);
+      count_line(histograms, popcount(run),
+                 start == first->lane[lane] || start + popcount(run) == last->lane[lane]);
+    }
+    count_inner_runs(histograms, inner.lane[lane]);
   }
 #endif
 }

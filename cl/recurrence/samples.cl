@@ -10,8 +10,8 @@ typedef struct {
   uint unused;
 } RawLayout;
 
-INLINE Float64 raw_value(global const uint* values, bool is_float32, RawLayout layout, uint sample,
+INLINE Float64 raw_value(global const uint* values, bool is_float32, RawLayout layout, long sample,
                          uint channel) {
-  const ulong index = layout.offset + (ulong)sample * CHANNELS + channel;
+  const ulong index = layout.offset + sample * CHANNELS + channel;
   return is_float32 ? float64_from_float_bits(values[index]) : ((global const Float64*)values)[index];
 }

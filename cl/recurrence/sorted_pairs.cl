@@ -7,33 +7,6 @@
 //   BRACKET    1 for the one limit of a bracket, whose doubtful cells go into bins
 //   MAX_RADII  the most limits
 
-// A block holds 32 values of each component in turn. A task's boxes are an array for each bound.
-#define BLOCK_FLOATS (32 * COMPONENTS)
-
-// `order` has `pitch` entries for each task, a multiple of 32.
-kernel void gather_blocks(PLOT_PARAMETERS, global const float* planes, global const uint* order, int pitch,
-                          global float* blocks, global float* boxes) {
-  const Plot plot = PLOT_OF(get_global_id(1));
-  const int block = get_global_id(0);
-  if (32 * block >= pitch) return;
-  const ulong task_block = get_global_id(1) * (pitch / 32);
-  for (int component = 0; component < COMPONENTS; ++component) {
-    float least = FAR;
-    float greatest = -FAR;
-    for (int cell = 0; cell < 32; ++cell) {
-      const int column = order[32 * (task_block + block) + cell];
-      const float value = planes[vector_place(&plot, true, column) + component_offset(scene, component)];
-      blocks[(task_block + block) * BLOCK_FLOATS + 32 * component + cell] = value;
-      if (!is_used(&plot, true, column)) continue;
-      least = min(least, value);
-      greatest = max(greatest, value);
-    }
-    global float* bounds = boxes + 2 * (task_block * COMPONENTS + component * (pitch / 32)) + block;
-    bounds[0] = least;
-    bounds[pitch / 32] = greatest;
-  }
-}
-
 // All cells of a block are outside the limits before `first`, and inside those from `end` on.
 typedef struct {
   ushort first;

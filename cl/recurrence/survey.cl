@@ -7,6 +7,7 @@
 typedef struct {
   Float64 least;
   Float64 greatest;
+  Float64 last;  // of those that are not missing
   uint infinite;
   uint fractional;
   uint missing;
@@ -28,7 +29,7 @@ kernel void survey(global const uint* values, RawLayout layout, uint chunk, uint
   const uint item = get_global_id(0);
   const uint channel = get_global_id(1);
   if (item >= chunks) return;
-  SurveyPart part = {FLOAT64_INFINITY, FLOAT64_SIGN | FLOAT64_INFINITY, 0, 0, 0, 0};
+  SurveyPart part = {FLOAT64_INFINITY, FLOAT64_SIGN | FLOAT64_INFINITY, FLOAT64_NAN, 0, 0, 0, 0};
   for (uint first = item * chunk; first < (item + 1) * chunk; first += 32) {
     uint missing = 0;
     for (uint sample = first; sample < min(layout.length, first + 32); ++sample) {
@@ -37,6 +38,7 @@ kernel void survey(global const uint* values, RawLayout layout, uint chunk, uint
         missing |= 1U << sample % 32;
         continue;
       }
+      part.last = x;
       part.infinite |= float64_abs(x) == FLOAT64_INFINITY;
       part.fractional |= !is_whole(x);
       if (signed_order(x) < signed_order(part.least)) part.least = x;

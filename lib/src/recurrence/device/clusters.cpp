@@ -36,26 +36,34 @@ std::size_t cluster_tile(const DevicePlots& plots, const WalkShape& shape) {
   return std::min(resident.tuning.cluster_tile, columns / 32 * 32);
 }
 
-runtime::Source clustered_lines_source(const DevicePlots& plots, const WalkShape& shape) {
+runtime::Source clustered_lines_source(const DevicePlots& plots, const WalkShape& shape,
+                                       const LineRequest* times) {
   const ResidentJob& resident = plots.tasks.resident();
   const Tuning& tuning = resident.tuning;
   const Embedding& embedding = plots.embeddings.front();
-  return cluster_source("clusters", plots.tasks, embedding, tuning.cluster_sets)
-      .define("TILE", cluster_tile(plots, shape))
+  runtime::Source source = cluster_source("clusters", plots.tasks, embedding, tuning.cluster_sets);
+  source.define("TILE", cluster_tile(plots, shape))
       .define("UNROLL_CELLS", unroll_pragma(std::min<std::size_t>(tuning.unrolled_cells,
                                                                   embedding.components() <= 4 ? 32 : 4)))
       .define("EXACT", int{resident.job.exact})
-      .define("SHORT_LINES", tuning.short_lines)
+      .define("SHORT_LINES", shape.local_bytes / sizeof(std::uint32_t))
+      .define("TIMES", int{times != nullptr})
       .define("COUNTED_LENGTHS", tuning.cluster_counted_lengths)
       .define("BORDER", 0)
-      .add("recurrence/runs.cl")
-      .add("recurrence/near_columns.cl")
-      .add("recurrence/clustered_lines.cl");
+      .add("recurrence/runs.cl");
+  if (times != nullptr) add_times(source, *times);
+  return source.add("recurrence/near_columns.cl").add("recurrence/clustered_lines.cl");
 }
 
 }  // namespace
 
-bool suits_clusters(const DevicePlots& plots, const WalkShape& shape) {
+void add_times(runtime::Source& source, const LineRequest& request) {
+  source.define("BORDER_GAPS", int{request.border_gaps})
+      .define("CENTRES", int{request.centres})
+      .add("recurrence/times.cl");
+}
+
+bool suits_clusters(const DevicePlots& plots, const WalkShape& shape, const LineRequest* times) {
   const Tuning& tuning = plots.tasks.resident().tuning;
   const std::size_t tasks = plots.tasks.tasks().size();
   if (!tuning.clusters || !plots.one_radius || tasks > max_grid_depth) return false;
@@ -67,19 +75,21 @@ bool suits_clusters(const DevicePlots& plots, const WalkShape& shape) {
     return false;
   Pass pass = Walker::pass(plots.tasks.resident(), plots.tasks.tasks(), shape);
   pass.group = tuning.cluster_group;
-  return takes_baked(plots.tasks.resident(), clustered_lines_source(plots, shape), pass);
+  return takes_baked(plots.tasks.resident(), clustered_lines_source(plots, shape, times), pass);
 }
 
-void count_clustered_lines(const DevicePlots& plots, WalkShape shape, const runtime::Buffer& counters,
-                           std::uint32_t section) {
+void count_clustered_lines(const DevicePlots& plots, WalkShape shape, const Section& section,
+                           const LineRequest* times) {
   shape.cluster_sets = plots.tasks.resident().tuning.cluster_sets;
-  const Walker walker(plots.tasks, shape, clustered_lines_source(plots, shape), "count_clustered_lines");
+  const Walker walker(plots.tasks, shape, clustered_lines_source(plots, shape, times),
+                      "count_clustered_lines");
   const std::int32_t first_row = layout::int32(std::max<std::int64_t>(shape.range.first, 0));
   const std::size_t pitch = RowCounts(plots.tasks, shape.range).most;
   const runtime::Buffer order =
       along_curve(plots.tasks, plots.embeddings.front(), Side::rows, first_row, pitch);
   walker.for_each_range("lines", [&](const WalkRange& range, const runtime::Buffer& carry) {
-    walker.launch(range, {plots.limits, order, first_row, layout::int32(pitch), carry, counters, section});
+    walker.launch(range, {plots.limits, order, first_row, layout::int32(pitch), carry, section.counters,
+                          section.start});
   });
 }
 

@@ -35,10 +35,10 @@ struct Task {
 
 struct Limit {
   double distance = 0;
-  std::uint32_t tie_end = 0;
   float gain = 0;
   float bias = 0;
   float scale = 0;
+  std::uint32_t tie_end = 0;
 };
 
 struct Slice {
@@ -48,6 +48,18 @@ struct Slice {
   std::int32_t first_step;
   std::int32_t end_step;
   std::int32_t segment;
+};
+
+struct WordStrip {
+  std::int32_t first_step;
+  std::int32_t end_step;
+  std::int32_t first_line;
+  std::int32_t blocks;
+};
+
+struct Piece {
+  std::uint32_t head;
+  std::uint32_t tail;
 };
 
 /// The limits of limits.hpp keep every count and index within these types.

@@ -3,6 +3,8 @@
 #include "base/arithmetic.hpp"
 #include "recurrence/device/clusters.hpp"
 #include "recurrence/device/engine.hpp"
+#include "recurrence/device/stored_words.hpp"
+#include "recurrence/device/tubes.hpp"
 
 namespace clrecur::recurrence {
 namespace {
@@ -30,11 +32,9 @@ class DeviceHistograms {
     counters_ = stream_.zeros(kinds_.size() * tasks.slots() * sizeof(std::uint64_t));
   }
 
-  [[nodiscard]] const runtime::Buffer& counters() const { return counters_; }
-
-  [[nodiscard]] std::uint32_t section(Kind kind) const {
+  [[nodiscard]] Section section(Kind kind) const {
     const auto place = std::find(kinds_.begin(), kinds_.end(), kind) - kinds_.begin();
-    return layout::uint32(static_cast<std::size_t>(place) * tasks_.slots());
+    return {counters_, layout::uint32(static_cast<std::size_t>(place) * tasks_.slots())};
   }
 
   std::vector<LineCounts> download() {
@@ -64,8 +64,8 @@ class DeviceHistograms {
     auto entry = ordered.begin();
     for (const Kind kind : kinds_) {
       for (std::size_t task = 0; task < counts.size(); ++task) {
-        const std::size_t first = section(kind) + tasks_.first_slot(task);
-        const std::size_t end = section(kind) + tasks_.first_slot(task + 1);
+        const std::size_t first = section(kind).start + tasks_.first_slot(task);
+        const std::size_t end = section(kind).start + tasks_.first_slot(task + 1);
         const auto last =
             std::find_if(entry, ordered.end(), [&](const GatheredCount& next) { return next.index >= end; });
         LineHistogram& histogram = counts[task].*kind;
@@ -83,73 +83,146 @@ class DeviceHistograms {
   runtime::Buffer counters_;
 };
 
-WalkShape counting_walk(const DevicePlots& plots, Lines lines, const LineRequest& request,
-                        std::size_t carry_words) {
-  const bool vertical = lines == Lines::verticals;
-  return {lines,
-          vertical ? request.vertical_band : request.diagonal_band,
-          plots.embeddings,
-          plots.tasks.resident().tuning.short_lines * sizeof(std::uint32_t),
-          carry_words * sizeof(std::uint32_t),
-          vertical ? request.verticals : request.diagonals};
-}
+// The passes over the plots of one request.
+class LineCounter {
+ public:
+  // `profile` is null unless it is wanted.
+  LineCounter(const DevicePlots& plots, const LineRequest& request, const DeviceHistograms& histograms,
+              const runtime::Buffer& profile)
+      : plots_(plots),
+        resident_(plots.tasks.resident()),
+        request_(request),
+        histograms_(histograms),
+        profile_(profile) {}
 
-runtime::Source counting_source(std::string name, const DevicePlots& plots, const WalkShape& shape,
-                                Tier tier) {
-  return Walker::source(std::move(name), plots.tasks, shape, tier)
-      .define("RULES(RULE)", plots.rules_code(tier))
-      .define("SHORT_LINES", plots.tasks.resident().tuning.short_lines);
-}
-
-// `profile` is null unless it is wanted.
-void count_lines(const DevicePlots& plots, const DeviceHistograms& histograms, Lines lines,
-                 const LineRequest& request, const runtime::Buffer& profile) {
-  const bool vertical = lines == Lines::verticals;
-  const bool border = request.border && !vertical;
-  WalkShape shape = counting_walk(plots, lines, request, 1);
-  if (shape.range.first >= shape.range.end) return;
-  const std::uint32_t section = histograms.section(vertical ? &LineCounts::vertical : &LineCounts::diagonal);
-  if (vertical && suits_clusters(plots, shape))
-    return count_clustered_lines(plots, shape, histograms.counters(), section);
-
-  const Tuning& tuning = plots.tasks.resident().tuning;
-  shape.can_fold_gain = plots.one_radius;
-  const auto recipe = [&](Tier tier) {
-    runtime::Source source = counting_source(vertical ? "verticals" : "diagonals", plots, shape, tier);
-    source.define("BORDER", int{border})
-        .define("PROFILE", int{profile.memory != nullptr})
-        .define("COUNTED_LENGTHS", tuning.counted_lengths)
-        .add("recurrence/runs.cl")
-        .add("recurrence/lines.cl");
-    if (tuning.baking == Baking::threshold_too) {
-      source.define("BAKED_GAIN", fmt::format("{:a}f", plots.first_limit.gain))
-          .define("BAKED_BIAS", fmt::format("{:a}f", plots.first_limit.bias));
+  // Progress goes by triangles of the plot.
+  void count() const {
+    const std::size_t diagonal_parts = request_.symmetric ? 1 : 2;
+    const std::size_t parts = diagonal_parts + (request_.gaps ? 4 : 2);
+    const auto in_part = [&](std::size_t first, std::size_t count, const auto& work) {
+      const runtime::Stream::Part part(resident_.stream, "lines", first, parts, count);
+      return work();
+    };
+    const WalkShape diagonals = walk_of(request_.symmetric ? Lines::upper_diagonals : Lines::diagonals);
+    const WalkShape verticals = walk_of(Lines::verticals);
+    const bool by_tubes =
+        !request_.border && !request_.profile && has_lines(diagonals) && in_part(0, diagonal_parts, [&] {
+          return count_tube_lines(plots_, diagonals, histograms_.section(&LineCounts::diagonal));
+        });
+    if (by_tubes || !in_part(0, diagonal_parts + 2, [&] { return count_with_stored_words(diagonals); })) {
+      if (!by_tubes) in_part(0, diagonal_parts, [&] { walk(diagonals); });
+      in_part(diagonal_parts, 2, [&] { count_verticals(verticals); });
     }
-    return source;
-  };
-  const Walker walker(plots.tasks, shape, recipe, "count_lines");
-  const std::uint32_t border_section = border ? histograms.section(&LineCounts::border) : 0;
-  walker.for_each_range("lines", [&](const WalkRange& range, const runtime::Buffer& carry) {
-    walker.launch(
-        range, {plots.limits, plots.stride, carry, histograms.counters(), section, border_section, profile});
-  });
-}
+    if (request_.gaps) in_part(diagonal_parts + 2, 2, [&] { count_times(verticals); });
+  }
 
-void count_gaps(const DevicePlots& plots, const DeviceHistograms& histograms, const LineRequest& request) {
-  const WalkShape shape = counting_walk(plots, Lines::verticals, request, 4);
-  if (shape.range.first >= shape.range.end) return;
-  const auto recipe = [&](Tier tier) {
-    return counting_source("gaps", plots, shape, tier)
-        .define("BORDER_GAPS", int{request.border_gaps})
-        .define("CENTRES", int{request.centres})
-        .add("recurrence/gaps.cl");
-  };
-  const Walker walker(plots.tasks, shape, recipe, "count_gaps");
-  walker.for_each_range("lines", [&](const WalkRange& range, const runtime::Buffer& carry) {
-    walker.launch(range, {plots.limits, plots.stride, carry, histograms.counters(),
-                          histograms.section(&LineCounts::gaps)});
-  });
-}
+ private:
+  static bool has_lines(const WalkShape& shape) { return shape.range.first < shape.range.end; }
+
+  [[nodiscard]] WalkShape walk_of(Lines lines) const {
+    const bool vertical = lines == Lines::verticals;
+    return {lines,
+            vertical ? request_.vertical_band : request_.diagonal_band,
+            plots_.embeddings,
+            resident_.tuning.short_lines * sizeof(std::uint32_t),
+            sizeof(std::uint32_t),
+            vertical ? request_.verticals : request_.diagonals,
+            plots_.one_radius};
+  }
+
+  [[nodiscard]] runtime::Source counting_source(std::string name, const WalkShape& shape, Tier tier) const {
+    return Walker::source(std::move(name), plots_.tasks, shape, tier)
+        .define("RULES(RULE)", plots_.rules_code(tier))
+        .define("SHORT_LINES", shape.local_bytes / sizeof(std::uint32_t));
+  }
+
+  [[nodiscard]] runtime::Source lines_source(const WalkShape& shape, Tier tier, bool stores) const {
+    const bool vertical = shape.lines == Lines::verticals;
+    runtime::Source source = counting_source(vertical ? "verticals" : "diagonals", shape, tier);
+    source.define("BORDER", int{request_.border && !vertical})
+        .define("PROFILE", int{request_.profile && !vertical})
+        .define("STORES", int{stores})
+        .define("COUNTED_LENGTHS", resident_.tuning.counted_lengths)
+        .add("recurrence/runs.cl");
+    if (stores) source.add("recurrence/stored_words.cl");
+    if (resident_.tuning.baking == Baking::threshold_too) {
+      source.define("BAKED_GAIN", fmt::format("{:a}f", plots_.first_limit.gain))
+          .define("BAKED_BIAS", fmt::format("{:a}f", plots_.first_limit.bias));
+    }
+    return source.add("recurrence/lines.cl");
+  }
+
+  [[nodiscard]] std::uint32_t border_start() const {
+    return request_.border ? histograms_.section(&LineCounts::border).start : 0;
+  }
+
+  void walk(const WalkShape& shape) const {
+    if (!has_lines(shape)) return;
+    const Section section =
+        histograms_.section(shape.lines == Lines::verticals ? &LineCounts::vertical : &LineCounts::diagonal);
+    const Walker walker(
+        plots_.tasks, shape, [&](Tier tier) { return lines_source(shape, tier, false); }, "count_lines");
+    walker.for_each_range("lines", [&](const WalkRange& range, const runtime::Buffer& carry) {
+      walker.launch(range, {plots_.limits, plots_.stride, carry, section.counters, section.start,
+                            border_start(), profile_});
+    });
+  }
+
+  void count_verticals(const WalkShape& shape) const {
+    if (has_lines(shape) && suits_clusters(plots_, shape)) {
+      count_clustered_lines(plots_, shape, histograms_.section(&LineCounts::vertical));
+    } else {
+      walk(shape);
+    }
+  }
+
+  // Returns false if the plots do not suit that. Clusters of short vectors skip enough to be faster.
+  [[nodiscard]] bool count_with_stored_words(WalkShape shape) const {
+    const bool is_short = plots_.one_radius && plots_.embeddings.front().components() < 4;
+    if (is_short || !suits_stored_words(plots_, request_)) return false;
+    shape.band = std::min(request_.diagonal_band, request_.vertical_band);
+    const runtime::Source source = lines_source(shape, Tier::baked, true);
+    if (!takes_baked(resident_, source, Walker::pass(resident_, plots_.tasks.tasks(), shape))) return false;
+    const Walker walker(plots_.tasks, shape, source, "count_lines");
+    if (walker.group_lines() % 32 != 0) return false;
+    const Section diagonals = histograms_.section(&LineCounts::diagonal);
+    count_stored_lines(
+        plots_, walker, request_.symmetric, histograms_.section(&LineCounts::vertical),
+        [&](const WalkRange& range, const runtime::Buffer& carry, const runtime::Buffer& words,
+            const layout::WordStrip& strip) {
+          walker.launch(range, {plots_.limits, plots_.stride, carry, diagonals.counters, diagonals.start,
+                                border_start(), profile_, words, strip, layout::int32(request_.diagonal_band),
+                                layout::int32(request_.vertical_band)});
+        });
+    return true;
+  }
+
+  void count_times(WalkShape shape) const {
+    if (!has_lines(shape)) return;
+    shape.carry_bytes = 4 * sizeof(std::uint32_t);
+    shape.can_fold_gain = false;
+    // Times are longer than lines.
+    shape.local_bytes *= 3;
+    const Section section = histograms_.section(&LineCounts::gaps);
+    if (suits_clusters(plots_, shape, &request_))
+      return count_clustered_lines(plots_, shape, section, &request_);
+    const auto recipe = [&](Tier tier) {
+      runtime::Source source = counting_source("gaps", shape, tier);
+      add_times(source, request_);
+      return source.add("recurrence/gaps.cl");
+    };
+    const Walker walker(plots_.tasks, shape, recipe, "count_gaps");
+    walker.for_each_range("lines", [&](const WalkRange& range, const runtime::Buffer& carry) {
+      walker.launch(range, {plots_.limits, plots_.stride, carry, section.counters, section.start});
+    });
+  }
+
+  const DevicePlots& plots_;
+  const ResidentJob& resident_;
+  const LineRequest& request_;
+  const DeviceHistograms& histograms_;
+  const runtime::Buffer& profile_;
+};
 
 std::vector<DiagonalCount> profile_of(const Task& task, const ProfileCount* counts, bool symmetric) {
   std::vector<DiagonalCount> profile;
@@ -169,23 +242,7 @@ std::vector<LineCounts> DeviceEngine::lines(std::span<const Plot> plots, const L
   DeviceHistograms histograms(tasks, request);
   const runtime::Buffer profile =
       request.profile ? stream_.zeros(2 * tasks.slots() * sizeof(ProfileCount)) : runtime::Buffer{};
-
-  // Progress goes by triangles of the plot.
-  const std::size_t diagonal_parts = request.symmetric ? 1 : 2;
-  const std::size_t parts = diagonal_parts + (request.gaps ? 4 : 2);
-  {
-    const runtime::Stream::Part part(stream_, "lines", 0, parts, diagonal_parts);
-    count_lines(device_plots, histograms, request.symmetric ? Lines::upper_diagonals : Lines::diagonals,
-                request, profile);
-  }
-  {
-    const runtime::Stream::Part part(stream_, "lines", diagonal_parts, parts, 2);
-    count_lines(device_plots, histograms, Lines::verticals, request, {});
-  }
-  if (request.gaps) {
-    const runtime::Stream::Part part(stream_, "lines", diagonal_parts + 2, parts, 2);
-    count_gaps(device_plots, histograms, request);
-  }
+  LineCounter(device_plots, request, histograms, profile).count();
 
   std::vector<LineCounts> counts = histograms.download();
   const std::vector<ProfileCount> profiles =

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "recurrence/device/engine.hpp"
+#include "recurrence/device/sorted_nearest.hpp"
 #include "runtime/pacer.hpp"
 
 namespace clrecur::recurrence {
@@ -48,27 +49,35 @@ void for_each_row_range(const DeviceTasks& device_tasks, const LineRange& wanted
   }
 }
 
+// Finds the limits that `output` still lacks.
+void search_whole_rows(const DeviceTasks& tasks, const Embedding& embedding, std::size_t band,
+                       std::size_t neighbours, const LineRange& rows, const runtime::Buffer& output) {
+  const ResidentJob& resident = tasks.resident();
+  constexpr double usual_passes = 3;
+  const Pass pass{usual_passes * cells_of(tasks.tasks()), embedding.components(), rows == LineRange{},
+                  resident.tuning.group};
+  const GroupKernel kernel(resident,
+                           distance_program("nearest", tasks, embedding,
+                                            {"common/group_counters.cl", "recurrence/nearest.cl"}, pass),
+                           "find_nearest");
+  for_each_row_range(tasks, rows, "neighbours", usual_passes * exact_cell_work(resident, embedding),
+                     [&](const RowRange& range) {
+                       tasks.launch(kernel.kernel, {{kernel.group, range.rows, range.tasks}, kernel.group},
+                                    band,
+                                    {layout::int32(range.first_task), layout::int32(range.first_row),
+                                     layout::uint32(neighbours), output});
+                     });
+}
+
 }  // namespace
 
 std::vector<std::vector<Limit>> DeviceEngine::nearest(std::size_t embedding, Tasks tasks, std::size_t band,
                                                       std::size_t count, const LineRange& rows) {
-  const Embedding& own = resident_.job.embeddings[embedding];
+  resident_.suit(embedding, 0);
   const DeviceTasks device_tasks(resident_, tasks);
-  constexpr double usual_passes = 3;
-  const GroupKernel kernel(
-      resident_,
-      distance_program(
-          "nearest", device_tasks, own, {"common/group_counters.cl", "recurrence/nearest.cl"},
-          {usual_passes * cells_of(tasks), own.components(), rows == LineRange{}, resident_.tuning.group}),
-      "find_nearest");
   const runtime::Buffer output = stream_.zeros(device_tasks.slots() * sizeof(layout::Limit));
-  for_each_row_range(
-      device_tasks, rows, "neighbours", usual_passes * exact_cell_work(resident_, own),
-      [&](const RowRange& range) {
-        device_tasks.launch(
-            kernel.kernel, {{kernel.group, range.rows, range.tasks}, kernel.group}, band,
-            {layout::int32(range.first_task), layout::int32(range.first_row), layout::uint32(count), output});
-      });
+  if (!search_sorted_columns(device_tasks, embedding, band, count, rows, output))
+    search_whole_rows(device_tasks, resident_.job.embeddings[embedding], band, count, rows, output);
 
   const auto slot_of = [&](std::size_t task, std::int64_t row) {
     return device_tasks.first_slot(task) + static_cast<std::size_t>(row);
@@ -79,6 +88,7 @@ std::vector<std::vector<Limit>> DeviceEngine::nearest(std::size_t embedding, Tas
   std::vector<std::vector<Limit>> limits(tasks.size());
   for (std::size_t task = 0; task < tasks.size(); ++task) {
     const LineRange lines = tasks[task].rows_in(rows);
+    limits[task].reserve(lines.size());
     for (const layout::Limit& limit :
          std::span(found).subspan(slot_of(task, lines.first) - first, lines.size())) {
       limits[task].push_back({limit.distance, limit.tie_end});
@@ -98,6 +108,9 @@ std::vector<DistanceSum> DeviceEngine::distance_sums(std::size_t embedding, Task
       stream_.kernel(distance_program("distance_sums", device_tasks, own, {"recurrence/distance_sums.cl"},
                                       {cells_of(tasks), own.components(), rows == LineRange{}}),
                      "sum_distances");
+  const auto is_mirrored = [&](const Task& task) { return is_symmetric(resident_.job, task); };
+  const bool above_only =
+      band > 0 && pixels.count() == 1 && rows == LineRange{} && std::ranges::all_of(tasks, is_mirrored);
   const runtime::Buffer exponents = stream_.upload(unit_exponents);
   const runtime::Buffer sums = stream_.zeros(tasks.size() * pixels.count() * sizeof(DistanceSum));
   for_each_row_range(
@@ -111,9 +124,13 @@ std::vector<DistanceSum> DeviceEngine::distance_sums(std::size_t embedding, Task
         device_tasks.launch(
             kernel, {{range.rows, parts, range.tasks}, stream_.group_size(kernel)}, band,
             {int32(range.first_task), int32(range.first_row), int32(range.first_row + range.rows),
-             uint32(parts), uint32(pixels.rows), uint32(pixels.columns), exponents, sums});
+             uint32(parts), uint32(pixels.rows), uint32(pixels.columns), int{above_only}, exponents, sums});
       });
-  return stream_.download<DistanceSum>(sums, tasks.size() * pixels.count());
+  std::vector<DistanceSum> found = stream_.download<DistanceSum>(sums, tasks.size() * pixels.count());
+  for (DistanceSum& sum : found) {
+    if (above_only) sum = {2 * sum.high, 2 * sum.low, 2 * sum.cells};
+  }
+  return found;
 }
 
 void DeviceEngine::distance_rows(const Task& task, const DistanceRowCallback& receive) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/threads.hpp"
+
 namespace clrecur::recurrence {
 namespace {
 
@@ -29,6 +31,12 @@ DeviceTasks::DeviceTasks(const ResidentJob& resident, Tasks tasks)
   buffer_ = resident.stream.upload(table);
 }
 
+std::size_t DeviceTasks::shortest_side() const {
+  std::size_t shortest = SIZE_MAX;
+  for (const Task& task : tasks_) shortest = std::min({shortest, task.rows, task.columns});
+  return shortest;
+}
+
 runtime::Source DeviceTasks::source(std::string name) const {
   return resident_.sample_source(std::move(name))
       .define("FLOAT32_ROWS", int{resident_.rows.is_float32})
@@ -49,21 +57,31 @@ void DeviceTasks::launch(const runtime::Kernel& kernel, const runtime::Grid& gri
   resident_.stream.launch(kernel, grid, arguments);
 }
 
-DevicePlots::DevicePlots(const ResidentJob& resident, std::span<const Plot> plots)
+DevicePlots::DevicePlots(ResidentJob& resident, std::span<const Plot> plots)
     : tasks(resident, tasks_of(plots)) {
+  resident.suit(plots);
   const std::vector<Rule>& shape = plots.front().rules;
   const bool per_row = std::any_of(shape.begin(), shape.end(), [](const Rule& rule) { return rule.per_row; });
   stride = layout::uint32(per_row ? tasks.slots() : plots.size());
-  std::vector<layout::Limit> table(stride * shape.size());
+  std::vector<layout::Limit> table(stride * shape.size() + (per_row ? 32 : 0));
   for (std::size_t index = 0; index < shape.size(); ++index) {
     const Rule& rule = shape[index];
     embeddings.push_back(resident.job.embeddings[rule.embedding]);
     rules.push_back({.embedding = rule.embedding, .per_row = rule.per_row, .outside = rule.outside});
     for (std::size_t plot = 0; plot < plots.size(); ++plot) {
-      std::size_t place = index * stride + (rule.per_row ? tasks.first_slot(plot) : plot);
-      for (const Limit& limit : plots[plot].rules[index].limits) {
-        table[place++] = device_limit(limit, resident.filters[rule.embedding], resident.job.exact);
+      const Filter& filter = resident.filter(rule.embedding);
+      const std::vector<Limit>& own = plots[plot].rules[index].limits;
+      if (!rule.per_row) {
+        table[index * stride + plot] = device_limit(own.front(), filter, resident.job.exact);
+        continue;
       }
+      const std::span rows = std::span(table).subspan(index * stride + tasks.first_slot(plot));
+      const runtime::Stream::Part part(resident.stream, "lines", 0, 1, 0);
+      runtime::run_ranges(resident.stream, "lines", own.size(), 40 * static_cast<double>(own.size()),
+                          [&](const runtime::UnitRange& range) {
+                            for (std::size_t row = range.first; row < range.end; ++row)
+                              rows[row] = device_limit(own[row], filter.doubt(own[row]));
+                          });
     }
   }
   limits = resident.stream.upload(table);

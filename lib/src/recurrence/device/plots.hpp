@@ -25,6 +25,9 @@ class DeviceTasks {
   [[nodiscard]] std::size_t first_slot(std::size_t task) const { return first_slots_[task]; }
   [[nodiscard]] std::size_t slots() const { return first_slots_.back(); }
 
+  /// The fewest rows or columns of any task.
+  [[nodiscard]] std::size_t shortest_side() const;
+
   /// A program as far as plot.cl.
   [[nodiscard]] runtime::Source source(std::string name) const;
 
@@ -41,7 +44,8 @@ class DeviceTasks {
 
 /// Plots on the device: their tasks, and what RULE_PARAMETERS takes.
 struct DevicePlots {
-  DevicePlots(const ResidentJob& resident, std::span<const Plot> plots);
+  /// Makes the resident samples suit them.
+  DevicePlots(ResidentJob& resident, std::span<const Plot> plots);
 
   /// The body of the macro RULES.
   [[nodiscard]] std::string rules_code(Tier tier) const;
@@ -55,6 +59,12 @@ struct DevicePlots {
   bool one_radius = false;            ///< whether cells recur within one limit for each plot
 };
 
+/// Where the histogram of one kind of line starts among the counters.
+struct Section {
+  runtime::Buffer counters;
+  std::uint32_t start = 0;
+};
+
 /// A program of plot.cl and `files` for exact distances in one embedding, which it defines as EMBEDDING.
 runtime::Source distance_program(std::string_view name, const DeviceTasks& tasks, const Embedding& embedding,
                                  std::initializer_list<std::string_view> files, const Pass& pass);
@@ -66,6 +76,11 @@ struct GroupKernel {
   /// Takes the size `wanted`, or the largest below it that the driver allows this kernel; 0 is the tuning's.
   GroupKernel(const ResidentJob& resident, const runtime::Source& source, const char* name,
               std::size_t wanted = 0);
+
+  /// Another kernel of the same program.
+  [[nodiscard]] runtime::Kernel other(runtime::Stream& stream, const char* name) const {
+    return stream.kernel(program, name);
+  }
 
   runtime::Source program;
   runtime::Kernel kernel;

@@ -24,7 +24,7 @@ struct RadiusTables {
     constexpr float far = std::numeric_limits<float>::infinity();
     for (const Limit& limit : rising) {
       const Filter::Doubt doubt = filter.doubt(limit);
-      limits.push_back({limit.distance, limit.tie_end});
+      limits.push_back({.distance = limit.distance, .tie_end = limit.tie_end});
       doubts.push_back({std::nextafter(static_cast<float>(doubt.low), -far),
                         std::nextafter(static_cast<float>(doubt.high), far)});
     }
@@ -63,7 +63,7 @@ void count_by_walking(const DeviceTasks& tasks, WalkShape shape, std::span<const
         .add("recurrence/radii.cl");
   };
   const Walker walker(tasks, shape, recipe, "count_radii");
-  const RadiusTables tables(resident.filters.front(), limits);
+  const RadiusTables tables(resident.filter(0), limits);
   const runtime::Buffer device_limits = resident.stream.upload(tables.limits);
   const runtime::Buffer doubts = resident.stream.upload(tables.doubts);
   const runtime::Buffer guesses = resident.stream.upload(tables.guesses);
@@ -77,8 +77,7 @@ void count_by_sorting(const DeviceTasks& tasks, WalkShape shape, std::span<const
                       const runtime::Buffer& counters) {
   const ResidentJob& resident = tasks.resident();
   std::vector<layout::Limit> table;
-  for (const Limit& limit : limits)
-    table.push_back(device_limit(limit, resident.filters.front().doubt(limit)));
+  for (const Limit& limit : limits) table.push_back(device_limit(limit, resident.filter(0).doubt(limit)));
   SortedPairs(tasks, shape, few_radii)
       .count("rates", resident.stream.upload(table), layout::uint32(limits.size()), counters);
 }
@@ -86,7 +85,7 @@ void count_by_sorting(const DeviceTasks& tasks, WalkShape shape, std::span<const
 // Sorted cells are compared with each limit that their boxes leave open. Boxes of many components leave most
 // open, and where doubts overlap, a cell is computed in float64 for each.
 bool suits_sorting(const DeviceTasks& tasks, const WalkShape& shape, std::span<const Limit> limits) {
-  const Filter& filter = tasks.resident().filters.front();
+  const Filter& filter = tasks.resident().filter(0);
   const auto overlap = [&](const Limit& low, const Limit& high) {
     return filter.doubt(low).high >= filter.doubt(high).low;
   };
@@ -104,6 +103,7 @@ std::vector<std::uint64_t> DeviceEngine::cells_inside(const Task& task, std::siz
   shape.range = diagonals;
   const std::uint64_t zeros = diagonals.contains(0) ? unwalked_zeros(task, band) : 0;
 
+  if (!limits.empty()) resident_.suit(0, limits.back().distance);
   const DeviceTasks tasks(resident_, {&task, 1});
   std::vector<std::uint64_t> inside;
   while (inside.size() < limits.size()) {

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "recurrence/device/curve.hpp"
 #include "recurrence/device/walk.hpp"
 
 namespace clrecur::recurrence {
@@ -24,11 +25,8 @@ class SortedPairs {
  private:
   Walker walker_;
   std::size_t row_pitch_ = 0;
-  std::size_t column_pitch_ = 0;
   runtime::Buffer row_order_;
-  runtime::Buffer column_order_;
-  runtime::Buffer blocks_;
-  runtime::Buffer boxes_;
+  SortedColumns columns_;
   runtime::Buffer used_;
 };
 

@@ -22,7 +22,7 @@ runtime::Source strip_program(const DevicePlots& plots, const WalkShape& shape, 
 // Fills buffers with rows of a region, 32 cells to a word.
 class StripMaker {
  public:
-  StripMaker(const ResidentJob& resident, const Plot& plot, std::size_t band, const Region& region)
+  StripMaker(ResidentJob& resident, const Plot& plot, std::size_t band, const Region& region)
       : region_(region),
         plots_(resident, {&plot, 1}),
         shape_{Lines::verticals, band, plots_.embeddings},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 
 #include "runtime/device_size.hpp"
 #include "runtime/quirks.hpp"
@@ -27,6 +28,8 @@ Tuning tuning_of_kind(const DeviceInfo& device) {
               .cluster_sets = 4,
               .cluster_group = 1,
               .min_cluster_rows = 4096,
+              .min_long_rows = SIZE_MAX,
+              .min_stored_rows = SIZE_MAX,
               .short_lines = 256,
               .strip_bytes = std::size_t{16} << 20};
   }
@@ -34,6 +37,8 @@ Tuning tuning_of_kind(const DeviceInfo& device) {
   tuning.busy_groups = 32 * units;
   tuning.max_launch_cells =
       static_cast<std::size_t>(runtime::full_units(device) * (is_cpu ? 2.5e8 : 1e9) / (device.fp64 ? 1 : 16));
+  tuning.stored_bytes =
+      static_cast<std::size_t>(std::min<std::uint64_t>(device.global_memory_bytes / 32, 1 << 30));
   tuning.max_image_texels = device.max_image_texels;
   tuning.native_float64 = device.fp64;
   tuning.builds_beside = device.kind == DeviceKind::gpu;

@@ -40,10 +40,17 @@ struct Tuning {
   std::size_t cluster_counted_lengths = 1;
   std::size_t min_cluster_rows = 16384;
 
+  // Shortcuts for plots with at least so many rows and columns.
+  std::size_t min_long_rows = 100'000;
+  std::size_t min_stored_rows = 65536;
+  /// The cost of a word that tubes leave live, against that of a word of a plain walk.
+  double tube_cost = 2.2;
+
   // These follow from the device.
   std::size_t short_lines = 1024;  ///< lengths that are counted in local memory
   std::size_t busy_groups = 1;     ///< work groups that keep the whole device busy
   std::size_t strip_bytes = std::size_t{64} << 20;
+  std::size_t stored_bytes = 0;  ///< for the words of a strip of rows
   /// Steps in a launch, a multiple of 32. A group's cells in one launch must fit its 32-bit counters.
   std::size_t max_steps = std::size_t{1} << 21;
   /// Of short vectors. It keeps a launch to seconds even if all its cells are suddenly doubtful.

@@ -10,8 +10,7 @@
 namespace clrecur::recurrence {
 namespace {
 
-// Past these counts of components, unrolling costs more in compile time and instruction cache than it gains.
-constexpr std::size_t max_components_for_unrolled_cells = 12;
+// Past this, unrolling costs more in compile time and instruction cache than it gains.
 constexpr std::size_t max_unrolled_components = 64;
 
 // Each cell of a general program has a loop of its own.
@@ -34,16 +33,25 @@ std::size_t reach_of(const WalkShape& shape) {
   return base::round_up(reach, 4);
 }
 
+// The steps of the longest tile that fits, or 0.
+std::size_t tile_of(const ResidentJob& resident, const WalkShape& shape) {
+  const Tuning& tuning = resident.tuning;
+  for (std::size_t tile = tuning.tile; tile > 0 && 8 * tile >= tuning.tile; tile -= 32) {
+    const std::size_t bytes =
+        resident.job.rows.channels() * (tuning.group_lines() + 2 * (tile + reach_of(shape))) * sizeof(float);
+    if (bytes <= max_tile_bytes &&
+        bytes + shape.local_bytes + 1024 <= resident.stream.device().local_memory_bytes)
+      return tile;
+  }
+  return 0;
+}
+
 const char* input_of(const ResidentJob& resident, const WalkShape& shape, Tier tier) {
   const Tuning& tuning = resident.tuning;
   if (resident.image.memory) return "IMAGE_INPUT";
   // The size of a tile depends on the reach.
   if (tier == Tier::general) return "BUFFER_INPUT";
-  const std::size_t tile_bytes = resident.job.rows.channels() *
-                                 (tuning.group_lines() + 2 * (tuning.tile + reach_of(shape))) * sizeof(float);
-  const bool fits = tile_bytes <= max_tile_bytes &&
-                    tile_bytes + shape.local_bytes + 1024 <= resident.stream.device().local_memory_bytes;
-  if (tuning.input == InputPath::local && fits) return "LOCAL_INPUT";
+  if (tuning.input == InputPath::local && tile_of(resident, shape) > 0) return "LOCAL_INPUT";
   if (tuning.input != InputPath::buffer) {
     resident.stream.log(LogLevel::debug, "the input does not fit its path, and is read from a buffer");
   }
@@ -85,6 +93,12 @@ runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const
   const Tuning& tuning = resident.tuning;
   const bool is_baked = tier == Tier::baked;
   const bool unrolls_components = is_baked && components_of(shape) <= max_unrolled_components;
+  // The keys of a word must fit into registers.
+  const bool has_long_vectors = is_baked && components_of(shape) > max_components_for_unrolled_cells &&
+                                tuning.lanes <= 4 && !tuning.culls() && shared_words(tuning, shape) == 0;
+  // In single precision, all passes must round alike.
+  const bool shares_sums = resident.job.exact && shape.lines != Lines::verticals && !tuning.culls() &&
+                           unrolled_cells(tuning, shape, tier) == 32;
   const std::string_view input = input_of(resident, shape, tier);
   const bool folds_gain = shape.can_fold_gain && resident.job.exact && input == "LOCAL_INPUT" &&
                           shape.embeddings.front().metric != Metric::maximum;
@@ -94,13 +108,15 @@ runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const
       .define("DIAGONAL", int{shape.lines != Lines::verticals})
       .define("LANES", tuning.lanes)
       .define("INPUT", input)
-      .define("TILE", tuning.tile)
+      .define("TILE", input == "LOCAL_INPUT" ? tile_of(resident, shape) : tuning.tile)
       .define("REACH", is_baked ? reach_of(shape) : 0)
       .define("UNROLL_CELLS", unroll_pragma(unrolled_cells(tuning, shape, tier)))
       .define("UNROLL_COMPONENTS", unrolls_components ? R"(_Pragma("unroll"))" : unroll_pragma(1))
       .define("EXACT", int{resident.job.exact})
       .define("FOLDED_GAIN", int{folds_gain})
       .define("SHARED_WORDS", is_baked ? shared_words(tuning, shape) : 0)
+      .define("LONG_VECTORS", int{has_long_vectors})
+      .define("SHARED_SUMS", int{shares_sums})
       .define("CULL", int{tuning.culls()})
       .define("BLOCK", tuning.culls() ? tuning.cull_block : 32)
       .add("common/group_counters.cl")
@@ -110,7 +126,12 @@ runtime::Source Walker::source(std::string name, const DeviceTasks& tasks, const
       .add("recurrence/input.cl")
       .add("recurrence/cull.cl")
       .add("recurrence/shared_samples.cl")
+      .add("recurrence/long_vectors.cl")
       .add("recurrence/decide.cl");
+}
+
+bool Walker::shares_comparisons(const Tuning& tuning, const WalkShape& shape) {
+  return shared_words(tuning, shape) > 0;
 }
 
 Pass Walker::pass(const ResidentJob& resident, Tasks tasks, const WalkShape& shape) {
@@ -136,7 +157,7 @@ Walker::Walker(const DeviceTasks& tasks, const WalkShape& shape, const runtime::
                  (shape.cluster_sets > 0 ? 0.5 : 1)) {}
 
 runtime::Kernel Walker::other_kernel(const char* name) const {
-  return tasks_.resident().stream.kernel(kernel_.program, name);
+  return kernel_.other(tasks_.resident().stream, name);
 }
 
 void Walker::launch(const WalkRange& range, Arguments arguments) const {

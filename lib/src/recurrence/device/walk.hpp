@@ -12,6 +12,9 @@ class Pacer;
 
 namespace clrecur::recurrence {
 
+/// Past this, unrolling the cells of a word costs more in compile time and instruction cache than it gains.
+inline constexpr std::size_t max_components_for_unrolled_cells = 12;
+
 /// `upper_diagonals` are those of a symmetric plot above its band, which is at least 1.
 enum class Lines { verticals, diagonals, upper_diagonals };
 
@@ -48,6 +51,9 @@ class Walker {
   static runtime::Source source(std::string name, const DeviceTasks& tasks, const WalkShape& shape,
                                 Tier tier);
 
+  /// Whether the baked walk takes the way of shared_samples.cl, whose cost hardly grows with the dimension.
+  static bool shares_comparisons(const Tuning& tuning, const WalkShape& shape);
+
   /// What the choice of a tier needs to know of the walk.
   static Pass pass(const ResidentJob& resident, Tasks tasks, const WalkShape& shape);
 
@@ -58,6 +64,9 @@ class Walker {
 
   /// Pacer's units for one cell.
   [[nodiscard]] double cell_work() const { return cell_work_; }
+
+  /// Of a work group.
+  [[nodiscard]] std::size_t group_lines() const { return group_lines_; }
 
   /// Another kernel of the same program.
   [[nodiscard]] runtime::Kernel other_kernel(const char* name) const;

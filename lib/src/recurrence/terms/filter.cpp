@@ -10,9 +10,17 @@ constexpr double float32_epsilon = 0x1p-24;
 
 }  // namespace
 
-Filter::Filter(const Job& job, const Embedding& embedding, std::span<const series::ValueRange> ranges)
+double norm_of_ones(const Embedding& embedding) {
+  const auto components = static_cast<double>(embedding.components());
+  if (embedding.metric == Metric::euclidean) return std::sqrt(components);
+  return embedding.metric == Metric::manhattan ? components : 1;
+}
+
+Filter::Filter(const Job& job, const Embedding& embedding, std::span<const series::ValueRange> ranges,
+               double untrusted)
     : squares_(embedding.metric == Metric::euclidean),
       whole_keys_(!job.float32_arithmetic),
+      untrusted_(untrusted),
       beyond_all_(4 * static_cast<double>(embedding.components())) {
   double widest = 0;
   for (const series::ValueRange& range : ranges) {
@@ -23,24 +31,22 @@ Filter::Filter(const Job& job, const Embedding& embedding, std::span<const serie
   }
   if (widest > 0) scale_ = std::ldexp(1.0, -std::ilogb(std::max(widest, 0x1p-1000)) - 1);
   for (const series::ValueRange& range : ranges) maps_.push_back({range.centre(), scale_});
-  // The samples tell nothing of a matrix's distances, so there too every cell is in doubt.
-  may_overflow_ = job.matrix || widest > (job.float32_arithmetic ? 0x1p50 : 0x1p490);
 
   // A float32 sample is within half an epsilon of the truth, and so a difference within one.
   const auto components = static_cast<double>(embedding.components());
-  const double norm_of_ones = squares_                                ? std::sqrt(components)
-                              : embedding.metric == Metric::manhattan ? components
-                                                                      : 1;
   const double underflow_of_squares = squares_ ? (job.float32_arithmetic ? 0x1p-74 : 0x1p-537) * scale_ : 0;
-  absolute_error_ = norm_of_ones * (1.01 * float32_epsilon + underflow_of_squares);
+  absolute_error_ = norm_of_ones(embedding) * (1.01 * float32_epsilon + underflow_of_squares);
   // The rounding of the filter's arithmetic, and as much again for that of the exact distance.
   relative_error_ = (2 * components + 20) * float32_epsilon;
+  // The samples tell nothing of a matrix's distances.
+  const bool may_overflow = widest > (job.float32_arithmetic ? 0x1p50 : 0x1p490);
+  if (job.matrix || may_overflow || absolute_error_ > 1) untrusted_ = 0;
 }
 
 double Filter::scaled(double distance) const { return std::min(distance * scale_, beyond_all_); }
 
 Filter::Doubt Filter::doubt(double least_distance, double greatest_distance) const {
-  if (may_overflow_ || absolute_error_ > 1) return {-base::infinity, base::infinity};
+  if (std::isfinite(untrusted_) && greatest_distance >= untrusted_) return {-base::infinity, base::infinity};
   const double low = (scaled(least_distance) - absolute_error_) * (1 - relative_error_);
   const double high = key_of((scaled(greatest_distance) + absolute_error_) * (1 + relative_error_));
   return {low > 0 ? key_of(low) : -high, high};
@@ -49,8 +55,7 @@ Filter::Doubt Filter::doubt(double least_distance, double greatest_distance) con
 // Whole numbers put many cells exactly on a threshold. But their keys are whole too, so any distance between
 // the last key inside and the next decides alike, and one halfway is mostly beyond doubt.
 double Filter::edge_of(const Limit& limit) const {
-  const bool ties_alike = limit.tie_end == 0 || limit.tie_end == Limit::radius(0, true).tie_end;
-  if (!whole_keys_ || !ties_alike || key_of(limit.distance) > 0x1p40) return limit.distance;
+  if (!whole_keys_ || !limit.treats_ties_alike() || key_of(limit.distance) > 0x1p40) return limit.distance;
   const auto distance_of = [&](double key) { return squares_ ? std::sqrt(key) : key; };
   double key = std::floor(key_of(limit.distance)) + 1;
   while (key >= 0 && !limit.holds(distance_of(key), 0)) key -= 1;

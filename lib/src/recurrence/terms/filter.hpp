@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/arithmetic.hpp"
 #include "recurrence/terms/job.hpp"
 #include "series/statistics.hpp"
 
@@ -14,11 +15,16 @@ struct ChannelMap {
   double scale;
 };
 
+/// The distance between two vectors whose components all differ by 1.
+double norm_of_ones(const Embedding& embedding);
+
 /// What the float32 keys of one embedding say about exact distances. docs/architecture.md derives the bound.
 class Filter {
  public:
-  /// `ranges` has an entry for each of the embedding's channels.
-  Filter(const Job& job, const Embedding& embedding, std::span<const series::ValueRange> ranges);
+  /// `ranges` has an entry for each of the embedding's channels. Keys tell nothing of distances from
+  /// `untrusted` on.
+  Filter(const Job& job, const Embedding& embedding, std::span<const series::ValueRange> ranges,
+         double untrusted = base::infinity);
 
   [[nodiscard]] const std::vector<ChannelMap>& maps() const { return maps_; }
 
@@ -29,6 +35,17 @@ class Filter {
   };
   [[nodiscard]] Doubt doubt(double least_distance, double greatest_distance) const;
   [[nodiscard]] Doubt doubt(const Limit& limit) const;
+
+  /// That of all maps.
+  [[nodiscard]] double scale() const { return scale_; }
+  /// Whether all keys of unscaled samples are whole numbers, whose ties cost nothing.
+  [[nodiscard]] bool has_whole_keys() const { return whole_keys_; }
+
+  /// Of a float32 distance, in the units of the float32 samples.
+  [[nodiscard]] double absolute_error() const { return absolute_error_; }
+  [[nodiscard]] double relative_error() const { return relative_error_; }
+  /// Those bounds hold for the keys below this, which may be 0.
+  [[nodiscard]] double untrusted_key() const { return key_of(untrusted_ * scale_); }
 
   /// Whether a key is the square of a distance.
   [[nodiscard]] bool squares() const { return squares_; }
@@ -43,7 +60,7 @@ class Filter {
   std::vector<ChannelMap> maps_;
   bool squares_;
   bool whole_keys_ = true;
-  bool may_overflow_ = false;
+  double untrusted_;
   double scale_ = 1;
   double beyond_all_;  // a scaled distance that no cell reaches
   double absolute_error_ = 0;

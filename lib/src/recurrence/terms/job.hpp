@@ -82,6 +82,8 @@ struct Limit {
   static Limit radius(double distance, bool inclusive) {
     return {distance, inclusive ? std::numeric_limits<std::uint32_t>::max() : 0};
   }
+  [[nodiscard]] bool treats_ties_alike() const { return tie_end == 0 || tie_end == radius(0, true).tie_end; }
+  bool operator==(const Limit&) const = default;
   [[nodiscard]] bool holds(double cell_distance, std::size_t j) const {
     return cell_distance < distance || (cell_distance == distance && j < tie_end);
   }

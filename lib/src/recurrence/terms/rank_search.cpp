@@ -76,25 +76,28 @@ std::size_t draws_for(double cells, double speed, std::size_t searches) {
 }
 
 // Four standard deviations of the draws' rank on either side. A miss costs passes, and nothing else.
-Bracket bracket_by_draws(double share, std::span<std::uint64_t> draws) {
-  const auto end =
-      std::remove_if(draws.begin(), draws.end(), [](std::uint64_t bits) { return bits > infinity_bits; });
-  const auto count = static_cast<double>(end - draws.begin());
+BracketRanks bracket_ranks(double share, std::size_t draws) {
+  const auto count = static_cast<double>(draws);
   const double spread = 4 * std::sqrt(count * share * (1 - share)) + 2;
-  const double low = count * share - spread;
-  const double high = count * share + spread;
+  BracketRanks ranks;
+  if (count * share - spread >= 0) ranks.low = static_cast<std::size_t>(count * share - spread);
+  if (count * share + spread < count) ranks.high = static_cast<std::size_t>(count * share + spread);
+  return ranks;
+}
+
+Bracket bracket_by_draws(double share, std::span<std::uint64_t> draws) {
+  auto end =
+      std::remove_if(draws.begin(), draws.end(), [](std::uint64_t bits) { return bits > infinity_bits; });
+  const auto [low, high] = bracket_ranks(share, static_cast<std::size_t>(end - draws.begin()));
+  const auto draw_at = [&](std::size_t rank) {
+    const auto place = draws.begin() + static_cast<std::ptrdiff_t>(rank);
+    std::nth_element(draws.begin(), place, end);
+    end = place;
+    return *place;
+  };
   Bracket bracket;
-  auto upper = end;
-  if (high < count) {
-    upper = draws.begin() + static_cast<std::ptrdiff_t>(high);
-    std::nth_element(draws.begin(), upper, end);
-    bracket.greatest = *upper;
-  }
-  if (low >= 0) {
-    const auto lower = draws.begin() + static_cast<std::ptrdiff_t>(low);
-    std::nth_element(draws.begin(), lower, upper);
-    bracket.least = *lower;
-  }
+  if (high) bracket.greatest = draw_at(*high);
+  if (low) bracket.least = draw_at(*low);
   return bracket;
 }
 
@@ -106,6 +109,49 @@ RankSearch::RankSearch(const Validity& validity, const Task& task, std::size_t b
   if (done) return;
   rank = base::divide_up(open_rank - zeros, sides);
   share = base::ratio(open_rank - zeros, validity.open_cells(task, band) - zeros);
+}
+
+void RankSearch::probe(const Bracket& guess) {
+  const std::uint64_t width = guess.greatest - guess.least;
+  // Where ties close the bracket or it spans octaves, the density is far from even.
+  const bool is_even = width > std::uint64_t{1} << 32 && width < std::uint64_t{1} << 48;
+  bracket = is_even ? Bracket{guess.least + width / 2, guess.least + width / 2 + width / 128} : guess;
+  if (is_even) probed = guess;
+}
+
+void RankSearch::follow(const Binning& binning, std::span<const Bin> bins) {
+  narrow(binning, bins);
+  const Bracket tried = binning.bracket;
+  const bool has_missed = bracket.greatest < tried.least || bracket.least > tried.greatest;
+  if (done) return;
+  if (!has_missed) {
+    // A bin knows its least and its greatest distance, which settles the last of its cells, and the first of
+    // two.
+    const std::uint64_t cells = bins[inner_bins + ((bracket.least - tried.least) >> binning.bin_shift)].cells;
+    done = binning.offset_shift == 0 && (rank == reached || cells == 2);
+    if (done)
+      bracket = rank == reached ? Bracket{bracket.greatest, bracket.greatest}
+                                : Bracket{bracket.least, bracket.least};
+    if (done) reached = rank;
+  }
+  if (!has_missed || !probed) return probed.reset();
+
+  const Bracket rest{std::max(bracket.least, probed->least), std::min(bracket.greatest, probed->greatest)};
+  if (rest.least < rest.greatest) bracket = rest;
+  double inside = 0;
+  for (const Bin& bin : bins.subspan(least_bin)) inside += static_cast<double>(bin.cells);
+  if (passes > 1 || inside < 1000 || rest.least >= rest.greatest) return probed.reset();
+  // The density is off by chance and by its slope, and the cells on the way by chance too.
+  const double away = static_cast<double>(rank) - static_cast<double>(bins[below_bin].cells);
+  const double bits_per_cell = static_cast<double>(tried.greatest - tried.least) / inside;
+  const double doubt =
+      std::abs(away) * (4 / std::sqrt(inside) + 2 * std::abs(away) * bits_per_cell * 0x1p-52) +
+      4 * std::sqrt(std::abs(away)) + 100;
+  const auto bits_at = [&](double cells) {
+    const double bits = static_cast<double>(tried.least) + cells * bits_per_cell;
+    return std::clamp(static_cast<std::uint64_t>(std::clamp(bits, 0.0, 0x1p63)), rest.least, rest.greatest);
+  };
+  bracket = {bits_at(away - doubt), bits_at(away + doubt)};
 }
 
 void RankSearch::narrow(const Binning& binning, std::span<const Bin> bins) {

@@ -50,12 +50,19 @@ struct Binning {
 std::size_t inner_bins_for(double cells, std::size_t searches);
 std::size_t draws_for(double cells, double speed, std::size_t searches);
 
+/// The ranks, from 0, of the open draws that make a bracket. An end that is not set stays at its extreme.
+struct BracketRanks {
+  std::optional<std::size_t> low;
+  std::optional<std::size_t> high;
+};
+BracketRanks bracket_ranks(double share, std::size_t draws);
+
 /// Reorders the draws, among which NaN stands for a cell that is not open.
 Bracket bracket_by_draws(double share, std::span<std::uint64_t> draws);
 
 struct RankSearch {
-  /// After one miss, each pass finds at least 8 of the 63 bits.
-  static constexpr std::size_t max_passes = 12;
+  /// After three misses, each pass finds at least 8 of the 63 bits.
+  static constexpr std::size_t max_passes = 14;
 
   /// Among the open cells of a symmetric plot, only those above the main diagonal are walked.
   RankSearch(const Validity& validity, const Task& task, std::size_t band, std::uint64_t open_rank,
@@ -63,6 +70,12 @@ struct RankSearch {
 
   /// Throws DeviceError after too many passes.
   void narrow(const Binning& binning, std::span<const Bin> bins);
+
+  /// Among very many cells, a pass over all of a guessed bracket costs far more than one over a sliver of it.
+  /// So the first takes a sliver, and its density then tells where the rank is.
+  void probe(const Bracket& guess);
+  /// narrow(), with the shortcuts that a stored search cannot take, since its passes are part of its format.
+  void follow(const Binning& binning, std::span<const Bin> bins);
 
   /// Once it is done.
   [[nodiscard]] Ranked result() const {
@@ -75,6 +88,7 @@ struct RankSearch {
   std::uint64_t sides = 1;    ///< the open cells that each stands for
   std::uint64_t zeros = 0;    ///< the open cells of a main diagonal that is not walked
   Bracket bracket;
+  std::optional<Bracket> probed;  ///< the guess, while the bracket is only a part of it
   std::size_t passes = 0;
   bool done = false;
 };
