@@ -89,11 +89,22 @@ struct K2Curve {
   double k2 = 0;  ///< minus that slope; NaN without such a range
 };
 
-/// Where a measure's mean over many such series is likely to be. The ends are NaN if that is undefined.
+/// Where a measure's mean over many such series is likely to be; of an estimate, where its exact value is.
+/// The ends are NaN if that is undefined.
 struct Interval {
   std::string_view name;
   double low = 0;
   double high = 0;
+};
+
+/// The level of an estimate's intervals.
+inline constexpr double estimate_level = 0.95;
+
+/// A measure as random cells give it.
+struct EstimatedMeasure {
+  std::string_view name;
+  double value = 0;  ///< NaN if they do not
+  std::string_view undefined_reason;
 };
 
 /// A measure of real pairs beside that of pairs of strangers. What is undefined is NaN.
@@ -107,6 +118,7 @@ struct Baseline {
 };
 
 /// The counts of one analysis. The measures are computed from them, and are NaN where undefined.
+/// With `spec.estimate`, the cells are those that were drawn, and `estimates` stand in for the lines.
 struct CLRECUR_API RqaResult {
   /// The options as they were given, with `auto_value` settled and the defaults of `theiler` and `rate`
   /// filled in. `ties` is Ties::include unless this plot needed spreading. Changing `lmin`, `vmin` or `wmin`
@@ -143,8 +155,10 @@ struct CLRECUR_API RqaResult {
   /// With `spec.peak`: the diagonal of the profile with the highest rate, and of several the nearest to lag
   /// 0.
   std::optional<DiagonalCount> peak;
-  /// With `spec.confidence`: of RR, DET, L, ENTR, LAM, TT and Ventr.
+  /// With `spec.confidence` or `spec.estimate`: of RR, DET, L, ENTR, LAM, TT and Ventr.
   std::vector<Interval> intervals;
+  /// With `spec.estimate`: the same measures, for the `lmin` and `vmin` of the call.
+  std::vector<EstimatedMeasure> estimates;
   /// From rqa_strangers().
   std::vector<Baseline> strangers;
 
@@ -172,7 +186,7 @@ struct CLRECUR_API RqaResult {
   [[nodiscard]] K2Curve k2_curve() const;
 
   /// RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax and Ventr, and then those that the spec adds. Without
-  /// `has_lines`, only RR and those of the profile.
+  /// `has_lines`, only RR and those of the profile. An estimate has no Lmax, DIV and Vmax.
   [[nodiscard]] std::vector<Measure> measures() const;
 };
 

@@ -161,6 +161,11 @@ struct RqaSpec {
   /// Adds intervals at this level, such as 0.95.
   std::optional<double> confidence;
 
+  /// Estimates the measures from random cells, until their 95% intervals lie within this share of them.
+  std::optional<double> estimate;
+  /// Chooses the cells of an estimate.
+  std::uint64_t seed = 0;
+
   bool operator==(const RqaSpec&) const = default;
 };
 

@@ -13,7 +13,7 @@ from ._context import context_for
 from ._frames import laid_out
 from ._inputs import Inputs, plain_options
 from ._keywords import OWN_PLOT, PLOT, keywords
-from ._options import BatchOptions, PlotOptions, SweepOptions
+from ._options import AnalysisOptions, BatchOptions, PlotOptions, SweepOptions
 from ._results import RqaResult, RqaResults, make_results, warn_of
 from ._samples import Codes, SeriesLike
 
@@ -24,15 +24,16 @@ Member: TypeAlias = SeriesLike | tuple[SeriesLike, SeriesLike]
 
 
 @overload
-def rqa(series: SeriesLike, **options: Unpack[PlotOptions]) -> RqaResult: ...
+def rqa(series: SeriesLike, **options: Unpack[AnalysisOptions]) -> RqaResult: ...
 @overload
 def rqa(series: SeriesLike, **options: Unpack[SweepOptions]) -> RqaResults: ...
-@keywords(PLOT + _core.window_options)
+@keywords(PLOT + _core.estimate_options + _core.window_options)
 def rqa(series: SeriesLike, **options: Any) -> RqaResult | RqaResults:
     """Quantifies the recurrence plot of a series, in memory that is linear in its length.
 
         rqa(x, dim=3, delay=6, threshold=1.2).measures["DET"]
         rqa(x, threshold=[0.5, 1.0], window=1000, step=100).to_frame()
+        rqa(very_long, dim=3, delay=6, estimate=0.01).intervals["DET"]
 
     An option that is left out or None has its default, which `convention` may change. "auto" chooses as
     embed() does. Give at most one of threshold, rate and neighbours.
@@ -60,7 +61,7 @@ def _analyse(inputs: Inputs, label: Hashable = None) -> list[RqaResult]:
     return make_results(records, inputs, label, warn=False)
 
 
-@keywords([*OWN_PLOT, *_core.window_options, *_core.pair_options, _core.align_option])
+@keywords([*OWN_PLOT, *_core.estimate_options, *_core.window_options, *_core.pair_options, _core.align_option])
 def rqa_batch(batch: Iterable[Member] | Mapping[Any, Member], **options: Unpack[BatchOptions]) -> RqaResults:
     """Analyses each of many series or pairs of series, of any lengths, with the options of rqa().
 
@@ -74,6 +75,8 @@ def rqa_batch(batch: Iterable[Member] | Mapping[Any, Member], **options: Unpack[
     pairing, strangers = shared.pop("pairing", None), bool(shared.pop("strangers", None))
     if pairing not in (None, "cross", "joint"):
         raise ValueError(f"unknown pairing {pairing!r}: choose one of cross, joint")
+    if strangers and shared.get("estimate") is not None:
+        raise ValueError("strangers and estimate exclude each other")
     batch = laid_out(batch) if hasattr(batch, "columns") else batch
     items: list[tuple[Hashable, Any]] = list(batch.items() if hasattr(batch, "items") else enumerate(batch))
     has_pairs = bool(pairing or strangers or any(_is_pair(member) for _, member in items))

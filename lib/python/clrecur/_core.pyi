@@ -15,6 +15,7 @@ _Region: TypeAlias = tuple[int, int, int, int]  # first row, rows, first column,
 version: str
 versions: _Record
 rqa_options: list[_Record]
+estimate_options: list[_Record]
 window_options: list[_Record]
 embed_options: list[_Record]
 entropy_options: list[_Record]

@@ -137,6 +137,11 @@ class _Windows(TypedDict, total=False):
     step: int | Duration | None
 
 
+class _Estimating(TypedDict, total=False):
+    estimate: float | None
+    seed: int | None
+
+
 class OwnPlotOptions(JointOptions, _PerCall, total=False):
     lmin: int | Duration | None
     vmin: int | Duration | None
@@ -146,11 +151,15 @@ class PlotOptions(OwnPlotOptions, _Partners):
     pass
 
 
+class AnalysisOptions(PlotOptions, _Estimating):
+    pass
+
+
 class ViewOptions(PlotOptions, _Windows):
     pass
 
 
-class _Many(_Lists, _Windows, _PerSeries, _PerCall):
+class _Many(_Lists, _Windows, _PerSeries, _PerCall, _Estimating):
     pass
 
 

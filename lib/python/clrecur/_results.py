@@ -32,9 +32,10 @@ class RqaResult(Stored, Tabular):
     """One analysis, as rqa() returns it.
 
     Attributes:
-        measures: RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax, Ventr and those that options add.
+        measures: RR, DET, L, Lmax, DIV, ENTR, LAM, TT, Vmax, Ventr and those that options add. An
+            estimate has no Lmax, DIV and Vmax.
         undefined: For each measure that is NaN, the reason.
-        intervals: With `confidence`, the two ends of the interval of each measure that has one.
+        intervals: With `confidence` or `estimate`, the two ends of the interval of each measure that has one.
         strangers: With strangers=True in a batch, each measure's "value" beside the "mean" and "deviation"
             of this pair's "strangers", with a "p".
         threshold: The distance that decided, after `rate` or `threshold_unit`; None if none did.
@@ -78,6 +79,15 @@ class RqaResult(Stored, Tabular):
         return _core.rqa_record(vars(self), histograms, arrays)
 
     @property
+    def estimate(self) -> float | None:
+        """The tolerance, if the measures are estimates. The counts of cells are then of those drawn."""
+        return self._spec.get("estimate")
+
+    def _refuse_estimate(self, what: str) -> None:
+        if self.estimate is not None:
+            raise ValueError(f"an estimate has no {what}: analyse a part of the series without estimate")
+
+    @property
     def parameters(self) -> dict[str, Any]:
         """Every option as it took effect: `threshold` is a distance, and `threshold_share` what was given."""
         return _core.rqa_parameters(vars(self))
@@ -85,6 +95,7 @@ class RqaResult(Stored, Tabular):
     @cached_property
     def histograms(self) -> dict[str, dict[int, int]]:
         """The number of lines of each length: "diagonal", "vertical", "recurrence_times", "horizontal"."""
+        self._refuse_estimate("histograms")
         kinds = (
             kind
             for kind in ("diagonal", "vertical", "recurrence_times", "horizontal")
@@ -126,6 +137,7 @@ class RqaResult(Stored, Tabular):
 
     def recurrence_plot(self) -> RecurrencePlot:
         """The plot that was analysed, for its matrix or picture. A pickled result has no samples for it."""
+        self._refuse_estimate("recurrence plot")
         series, options = self._source().again(self._call["joint"], self.start, self.samples)
         plot = RecurrencePlot(series, **(self._spec | options))
         plot._start = self.start or 0
@@ -166,13 +178,14 @@ class RqaResult(Stored, Tabular):
             for n in (*names, "threshold", "rate", "neighbours")
             if given[n] is not None
         ]
-        return f"RqaResult of {sides} vectors: {', '.join(shown)}"
+        return f"RqaResult of {sides} vectors{_estimate_note([self])}: {', '.join(shown)}"
 
     def _remark(self, name: str) -> str:
         if name in self.undefined:
             return f"({self.undefined[name]})"
         low, high = (self.intervals or {}).get(name, (np.nan, np.nan))
-        return "" if np.isnan(low) else f"[{low:.4g}, {high:.4g}]"
+        digits = 4 if self.estimate is None else 6
+        return "" if np.isnan(low) else f"[{low:.{digits}g}, {high:.{digits}g}]"
 
     def _table(self) -> tuple[str, list[list[Any]]]:
         rows = [[name, value, self._remark(name)] for name, value in self.measures.items()]
@@ -204,6 +217,11 @@ class RqaResult(Stored, Tabular):
         self.placement, self.cautions = state.get("placement"), state.get("cautions", [])
         self._spec, self._call = {"ties": "include"} | state["spec"], state["call"]
         self._tables = {name: np.array(rows, np.int64).tobytes() for name, rows in state["tables"].items()}
+
+
+def _estimate_note(results: Iterable[RqaResult]) -> str:
+    tolerances = [result.estimate for result in results if result.estimate is not None]
+    return f", estimated with a tolerance of {100 * max(tolerances):g}%" if tolerances else ""
 
 
 def warn_of(results: Iterable[RqaResult]) -> None:
@@ -295,6 +313,8 @@ class RqaResults(Stored, Tabular, Sequence[RqaResult]):
                 if name not in columns:
                     columns[name] = np.full(len(self), np.nan)
                 columns[name][place] = value
+        if _estimate_note(self):
+            columns |= {name: [result._spec.get(name) for result in self] for name in ("estimate", "seed")}
         return {**columns, **_time.date_columns(self)}
 
     def to_frame(self) -> pandas.DataFrame:
@@ -347,9 +367,12 @@ class RqaResults(Stored, Tabular, Sequence[RqaResult]):
         is_known = {result._inputs for result in self} == set(sources.values())
         ends = [result.intervals or {} for result in self]
         intervals = {name: np.array([each.get(name, (np.nan, np.nan)) for each in ends]) for name in ends[0]}
-        return _figures.measures(
+        figure = _figures.measures(
             curves, self._labels(), self[0].samples, signals if is_known else {}, intervals
         )
+        if note := _estimate_note(self):
+            figure.axes[-len(curves)].set_title(f"Measures{note}", fontsize="medium")
+        return figure
 
     def _doubts(self) -> list[dict[str, str]]:
         return [caution for result in self for caution in result.cautions]
@@ -357,12 +380,12 @@ class RqaResults(Stored, Tabular, Sequence[RqaResult]):
     def _table(self) -> tuple[str, list[list[Any]]]:
         if not self:
             return "RqaResults of 0 analyses", [[]]
-        hidden = ("vectors", "DIV", "end_date")
+        hidden = ("vectors", "DIV", "end_date", "estimate", "seed")
         columns = {name: values for name, values in self._columns().items() if name not in hidden}
         # An option that is the same throughout is told once, above the table.
         fixed = [name for name in (*SWEEPABLE, "samples") if len(set(columns.get(name, ()))) == 1]
         title = ", ".join(f"{name} {show(columns.pop(name)[0])}" for name in fixed)
-        return f"RqaResults of {len(self)} analyses: {title}", first_and_last(columns)
+        return f"RqaResults of {len(self)} analyses{_estimate_note(self)}: {title}", first_and_last(columns)
 
     def _to_state(self) -> dict[str, Any]:
         return {"results": self._results, "baseline": self.baseline}

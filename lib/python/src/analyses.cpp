@@ -38,6 +38,8 @@ nb::tuple read_request(nb::dict options, bool cross) {
                         });
   request.spec = read(schema::rqa_options, options,
                       convention_spec(request.convention.value_or(Convention::clrecur), cross));
+  // Surrogates have a keyword of that name too.
+  if (!request.spec.estimate) request.spec.seed = 0;
   request.sweep.windows = read(schema::window_options, options, schema::WindowOptions{}).windows();
   if (request.sweep.windows) listed.append("window");
   return nb::make_tuple(request, listed);
@@ -126,9 +128,10 @@ void naming_series(const nb::list& names, nb::handle progress, const std::functi
 }
 
 void bind_analyses(nb::module_& module) {
-  nb::list options = describe_table(schema::rqa_options, RqaSpec{});
+  nb::list options = describe_table(schema::rqa_options, RqaSpec{}, 0, schema::of_estimate);
   options.append(describe(std::optional<Convention>(), schema::convention_option));
   module.attr("rqa_options") = options;
+  module.attr("estimate_options") = describe_table(schema::rqa_options, RqaSpec{}, schema::of_estimate);
   module.attr("window_options") = describe_table(schema::window_options, schema::WindowOptions{});
   module.attr("pair_options") = describe_table(schema::pair_options, schema::PairOptions{});
   nb::class_<Request>(module, "Request")

@@ -135,7 +135,8 @@ nb::list describe_results(std::vector<RqaResult> results, const Request& request
         i > 0 && result.spec == results[i - 1].spec && result.placement == results[i - 1].placement;
     if (!is_alike) {
       shared = call_attributes(result.cautions, *result.placement, result.seconds);
-      shared["_spec"] = from_record(schema::values_of(schema::rqa_options, result.spec));
+      shared["_spec"] = from_record(schema::values_of(schema::rqa_options, result.spec) +
+                                    schema::estimate_record(result.spec));
       shared["_call"] = describe_call(result, request, input);
     } else if (result.cautions != results[i - 1].cautions) {
       shared["cautions"] = from_value(schema::caution_list(result.cautions, spell));

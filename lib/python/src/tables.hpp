@@ -57,11 +57,13 @@ nb::dict describe(const Member& member, const schema::Option& option) {
                                                       {"sweepable", option.list.index() != 0}});
 }
 
+/// The options that have all the traits `with` and none of `without`.
 template <class Table, class Spec>
-nb::list describe_table(Table table, const Spec& defaults) {
+nb::list describe_table(Table table, const Spec& defaults, unsigned with = 0, unsigned without = 0) {
   nb::list options;
   table(defaults, [&](const auto& member, const schema::Option& option) {
-    if (!option.is(schema::library_only)) options.append(describe(member, option));
+    if ((option.traits & with) == with && !option.is(without | schema::library_only))
+      options.append(describe(member, option));
   });
   return options;
 }

@@ -29,6 +29,7 @@ Chart histogram_chart(const LineHistogram& histogram, std::string label, std::st
 
 void draw_histograms(const Figure& figure, const RqaResult& result) {
   const RqaSpec& spec = result.spec;
+  if (spec.estimate) throw OptionError(mention("estimate") + " gives no histograms to draw");
   std::vector<Chart> charts{histogram_chart(result.diagonal, "Diagonal line length", "lmin", spec.lmin),
                             histogram_chart(result.vertical, "Vertical line length", "vmin", spec.vmin)};
   if (spec.recurrence_times) {

@@ -161,7 +161,8 @@ namespace {
 
 void add_intervals(MeasureCharts& drawn, std::span<const RqaResult> results, const Parameter& along,
                    std::span<const std::string> names) {
-  const std::optional<double> level = results.front().spec.confidence;
+  const RqaSpec& spec = results.front().spec;
+  const std::optional<double> level = spec.estimate ? estimate_level : spec.confidence;
   if (!level) return;
   const std::vector<Measure> measures = drawable_measures(results.front());
   for (std::size_t k = 0; k < names.size(); ++k) {
@@ -200,6 +201,11 @@ MeasureCharts measure_charts(std::span<const RqaResult> results, const Parameter
   }
   if (groups.size() == 1) add_intervals(drawn, results, along, names);
   if (shown < groups.size()) drawn.legend.remark = fmt::format("{} of {} curves", shown, groups.size());
+  if (const std::optional<double> tolerance = results.front().spec.estimate) {
+    std::string& remark = drawn.legend.remark;
+    remark +=
+        fmt::format("{}estimates, with a tolerance of {:.6g}%", remark.empty() ? "" : "; ", 100 * *tolerance);
+  }
   return drawn;
 }
 

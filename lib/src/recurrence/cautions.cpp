@@ -129,6 +129,7 @@ struct CountCautions {
     };
     const bool is_small = std::min(valid_vectors(result), result.column_vectors) < fewest_sound_vectors;
     add_if(is_small, few_vectors);
+    if (result.spec.estimate) return;
     add_if(!input.cross && input.joint.empty() && rate_is_used_up(result), rate_used_up);
     if (!result.has_lines) return;
     const std::size_t lmin = result.spec.lmin;

@@ -7,6 +7,10 @@ namespace clrecur::recurrence {
 
 /// Samples times channels of a plot's series together. Kernels index them in 32 bits.
 inline constexpr std::size_t max_values = 1'000'000'000;
+/// The same for an estimate, which draws vectors with 32 random bits.
+inline constexpr std::size_t max_estimated_values = 4'000'000'000;
+/// An estimate follows lines this far.
+inline constexpr std::size_t max_followed_line = 4096;
 /// dim times channels.
 inline constexpr std::size_t max_components = 10'000;
 /// Up to this dimension, the number of each order pattern is exact in float64.

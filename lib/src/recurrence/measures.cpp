@@ -87,6 +87,24 @@ void add_line_measures(MeasureList& list, const RqaResult& result) {
   list.add("Wentr", "entropy of recurrence times", result.recurrence_time_entropy(), no_times);
 }
 
+const EstimatedMeasure& estimate_of(const RqaResult& result, std::string_view name) {
+  static constexpr EstimatedMeasure absent{"", base::not_a_number, no_cells};
+  const auto found = std::ranges::find(result.estimates, name, &EstimatedMeasure::name);
+  return found == result.estimates.end() ? absent : *found;
+}
+
+// `counted` is the value that the histograms give.
+double counted_or_estimated(const RqaResult& result, std::string_view name, double counted) {
+  return result.spec.estimate ? estimate_of(result, name).value : counted;
+}
+
+// No sample tells the longest line.
+void keep_estimates(MeasureList& list, const RqaResult& result) {
+  std::erase_if(list.all, [](const Measure& measure) { return measure.is_count || measure.name == "DIV"; });
+  for (Measure& measure : list.all)
+    measure.undefined_reason = estimate_of(result, measure.name).undefined_reason;
+}
+
 void add_triangle_measures(MeasureList& list, const RqaResult& result) {
   constexpr std::string_view names[2][7] = {
       {"RR_upper", "DET_upper", "L_upper", "Lmax_upper", "ENTR_upper", "LAM_upper", "TT_upper"},
@@ -165,14 +183,26 @@ double Network::transitivity() const {
 }
 
 double RqaResult::recurrence_rate() const { return ratio(recurrent_cells, counted_cells); }
-double RqaResult::determinism() const { return share_on_lines(diagonal, spec.lmin); }
-double RqaResult::mean_diagonal() const { return mean_length(diagonal, spec.lmin); }
+double RqaResult::determinism() const {
+  return counted_or_estimated(*this, "DET", share_on_lines(diagonal, spec.lmin));
+}
+double RqaResult::mean_diagonal() const {
+  return counted_or_estimated(*this, "L", mean_length(diagonal, spec.lmin));
+}
 double RqaResult::divergence() const { return ratio(1, longest_diagonal); }
-double RqaResult::diagonal_entropy() const { return length_entropy(diagonal, spec.lmin); }
-double RqaResult::laminarity() const { return share_on_lines(vertical, spec.vmin); }
-double RqaResult::trapping_time() const { return mean_length(vertical, spec.vmin); }
+double RqaResult::diagonal_entropy() const {
+  return counted_or_estimated(*this, "ENTR", length_entropy(diagonal, spec.lmin));
+}
+double RqaResult::laminarity() const {
+  return counted_or_estimated(*this, "LAM", share_on_lines(vertical, spec.vmin));
+}
+double RqaResult::trapping_time() const {
+  return counted_or_estimated(*this, "TT", mean_length(vertical, spec.vmin));
+}
 std::uint64_t RqaResult::longest_vertical() const { return longest_in(vertical); }
-double RqaResult::vertical_entropy() const { return length_entropy(vertical, spec.vmin); }
+double RqaResult::vertical_entropy() const {
+  return counted_or_estimated(*this, "Ventr", length_entropy(vertical, spec.vmin));
+}
 double RqaResult::mean_recurrence_time() const { return mean_length(recurrence_times, spec.wmin); }
 std::uint64_t RqaResult::longest_recurrence_time() const { return longest_in(recurrence_times); }
 double RqaResult::recurrence_time_entropy() const { return length_entropy(recurrence_times, spec.wmin); }
@@ -182,6 +212,7 @@ std::vector<Measure> RqaResult::measures() const {
   list.all.reserve(17);
   list.add("RR", "recurrence rate", recurrence_rate(), no_cells);
   if (has_lines) add_line_measures(list, *this);
+  if (spec.estimate) keep_estimates(list, *this);
   if (trend)
     list.add("TREND", "trend of the rate with the lag", *trend, "fewer than two diagonals are counted");
   if (network) {

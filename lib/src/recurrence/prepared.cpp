@@ -62,16 +62,15 @@ void check_series(const Series& series, const RqaSpec& spec, const Message& name
   series::check_finite(series.values(), series.channels(), name);
 }
 
-void check_size(const RqaInput& input) {
+void check_size(const RqaInput& input, std::size_t limit) {
   double channels = 0;
   for (std::size_t place = 0; place <= input.joint.size(); ++place) {
     channels += static_cast<double>(series_of(input, place).channels());
   }
   const double values = channels * (static_cast<double>(input.series.length()) +
                                     static_cast<double>(input.cross ? input.cross->length() : 0));
-  if (values > max_values) {
-    throw InputError(
-        fmt::format("{:.0f} values are past the limit of {} for one analysis", values, max_values));
+  if (values > static_cast<double>(limit)) {
+    throw InputError(fmt::format("{:.0f} values are past the limit of {} for one analysis", values, limit));
   }
 }
 
@@ -114,7 +113,7 @@ std::size_t longest_reach(std::span<const RqaSpec> specs) {
   return reach;
 }
 
-void check_input(const RqaInput& input, const RqaSpec& spec, const Message& name) {
+void check_plot(const RqaInput& input, const RqaSpec& spec, const Message& name) {
   const std::vector<RqaSpec> specs = specs_of(input, spec);
   for (const RqaSpec& own : specs) validate(own);
   if (input.cross && !input.joint.empty())
@@ -132,7 +131,9 @@ void check_input(const RqaInput& input, const RqaSpec& spec, const Message& name
     throw OptionError("a precomputed matrix can neither be part of a joint plot nor have surrogates");
   if (spec.rectangles && std::ranges::count(specs, Match::distance, &RqaSpec::match) > 0)
     throw OptionError(mention("rectangles") + " needs " + mention("match", "category") + " for each series");
-  check_size(input);
+  if (spec.estimate && !input.joint.empty())
+    throw OptionError(mention("joint") + " and " + mention("estimate") + " exclude each other");
+  check_size(input, spec.estimate ? max_estimated_values : max_values);
   check_series(input.series, spec, name);
   if (input.cross) {
     check_series(*input.cross, spec, "the cross series");
@@ -150,6 +151,13 @@ void check_input(const RqaInput& input, const RqaSpec& spec, const Message& name
     }
     check_series(series_of(input, place), specs[place], other);
   }
+}
+
+void check_input(const RqaInput& input, const RqaSpec& spec, const Message& name) {
+  if (spec.estimate)
+    throw OptionError(mention("estimate") +
+                      " gives only the measures of a plot, and this needs all its cells");
+  check_plot(input, spec, name);
 }
 
 void check_device_samples(runtime::Stream& stream, const RqaInput& input, const Message& name) {

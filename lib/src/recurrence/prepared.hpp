@@ -27,6 +27,8 @@ std::size_t longest_reach(std::span<const RqaSpec> specs);
 
 /// Throws unless the options are valid and the series suit them and each other. `name` stands for the first
 /// series.
+void check_plot(const RqaInput& input, const RqaSpec& spec, const Message& name = "the series");
+/// The same for work that has no estimates.
 void check_input(const RqaInput& input, const RqaSpec& spec, const Message& name = "the series");
 
 /// Throws InputError at the first infinity of a series in device memory, which check_input cannot see.

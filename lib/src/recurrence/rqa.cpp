@@ -68,9 +68,9 @@ Results analyse_batch(const Context& context, std::vector<RqaInput> batch, const
   Results results;
   const auto is_searched = [](const JointSeries& further) { return further.spec && has_auto(*further.spec); };
   const bool has_partners = !batch.empty() && (batch.front().cross || !batch.front().joint.empty());
-  if (has_auto(spec) || is_precomputed(spec) ||
+  if (has_auto(spec) || is_precomputed(spec) || spec.estimate ||
       (has_partners && std::ranges::any_of(batch.front().joint, is_searched))) {
-    // Each has options or a matrix of its own.
+    // Each has options, a matrix or random cells of its own.
     for_each_input(batch, [&](RqaInput& input) {
       results.push_back(std::move(swept(context, input, spec, {}).front()));
     });

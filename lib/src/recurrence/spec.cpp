@@ -42,6 +42,7 @@ void check_ranges(const RqaSpec& spec) {
   check_count("microstates", spec.microstates.value_or(2), 2, 4);
   series::check_period(spec.deseason);
   base::check_number("confidence", spec.confidence, 0.5, 0.999);
+  base::check_number("estimate", spec.estimate, 1e-4, 0.5);
   check_distance("threshold", spec.threshold);
   check_distance("min_threshold", spec.min_threshold);
   if (spec.rate && !(*spec.rate > 0 && *spec.rate <= 1)) {
@@ -140,6 +141,37 @@ void check_measures(const RqaSpec& spec) {
                                         {spec.confidence.has_value(), {"confidence"}}});
 }
 
+void check_estimate(const RqaSpec& spec) {
+  require_option(spec.estimate || spec.seed == 0, "seed", "estimate");
+  if (!spec.estimate) return;
+  const auto chosen = [](bool is_refused, const char* name, auto value) {
+    return std::pair(is_refused, Mention{name, std::string(to_name(value))});
+  };
+  const ThresholdUnit unit = spec.threshold_unit;
+  refuse_with(mention("estimate"),
+              {chosen(spec.metric == Metric::precomputed, "metric", spec.metric),
+               chosen(spec.match == Match::precomputed, "match", spec.match),
+               chosen(unit == ThresholdUnit::mean || unit == ThresholdUnit::max, "threshold_unit", unit),
+               chosen(spec.border_lines != BorderLines::keep, "border_lines", spec.border_lines),
+               chosen(spec.rounding == Rounding::all, "rounding", spec.rounding),
+               {spec.neighbours.has_value(), {"neighbours"}},
+               {spec.microstates.has_value(), {"microstates"}},
+               {spec.confidence.has_value(), {"confidence"}},
+               {spec.recurrence_times, {"recurrence_times"}},
+               {spec.profile_only, {"profile_only"}}});
+  schema::rqa_options(spec, [](const auto& member, const schema::Option& option) {
+    if constexpr (std::is_same_v<decltype(member), const bool&>)
+      refuse_with(mention("estimate"),
+                  {{member && option.is(schema::adds_measures), {std::string(option.name)}}});
+  });
+  for (const auto& [name, length] : {std::pair("lmin", spec.lmin), std::pair("vmin", spec.vmin)}) {
+    if (length <= recurrence::max_followed_line) continue;
+    throw OptionError(mention(name) +
+                      fmt::format(" must be at most {} with ", recurrence::max_followed_line) +
+                      mention("estimate") + fmt::format(", not {}", length));
+  }
+}
+
 }  // namespace
 
 void validate(const RqaSpec& spec) {
@@ -148,6 +180,7 @@ void validate(const RqaSpec& spec) {
   check_symbols(spec);
   check_vectors(spec);
   check_measures(spec);
+  check_estimate(spec);
   if (spec.dim == auto_value || spec.delay == auto_value) validate(search_spec(spec));
 }
 

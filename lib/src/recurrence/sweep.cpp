@@ -9,6 +9,7 @@
 #include "clrecur/spool.hpp"
 #include "recurrence/analysis.hpp"
 #include "recurrence/cautions.hpp"
+#include "recurrence/estimate.hpp"
 #include "recurrence/intervals.hpp"
 #include "recurrence/placing.hpp"
 #include "recurrence/result_size.hpp"
@@ -47,7 +48,7 @@ std::vector<RqaSpec> checked_specs(const RqaInput& input, const RqaSpec& spec, c
     const std::vector<RqaSpec> neighbourhoods = neighbourhoods_of(embedding, sweep);
     for (const RqaSpec& own : neighbourhoods) validate(own);
     for (const RqaSpec& own : line_limits_of(neighbourhoods.front(), sweep)) validate(own);
-    check_input(input, neighbourhoods.front());
+    check_plot(input, neighbourhoods.front());
     if (sweep.windows) lay_out(input, embedding, *sweep.windows);
     specs.insert(specs.end(), neighbourhoods.begin(), neighbourhoods.end());
   }
@@ -175,6 +176,10 @@ Results swept(const Context& context, const RqaInput& given, const RqaSpec& opti
   const auto [input, spec, choices] = settle(context, given, options, sweep);
   std::vector<RqaSpec> specs = checked_specs(input, spec, sweep);
   if (!receive) check_results_fit(input, spec, sweep);
+  if (spec.estimate) {
+    specs = combined(combined(specs, sweep.lmin, &RqaSpec::lmin), sweep.vmin, &RqaSpec::vmin);
+    return estimated(context, input, specs, sweep.windows, receive);
+  }
   if (shards::is_spread(context)) check_stored_results_fit(input, spec, sweep);
   RqaCall call(context, work_of(input, spec, sweep), {input}, describe_sweep(spec, sweep));
   return Sweeper(call, spec, sweep, std::move(specs), receive).run();

@@ -38,10 +38,14 @@ struct SpreadChannel {
 // A sample and the next, which is infinite if there is none.
 using SamplePairs = std::vector<std::pair<double, double>>;
 
-SamplePairs sorted_pairs_of(const SpreadChannel& channel) {
+// Past `most`, it takes a random one from each of that many parts.
+SamplePairs sorted_pairs_of(const SpreadChannel& channel, std::size_t most) {
+  const std::size_t part = (channel.length - 1) / most + 1;
   SamplePairs pairs;
-  pairs.reserve(channel.length);
-  for (std::size_t sample = 0; sample < channel.length; ++sample) {
+  pairs.reserve(channel.length / part);
+  for (std::size_t first = 0; first + part <= channel.length; first += part) {
+    const std::size_t sample =
+        first + (part == 1 ? 0 : random::random_word(noise_seed, UINT64_MAX, first) % part);
     const bool has_next = sample + 1 < channel.length && !std::isnan(channel[sample + 1]);
     if (!std::isnan(channel[sample]))
       pairs.emplace_back(channel[sample], has_next ? channel[sample + 1] : base::infinity);
@@ -156,7 +160,8 @@ SpreadJob::SpreadJob(runtime::Stream& stream, const Job& source, Tasks tasks, st
   }
 }
 
-bool SpreadJob::spread(std::size_t task, std::size_t embedding, const Quantile& quantile) {
+bool SpreadJob::spread(std::size_t task, std::size_t embedding, const Quantile& quantile,
+                       std::size_t most_judged) {
   const bool equal_vectors_suffice = quantile.found.distance == 0;
   if (equal_vectors_suffice && quantile.overshoots(most_equal_vectors)) return false;
   const auto [first_row, rows, first_column, columns] = tasks_[task];
@@ -170,7 +175,7 @@ bool SpreadJob::spread(std::size_t task, std::size_t embedding, const Quantile& 
           {&columns_[first_column * stride + channel], stride, columns + reach_, 2 * channel + 1});
   }
   for (SpreadChannel& channel : channels) {
-    const SamplePairs sorted = sorted_pairs_of(channel);
+    const SamplePairs sorted = sorted_pairs_of(channel, most_judged);
     std::vector<double> values(sorted.size());
     std::ranges::transform(sorted, values.begin(), &SamplePairs::value_type::first);
     channel.step = series::usual_gap(values);

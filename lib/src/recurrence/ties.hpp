@@ -60,8 +60,12 @@ class SpreadJob {
   [[nodiscard]] const std::vector<Task>& tasks() const { return tasks_; }
 
   /// Spreads one series of one task, whose ties `quantile` tells of. If that noise would make up the
-  /// recurrences, it does nothing and returns false.
-  bool spread(std::size_t task, std::size_t embedding, const Quantile& quantile);
+  /// recurrences, it does nothing and returns false. The step is judged from about `most_judged` samples.
+  bool spread(std::size_t task, std::size_t embedding, const Quantile& quantile,
+              std::size_t most_judged = SIZE_MAX);
+
+  /// The copies.
+  [[nodiscard]] const Job& job() const { return job_; }
 
   /// Once all is spread.
   void start(const EngineMaker& make) { engine_ = make(stream_, job_); }

@@ -11,45 +11,8 @@
 namespace clrecur::recurrence {
 namespace {
 
-struct Component {
-  std::size_t lag;
-  std::size_t channel;
-  auto operator<=>(const Component&) const = default;
-};
-
 bool has_lags(const Job& job, std::size_t embedding) {
   return embedding < job.lags.size() && !job.lags[embedding].empty();
-}
-
-// In the order of an even embedding's.
-std::vector<Component> components_in(const Job& job, std::size_t embedding) {
-  const Embedding& own = job.embeddings[embedding];
-  std::vector<Component> components;
-  for (std::size_t channel = 0; channel < own.channels; ++channel) {
-    if (has_lags(job, embedding)) {
-      const Lags& lags = job.lags[embedding];
-      for (const std::size_t lag : lags[std::min(channel, lags.size() - 1)])
-        components.push_back({lag, own.first_channel + channel});
-    } else {
-      for (std::size_t k = 0; k < own.dim; ++k)
-        components.push_back({k * own.delay, own.first_channel + channel});
-    }
-  }
-  std::sort(components.begin(), components.end());
-  return components;
-}
-
-// A vector of zeros has no direction, and becomes invalid.
-void give_length_one(std::span<double> vector) {
-  double largest = 0;
-  for (const double value : vector) largest = std::fmax(largest, std::abs(value));
-  const double scale = std::ldexp(1.0, -std::ilogb(std::max(largest, 0x1p-1000)));
-  double squares = 0;
-  for (double& value : vector) {
-    value *= scale;
-    squares += value * value;
-  }
-  for (double& value : vector) value = base::ratio(value, std::sqrt(squares));
 }
 
 // The limit on chords that holds the same cells.
@@ -270,6 +233,35 @@ class WrittenOutEngine final : public Engine {
 };
 
 }  // namespace
+
+std::vector<Component> components_in(const Job& job, std::size_t embedding) {
+  const Embedding& own = job.embeddings[embedding];
+  std::vector<Component> components;
+  for (std::size_t channel = 0; channel < own.channels; ++channel) {
+    if (has_lags(job, embedding)) {
+      const Lags& lags = job.lags[embedding];
+      for (const std::size_t lag : lags[std::min(channel, lags.size() - 1)])
+        components.push_back({lag, own.first_channel + channel});
+    } else {
+      for (std::size_t k = 0; k < own.dim; ++k)
+        components.push_back({k * own.delay, own.first_channel + channel});
+    }
+  }
+  std::sort(components.begin(), components.end());
+  return components;
+}
+
+void give_length_one(std::span<double> vector) {
+  double largest = 0;
+  for (const double value : vector) largest = std::fmax(largest, std::abs(value));
+  const double scale = std::ldexp(1.0, -std::ilogb(std::max(largest, 0x1p-1000)));
+  double squares = 0;
+  for (double& value : vector) {
+    value *= scale;
+    squares += value * value;
+  }
+  for (double& value : vector) value = base::ratio(value, std::sqrt(squares));
+}
 
 EngineMaker with_vectors_written_out(EngineMaker make) {
   return [make = std::move(make)](runtime::Stream& stream, const Job& job) -> std::unique_ptr<Engine> {

@@ -18,7 +18,7 @@ Record parameters_of(const RqaResult& result, const RqaLabels& labels) {
          Record{{"threshold_share", is_share ? given.threshold : std::nullopt},
                 {"min_threshold_share", is_share ? given.min_threshold : std::nullopt},
                 {"convention", labels.convention}} +
-         window_record(labels.windows);
+         window_record(labels.windows) + estimate_record(given);
 }
 
 // Its embedding and neighbourhood, and whatever else is its own.
@@ -76,6 +76,10 @@ std::optional<Windows> WindowOptions::windows() const {
   return window ? std::optional(Windows{*window, step}) : std::nullopt;
 }
 
+Record estimate_record(const RqaSpec& spec) {
+  return spec.estimate ? Record{{"estimate", spec.estimate}, {"seed", spec.seed}} : Record{};
+}
+
 Record window_record(const std::optional<Windows>& windows) {
   return {{"window", windows ? windows->width : Value()},
           {"step", windows ? windows->step.value_or(windows->width) : Value()}};
@@ -129,11 +133,13 @@ Record subject_record(const RqaResult& result, const RqaLabels& labels) {
 
 Record record_of(const RqaResult& result, const RqaLabels& labels, RqaTables tables) {
   Record record = subject_record(result, labels);
+  if (result.spec.estimate)
+    record.push_back({"estimate", Record{{"cells", result.counted_cells}, {"level", estimate_level}}});
   record.push_back({"measures", record_of(result.measures())});
   if (!result.intervals.empty()) record.push_back({"intervals", record_of(result.intervals)});
   if (!result.strangers.empty()) record.push_back({"strangers", record_of(result.strangers)});
   if (result.spec.k2 && result.has_lines) record.push_back({"k2_curve", result.k2_curve().places});
-  if (tables.histograms) record.push_back({"histograms", histograms_record(result)});
+  if (tables.histograms && !result.spec.estimate) record.push_back({"histograms", histograms_record(result)});
   if (tables.profile && result.spec.profile) record.push_back({"profile", profile_record(result.profile)});
   if (tables.per_vector && result.network) record.push_back({"per_vector", vectors_record(*result.network)});
   return std::move(record) +

@@ -156,6 +156,8 @@ std::vector<SignificanceResult> run_trial(const Context& context, const RqaInput
   const RqaInput& input = settled.input;
   if (input.notes.matrix) throw OptionError("a precomputed matrix has no surrogates: give the series itself");
   if (options.profile_only) throw OptionError(mention("profile_only") + " leaves no measures to test");
+  if (options.estimate)
+    throw OptionError(mention("estimate") + " is no option of a test, which counts all cells");
   if (options.confidence)
     throw OptionError(mention("confidence") + " is no option of a test, which has " + mention("alpha"));
   if (std::optional<RqaSpec>& twins = spec.surrogates.twins) {

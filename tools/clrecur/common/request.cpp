@@ -111,7 +111,8 @@ void Request::add_embedding_options(OptionSet& options, std::string title) {
     parse(tool, convention);
     spec = convention_spec(*convention, is_cross());
   };
-  options.add_all(schema::rqa_options, spec, 0, schema::of_measures | schema::of_search);
+  options.add_all(schema::rqa_options, spec, 0,
+                  schema::of_measures | schema::of_search | schema::of_estimate);
   allow_lists(options, *this, false);
   options.add_action("categorical", "", "the same as --match category", [&](const Argument&) {
     options.forbid_together("categorical", "match");

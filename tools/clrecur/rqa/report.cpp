@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <optional>
 #include <set>
 
 #include "common/subject.hpp"
@@ -122,6 +124,7 @@ class TextTables final : public RqaReport::Format {
       for_each_row(record, names_[k], [&](const Record& values) { tables_[k].record(key + values); });
     measures_ = result.measures();
     intervals_ = result.intervals;
+    if (result.spec.estimate) drawn_cells_ = drawn_cells_.value_or(0) + result.counted_cells;
     for (const auto& [name, low, high] : intervals_)
       interval_table_.record(key + Record{{"measure", name}, {"low", low}, {"high", high}});
     for (const Measure& measure : measures_) {
@@ -132,6 +135,10 @@ class TextTables final : public RqaReport::Format {
   void finish(const Study& study) override {
     if (study.results == 0) return;
     heading_.write(output_);
+    if (drawn_cells_) {
+      output_.write(fmt::format("These are estimates from {} random cells, with {:g}% intervals.\n\n",
+                                *drawn_cells_, 100 * estimate_level));
+    }
     if (study.results == 1) {
       write_measure_list();
     } else {
@@ -159,9 +166,12 @@ class TextTables final : public RqaReport::Format {
       std::vector<Value> cells{measure.name, schema::value_of(measure), remark};
       const auto interval = std::ranges::find(intervals_, measure.name, &Interval::name);
       const bool has_ends = interval != intervals_.end() && !std::isnan(interval->low);
-      if (!intervals_.empty())
-        cells.insert(cells.begin() + 2,
-                     has_ends ? fmt::format("[{:.4g}, {:.4g}]", interval->low, interval->high) : "");
+      const int digits = drawn_cells_ ? 6 : 4;
+      if (!intervals_.empty()) {
+        cells.insert(
+            cells.begin() + 2,
+            has_ends ? fmt::format("[{:.{}g}, {:.{}g}]", interval->low, digits, interval->high, digits) : "");
+      }
       table.row(cells);
     }
     table.write(output_);
@@ -185,6 +195,7 @@ class TextTables final : public RqaReport::Format {
   std::vector<std::string_view> names_;
   std::vector<TextTable> tables_;
   Heading heading_;
+  std::optional<std::uint64_t> drawn_cells_;  // of estimates
   // Of the last result.
   std::vector<Measure> measures_;
   std::vector<Interval> intervals_;

@@ -7,6 +7,17 @@
 namespace clrecur::cli {
 namespace {
 
+// The library would name the options that these imply.
+void check_estimate(const OptionSet& options, const StudyPlan& plan) {
+  options.require("seed", options.given("estimate"), "--estimate");
+  for (const char* name : {"histograms", "per-vector", "rr-only", "strangers", "histogram-plot",
+                           "profile-plot", "joint", "joint-column", "checkpoint", "shard"}) {
+    options.forbid_together(name, "estimate");
+  }
+  options.require("plot", !plan.request.spec.estimate || plan.request.windows.window || plan.is_sweep(),
+                  "--window or a list with --estimate, which makes no recurrence plot");
+}
+
 void check_combinations(const OptionSet& options, const StudyPlan& plan, const schema::RqaTables& tables,
                         bool csv) {
   if (plan.files.empty() && plan.request.pairs_file.empty())
@@ -50,6 +61,8 @@ class RqaCommand final : public SharedCommand {
     options.add_all(schema::pair_options, plan_.request.pairs);
     plan_.request.add_plot_options(options);
     plan_.request.add_measure_options(options);
+    options.group("Estimates, for series too long to count");
+    options.add_all(schema::rqa_options, plan_.request.spec, schema::of_estimate);
     options.group("Many analyses");
     plan_.request.add_window_options(options);
     options.add_switch("each-column", "analyse each chosen column (default: all) as a series of its own",
@@ -73,6 +86,7 @@ class RqaCommand final : public SharedCommand {
     request.spec.network = request.spec.network || tables_.per_vector;
     if (plan_.each_column && request.read.column.empty()) request.read.column = "all";
 
+    check_estimate(options, plan_);
     request.check(options);
     check_combinations(options, plan_, tables_, destination_.format == ReportFormat::csv);
     figures_.check(options, plan_);

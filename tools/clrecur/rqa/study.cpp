@@ -70,7 +70,7 @@ class StudyRunner {
     const bool is_pair = !plan_.pairs.empty() && request.joint_values.empty();
     return !plan_.is_sweep() && !plan_.rr_only &&
            (is_pair || (!request.is_cross() && request.joint.empty())) && !has_auto(request.spec) &&
-           !is_precomputed(request.spec) && request.durations.empty();
+           !is_precomputed(request.spec) && !request.spec.estimate && request.durations.empty();
   }
 
   void analyse_with_strangers(std::vector<PlotSources>& all) {
@@ -171,7 +171,7 @@ class StudyRunner {
       spec.threshold.reset();
       std::vector<RqaResult> results = rqa_rates(context_, input, spec, thresholds);
       receive(results);
-    } else if (plan_.has_one_result()) {
+    } else if (plan_.has_one_result() && !spec.estimate) {
       RqaResult result = study_.plot.emplace(context_, input, spec).analyse();
       receive({&result, 1});
     } else {

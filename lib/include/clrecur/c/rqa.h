@@ -97,7 +97,7 @@ typedef struct clrecur_diagonal_count {
   uint64_t counted_cells;
 } clrecur_diagonal_count;
 
-/* The counts of one analysis. */
+/* The counts of one analysis. An estimate has those of the cells that it drew, and no histograms. */
 typedef struct clrecur_rqa_result {
   size_t struct_size;
   double threshold;               /* optional: the distance that decided */
@@ -154,7 +154,7 @@ CLRECUR_API clrecur_status clrecur_results_joint_spec(const clrecur_results* res
 CLRECUR_API clrecur_status clrecur_results_measure(const clrecur_results* results, size_t index,
                                                    const char* name, double* value);
 
-/* Writes the two ends of a measure's interval, which needs the spec's `confidence`. */
+/* Writes the two ends of a measure's interval, which needs the spec's `confidence` or `estimate`. */
 CLRECUR_API clrecur_status clrecur_results_interval(const clrecur_results* results, size_t index,
                                                     const char* name, double low_high[2]);
 

@@ -145,6 +145,8 @@ typedef struct clrecur_rqa_spec {
   int32_t profile_only;
   size_t microstates; /* optional */
   double confidence;  /* optional */
+  double estimate;    /* optional: the tolerance of an estimate from random cells */
+  uint64_t seed;      /* chooses those cells */
 } clrecur_rqa_spec;
 
 /* Fills in the defaults. `struct_size` is `sizeof *spec`. */

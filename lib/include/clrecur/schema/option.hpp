@@ -25,6 +25,7 @@ enum Trait : unsigned {
   library_only = 32,    ///< is no option of the command or of Python
   in_samples = 64,      ///< counts samples, so the command and Python take a duration too
   adds_measures = 128,  ///< only says which measures there are, so a table needs no column for it
+  of_estimate = 256,    ///< only the analyses of rqa() take it, and only an estimate reports it
 };
 
 /// The texts are static and end in a null character.

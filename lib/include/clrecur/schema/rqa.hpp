@@ -105,6 +105,13 @@ inline constexpr auto rqa_options = [](auto& spec, auto&& option) {
          Option{"profile_only", "count only the profile's diagonals, of which the rate is then a share",
                 of_measures});
   option(spec.confidence, Option{"confidence", "add intervals at this level, such as 0.95", of_measures});
+  option(spec.estimate,
+         Option{.name = "estimate",
+                .help = "estimate the measures from random cells, with 95% intervals within this share of "
+                        "them, such as 0.01",
+                .traits = of_estimate | unreported,
+                .value_name = "TOLERANCE"});
+  option(spec.seed, Option{"seed", "chooses the cells of an estimate", of_estimate | unreported});
 };
 
 /// Calls `visit(member, option, list)` for each option that can be swept.
@@ -136,6 +143,9 @@ inline constexpr auto window_options = [](auto& spec, auto&& option) {
   option(spec.window, Option{"window", "analyse sliding windows of N samples", in_samples});
   option(spec.step, Option{"step", "samples from one window to the next (default: the window)", in_samples});
 };
+
+/// "estimate" and "seed", or nothing if the analysis is exact.
+CLRECUR_API Record estimate_record(const RqaSpec& spec);
 
 /// "window" and "step".
 CLRECUR_API Record window_record(const std::optional<Windows>& windows);
