@@ -268,3 +268,9 @@ def test_twins_are_those_of_the_detrended_series():
 def test_windows_are_drawn_with_their_intervals():
     run("rqa", save("x.txt", RNG.normal(size=1800)), "--window", 600, "--confidence", 0.9, "--plot", "w.svg")
     assert "90% intervals" in Path("w.svg").read_text()
+
+
+def test_a_figure_of_estimates_says_so():
+    path = save("x.txt", RNG.normal(size=1800))
+    run("rqa", path, "--window", 600, "--estimate", 0.1, "--plot", "w.svg")
+    assert "estimates, with a tolerance of 10%" in Path("w.svg").read_text()

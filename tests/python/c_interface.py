@@ -10,7 +10,12 @@ import pytest
 
 HEADERS = Path(__file__).resolve().parents[2] / "lib" / "include" / "clrecur" / "c"
 TEXT = re.sub(r"/\*.*?\*/", "", "".join(path.read_text() for path in HEADERS.glob("*.h")), flags=re.DOTALL)
-TYPES = {"size_t": ctypes.c_size_t, "double": ctypes.c_double, "int32_t": ctypes.c_int32, "uint64_t": ctypes.c_uint64}
+TYPES = {
+    "size_t": ctypes.c_size_t,
+    "double": ctypes.c_double,
+    "int32_t": ctypes.c_int32,
+    "uint64_t": ctypes.c_uint64,
+}
 AUTO = (2**64 - 1) // 3
 
 

@@ -1,7 +1,7 @@
 """How often the intervals of `estimate` hold the exact value, and how long estimates take.
 
-    estimates.py coverage [--seeds 200] [--tolerance 0.03]
-    estimates.py time [--samples 100000000] [--tolerance 0.01]
+estimates.py coverage [--seeds 200] [--tolerance 0.03]
+estimates.py time [--samples 100000000] [--tolerance 0.01]
 """
 
 from __future__ import annotations
@@ -50,6 +50,7 @@ def coverage_cases(length: int) -> dict[str, tuple[Floats, dict[str, Any]]]:
         "noisy rhythm, lmin 5": (rhythm, {"dim": 2, "delay": 11, "rate": 0.05, "lmin": 5, "vmin": 3}),
         "bursts, cross plot": (bursts, {"dim": 2, "threshold": 0.5, "cross": red_noise(length // 2)}),
         "rounded, ties spread": (np.round(red_noise(length)), {"dim": 2, "rate": 0.05}),
+        "one decimal, rate": (np.round(red_noise(length) / 5, 1), {"dim": 3, "rate": 0.05}),
     }
 
 
@@ -71,9 +72,13 @@ def timed(label: str, series: Floats, **options: Any) -> None:
     start, start_of_cores = time.perf_counter(), time.process_time()
     found = clrecur.rqa(series, **options)
     seconds, of_cores = time.perf_counter() - start, time.process_time() - start_of_cores
-    widest = max(np.ptp((found.intervals or {})[name]) / 2 / found.measures[name] for name in NAMES[:3] + NAMES[4:6])
+    known = [name for name in ("RR", "DET", "L", "LAM", "TT") if found.measures[name] > 0]
+    widest = max((np.ptp((found.intervals or {})[n]) / 2 / found.measures[n] for n in known), default=np.nan)
     kinds = " ".join(own["kind"] for own in found.cautions)
-    print(f"{label:24}{seconds:8.2f}{of_cores:8.2f}{found.counted_cells:10.1e}{100 * widest:8.3f}  {kinds}", flush=True)
+    print(
+        f"{label:24}{seconds:8.2f}{of_cores:8.2f}{found.counted_cells:10.1e}{100 * widest:8.3f}  {kinds}",
+        flush=True,
+    )
 
 
 def times(tolerance: float, length: int) -> None:
@@ -91,6 +96,7 @@ def times(tolerance: float, length: int) -> None:
         series[first : first + len(piece)] = piece[: length - first]
     timed("white noise, rate", series, dim=3, rate=0.05, estimate=tolerance)
     timed("nothing recurs", series, dim=10, threshold=0.01, estimate=tolerance)
+    timed("noise, share of the std", series, dim=3, threshold=1, threshold_unit="std", estimate=tolerance)
 
 
 def main() -> None:

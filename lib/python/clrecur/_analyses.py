@@ -61,7 +61,9 @@ def _analyse(inputs: Inputs, label: Hashable = None) -> list[RqaResult]:
     return make_results(records, inputs, label, warn=False)
 
 
-@keywords([*OWN_PLOT, *_core.estimate_options, *_core.window_options, *_core.pair_options, _core.align_option])
+@keywords(
+    [*OWN_PLOT, *_core.estimate_options, *_core.window_options, *_core.pair_options, _core.align_option]
+)
 def rqa_batch(batch: Iterable[Member] | Mapping[Any, Member], **options: Unpack[BatchOptions]) -> RqaResults:
     """Analyses each of many series or pairs of series, of any lengths, with the options of rqa().
 

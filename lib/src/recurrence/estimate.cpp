@@ -30,13 +30,12 @@ constexpr std::size_t judged_samples = std::size_t{1} << 21;
 Caution missed_caution(std::span<const std::string_view> names) {
   std::string list;
   for (const std::string_view name : names) list.append(list.empty() ? "" : ", ").append(name);
-  return {
-      "tolerance-missed",
-      fmt::format("{} did not reach the tolerance in the work that an estimate may take, since recurrences "
-                  "or the ends of lines are too rare: go by the intervals, change ",
-                  list) +
-          mention("threshold") + " or " + mention("rate") + ", or count a part of the series without " +
-          mention("estimate")};
+  return {"tolerance-missed",
+          list +
+              " did not reach the tolerance, since recurrences or the ends of lines are too rare, or ties "
+              "leave the threshold in doubt: go by the intervals, change " +
+              mention("threshold") + " or " + mention("rate") + ", or count a part of the series without " +
+              mention("estimate")};
 }
 
 RqaSpec counted_spec(RqaSpec spec) {
@@ -61,6 +60,8 @@ class Estimator {
     result_.column_vectors = cells_.columns.count();
     result_.invalid_vectors = cells_.rows.count() - cells_.rows.valid();
     neighbourhood_.diagonal_band = *spec().theiler;
+    neighbourhood_.diagonal_head = head_of(spec().lmin);
+    neighbourhood_.vertical_head = head_of(spec().vmin);
     neighbourhood_.recurrent_band = spec().theiler_scope == TheilerScope::diagonals ? 0 : *spec().theiler;
     neighbourhood_.counts_band = spec().theiler_scope != TheilerScope::all;
   }
@@ -118,20 +119,20 @@ class Estimator {
     return neighbourhood_.counts_band || spec().threshold_cells == ThresholdCells::all ? 0 : *spec().theiler;
   }
 
-  RateKey search(double tolerance) {
+  FoundRate search(double tolerance) {
     const runtime::Stream::Part part(stream_, "threshold", 0, 2);
     // Where no cell that was drawn would have the rate, more of them help little.
     const double needed_work = 10 * cells_.key_work() / (*spec().rate * tolerance * tolerance);
     const double most_work =
         needed_work > budget_.left ? std::min(budget_.least, budget_.left) : budget_.left;
-    const RateKey found =
+    const FoundRate found =
         find_rate(stream_, cells_, {*spec().rate, rate_band(), tolerance, most_work / 2, spec().seed});
     budget_.left -= found.work;
     return found;
   }
 
-  // The search as the rules for ties take it, scaled to the plot.
-  [[nodiscard]] Quantile quantile_of(const RateKey& found) const {
+  // A search that has `reached` so many of its cells, as the rules for ties take it: scaled to the plot.
+  [[nodiscard]] Quantile quantile_of(const FoundRate& found, double reached) const {
     const double cells = cells_.valid_cells();
     const double wanted = *spec().rate * cells;
     const auto count = [&](double own) { return static_cast<std::uint64_t>(std::min(own, cells)); };
@@ -139,13 +140,30 @@ class Estimator {
         !is_cross_ && rate_band() == 0 && wanted <= static_cast<double>(cells_.rows.valid());
     // One distance belongs to a few cells of the plot, and chance adds a few of those that were drawn.
     const double grain = 2 * static_cast<double>(spec().dim) + 10 * cells / found.drawn_cells;
-    return {.found = {cells_.distance_of(found.key), count(cells * found.reached_cells / found.drawn_cells)},
+    return {.found = {found.distance, count(cells * std::max(reached, 0.0) / found.drawn_cells)},
             .wanted_cells = wanted,
             .resolved_cells = count(is_used_up ? cells : wanted + grain)};
   }
 
+  [[nodiscard]] Quantile quantile_of(const FoundRate& found) const {
+    return quantile_of(found, found.reached_cells);
+  }
+
+  // Spreading changes the measures by a step, so a close call gets a finer search.
+  bool is_tied(FoundRate& found, double tolerance) {
+    constexpr double finest = 2e-3;
+    while (found.jumps && tolerance > finest &&
+           quantile_of(found, found.fewest_reached).is_tied() !=
+               quantile_of(found, found.most_reached).is_tied()) {
+      tolerance = std::max(tolerance / 4, finest);
+      const FoundRate finer = search(tolerance);
+      if (finer.drawn_cells > found.drawn_cells) found = finer;
+    }
+    return quantile_of(found).is_tied();
+  }
+
   // Returns false if no plot has the rate.
-  bool spread_ties(RateKey& found, double tolerance) {
+  bool spread_ties(FoundRate& found, double tolerance) {
     check_memory(static_cast<double>(prepared_.job().rows.values().size_bytes() +
                                      (is_cross_ ? prepared_.job().columns->values().size_bytes() : 0)),
                  "the samples with their ties spread", "give " + mention("ties", "include"));
@@ -153,7 +171,7 @@ class Estimator {
     if (!spread_->spread(0, 0, quantile_of(found), judged_samples)) return false;
     Cells plain = std::exchange(cells_, Cells(stream_, spread_->job(), spread_->tasks().front()));
     found = search(tolerance);
-    if (!std::isnan(found.key) && !quantile_of(found).overshoots(2)) return true;
+    if (!std::isnan(found.distance) && !quantile_of(found).overshoots(2)) return true;
     cells_ = std::move(plain);
     return false;
   }
@@ -162,9 +180,9 @@ class Estimator {
     constexpr int most_searches = 3;
     // Most measures change less than the rate does. For the others the search is repeated.
     double tolerance = 0.65 * *spec().estimate;
-    RateKey found = search(tolerance);
-    if (std::isnan(found.key)) return {};
-    const bool is_spread = spec().ties == Ties::spread && quantile_of(found).is_tied();
+    FoundRate found = search(tolerance);
+    if (std::isnan(found.distance)) return {};
+    const bool is_spread = spec().ties == Ties::spread && is_tied(found, tolerance);
     if (is_spread && !spread_ties(found, tolerance)) {
       if (was_rate_given_) return {.has_no_plot = true};
       result_.threshold = 0;
@@ -172,20 +190,20 @@ class Estimator {
       return {.takes_equal_values = true};
     }
     for (int searches = 1;; ++searches) {
-      const auto last_key = [&](double key) {
-        return key < 0 ? key : cells_.last_key_within(cells_.distance_of(key), !spec().strict_rate);
+      const auto last_key = [&](double distance) {
+        return cells_.last_key_within(distance, !spec().strict_rate);
       };
-      result_.threshold = cells_.distance_of(found.key);
+      result_.threshold = found.distance;
       {
         const runtime::Stream::Part part(stream_, "estimate", 1, 2);
-        sample_at({last_key(found.least), last_key(found.key), last_key(found.greatest)}, found.jumps);
+        sample_at({last_key(found.least), last_key(found.distance), last_key(found.greatest)}, found.jumps);
       }
       if (sample_.threshold_excess == 0 || searches == most_searches) break;
       const double narrowing = 1.5 * std::min(sample_.threshold_excess, 4.0);
       const double spent = first_budget_ - budget_.left;
       if (found.work * narrowing * narrowing + spent > budget_.left / 2) break;
       tolerance /= narrowing;
-      const RateKey finer = search(tolerance);
+      const FoundRate finer = search(tolerance);
       if (finer.drawn_cells <= found.drawn_cells) break;
       found = finer;
     }

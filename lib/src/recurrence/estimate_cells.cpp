@@ -42,16 +42,15 @@ void with_metric(Metric metric, Work work) {
   work(std::integral_constant<Metric, Metric::euclidean>());
 }
 
-template <Metric metric>
-void add_gaps(std::span<double> keys, double x, const double* y, std::size_t stride) {
-  for (std::size_t k = 0; k < keys.size(); ++k) keys[k] = with_gap<metric>(keys[k], x - y[k * stride]);
+// A `Step` is a number, or a constant that lets the compiler use vectors.
+template <Metric metric, class XStep, class YStep>
+void add_gaps(std::span<double> keys, const double* x, XStep x_step, const double* y, YStep y_step) {
+  for (std::size_t k = 0; k < keys.size(); ++k)
+    keys[k] = with_gap<metric>(keys[k], x[k * x_step] - y[k * y_step]);
 }
 
-template <Metric metric>
-void add_gaps(std::span<double> keys, const double* x, const double* y, std::size_t stride) {
-  for (std::size_t k = 0; k < keys.size(); ++k)
-    keys[k] = with_gap<metric>(keys[k], x[k * stride] - y[k * stride]);
-}
+constexpr std::integral_constant<std::size_t, 0> stays;
+constexpr std::integral_constant<std::size_t, 1> by_one;
 
 Vectors vectors_of(runtime::Stream& stream, const Job& job, const Series& series, std::size_t first,
                    std::size_t count) {
@@ -183,7 +182,8 @@ std::size_t Tile::take_row(std::size_t place, std::size_t band) {
   std::ranges::fill(keys_, 0.0);
   with_metric(cells_.metric, [&](auto metric) {
     for (std::size_t k = 0; k < components; ++k)
-      add_gaps<metric()>(keys_, row_values_[place * components + k], &column_values_[k * side()], 1);
+      add_gaps<metric()>(keys_, &row_values_[place * components + k], stays, &column_values_[k * side()],
+                         by_one);
   });
   std::size_t open = side();
   for (std::size_t other = 0; band > 0 && other < side(); ++other) {
@@ -217,9 +217,15 @@ void Tile::line_keys(std::size_t i, std::size_t j, bool is_diagonal, std::span<d
       return;
     }
     std::ranges::fill(keys, 0.0);
+    const std::size_t stride = cells_.rows.stride();
     for (const std::size_t offset : offsets) {
-      is_diagonal ? add_gaps<metric()>(keys, x + offset, y + offset, cells_.rows.stride())
-                  : add_gaps<metric()>(keys, x[offset], y + offset, cells_.rows.stride());
+      if (stride > 1) {
+        add_gaps<metric()>(keys, x + offset, is_diagonal ? stride : 0, y + offset, stride);
+      } else if (is_diagonal) {
+        add_gaps<metric()>(keys, x + offset, by_one, y + offset, by_one);
+      } else {
+        add_gaps<metric()>(keys, x + offset, stays, y + offset, by_one);
+      }
     }
   });
 }

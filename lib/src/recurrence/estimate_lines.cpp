@@ -19,18 +19,20 @@ class LineWalker {
 
   // The line has room for so many cells on each side.
   void follow(bool is_diagonal, std::size_t room_before, std::size_t room_after) {
-    const Steps before = walk(is_diagonal, true, std::min(room_before, max_followed_line));
-    const Steps after = walk(is_diagonal, false, std::min(room_after, max_followed_line - before[first_]));
+    const std::size_t head = is_diagonal ? neighbourhood_.diagonal_head : neighbourhood_.vertical_head;
+    const Steps before = walk(is_diagonal, true, std::min(room_before, head));
+    const std::size_t most = before[first_] < head ? max_followed_line - before[first_] : 0;
+    const Steps after = walk(is_diagonal, false, std::min(room_after, most));
     for (std::size_t threshold = first_; threshold < neighbourhood_.last_keys.size(); ++threshold) {
       MetLines& lines = (is_diagonal ? counts_.diagonal : counts_.vertical)[threshold];
-      const std::size_t length = before[threshold] + 1 + after[threshold];
-      if (length > max_followed_line) {
-        ++lines.long_cells;
-        lines.leading_cells += before[threshold] < max_followed_line ? 1 : 0;
+      if (before[threshold] == head) {
+        ++lines.deep_cells;
         continue;
       }
-      if (length >= lines.cells.size()) lines.cells.resize(length + 1);
-      ++lines.cells[length];
+      std::size_t length = before[threshold] + 1 + after[threshold];
+      if (length > max_followed_line) length = 0;
+      if (length >= lines.head_cells.size()) lines.head_cells.resize(length + 1);
+      ++lines.head_cells[length];
     }
   }
 

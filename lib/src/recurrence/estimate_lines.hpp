@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -19,15 +20,19 @@ struct Neighbourhood {
   std::size_t recurrent_band = 0;
   bool counts_band = true;  ///< whether RR counts the cells of that band
   std::size_t diagonal_band = 0;
+  std::size_t diagonal_head = 0;
+  std::size_t vertical_head = 0;
 };
 
-/// The lines through some recurrent cells. A line is met as often as it has cells.
+/// A line is met only at this many of its first cells. So a cell deep in a long line needs no long walk.
+inline std::size_t head_of(std::size_t shortest) { return std::max<std::size_t>(shortest, 256); }
+
+/// The lines through some recurrent cells.
 struct MetLines {
-  /// The cells on lines of each length up to max_followed_line.
-  std::vector<std::uint64_t> cells;
-  /// The cells on longer lines, and those of them that are among the first max_followed_line of their line.
-  std::uint64_t long_cells = 0;
-  std::uint64_t leading_cells = 0;
+  /// The cells in the heads of lines of each length up to max_followed_line. Length 0 stands for all longer.
+  std::vector<std::uint64_t> head_cells;
+  /// The cells past the head of their line.
+  std::uint64_t deep_cells = 0;
 };
 
 /// What one group has drawn. It has a cache line of its own.

@@ -1,5 +1,5 @@
-// A cell on a line of length l stands for 1 / l of a line. Every measure is then a ratio of sums over random
-// cells, to which no one cell adds much.
+// A cell in the head of a line stands for one over the head's length of a line. Every measure is then a ratio
+// of sums over random cells, to which no one cell adds much.
 
 #include "recurrence/estimate_measures.hpp"
 
@@ -20,14 +20,18 @@ constexpr auto followed = static_cast<double>(max_followed_line);
 
 double total_of(std::span<const double> parts) { return std::accumulate(parts.begin(), parts.end(), 0.0); }
 
-// Calls `visit(length, lines)` for the lengths that were met, and with 0 for all that were too long to
-// follow.
+// The part of a line that a cell of its head stands for.
+double weight_of(std::size_t length, std::size_t shortest) {
+  return base::ratio(1, length == 0 ? head_of(shortest) : std::min(length, head_of(shortest)));
+}
+
+// Calls `visit(length, lines)` for the lengths that were met, with 0 for all that were too long to follow.
 template <class Visit>
 void for_each_length(const MetLines& met, std::size_t shortest, Visit visit) {
-  for (std::size_t length = shortest; length < met.cells.size(); ++length) {
-    if (met.cells[length] > 0) visit(length, base::ratio(met.cells[length], length));
+  for (std::size_t length = 0; length < met.head_cells.size(); length = std::max(length + 1, shortest)) {
+    if (met.head_cells[length] > 0)
+      visit(length, static_cast<double>(met.head_cells[length]) * weight_of(length, shortest));
   }
-  if (met.leading_cells > 0) visit(0, static_cast<double>(met.leading_cells) / followed);
 }
 
 Reading share_of(std::string_view name, const ByGroup& some, const ByGroup& all, std::string_view reason) {
@@ -57,7 +61,7 @@ class LongLines {
   [[nodiscard]] const ByGroup& all_cells() const { return all_cells_; }
 
   [[nodiscard]] Reading share(std::string_view name) const {
-    return share_of(name, cells_, all_cells_, "none of the drawn cells recurs");
+    return share_of(name, cells_, all_cells_, "no drawn cell lies on such a line");
   }
 
   [[nodiscard]] Reading mean(std::string_view name) const {
@@ -80,12 +84,15 @@ class LongLines {
     const double lines = total_of(lines_);
     std::vector<double> surprises(by_length_.size());
     double bias = 0;
+    double met_once = 0;
     for (std::size_t length = 0; length < by_length_.size(); ++length) {
-      if (by_length_[length] == 0) continue;
-      surprises[length] = std::log(lines / by_length_[length]);
+      const double share = by_length_[length] / lines;
+      if (share == 0) continue;
+      surprises[length] = -std::log(share);
+      const double of_one_cell = weight_of(length, shortest_) / lines;
       // The noise of each length's share lowers the entropy by its variance over twice that share.
-      bias += (1 - by_length_[length] / lines) / (length == 0 ? followed : static_cast<double>(length)) /
-              (2 * lines);
+      bias += (1 - share) * of_one_cell / 2;
+      if (share < 1.5 * of_one_cell) met_once += share;
     }
     ByGroup sums{};
     for (std::size_t group = 0; group < groups; ++group) {
@@ -96,9 +103,10 @@ class LongLines {
     reading.greatest = std::log(longest_ - shortest + 1);
     reading.value = std::min(total_of(sums) / lines + bias, reading.greatest);
     reading.scatter = standard_errors * ratio_error(sums, lines_);
-    // One more cell, on a short line of a length that none had.
+    // One more cell on a short line of a new length; and the lengths not met, which are about as common as
+    // those met once.
     const double surprise = std::max(std::abs(std::log(lines * shortest) - reading.value), 1.0);
-    reading.unseen = std::hypot(unseen_draws * surprise / (lines * shortest), bias);
+    reading.unseen = std::hypot(unseen_draws * surprise / (lines * shortest), bias + 2 * met_once);
     // The lines that were too long to follow count as one length, but may have all the lengths that are left.
     if (by_length_[0] > 0) reading.excess = by_length_[0] / lines * std::log(longest_ - followed);
     if (reading.excess <= tolerance * reading.scale() / 4) return reading;
@@ -142,9 +150,10 @@ double Reading::above() const {
 }
 
 double cells_on(const MetLines& lines, std::size_t shortest) {
-  const std::span<const std::uint64_t> own =
-      std::span(lines.cells).subspan(std::min(shortest, lines.cells.size()));
-  return static_cast<double>(std::accumulate(own.begin(), own.end(), lines.long_cells));
+  std::uint64_t cells = lines.deep_cells;
+  for (std::size_t length = 0; length < lines.head_cells.size(); length = std::max(length + 1, shortest))
+    cells += lines.head_cells[length];
+  return static_cast<double>(cells);
 }
 
 Readings readings_of(std::span<const GroupCounts> counts, std::size_t threshold, const RqaSpec& spec,

@@ -43,7 +43,7 @@ using Readings = std::array<Reading, 7>;
 Readings readings_of(std::span<const GroupCounts> counts, std::size_t threshold, const RqaSpec& spec,
                      std::size_t longest);
 
-/// The recurrent cells that the lines were met at.
+/// The drawn cells on lines that are at least so long, which is no longer than their heads.
 double cells_on(const MetLines& lines, std::size_t shortest = 1);
 
 }  // namespace clrecur::recurrence::estimate

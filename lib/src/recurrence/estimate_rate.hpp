@@ -17,9 +17,9 @@ struct RateRequest {
   std::uint64_t seed = 0;
 };
 
-/// The key at which a rate is reached.
-struct RateKey {
-  double key = base::not_a_number;  ///< NaN if no cell outside the band was drawn
+/// The distance at which a rate is reached.
+struct FoundRate {
+  double distance = base::not_a_number;  ///< NaN if no cell outside the band was drawn
   /// The exact one lies between these at the level of the intervals.
   double least = -1;
   double greatest = base::infinity;
@@ -27,10 +27,13 @@ struct RateKey {
   bool jumps = false;
 
   double drawn_cells = 0;
-  double reached_cells = 0;  ///< those up to `key`
+  double reached_cells = 0;  ///< those up to `distance`
+  /// How many of them the exact distance may reach.
+  double fewest_reached = 0;
+  double most_reached = 0;
   double work = 0;
 };
 
-RateKey find_rate(runtime::Stream& stream, const Cells& cells, const RateRequest& request);
+FoundRate find_rate(runtime::Stream& stream, const Cells& cells, const RateRequest& request);
 
 }  // namespace clrecur::recurrence::estimate

@@ -30,7 +30,7 @@ struct Sample {
 };
 
 /// Draws cells until each measure has the spec's tolerance, or cannot get it within the budget. Of three
-/// thresholds the middle one counts, and the others widen the intervals; `jumps` is as in RateKey.
+/// thresholds the middle one counts, and the others widen the intervals; `jumps` is as in FoundRate.
 Sample draw_sample(runtime::Stream& stream, const Cells& cells, const Neighbourhood& neighbourhood,
                    bool jumps, const RqaSpec& spec, Budget& budget);
 
