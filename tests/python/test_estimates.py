@@ -106,7 +106,7 @@ def test_intervals_hold_the_exact_value_and_have_the_tolerance(series, options):
     assert np.all(np.abs(values.mean(0) - exact) <= 4 * values.std(0) / np.sqrt(len(found)))
     scales = np.where([name in ("ENTR", "Ventr") for name in NAMES], np.maximum(values, 1), values)
     widest = (np.maximum(values - low, high - values) / scales).max(1)
-    assert 0.04 < np.median(widest) and widest.max() <= 0.08
+    assert np.median(widest) > 0.04 and widest.max() <= 0.08
 
 
 def test_a_seed_gives_one_result_on_every_device_and_number_of_threads(device):

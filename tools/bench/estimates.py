@@ -95,7 +95,7 @@ def times(tolerance: float, length: int) -> None:
     for first in range(0, length, len(piece)):
         series[first : first + len(piece)] = piece[: length - first]
     timed("white noise, rate", series, dim=3, rate=0.05, estimate=tolerance)
-    timed("nothing recurs", series, dim=10, threshold=0.01, estimate=tolerance)
+    timed("hardly anything recurs", series, dim=10, threshold=0.01, estimate=tolerance)
     timed("noise, share of the std", series, dim=3, threshold=1, threshold_unit="std", estimate=tolerance)
 
 
