@@ -1,4 +1,4 @@
-// The requests that need the matrix itself, which exists only as strips of bounded size.
+// The requests that need the matrix itself, of which at most a strip of bounded size is stored.
 
 #include <algorithm>
 
@@ -8,11 +8,23 @@
 namespace clrecur::recurrence {
 namespace {
 
-runtime::Source strip_program(const DevicePlots& plots, const WalkShape& shape, const Region& region) {
+// Mirrors ShadedRegion in shade.cl.
+struct ShadedRegion {
+  std::int32_t first_row;
+  std::uint32_t rows;
+  std::int32_t first_column;
+  std::uint32_t columns;
+  std::uint32_t pixel_rows;
+  std::uint32_t pixel_columns;
+};
+
+// For the kernel in recurrence/`name`.cl.
+runtime::Source region_program(const std::string& name, const DevicePlots& plots, const WalkShape& shape,
+                               const Region& region) {
   const auto recipe = [&](Tier tier) {
-    return Walker::source("strip", plots.tasks, shape, tier)
+    return Walker::source(name, plots.tasks, shape, tier)
         .define("RULES(RULE)", plots.rules_code(tier))
-        .add("recurrence/strip.cl");
+        .add("recurrence/" + name + ".cl");
   };
   const ResidentJob& resident = plots.tasks.resident();
   const Task walked{region.first_row, region.rows, region.first_column, region.columns};
@@ -26,7 +38,7 @@ class StripMaker {
       : region_(region),
         plots_(resident, {&plot, 1}),
         shape_{Lines::verticals, band, plots_.embeddings},
-        walker_(plots_.tasks, shape_, strip_program(plots_, shape_, region), "store_strip"),
+        walker_(plots_.tasks, shape_, region_program("strip", plots_, shape_, region), "store_strip"),
         pitch_(2 * base::divide_up(region.columns, 64)),
         most_rows_(base::round_up(
             std::clamp<std::size_t>(resident.tuning.strip_bytes / (pitch_ * sizeof(std::uint32_t)), 1,
@@ -80,15 +92,25 @@ class StripMaker {
 
 std::vector<std::uint64_t> DeviceEngine::shade(const Plot& plot, std::size_t band, const Region& region,
                                                Pixels pixels) {
+  using layout::int32;
   using layout::uint32;
-  const StripMaker strips(resident_, plot, band, region);
-  const runtime::Kernel kernel = stream_.kernel(runtime::Source("shade").add("recurrence/shade.cl"), "shade");
+  const DevicePlots plots(resident_, {&plot, 1});
+  WalkShape shape{Lines::verticals, band, plots.embeddings};
+  shape.can_fold_gain = plots.one_radius;
+  const Walker walker(plots.tasks, shape, region_program("shade", plots, shape, region), "shade");
+  const ShadedRegion shaded{int32(region.first_row), uint32(region.rows), int32(region.first_column),
+                            uint32(region.columns),  uint32(pixels.rows), uint32(pixels.columns)};
   const runtime::Buffer areas = stream_.zeros(pixels.count() * sizeof(std::uint64_t));
-  strips.for_each_strip("picture", [&](const runtime::Buffer& strip, std::size_t first, std::size_t rows) {
-    stream_.launch_items(kernel, {pixels.columns, rows, 1},
-                         {strip, uint32(strips.pitch()), uint32(first), uint32(region.rows),
-                          uint32(region.columns), uint32(pixels.rows), uint32(pixels.columns), areas});
-  });
+  const double row_work = walker.cell_work() * static_cast<double>(region.columns);
+  const auto launch = [&](std::size_t first, std::size_t rows) {
+    const std::int32_t row = int32(region.first_row + first);
+    walker.launch(
+        {0, 1, row, row + int32(rows), shaded.first_column, int32(region.first_column + region.columns)},
+        {plots.limits, plots.stride, shaded, areas});
+  };
+  runtime::Pacer(stream_, "picture", row_work * static_cast<double>(region.rows))
+      .run_pieces(region.rows, row_work, launch,
+                  std::max<std::size_t>(resident_.tuning.max_launch_cells / region.columns, 1));
   return stream_.download<std::uint64_t>(areas, pixels.count());
 }
 
