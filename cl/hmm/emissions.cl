@@ -82,15 +82,29 @@ INLINE real8 regression(global const void* values, Series series, uint step, glo
   return fmax(MULTIPLY_ADD(squares, (real8)(-0.5f), normaliser), (real8)(LOG_ZERO));
 }
 
+// log(k^k / k!) - k. In float64, NVIDIA's driver 580 took one turn too many of a loop for this.
+constant real small_peaks[16] = {REAL_OF(0.0),
+                                 REAL_OF(-1.0),
+                                 REAL_OF(-1.3068528194400546),
+                                 REAL_OF(-1.4959226032237258),
+                                 REAL_OF(-1.6328763858683832),
+                                 REAL_OF(-1.7403021806115442),
+                                 REAL_OF(-1.828694396641771),
+                                 REAL_OF(-1.9037903176782212),
+                                 REAL_OF(-1.9690705693065629),
+                                 REAL_OF(-2.0268062840554952),
+                                 REAL_OF(-2.0785616431350586),
+                                 REAL_OF(-2.12545984509181),
+                                 REAL_OF(-2.168334698205882),
+                                 REAL_OF(-2.207822206123445),
+                                 REAL_OF(-2.244418568125061),
+                                 REAL_OF(-2.2785183673077407)};
+
 // The logarithm of Poisson's probability of a count whose mean is that count.
 INLINE real log_peak(real count) {
-  const bool is_large = count >= 16;
-  real power = 1;
-  for (uint k = 1; !is_large && k <= count; ++k) power *= count / k;
-  const real logarithm = log(is_large ? TWO_PI * count : power);
-  if (!is_large) return logarithm - count;
+  if (count < 16) return small_peaks[(uint)count];
   const real q = 1 / (count * count);
-  return -logarithm / 2 - (1 - q * ((real)1 / 30 - q * ((real)1 / 105 - q / 140))) / (12 * count);
+  return -log(TWO_PI * count) / 2 - (1 - q * ((real)1 / 30 - q * ((real)1 / 105 - q / 140))) / (12 * count);
 }
 
 // Multinomial counts are Poisson's with means in proportion to their total, given that total. Returns the

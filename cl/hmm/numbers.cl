@@ -8,10 +8,12 @@
 #define REAL double
 #define REAL_MAX DBL_MAX
 #define TWO_PI (2 * M_PI)
+#define REAL_OF(digits) digits
 #else
 #define REAL float
 #define REAL_MAX FLT_MAX
 #define TWO_PI (2 * M_PI_F)
+#define REAL_OF(digits) digits##f
 #endif
 
 #define PASTE(a, b) a##b

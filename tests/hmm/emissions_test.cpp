@@ -68,6 +68,17 @@ TEST_CASE("mixtures, counts and autoregressions with gaps, short sequences and a
   }
 }
 
+TEST_CASE("every small number of trials has its own multinomial coefficients") {
+  std::mt19937 random(5);
+  for (std::size_t trials = 1; trials <= 17; ++trials) {
+    CAPTURE(trials);
+    const hmm::Model model = random_counts(3, 3, 1, trials, random);
+    std::vector<double> values = observations_of(model, {100}, trials);
+    values[random() % values.size()] = NAN;
+    check_inference({device(), {{100}, hmm::Arithmetic::automatic, hmm::Strategy::sequences}}, model, values);
+  }
+}
+
 TEST_CASE("large counts and far offsets cost no precision") {
   std::mt19937 random(3);
   hmm::Model far = random_autoregression(2, 1, 1, hmm::Covariance::diag, random);
