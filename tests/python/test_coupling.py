@@ -162,6 +162,19 @@ def test_mcr_takes_the_vectors_that_both_channels_have(channels):
     np.testing.assert_allclose([found[0, 1], found[1, 0]], [wanted[0, 1], wanted[1, 0]])
 
 
+@pytest.mark.parametrize("options", [{"lags": [0, 1, 5]}, {"lags": [0, 1, 5], "metric": "cosine"}])
+def test_a_device_gives_the_hosts_mcr(channels, device, options):
+    """In the second window, one channel has ties to spread."""
+    channels[100:200, 1] = np.random.default_rng(3).integers(1, 7, 100)
+    shared = {"window": 100, "rate": 0.02} | options
+    assert clrecur.rqa(channels[100:200, 1], **shared)[0].parameters["ties"] == "spread"
+    found, wanted = (
+        clrecur.couple(channels, measure="MCR", **shared, device=own).matrix for own in (device, "host")
+    )
+    np.testing.assert_equal(found, wanted)
+    assert np.isfinite(wanted[:, 0, 1:]).all()
+
+
 def test_a_device_gives_the_hosts_cross_plots(channels, device):
     options = {"measure": "DET", "pairing": "cross", "dim": 2, "window": 150}
     np.testing.assert_equal(

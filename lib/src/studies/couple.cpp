@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "base/checks.hpp"
 #include "clrecur/coupling.hpp"
@@ -24,6 +25,14 @@ using recurrence::ResolvedPlots;
 constexpr std::size_t max_coupled_channels = 2048;
 
 bool compares_own_plots(const CoupleSpec& spec) { return spec.measure == "CPR" || spec.measure == "MCR"; }
+
+bool counts_overlaps(const CoupleSpec& spec, const RqaSpec& plot) {
+  return spec.measure == "MCR" ||
+         (spec.pairing == Pairing::joint && spec.measure == "RR" && !plot.profile_only);
+}
+
+// Only the engine knows what a limit on the cosine is for its back end.
+bool can_overlap_on_device(const RqaSpec& plot) { return plot.metric != Metric::cosine; }
 
 // Whether a plot's measure is that of its transpose.
 bool is_mutual(const CoupleSpec& spec, const RqaSpec& plot) {
@@ -63,9 +72,10 @@ class Coupler {
       count_ = std::min(step, result_.matrices() - first_);
       const runtime::Stream::Part part(stream_, "coupling", first_, result_.matrices(), count_);
       const CoupleSpec& spec = result_.spec;
-      if (compares_own_plots(spec) ||
-          (spec.pairing == Pairing::joint && spec.measure == "RR" && !plot_.profile_only)) {
-        from_own_plots();
+      if (spec.measure == "CPR") {
+        from_profiles();
+      } else if (counts_overlaps(spec, plot_)) {
+        from_overlaps();
       } else if (spec.pairing == Pairing::cross) {
         from_cross_plots();
       } else {
@@ -102,7 +112,8 @@ class Coupler {
   }
 
   // A task for each channel of each window.
-  Analysis analysis_of_channels(bool is_cross) {
+  Analysis analysis_of_channels(bool is_cross,
+                                const recurrence::EngineMaker& make = recurrence::make_engine) {
     std::vector<RqaInput> inputs;
     for (std::size_t window = 0; window < count_; ++window) {
       for (std::size_t channel = 0; channel < channels_.size(); ++channel) {
@@ -110,7 +121,7 @@ class Coupler {
         if (is_cross) input.cross = input.series;
       }
     }
-    return {stream_, inputs, plot_};
+    return {stream_, inputs, plot_, make};
   }
 
   template <class Analyse>
@@ -151,25 +162,26 @@ class Coupler {
     });
   }
 
-  void from_own_plots() {
+  void from_overlaps() {
     const std::size_t channels = channels_.size();
-    Analysis analysis = analysis_of_channels(false);
+    std::optional<DeviceOverlaps> device;
+    if (!stream_.is_host() && can_overlap_on_device(plot_)) device.emplace(stream_);
+    Analysis analysis =
+        analysis_of_channels(false, device ? device->engine_maker() : recurrence::make_engine);
     const ResolvedPlots resolved = analysis.resolve(analysis.tasks(), plot_);
-    if (result_.spec.measure == "CPR") return from_profiles(analysis.results(resolved));
+    const Overlap measure = result_.spec.measure == "MCR" ? Overlap::conditional : Overlap::joint_rate;
+    std::vector<std::size_t> windows;
     std::vector<ChannelPair> left;
     for (std::size_t window = 0; window < count_; ++window) {
-      const runtime::Stream::Part part(stream_, "coupling", window, count_ + 1);
-      if (result_.spec.measure == "MCR") {
-        compare_cells(stream_, analysis, resolved, window * channels, channels, Overlap::conditional,
-                      matrix_of(window));
-        leave_out_missing_plots(resolved, window);
-      } else if (has_plain_plots(analysis, resolved, window)) {
-        compare_cells(stream_, analysis, resolved, window * channels, channels, Overlap::joint_rate,
-                      matrix_of(window));
+      if (measure == Overlap::conditional || has_plain_plots(analysis, resolved, window)) {
+        windows.push_back(window);
       } else {
         std::ranges::copy(pairs_of(window, window + 1), std::back_inserter(left));
       }
     }
+    compare_cells(stream_, analysis, device ? &*device : nullptr, resolved, windows, channels, measure,
+                  std::span(result_.values).subspan(first_ * channels * channels));
+    for (const std::size_t window : windows) leave_out_missing_plots(resolved, window);
     from_joint_plots(left);
   }
 
@@ -192,9 +204,10 @@ class Coupler {
     }
   }
 
-  void from_profiles(std::span<const RqaResult> own) {
+  void from_profiles() {
+    const std::vector<RqaResult> own = analysis_of_channels(false).results(plot_);
     for (std::size_t window = 0; window < count_; ++window)
-      correlate_profiles(stream_, own.subspan(window * channels_.size(), channels_.size()),
+      correlate_profiles(stream_, std::span(own).subspan(window * channels_.size(), channels_.size()),
                          matrix_of(window));
   }
 
@@ -211,8 +224,7 @@ class Coupler {
 
 placement::Work coupling_work(const RqaInput& pair, const RqaSpec& plot, const CoupleResult& result) {
   const auto channels = static_cast<double>(result.channels);
-  const bool by_channel = compares_own_plots(result.spec) ||
-                          (result.spec.pairing == Pairing::joint && result.spec.measure == "RR");
+  const bool by_channel = result.spec.measure == "CPR" || counts_overlaps(result.spec, plot);
   placement::Work work =
       recurrence::work_of(by_channel ? pair.series : pair, plot, {.windows = result.windows});
   const double plots =
@@ -221,9 +233,16 @@ placement::Work coupling_work(const RqaInput& pair, const RqaSpec& plot, const C
   work.operations *= plots;
   work.host_operations *= plots;
   work.upload_bytes *= channels;
-  // A device sends the rows or the profile of each plot, which pays only for large ones.
-  const std::size_t width = result.windows ? result.windows->width : result.samples;
-  if (by_channel && width < 20'000) work.only = placement::Side::host;
+  if (!counts_overlaps(result.spec, plot)) return work;
+  const auto width = static_cast<double>(result.windows ? result.windows->width : result.samples);
+  const double words =
+      static_cast<double>(result.matrices()) * channels * (channels - 1) / 2 * width * width / 32;
+  const double operations = words * (result.spec.measure == "MCR" ? 6 : 2);
+  work.operations += 2 * operations;
+  work.host_operations += operations;
+  work.builds += 2;
+  work.program = work.program * 31 + (result.spec.measure == "MCR" ? 2 : 1);
+  if (!can_overlap_on_device(plot)) work.only = placement::Side::host;
   return work;
 }
 

@@ -46,10 +46,58 @@ class HeldRows {
   std::vector<Word> words_;
 };
 
-struct Tally {
-  double sum = 0;
-  std::size_t rows = 0;
-};
+// As DeviceOverlaps::tally, for the `channels` plots from `first` on.
+std::vector<Tally> tally_on_host(runtime::Stream& stream, recurrence::Analysis& analysis,
+                                 const recurrence::ResolvedPlots& resolved, std::size_t first,
+                                 std::size_t channels, std::span<const PlotPair> pairs, Overlap measure) {
+  const std::size_t vectors = resolved.plots[first].task.rows;
+  HeldRows held(channels, vectors);
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    const recurrence::ValidVectors& valid = analysis.engine(resolved, first + channel).validity().rows;
+    for (std::size_t i = 0; i < vectors; ++i) {
+      if (valid.contains(resolved.plots[first + channel].task.first_row + i)) held.mark_valid(channel, i);
+    }
+  }
+
+  const auto common_bits = recurrence::host::best_kernels().common_bits;
+  std::vector<Tally> tallies(2 * pairs.size());
+  const auto add_share = [&](Tally& tally, std::size_t own, std::size_t other, std::size_t row,
+                             std::uint64_t both) {
+    const std::uint64_t cells = common_bits(held.row(own, row), held.valid(other), held.pitch());
+    if (cells > 0) tally = {tally.sum + base::ratio(both, cells), tally.rows + 1};
+  };
+  for (std::size_t top = 0; top < vectors; top += held.height()) {
+    const std::size_t rows = std::min(held.height(), vectors - top);
+    const runtime::Stream::Part block(stream, "coupling", top, vectors, rows);
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+      const runtime::Stream::Part part(stream, "coupling", channel, channels + 1);
+      analysis.engine(resolved, first + channel)
+          .bit_rows(resolved.plots[first + channel], resolved.recurrent_band, {top, rows, 0, vectors},
+                    [&](std::size_t i, std::span<const std::uint8_t> bits) {
+                      std::memcpy(held.row(channel, i - top), bits.data(), bits.size());
+                    });
+    }
+    const runtime::Stream::Part part(stream, "coupling", channels, channels + 1);
+    const auto operations = static_cast<double>(3 * pairs.size() * rows * held.pitch());
+    runtime::run_ranges(stream, "coupling", pairs.size(), operations, [&](const runtime::UnitRange& range) {
+      for (std::size_t pair = range.first; pair < range.end; ++pair) {
+        const auto [a, b] = pairs[pair];
+        if (measure == Overlap::joint_rate) {
+          tallies[2 * pair].sum +=
+              static_cast<double>(common_bits(held.row(a, 0), held.row(b, 0), rows * held.pitch()));
+          continue;
+        }
+        for (std::size_t row = 0; row < rows; ++row) {
+          if (!held.is_valid(a, top + row) || !held.is_valid(b, top + row)) continue;
+          const std::uint64_t both = common_bits(held.row(a, row), held.row(b, row), held.pitch());
+          add_share(tallies[2 * pair], a, b, row, both);
+          add_share(tallies[2 * pair + 1], b, a, row, both);
+        }
+      }
+    });
+  }
+  return tallies;
+}
 
 /// The rates at the lags above 0, with NaN where no cell is counted.
 struct LagRates {
@@ -98,64 +146,36 @@ void correlate_profiles(runtime::Stream& stream, std::span<const RqaResult> own,
   });
 }
 
-void compare_cells(runtime::Stream& stream, recurrence::Analysis& analysis,
-                   const recurrence::ResolvedPlots& resolved, std::size_t first, std::size_t channels,
-                   Overlap measure, std::span<double> matrix) {
-  const std::size_t vectors = resolved.plots[first].task.rows;
-  HeldRows held(channels, vectors);
-  std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  for (std::size_t channel = 0; channel < channels; ++channel) {
-    const recurrence::ValidVectors& valid = analysis.engine(resolved, first + channel).validity().rows;
-    for (std::size_t i = 0; i < vectors; ++i) {
-      if (valid.contains(resolved.plots[first + channel].task.first_row + i)) held.mark_valid(channel, i);
-    }
-    for (std::size_t other = 0; other < channel; ++other) pairs.emplace_back(other, channel);
-  }
-
-  const auto common_bits = recurrence::host::best_kernels().common_bits;
-  std::vector<Tally> tallies(matrix.size());
-  const auto add_share = [&](std::size_t own, std::size_t other, std::size_t row, std::uint64_t both) {
-    const std::uint64_t cells = common_bits(held.row(own, row), held.valid(other), held.pitch());
-    Tally& tally = tallies[own * channels + other];
-    if (cells > 0) tally = {tally.sum + base::ratio(both, cells), tally.rows + 1};
-  };
-  for (std::size_t top = 0; top < vectors; top += held.height()) {
-    const std::size_t rows = std::min(held.height(), vectors - top);
-    const runtime::Stream::Part block(stream, "coupling", top, vectors, rows);
-    for (std::size_t channel = 0; channel < channels; ++channel) {
-      const runtime::Stream::Part part(stream, "coupling", channel, channels + 1);
-      analysis.engine(resolved, first + channel)
-          .bit_rows(resolved.plots[first + channel], resolved.recurrent_band, {top, rows, 0, vectors},
-                    [&](std::size_t i, std::span<const std::uint8_t> bits) {
-                      std::memcpy(held.row(channel, i - top), bits.data(), bits.size());
-                    });
-    }
-    const runtime::Stream::Part part(stream, "coupling", channels, channels + 1);
-    const auto operations = static_cast<double>(3 * pairs.size() * rows * held.pitch());
-    runtime::run_ranges(stream, "coupling", pairs.size(), operations, [&](const runtime::UnitRange& range) {
-      for (const auto& [a, b] : std::span(pairs).subspan(range.first, range.end - range.first)) {
-        if (measure == Overlap::joint_rate) {
-          tallies[a * channels + b].sum +=
-              static_cast<double>(common_bits(held.row(a, 0), held.row(b, 0), rows * held.pitch()));
-          continue;
-        }
-        for (std::size_t row = 0; row < rows; ++row) {
-          if (!held.is_valid(a, top + row) || !held.is_valid(b, top + row)) continue;
-          const std::uint64_t both = common_bits(held.row(a, row), held.row(b, row), held.pitch());
-          add_share(a, b, row, both);
-          add_share(b, a, row, both);
-        }
+void compare_cells(runtime::Stream& stream, recurrence::Analysis& analysis, DeviceOverlaps* device,
+                   const recurrence::ResolvedPlots& resolved, std::span<const std::size_t> windows,
+                   std::size_t channels, Overlap measure, std::span<double> matrices) {
+  const std::size_t at_once =
+      device != nullptr ? device->windows_at_once(channels, resolved.plots.front().task.rows) : 1;
+  for (std::size_t done = 0; done < windows.size(); done += at_once) {
+    const std::span some = windows.subspan(done, std::min(at_once, windows.size() - done));
+    const runtime::Stream::Part part(stream, "coupling", done, windows.size(), some.size());
+    std::vector<std::size_t> places;
+    std::vector<PlotPair> pairs;
+    for (const std::size_t window : some) {
+      for (std::size_t channel = 0; channel < channels; ++channel) {
+        for (std::size_t other = places.size() - channel; other < places.size(); ++other)
+          pairs.push_back({base::uint32(other), base::uint32(places.size())});
+        places.push_back(window * channels + channel);
       }
-    });
-  }
+    }
+    const std::vector<Tally> tallies =
+        device != nullptr
+            ? device->tally(resolved, places, pairs, measure)
+            : tally_on_host(stream, analysis, resolved, places.front(), channels, pairs, measure);
 
-  const std::uint64_t counted = analysis.engine(resolved, first)
-                                    .validity()
-                                    .open_cells(resolved.plots[first].task, resolved.counted_band);
-  for (const auto& [a, b] : pairs) {
-    for (const std::size_t place : {a * channels + b, b * channels + a}) {
-      matrix[place] = measure == Overlap::joint_rate ? base::ratio(tallies[a * channels + b].sum, counted)
-                                                     : base::ratio(tallies[place].sum, tallies[place].rows);
+    const std::uint64_t counted = analysis.engine(resolved, places.front())
+                                      .validity()
+                                      .open_cells(resolved.plots[places.front()].task, resolved.counted_band);
+    for (std::size_t own = 0; own < tallies.size(); ++own) {
+      const PlotPair& pair = pairs[own / 2];
+      matrices[places[pair.at(own % 2)] * channels + pair.at(1 - own % 2) % channels] =
+          measure == Overlap::joint_rate ? base::ratio(tallies[own / 2 * 2].sum, counted)
+                                         : base::ratio(tallies[own].sum, tallies[own].rows);
     }
   }
 }
