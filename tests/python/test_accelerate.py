@@ -48,7 +48,7 @@ def outcomes(tmp_path, device, size):
 
 def test_threads_change_no_bit_and_no_warning(tmp_path):
     plain, faster, report = outcomes(tmp_path, "host", 24_000)
-    for name in (*HEAVY, "sin", "power", "arctan2"):
+    for name in (*HEAVY, "sin", "power", "arctan2", "absolute"):
         assert f"clrecur: {name} ran on threads" in report
     for call, (arrays, *effects) in plain.items():
         assert faster[call][1:] == tuple(effects), call

@@ -1,4 +1,4 @@
-"""Times ten scripts with and without clrecur.accelerate, and clrecur.fuse against NumPy."""
+"""Times some scripts with and without clrecur.accelerate, and clrecur.fuse against NumPy."""
 
 import argparse
 import statistics
@@ -21,6 +21,11 @@ SCRIPTS = {
 x = random.normal(size=(8, 2**21))
 for _ in range(2):
     y = np.array([np.convolve(row, np.hanning(257), "same") for row in x])
+    print(np.sort(np.abs(np.fft.rfft(y)))[:, -9:].sum())""",
+    "The same with a filter of 4,097 weights": """
+x = random.normal(size=(8, 2**21))
+for _ in range(2):
+    y = np.array([np.convolve(row, np.hanning(4097), "same") for row in x])
     print(np.sort(np.abs(np.fft.rfft(y)))[:, -9:].sum())""",
     "A chirp and its envelope": """
 t = np.linspace(0, 90, 10**7)
@@ -74,10 +79,12 @@ def run(*words: str) -> tuple[float, str]:
     return time.perf_counter() - start, done.stdout
 
 
-def time_scripts(device: str, repeats: int) -> None:
+def time_scripts(device: str, repeats: int, words: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "script.py")
         for name, text in SCRIPTS.items():
+            if words not in name:
+                continue
             path.write_text(START + text)
             ways = [[], ["-m", "clrecur.accelerate", "--device", device]]
             runs = [[run(*way, str(path)) for way in ways] for _ in range(repeats)]
@@ -100,9 +107,10 @@ def main() -> None:
     parser.add_argument("what", choices=["scripts", "fuse"])
     parser.add_argument("--device", default="auto")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", default="", metavar="WORDS", help="the scripts whose names hold these")
     options = parser.parse_args()
     if options.what == "scripts":
-        time_scripts(options.device, options.repeats)
+        time_scripts(options.device, options.repeats, options.only)
     else:
         time_fusion(options.device)
 

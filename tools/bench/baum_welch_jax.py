@@ -109,11 +109,12 @@ def compare(emission: str, shape: str, args: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", help="as for the clrecur command")
+    parser.add_argument("--shape", nargs="+", choices=["batch", "long"], default=["batch", "long"])
     parser.add_argument("--share", type=float, default=1, help="of the full size")
     parser.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
     print("device:", clrecur.Context(args.device).device.name, "and for JAX", jax.devices()[0].device_kind)
-    for shape in ("batch", "long"):
+    for shape in args.shape:
         for emission in ("categorical", "gaussian"):
             compare(emission, shape, args)
 

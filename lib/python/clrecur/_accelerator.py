@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 import collections
 import contextlib
 import importlib
 import inspect
+import linecache
 import time
 import types
 from collections.abc import Callable
@@ -54,17 +56,31 @@ class Race:
             self.host_best = min(self.host_best, seconds)
 
 
+def _source_of(function: Any) -> str:
+    """After enough empty lines to keep its place. inspect.getsource would slow every start."""
+    code = function.__code__
+    lines = linecache.getlines(code.co_filename, function.__globals__)
+    end = max(line or 0 for *_, line in code.co_lines())
+    while end < len(lines) and lines[end].startswith(" "):
+        end += 1
+    own = "".join(lines[code.co_firstlineno - 1 : end])
+    return own and "\n" * (code.co_firstlineno - 1) + own
+
+
 def _divert_large_calls(function: Any, least_size: int, run: Callable[..., Any]) -> None:
     """Calls `run(plain, **arguments)` in place of the function where its first argument is a large ndarray.
 
     Only its body is replaced, so it stays the object that other array types look up, and still dispatches to
-    them. The new body has the old one's parameters, which costs small calls least.
+    them. The new body is the old one's source with that test before it, so small calls take no further frame.
+    A function without source is left as it is.
     """
     body = inspect.unwrap(function)
+    if not (source := _source_of(body)):
+        return
     plain = types.FunctionType(body.__code__, body.__globals__, body.__name__, body.__defaults__)
     plain.__kwdefaults__ = body.__kwdefaults__
     signature = inspect.signature(plain)
-    parameters = [each.replace(default=each.empty) for each in signature.parameters.values()]
+    parameters = list(signature.parameters.values())
     first, name = parameters[0].name, f"_clrecur_{body.__name__}"
     in_order = ", ".join(f"{p.name}={p.name}" if p.kind is p.KEYWORD_ONLY else p.name for p in parameters)
 
@@ -74,16 +90,14 @@ def _divert_large_calls(function: Any, least_size: int, run: Callable[..., Any])
             plain, **{key: value for key, value in given if value is not signature.parameters[key].default}
         )
 
-    body.__globals__.update({f"{name}_plain": plain, f"{name}_large": large, "_clrecur_ndarray": np.ndarray})
-    made: dict[str, Any] = {}
-    exec(
-        f"def {body.__name__}{signature.replace(parameters=parameters)}:\n"
-        f"    if type({first}) is _clrecur_ndarray and {first}.size >= {least_size}:\n"
-        f"        return {name}_large({in_order})\n"
-        f"    return {name}_plain({in_order})",
-        made,
-    )
-    body.__code__ = made[body.__name__].__code__
+    body.__globals__.update({name: large, "_clrecur_ndarray": np.ndarray})
+    test = f"if type({first}) is _clrecur_ndarray and {first}.size >= {least_size}: return {name}({in_order})"
+    module = ast.parse(source)
+    definition = module.body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    definition.body[:0] = ast.parse("\n" * (definition.lineno - 1) + test).body
+    constants = compile(module, body.__code__.co_filename, "exec", dont_inherit=True).co_consts
+    body.__code__ = next(each for each in constants if isinstance(each, types.CodeType))
 
 
 class Accelerator:
@@ -112,12 +126,11 @@ class Accelerator:
     def _share_loops(self) -> None:
         core = "_core" if np.lib.NumpyVersion(np.__version__) >= "2.0.0" else "core"
         api = importlib.import_module(f"numpy.{core}._multiarray_umath")._UFUNC_API
-        for name in _COSTLY_UFUNCS.split():
-            ufunc = getattr(np, name)
-            for dtype in map(np.dtype, "fdFD"):
-                sizes = ufunc.nargs, dtype.itemsize, self.least_size, self.threads
-                if _core.share_loop(api, ufunc, dtype.num, *sizes):
-                    self.loops.append(name)
+        loops = [(name, code, code) for name in _COSTLY_UFUNCS.split() for code in "fdFD"]
+        for name, *codes in [*loops, ("absolute", "F", "f"), ("absolute", "D", "d")]:
+            given, found = map(np.dtype, codes)
+            if _core.share_loop(api, getattr(np, name), given, found, self.least_size, self.threads):
+                self.loops.append(name)
 
     def _run(self, heavy: HeavyFunction, plain: Any, /, **arguments: Any) -> Any:
         try:

@@ -77,7 +77,8 @@ def _has_one_order(a: NDArray[Any], result: NDArray[Any]) -> bool:
     if a.dtype.kind != "f":
         return True
     if a.ndim > 1:
-        return not np.isnan(a).any() and not np.signbit(a[a == 0]).any()
+        least = a.min()
+        return bool(least > 0 or (least <= 0 and not np.signbit(a[a == 0]).any()))
     zeros = result[result.searchsorted(a.dtype.type(0)) : result.searchsorted(a.dtype.type(0), "right")]
     return not np.isnan(result[-1]) and not np.signbit(zeros).any()
 

@@ -61,10 +61,17 @@ def slide(plain: Function, crew: Crew, a: NDArray[Any], v: NDArray[Any], mode: s
         raise Unsupported
     before = {"valid": 0, "same": taps // 2, "full": taps - 1}[mode]
     after = {"valid": 0, "same": (taps - 1) // 2, "full": taps - 1}[mode]
-    pieces = _pieces(len(a) - taps + 1, crew)
-    inner = _run(lambda piece: plain(a[piece.start : piece.stop + taps - 1], v, "valid"), pieces)
+    inner = len(a) - taps + 1
+    pieces = _pieces(inner, crew)
     head, tail = plain(a[:taps], v, mode), plain(a[-taps:], v, mode)
-    return np.concatenate([head[:before], *inner, tail[len(tail) - after :]])
+    result = np.empty(before + inner + after, head.dtype)
+    result[:before], result[before + inner :] = head[:before], tail[len(tail) - after :]
+
+    def fill(piece: slice) -> None:
+        result[before:][piece] = plain(a[piece.start : piece.stop + taps - 1], v, "valid")
+
+    _run(fill, pieces)
+    return result
 
 
 def sort(plain: Function, crew: Crew, a: NDArray[Any], axis: int) -> Any:
@@ -75,9 +82,13 @@ def sort(plain: Function, crew: Crew, a: NDArray[Any], axis: int) -> Any:
         values.partition(middle)
         _run(lambda half: in_halves(half, hands // 2), [values[:middle], values[middle:]])
 
+    def in_rows(piece: tuple[slice, ...]) -> None:
+        values[piece] = a[piece]
+        values[piece].sort(axis)
+
     if a.ndim > 1:
-        pieces, values = _across(a, axis, crew), a.copy()
-        _run(lambda piece: values[piece].sort(axis), pieces)
+        pieces, values = _across(a, axis, crew), np.empty(a.shape, a.dtype)
+        _run(in_rows, pieces)
         return values
     if crew.threads < 2 or a.size < 2 * crew.least_piece:
         raise Unsupported

@@ -29,25 +29,28 @@ constexpr std::chrono::microseconds time_for_a_thread{300};
 struct SharedLoop {
   InnerLoop original = nullptr;
   std::size_t operands = 0;  ///< the last is the output
-  Py_intptr_t item_bytes = 0;
+  Py_intptr_t input_bytes = 0;
+  Py_intptr_t output_bytes = 0;
   Py_intptr_t least_values = 0;
   std::size_t threads = 1;
   std::atomic<std::size_t> shared_calls{0};
 
   /// Reductions and running results read what they have written.
   [[nodiscard]] bool are_independent(char** places, Py_intptr_t count, const Py_intptr_t* steps) const {
+    const std::size_t out = operands - 1;
     const auto extent = [&](std::size_t k) {
       const auto first = reinterpret_cast<Py_intptr_t>(places[k]);
       const Py_intptr_t last = first + (count - 1) * steps[k];
-      return std::pair(std::min(first, last), std::max(first, last) + item_bytes);
+      return std::pair(std::min(first, last),
+                       std::max(first, last) + (k == out ? output_bytes : input_bytes));
     };
-    const std::size_t out = operands - 1;
     for (std::size_t k = 0; k < out; ++k) {
-      const bool is_in_place = places[k] == places[out] && steps[k] == steps[out];
+      const bool is_in_place =
+          places[k] == places[out] && steps[k] == steps[out] && input_bytes == output_bytes;
       if (!is_in_place && extent(k).first < extent(out).second && extent(out).first < extent(k).second)
         return false;
     }
-    return std::abs(steps[out]) >= item_bytes;
+    return std::abs(steps[out]) >= output_bytes;
   }
 
   void run(char** places, const Py_intptr_t* count, const Py_intptr_t* steps, void* data) {
@@ -105,19 +108,23 @@ constexpr auto shared_loop_functions = []<std::size_t... places>(std::index_sequ
 }
 (std::make_index_sequence<most_loops>());
 
-/// `api` is the table of NumPy's functions for ufuncs, whose order is fixed. All operands have one type.
-bool share_loop(const nb::capsule& api, nb::handle ufunc, int type, std::size_t operands,
-                Py_intptr_t item_bytes, Py_intptr_t least_values, std::size_t threads) {
+/// `api` is the table of NumPy's functions for ufuncs, whose order is fixed. All inputs have one dtype.
+bool share_loop(const nb::capsule& api, nb::handle ufunc, nb::handle input, nb::handle output,
+                Py_intptr_t least_values, std::size_t threads) {
+  const auto operands = nb::cast<std::size_t>(ufunc.attr("nargs"));
   constexpr std::size_t replace_loop_by_signature = 30;
   using Replace = int (*)(PyObject*, InnerLoop, const int*, InnerLoop*);
   if (operands > most_operands || shared_loop_count == most_loops) return false;
   SharedLoop& loop = shared_loops[shared_loop_count];
   loop.operands = operands;
-  loop.item_bytes = item_bytes;
+  loop.input_bytes = nb::cast<Py_intptr_t>(input.attr("itemsize"));
+  loop.output_bytes = nb::cast<Py_intptr_t>(output.attr("itemsize"));
   loop.least_values = least_values;
   loop.threads = threads;
   const auto replace = reinterpret_cast<Replace>(static_cast<void**>(api.data())[replace_loop_by_signature]);
-  const std::array<int, most_operands> types{type, type, type};
+  std::array<int, most_operands> types{};
+  types.fill(nb::cast<int>(input.attr("num")));
+  types.at(operands - 1) = nb::cast<int>(output.attr("num"));
   if (replace(ufunc.ptr(), shared_loop_functions[shared_loop_count], types.data(), &loop.original) != 0)
     return false;
   ++shared_loop_count;

@@ -12,6 +12,7 @@ random = np.random.default_rng(1)
 x = random.normal(size=size)
 names = {
     "np": np,
+    "size": size,
     "x": x,
     "rows": x.reshape(12, -1),
     "odd": np.where(np.arange(size) == size - 9, np.nan, x),
@@ -54,6 +55,9 @@ CALLS = [
     "np.sin(y := x.copy(), out=y)",
     "np.cos((y := x.copy())[1:], out=y[:-1])",
     "np.exp(x * 1j)",
+    "np.abs(x + 1j * x[::-1])",
+    "np.abs(y := x + 1j, out=y.real)",
+    "np.abs(y := x + 1j, out=y.view(float)[size:])",
     "np.power(abs(x), x)",
     "np.power(huge**0 + abs(huge), 2.5)",
     "strict(np.exp)(huge)",
