@@ -217,6 +217,16 @@ kernel void emit(global const Segment* segments, Tile tile, uint run, uint as_lo
       const size_t symbol = symbol_at(values, series, table, step);
       for (uint b = 0; b < table.blocks; ++b) out[b] = own[symbol * table.blocks + b];
       shift = ((global const real*)(own + (size_t)(table.symbols + 1) * table.blocks))[symbol];
+    } else if (series.emission == GAUSSIAN && series.channels == 1) {
+      // Computing these again costs a GPU less than reading them back.
+      const uint pattern = table.has_patterns ? patterns[step] : 0;
+      for (uint b = 0; b < table.blocks; ++b)
+        shift = fmax(shift, largest_lane(gaussian(values, series, step, own + b, table, pattern)));
+      for (uint b = 0; b < table.blocks; ++b) {
+        const real8 lowered =
+            gaussian(values, series, step, own + b, table, pattern) - fmax(shift, -REAL_MAX);
+        out[b] = as_logs ? lowered : exp(lowered);
+      }
     } else {
       const real common =
           log_densities(values, series, step, table.has_patterns ? patterns[step] : 0, own, table, out,

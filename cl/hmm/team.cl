@@ -8,6 +8,7 @@
 //   LANES, TEAM       as above
 //   TEAMS             teams in a group
 //   MODEL_IN_LOCAL    1 if a group copies the transition matrix to local memory
+//   KEPT_ROWS         the first rows of that matrix that an item keeps in registers; only with one block
 //   VECTOR_IN_LOCAL   1 if a team exchanges its vector in local memory, 0 in global memory
 
 #define SCALED 0
@@ -40,6 +41,9 @@ typedef struct {
 #if TEAM > 1
   VECTOR_SPACE Block* vector;
   local real* totals;  // one for each member
+#endif
+#if KEPT_ROWS > 0
+  Block kept[KEPT_ROWS];
 #endif
 } Team;
 
@@ -122,6 +126,10 @@ INLINE real total(const Team* team, const Block* vector) {
 #endif
 }
 
+INLINE Block with_term(Block sum, Block factor, Block entry) {
+  return ALGEBRA == SCALED ? MULTIPLY_ADD(factor, entry, sum) : larger_lanes(sum, factor + entry);
+}
+
 // product[j] = the sum over i of vector[i] times matrix[i][j].
 INLINE void multiply(const Team* team, const Block* vector, MODEL_SPACE const Block* matrix, Block* product) {
 #if TEAM == 1
@@ -132,14 +140,14 @@ INLINE void multiply(const Team* team, const Block* vector, MODEL_SPACE const Bl
   VECTOR_SPACE const real* factors = (VECTOR_SPACE const real*)team->vector;
 #endif
   FOR_BLOCKS(b) product[b] = ZERO;
+#if KEPT_ROWS > 0
+#pragma unroll
+  for (uint i = 0; i < KEPT_ROWS; ++i) product[0] = with_term(product[0], (Block)(factors[i]), team->kept[i]);
+#endif
 #pragma unroll 8
-  for (uint i = 0; i < STATES; ++i) {
+  for (uint i = KEPT_ROWS; i < STATES; ++i) {
     const Block factor = factors[i];
-    FOR_BLOCKS(b) {
-      const Block entry = matrix[i * ROW_BLOCKS + place(team, b)];
-      product[b] = ALGEBRA == SCALED ? MULTIPLY_ADD(factor, entry, product[b])
-                                     : larger_lanes(product[b], factor + entry);
-    }
+    FOR_BLOCKS(b) product[b] = with_term(product[b], factor, matrix[i * ROW_BLOCKS + place(team, b)]);
   }
 #if ALGEBRA == LOGS
   FOR_BLOCKS(b) {

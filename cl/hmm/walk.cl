@@ -41,7 +41,7 @@ typedef struct {
   real totals[TEAM > 1 ? TEAMS* TEAM : 1];
 } Shared;
 
-INLINE Team join_team(local Shared* shared, global Block* exchange) {
+INLINE Team join_team(local Shared* shared, global Block* exchange, MODEL_SPACE const Block* matrix) {
   Team team;
   team.member = get_local_id(0) % TEAM;
 #if TEAM > 1
@@ -51,6 +51,10 @@ INLINE Team join_team(local Shared* shared, global Block* exchange) {
 #else
   team.vector = exchange + (get_global_id(1) * get_global_size(0) + get_global_id(0)) / TEAM * ROW_BLOCKS;
 #endif
+#endif
+#if KEPT_ROWS > 0
+#pragma unroll
+  for (uint i = 0; i < KEPT_ROWS; ++i) team.kept[i] = matrix[i * ROW_BLOCKS + team.member];
 #endif
   return team;
 }
@@ -91,10 +95,10 @@ kernel void forward(global const Segment* segments, Tile tile, uint mode, global
                     global Block* alphas, global Wide* scores, global Block* transfers, global Wide* scales,
                     global Block* exchange) {
   local Shared shared;
-  const Team team = join_team(&shared, exchange);
   const size_t model = get_global_id(1);
   global const Block* start = models + model * MODEL_BLOCKS;
   MODEL_SPACE const Block* matrix = fetch_matrix(&shared, start + ROW_BLOCKS);
+  const Team team = join_team(&shared, exchange, matrix);
 
   const bool is_transfer = (mode & FROM_EACH_STATE) != 0;
   const uint copies = is_transfer ? STATES : 1;
@@ -164,10 +168,10 @@ kernel void backward(global const Segment* segments, Tile tile, uint mode, globa
                      global Block* alphas, global Block* departures, global Block* starts,
                      global uint* doubts, global Block* exchange) {
   local Shared shared;
-  const Team team = join_team(&shared, exchange);
   const size_t model = get_global_id(1);
   global const Block* start = models + model * MODEL_BLOCKS;
   MODEL_SPACE const Block* matrix = fetch_matrix(&shared, start + ROW_BLOCKS + MATRIX_BLOCKS);
+  const Team team = join_team(&shared, exchange, matrix);
 
   const uint task = get_global_id(0) / TEAM;
   const bool is_spare = task >= tile.count;

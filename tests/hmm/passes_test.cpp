@@ -71,6 +71,13 @@ TEST_CASE("more states than one block") {
   }
 }
 
+TEST_CASE("teams that keep a part of the matrix in registers") {
+  std::mt19937 random(9);
+  const hmm::Model model = random_gaussian(60, 1, Covariance::diag, random);
+  check_iteration({device(), {{40, 1, 9}, hmm::Arithmetic::automatic, hmm::Strategy::states}}, model,
+                  observations_of(model, {40, 1, 9}, 9));
+}
+
 TEST_CASE("states beyond a group's size and beyond local memory" * doctest::skip(!is_thorough_hmm_run())) {
   std::mt19937 random(5);
   for (const std::size_t states : {600, 6200}) {

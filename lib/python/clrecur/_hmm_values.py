@@ -62,7 +62,7 @@ def sequences_of(array: NDArray[Any], lengths: ArrayLike | None) -> list[NDArray
 
 def _as_float64(array: NDArray[Any]) -> Floats:
     """On one core, converting a long sequence of symbols takes as long as a GPU takes to train on it."""
-    threads = min(array.size >> 20, os.cpu_count() or 1, 8)
+    threads = min(array.size >> 19, os.cpu_count() or 1, 8)
     if threads < 2 or array.dtype == np.float64:
         return np.require(array, np.float64, ["C", "A"])
     from concurrent.futures import ThreadPoolExecutor

@@ -117,6 +117,7 @@ void Lattice::build_kernels(Problem problem) {
         .define("LANES", shape.lanes)
         .define("TEAM", shape.team)
         .define("TEAMS", shape.teams)
+        .define("KEPT_ROWS", shape.kept_rows)
         .define("MODEL_IN_LOCAL", shape.model_in_local ? 1 : 0)
         .define("VECTOR_IN_LOCAL", shape.vector_in_local ? 1 : 0)
         .add("hmm/team.cl")

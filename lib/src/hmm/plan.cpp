@@ -24,6 +24,13 @@ constexpr std::size_t states_in_private_memory = 256;
 
 bool is_cpu(const DeviceInfo& device) { return device.kind == DeviceKind::cpu; }
 
+// A walk over many states waits for the matrix to be read, and NVIDIA's work items have the registers for a
+// part of it. A CPU does the same, so that the code is tested there.
+std::size_t kept_rows(const DeviceInfo& device, const Problem& problem) {
+  const bool has_room = is_cpu(device) || device.platform.starts_with("NVIDIA");
+  return has_room && problem.algebra == Algebra::scaled && problem.states > 56 ? 48 : 0;
+}
+
 TeamShape team_shape(const DeviceInfo& device, const Problem& problem, bool across_states) {
   TeamShape shape{base::round_up(problem.states, row_block)};
   const std::size_t group = std::min<std::size_t>(problem.group_limit, 256);
@@ -34,6 +41,7 @@ TeamShape team_shape(const DeviceInfo& device, const Problem& problem, bool acro
     const std::size_t blocks = divide_up(shape.stride / shape.lanes, group / 4 * 4);
     shape.team = base::round_up(divide_up(shape.stride / shape.lanes, blocks), 4);
     shape.stride = shape.team * blocks * shape.lanes;
+    if (blocks == 1) shape.kept_rows = kept_rows(device, problem);
     // On a CPU nothing is gained by more, and PoCL 3.1 miscompiles teams that branch apart between barriers.
     if (!is_cpu(device)) shape.teams = std::min(group / shape.team, divide_up(usual_group, shape.team));
   } else if (!is_cpu(device)) {

@@ -37,6 +37,7 @@ struct TeamShape {
   std::size_t lanes = 8;
   std::size_t team = 1;
   std::size_t teams = 1;
+  std::size_t kept_rows = 0;
   bool model_in_local = false;
   bool vector_in_local = true;
 
