@@ -1,4 +1,4 @@
-"""Times some scripts with and without clrecur.accelerate, and clrecur.fuse against NumPy."""
+"""Times ten scripts with and without clrecur.accelerate, and clrecur.fuse against NumPy."""
 
 import argparse
 import statistics
@@ -21,11 +21,6 @@ SCRIPTS = {
 x = random.normal(size=(8, 2**21))
 for _ in range(2):
     y = np.array([np.convolve(row, np.hanning(257), "same") for row in x])
-    print(np.sort(np.abs(np.fft.rfft(y)))[:, -9:].sum())""",
-    "The same with a filter of 4,097 weights": """
-x = random.normal(size=(8, 2**21))
-for _ in range(2):
-    y = np.array([np.convolve(row, np.hanning(4097), "same") for row in x])
     print(np.sort(np.abs(np.fft.rfft(y)))[:, -9:].sum())""",
     "A chirp and its envelope": """
 t = np.linspace(0, 90, 10**7)

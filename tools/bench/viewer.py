@@ -106,7 +106,9 @@ def by_requests(address: str, start: float, has_threshold: bool) -> str:
     text = form.format(*overview(address, start))
     name, values = ("threshold", [1.1, 1.3, 1.0]) if has_threshold else ("rate", [0.04, 0.06, 0.03])
     for value in values:
-        text += f"\n  {name} {value}: " + form.format(*overview(address, time.perf_counter(), **{name: value}))
+        text += f"\n  {name} {value}: " + form.format(
+            *overview(address, time.perf_counter(), **{name: value})
+        )
     return text
 
 

@@ -8,6 +8,7 @@
 #include "clrecur/coupling.hpp"
 #include "clrecur/memory.hpp"
 #include "clrecur/schema/studies.hpp"
+#include "clrecur/threads.hpp"
 #include "dispatch/call.hpp"
 #include "recurrence/cautions.hpp"
 #include "recurrence/own_series.hpp"
@@ -240,6 +241,8 @@ placement::Work coupling_work(const RqaInput& pair, const RqaSpec& plot, const C
   const double operations = words * (result.spec.measure == "MCR" ? 6 : 2);
   work.operations += 2 * operations;
   work.host_operations += operations;
+  // The host makes one plot after another, and small ones gain nothing from its threads.
+  if (width <= 4096) work.host_operations *= static_cast<double>(default_threads());
   work.builds += 2;
   work.program = work.program * 31 + (result.spec.measure == "MCR" ? 2 : 1);
   if (!can_overlap_on_device(plot)) work.only = placement::Side::host;

@@ -56,7 +56,7 @@ void DeviceOverlaps::store(const recurrence::ResolvedPlots& resolved, std::span<
   WalkShape shape{Lines::verticals, resolved.recurrent_band, plots.embeddings};
   if (rows.size() < chosen.front().task.rows) shape.range = rows;
   const auto recipe = [&](Tier tier) {
-    return Walker::source("own plots", plots.tasks, shape, tier)
+    return Walker::source("own-plots", plots.tasks, shape, tier)
         .define("RULES(RULE)", plots.rules_code(tier))
         .add("studies/own_plots.cl");
   };
