@@ -74,10 +74,12 @@ def run(*words: str) -> tuple[float, str]:
     return time.perf_counter() - start, done.stdout
 
 
-def time_scripts(device: str, repeats: int) -> None:
+def time_scripts(device: str, repeats: int, words: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "script.py")
         for name, text in SCRIPTS.items():
+            if words not in name:
+                continue
             path.write_text(START + text)
             ways = [[], ["-m", "clrecur.accelerate", "--device", device]]
             runs = [[run(*way, str(path)) for way in ways] for _ in range(repeats)]
@@ -100,9 +102,10 @@ def main() -> None:
     parser.add_argument("what", choices=["scripts", "fuse"])
     parser.add_argument("--device", default="auto")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", default="", metavar="WORDS", help="the scripts whose names hold these")
     options = parser.parse_args()
     if options.what == "scripts":
-        time_scripts(options.device, options.repeats)
+        time_scripts(options.device, options.repeats, options.only)
     else:
         time_fusion(options.device)
 
