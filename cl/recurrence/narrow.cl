@@ -29,18 +29,25 @@ INLINE Float64 shifted(Float64 x, global const Shift* shifts, uint first, uint e
   return float64_add(float64_subtract(x, shifts[first].least), shifts[first].place);
 }
 
-// Writes one series from the place `start` of each plane on, with `margin` zeros on either side. A missing
-// sample becomes 0 too: no cell that reads it is used. `first_shifts` is null, or has where each channel's
-// shifts start, and where the last end.
+// No cell that reads a missing sample is used. One from nearby keeps boxes and tubes tight; else it is NaN.
+INLINE Float64 sample_near(global const uint* values, RawLayout layout, uint sample, uint channel) {
+  Float64 x = FLOAT64_NAN;
+  for (int turn = 0; turn < 9 && float64_is_nan(x); ++turn) {
+    const uint other = turn % 2 == 0 ? sample + turn / 2 : sample - (turn + 1) / 2;
+    if (other < layout.length) x = raw_value(values, FLOAT32, layout, other, channel);
+  }
+  return x;
+}
+
+// Writes one series from the place `start` of each plane on, with a margin on either side. NaN becomes 0.
+// `first_shifts` is null, or has where each channel's shifts start, and where the last end.
 kernel void narrow(global const uint* values, RawLayout layout, global const ChannelMap* maps,
                    global const Shift* shifts, global const uint* first_shifts, uint start, uint margin,
                    uint plane, global uint* planes) {
   const uint place = get_global_id(0);
   const uint channel = get_global_id(1);
   if (place >= layout.length + 2 * margin) return;
-  const uint sample = place - margin;
-  const Float64 x =
-      sample < layout.length ? raw_value(values, FLOAT32, layout, sample, channel) : FLOAT64_NAN;
+  const Float64 x = sample_near(values, layout, place - margin, channel);
   const ChannelMap map = maps[channel];
   const Float64 moved =
       first_shifts == 0 ? x : shifted(x, shifts, first_shifts[channel], first_shifts[channel + 1]);

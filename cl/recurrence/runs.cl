@@ -124,6 +124,7 @@ INLINE void count_word(Histograms* histograms, Runs* runs, Words cells, int coun
   }
   count_runs_in_step(histograms, runs, starts, ends, step);
 #else
+#ifdef BRANCHY
   WordLanes inner = {cells};
   UNROLL_LANES
   for (int lane = 0; lane < LANES; ++lane) {
@@ -139,6 +140,30 @@ INLINE void count_word(Histograms* histograms, Runs* runs, Words cells, int coun
     if ((inner.lane[lane] >> (32 - count) & 1) != 0)
       runs->start.lane[lane] = step + count - popcount(take_last_run(inner.lane + lane));
   }
+#else
+  // Among a GPU's items some run nearly always crosses the word's ends, so these take no branch.
+  const Words heads = clz(~cells);
+  const Ints ends = (was_open.all != 0) & (heads < (uint)count);
+  const WordLanes lengths = {(step + heads - runs->start.all) & WIDE(as_uint)(ends)};
+  const Ints touches = (runs->start.all == first->all) | (step + heads == last->all);
+  const WordLanes at_border = {WIDE(as_uint)(touches)};
+  UNROLL_LANES
+  for (int lane = 0; lane < LANES; ++lane) {
+    if (!BORDER && lengths.lane[lane] - 1 < SHORT_LINES - 1)
+      group_increment(histograms->short_lines + lengths.lane[lane]);
+  }
+  if (any(lengths.all >= (BORDER ? 1 : SHORT_LINES))) {
+    UNROLL_LANES
+    for (int lane = 0; lane < LANES; ++lane) {
+      if (lengths.lane[lane] >= (BORDER ? 1 : SHORT_LINES))
+        count_line(histograms, lengths.lane[lane], at_border.lane[lane] != 0);
+    }
+  }
+  WordLanes inner = {was_open.all == 0 ? cells : cells & (Words)(~0U) >> heads & WIDE(as_uint)(ends)};
+  const Words tails = inner.all & ~(inner.all + (1U << (32 - count)));
+  runs->start.all = tails != 0 ? step + count - popcount(tails) : runs->start.all;
+  inner.all ^= tails;
+#endif
   inner.all = without_short_runs(histograms, inner.all);
   UNROLL_LANES
   for (int lane = 0; lane < LANES; ++lane) {

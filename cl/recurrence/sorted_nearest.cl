@@ -12,6 +12,7 @@
 #define BIN_BITS 5
 #define BINS (1 << BIN_BITS)
 #define SAMPLED_COLUMNS 2048
+#define SORTED_CANDIDATES 64
 
 // The blocks in a wide box.
 #define WIDE_BLOCKS 32
@@ -57,8 +58,8 @@ typedef struct {
   uint shift;
   ulong least;
   ulong greatest;
-  Float64 distances[BINS];
-  int columns[BINS];
+  Float64 distances[SORTED_CANDIDATES];
+  int columns[SORTED_CANDIDATES];
 } Found;
 
 // Boxes are laid out as in blocks.cl.
@@ -135,7 +136,7 @@ INLINE void start_search(const Row* row, Search* search, uint rank) {
                  search->shift - BIN_BITS);
   }
   // Where the sample has few neighbours, the rank may be many octaves lower.
-  const uint shift = expected < 4 ? 22 : 20;
+  const uint shift = expected < 4 ? 22 : expected < 50 || COMPONENTS == 1 ? 20 : 19;
   bracket_keys(search, sub_sat(search->high + 1, (uint)BINS << shift), shift);
   search->stage = BY_KEYS;
 }
@@ -151,7 +152,7 @@ INLINE void take_candidate(const Row* row, const Search* search, Found* found, i
     ++row->counts[GROUP * (1 + (int)((place - search->least) >> found->shift))];
     found->least = min(found->least, place);
     found->greatest = max(found->greatest, place);
-    if (found->count < BINS) {
+    if (found->count < SORTED_CANDIDATES) {
       found->distances[found->count] = distance;
       found->columns[found->count] = j;
     }
@@ -239,7 +240,7 @@ INLINE void narrow_keys(const Row* row, Search* search, uint rank, Margins margi
     bracket_keys(search, search->high + 1, min(search->shift + 2, 24U));
   } else {
     const uint low = search->low + (bin << search->shift);
-    if (row->counts[GROUP * (bin + 1)] > BINS / 2 && search->shift > 8) {
+    if (row->counts[GROUP * (bin + 1)] > SORTED_CANDIDATES * 7 / 8 && search->shift > 8) {
       bracket_keys(search, low, search->shift - BIN_BITS);
     } else {
       search->high = moved_key(low + (1U << search->shift), margins.absolute, margins.relative);
@@ -311,7 +312,7 @@ GROUP_KERNEL void search_nearest(PLOT_PARAMETERS, global const float* restrict p
       is_found = true;
     } else if (search.stage == BY_KEYS) {
       narrow_keys(&row, &search, neighbours, margins);
-    } else if (found.count > BINS) {
+    } else if (found.count > SORTED_CANDIDATES) {
       narrow_candidates(&row, &search, &found, neighbours);
     } else {
       limit = limit_among(&found, neighbours - row.counts[0]);

@@ -106,8 +106,8 @@ INLINE void count_stored_lines(STORED_PARAMETERS, bool along_rows, local uint* t
     for (int next = 0; next < ROUND_WORDS; ++next) {
       local const uint* own = tile + next * TILE_PITCH(along_rows);
       Words cells = (Words)(own[item + item / 32], own[item + GROUP + (item + GROUP) / 32]);
-      if (is_filled) cells |= cells_from(first + 32 * next, ends);
-      if (any_cell(in_head)) {
+      if (is_filled || any_cell(in_head)) {
+        cells |= cells_from(first + 32 * next, ends);
         const Words ones = clz(~cells) & in_head;
         head += ones;
         cells &= cells_from(0, as_int2(ones));

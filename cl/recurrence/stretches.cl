@@ -8,6 +8,9 @@
 #define STRETCH_COLUMN(stretch) (4 * (stretch)-32)
 #define STRETCH_AT(column) (((column) + 32) >> 2)
 
+// Entries before and after those of the stretches, in the array of their tubes. Mirrors tubes.cpp.
+#define TUBE_MARGIN 256
+
 // The samples of one word in each channel.
 #define WORD_SPAN (32 + REACH)
 

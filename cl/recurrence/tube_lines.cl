@@ -1,5 +1,6 @@
 // Counts diagonal lines in the words that the table of tubes.cl leaves live. Each item owns four diagonals,
-// and lists their live words among the next 32. The group shares out the list, so that no item idles.
+// and lists their live words among the next 32. Then each takes an equal part of the list, so that none
+// idles, and the runs that cross from one part to the next are joined.
 //
 // Baked-in parameters:
 //   EXACT  0 to trust float32
@@ -15,8 +16,10 @@
 #define ROW_TILE PADDED(ROW_FOURS)
 #define COLUMN_TILE PADDED(COLUMN_FOURS)
 
-// The tails of the listed words are kept for the 32 before the group's present ones, and for its next ones.
-#define TAILS (4 * (GROUP < 16 ? 16 : GROUP))
+// Flags that are added to the length of a run, beside WHOLE. The first tells that it began among the words of
+// earlier items, which may still be counting. The second tells that such a run goes on in the next round.
+#define DEFERRED 0x40000000U
+#define CARRIED 0x20000000U
 
 INLINE void load_fours(local float4* tile, int fours, global const float* plane, int first, int end,
                        float scale) {
@@ -81,21 +84,34 @@ INLINE void end_run(const Histograms* histograms, global Piece* piece, uint leng
   }
 }
 
-// A word that is not followed by the next has no tail, so the one listed before any word is the right one.
-INLINE uint tail_of(local const uint* tails, int place, int lane) {
-  return place < 0 ? 0 : tails[place & (TAILS - 1)] >> 8 * lane & 0xff;
+// Counts the runs that end in a word. `open` holds the run that leads into it, and gets the one that leads
+// out, which is none unless the line `goes_on`.
+INLINE void count_listed_word(const Histograms* histograms, global Piece* pieces, Words cells, bool goes_on,
+                              Words* open, WordLanes* deferred) {
+  const Words heads = clz(~cells);
+  const Words tails = goes_on ? cells & ~(cells + 1) : (Words)(0);
+  const Ints passes = tails == ~0U;
+  const WordLanes ended = {passes ? (Words)(0) : *open + heads};
+  const WordLanes inner = {cells & ~tails & cells_from(0, as_int4(heads))};
+  *open = (passes ? *open : (Words)(0)) + popcount(tails);
+  UNROLL_LANES
+  for (int lane = 0; lane < 4; ++lane) {
+    if (ended.lane[lane] - 1 < SHORT_LINES - 1) {
+      group_increment(histograms->short_lines + ended.lane[lane]);
+    } else if ((ended.lane[lane] & DEFERRED) != 0) {
+      deferred->lane[lane] = ended.lane[lane];
+    } else {
+      end_run(histograms, pieces + lane, ended.lane[lane]);
+    }
+    count_inner_runs(histograms, inner.lane[lane]);
+  }
 }
 
-// The cells of a lane that lead into the listed word `place`, which is the `word` of its round. Bit w of
-// `full` tells that word w is all ones, and `carried` leads into the round.
-INLINE uint run_before(local const uint* tails, int place, int word, int lane, local uint* full,
-                       uint carried) {
-  if (word == 0) return carried;
-  const uint tail = tail_of(tails, place - 1, lane);
-  if (tail < 32) return tail;
-  // Other items may be setting later bits.
-  const int whole = clz(~(atomic_or(full, 0) << (32 - word)));
-  return 32 * whole + (whole == word ? carried : tail_of(tails, place - 1 - whole, lane));
+// The run that leads into an item's first word, from those that lead out of each item's last.
+INLINE uint run_into(local const uint* tails, int item) {
+  uint length = 0;
+  for (uint tail = DEFERRED; (tail & DEFERRED) != 0; length += tail & ~DEFERRED) tail = tails[--item];
+  return length;
 }
 
 // `pieces` starts as zeros, and has four for each item along the first dimension.
@@ -107,8 +123,7 @@ GROUP_KERNEL void count_tube_lines(PLOT_PARAMETERS, global const float* restrict
   local float4 columns[CHANNELS * COLUMN_TILE];
   local ushort list[32 * GROUP];  // 32 times the owner plus the word; an owner's stand together and in order
   local uint listed[2];
-  local uint tails[TAILS];  // for each lane, a byte with the cells that go on in the next word
-  local uint full[4][GROUP];
+  local uint tails[4][GROUP];
   local uint carry[2][4][GROUP];
   local uint short_lines[SHORT_SLOTS];
 
@@ -125,7 +140,6 @@ GROUP_KERNEL void count_tube_lines(PLOT_PARAMETERS, global const float* restrict
   const bool has_all_lines = group_line >= slice.first_line && group_line + 4 * GROUP <= slice.end_line &&
                              (group_line >= scene.band || group_line + 4 * GROUP <= 1 - scene.band);
   const int last_stretch = STRETCH_AT(plot.task.columns - 1);
-  const int last_block = (plot.task.rows - 1) / 32;
 
   Histograms histograms = {short_lines, counters + section + plot.task.slot};
   UNROLL_LANES
@@ -135,11 +149,14 @@ GROUP_KERNEL void count_tube_lines(PLOT_PARAMETERS, global const float* restrict
 
   int side = 0;
   for (int first = begin; first < end; first += ROUND, side ^= 1) {
+    global const ushort* tubes =
+        tube_of + TUBE_MARGIN + clamp(STRETCH_AT(first + line), -TUBE_MARGIN, last_stretch);
+    global const uint* block = table + first / 32 * words;
     uint live = 0;
 #pragma unroll
-    for (int word = 0; word < 32; ++word) {
-      const uint tube = tube_of[clamp(STRETCH_AT(first + line) + 8 * word, 0, last_stretch)];
-      live = live << 1 | (table[min(first / 32 + word, last_block) * words + tube / 32] >> tube % 32 & 1);
+    for (int word = 0; word < 32; ++word, block += words) {
+      const uint tube = tubes[8 * word];
+      live = live << 1 | block[tube / 32] << tube % 32 >> 31;
     }
     live &= cells_before(first / 32, (min(plot.task.columns - line, plot.task.rows) + 31) >> 5) &
             ~cells_before(first / 32, (-3 - line) >> 5);
@@ -155,7 +172,7 @@ GROUP_KERNEL void count_tube_lines(PLOT_PARAMETERS, global const float* restrict
     UNROLL_LANES
     for (int lane = 0; lane < 4; ++lane) {
       if (live < FIRST_CELL) end_run(&histograms, pieces + 4 * item + lane, carry[side][lane][item]);
-      full[lane][item] = carry[side ^ 1][lane][item] = 0;
+      carry[side ^ 1][lane][item] = 0;
     }
     if (item == 0) listed[side ^ 1] = 0;
     if (live != 0) {
@@ -171,45 +188,51 @@ GROUP_KERNEL void count_tube_lines(PLOT_PARAMETERS, global const float* restrict
                              first + ROUND <= plot.task.rows &&
                              first + ROUND + group_line + 4 * GROUP <= plot.task.columns;
     const int count = listed[side];
+    const int share = (count + GROUP - 1) / GROUP;
+    const int own_begin = item * share;
+    const int own_end = min(own_begin + share, count);
+    int entry = own_begin < count ? list[own_begin] : 0;
+    const int first_owner = entry >> 5;
+    WordLanes open = {
+        (Words)(own_begin > 0 && entry % 32 != 0 && list[own_begin - 1] == entry - 1 ? DEFERRED : 0)};
+    WordLanes deferred = {(Words)(0)};
 #pragma unroll 1
-    for (int turn = 0; turn < count; turn += GROUP) {
-      const int place = turn + item;
-      const int entry = place < count ? list[place] : 0;
+    for (int place = own_begin; place < own_end; ++place) {
+      const int next = place + 1 < count ? list[place + 1] : 0;
       const int owner = entry >> 5;
       const int word = entry & 31;
-      WordLanes heads = {(Words)(0)};
-      WordLanes own_tails = {(Words)(0)};
-      if (place < count) {
-        const int step = first + 32 * word;
-        const int own_line = group_line + 4 * owner;
-        Words open = ~0U;
-        if (!is_all_open) open = open_word(&plot, slice, own_line, step);
-        const Words cells = recurrent_word(&plot, limit, rows + 9 * word, columns + 9 * (word + owner / 8),
-                                           owner % 8, own_line, step, open);
-        const bool goes_on = word == 31 || (place + 1 < count && list[place + 1] == entry + 1);
-        const Words tail = goes_on ? cells & ~(cells + 1) : (Words)(0);
-        heads.all = clz(~cells);
-        own_tails.all = popcount(tail);
-        const WordLanes within = {cells & ~tail & cells_from(0, as_int4(heads.all))};
+      const int step = first + 32 * word;
+      const int own_line = group_line + 4 * owner;
+      Words cells = ~0U;
+      if (!is_all_open) cells = open_word(&plot, slice, own_line, step);
+      cells = recurrent_word(&plot, limit, rows + 9 * word, columns + 9 * (word + owner / 8), owner % 8,
+                             own_line, step, cells);
+      if (word == 0) {
         UNROLL_LANES
-        for (int lane = 0; lane < 4; ++lane) {
-          if (heads.lane[lane] == 32) atomic_or(&full[lane][owner], 1U << word);
-          count_inner_runs(&histograms, within.lane[lane]);
-        }
-        const Words bytes = own_tails.all << (Words)(0, 8, 16, 24);
-        tails[place & (TAILS - 1)] = word == 31 ? 0 : merge_lanes4(bytes);
+        for (int lane = 0; lane < 4; ++lane) open.lane[lane] = carry[side][lane][owner];
       }
-      group_barrier();
-      if (place >= count) continue;
+      count_listed_word(&histograms, pieces + 4 * owner, cells, word == 31 || next == entry + 1, &open.all,
+                        &deferred);
+      if (word == 31) {
+        UNROLL_LANES
+        for (int lane = 0; lane < 4; ++lane) carry[side ^ 1][lane][owner] = open.lane[lane];
+        deferred.all = (open.all & DEFERRED) != 0 ? open.all + CARRIED : deferred.all;
+        open.all = 0;
+      }
+      entry = next;
+    }
+    UNROLL_LANES
+    for (int lane = 0; lane < 4; ++lane) tails[lane][item] = open.lane[lane];
+    group_barrier();
 
-      UNROLL_LANES
-      for (int lane = 0; lane < 4; ++lane) {
-        const bool passes_through = own_tails.lane[lane] == 32;
-        if (passes_through && word < 31) continue;
-        const uint length = heads.lane[lane] + run_before(tails, place, word, lane, &full[lane][owner],
-                                                          carry[side][lane][owner]);
-        if (!passes_through) end_run(&histograms, pieces + 4 * owner + lane, length);
-        if (word == 31) carry[side ^ 1][lane][owner] = passes_through ? length : own_tails.lane[lane];
+    UNROLL_LANES
+    for (int lane = 0; lane < 4; ++lane) {
+      if (deferred.lane[lane] == 0) continue;
+      const uint length = (deferred.lane[lane] & (CARRIED - 1)) + run_into(tails[lane], item);
+      if ((deferred.lane[lane] & CARRIED) != 0) {
+        carry[side ^ 1][lane][first_owner] = length;
+      } else {
+        end_run(&histograms, pieces + 4 * first_owner + lane, length);
       }
     }
   }

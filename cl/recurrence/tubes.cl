@@ -4,7 +4,7 @@
 // Baked-in parameters:
 //   EXACT  0 to trust float32
 
-// Stretches with a cell that is not valid come last, so that they widen few tubes.
+// Stretches that are off the plot or mostly missing come last, so that they widen few tubes.
 kernel void place_stretches(PLOT_PARAMETERS, global const float* planes, float zoom, int task, int stretches,
                             global uint* places) {
   const Plot plot = PLOT_OF(task);
@@ -19,7 +19,7 @@ kernel void place_stretches(PLOT_PARAMETERS, global const float* planes, float z
     coordinates[axis] = curve_coordinate(planes[place + offset], zoom);
   }
   const bool is_whole = column >= 0 && column + 35 <= plot.task.columns &&
-                        (!HAS_GAPS || (valid_word(&plot, place) & valid_word(&plot, place + 3)) == ~0U);
+                        (!HAS_GAPS || popcount(valid_word(&plot, place)) >= 12);
   places[stretch] = is_whole ? hilbert_place(coordinates) : UINT_MAX;
 }
 
@@ -38,15 +38,15 @@ kernel void bound_tubes(PLOT_PARAMETERS, global const float* planes, int task, i
     const float4 values = vload4(0, samples + column_place(&plot, STRETCH_COLUMN(stretch)));
     least = min(least, values);
     greatest = max(greatest, values);
-    if (sample == 0) tube_of[stretch] = tube;
+    if (sample == 0) tube_of[TUBE_MARGIN + stretch] = tube;
   }
   bounds[tube * CHANNELS * WORD_SPAN + sample] = (float2)(least_lane4(least), -least_lane4(-greatest));
 }
 
 INLINE float gap_to(float value, float2 bounds) { return value - min(max(value, bounds.x), bounds.y); }
 
-// `table` has `words` words for each block of rows, with the first tube in the lowest bit. `live` counts its
-// bits.
+// `table` has `words` words for each block of rows, with the first tube in the highest bit. It starts as
+// zeros. `live` counts its bits.
 kernel void find_live_tubes(PLOT_PARAMETERS, global const float* restrict planes, int task,
                             global const Limit* restrict limits, global const float2* restrict bounds,
                             int words, global uint* table, global Counter* live) {
@@ -65,7 +65,7 @@ kernel void find_live_tubes(PLOT_PARAMETERS, global const float* restrict planes
   gap_to(rows[channel * scene.plane + offset], tube[channel * WORD_SPAN + offset])
 #define KEEP_LEAST(key) least = min(least, key)
     FOR_WORD_KEYS(float, EXACT ? -0.0f : limit.bias, GAP_TO_TUBE, KEEP_LEAST);
-    bits |= (uint)(EXACT ? fma(least, limit.gain, limit.bias) < 2 : least <= 0) << bit;
+    bits = bits << 1 | (uint)(EXACT ? fma(least, limit.gain, limit.bias) < 2 : least <= 0);
   }
   table[block * words + word] = bits;
   // One in some words tells the share well enough.

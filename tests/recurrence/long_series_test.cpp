@@ -89,6 +89,14 @@ TEST_CASE("tubes take gaps, channels and the maximum metric") {
               any_threshold);
 }
 
+TEST_CASE("tubes in single precision equal the twin away from the threshold") {
+  Random random(40);
+  Signal signal = make_signal(random, Texture::smooth, 1500);
+  for (double& value : signal) value = std::round(value * 16) / 16;
+  check_against_twin(signal, {.metric = Metric::manhattan, .threshold = 0.7, .precision = Precision::single},
+                     with_tubes());
+}
+
 TEST_CASE("tubes serve a batch, and ranges of diagonals add up") {
   Random random(41);
   const RqaSpec spec{.dim = 3, .delay = 6, .rate = 0.1};

@@ -42,6 +42,8 @@ Answer clusters_answer(const Context& context) {
   runtime::Stream stream(context);
   recurrence::Tuning tuning = stream.is_host() ? recurrence::Tuning{} : recurrence::tuning_for(stream);
   tuning.min_cluster_rows = 1;
+  if (stream.device().kind == DeviceKind::gpu) tuning.min_long_rows = 1;
+  tuning.tube_cost = 0;
   return lengths_and_counts(count_lines(stream, tied_workload(check_samples), tuning));
 }
 

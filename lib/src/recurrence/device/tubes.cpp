@@ -20,6 +20,10 @@ constexpr std::size_t stretches_in_a_tube = 64;
 constexpr std::size_t max_tubes = 4096;
 
 constexpr std::size_t tube_round = 1024;
+constexpr std::size_t tube_margin = 256;
+
+// More items need more local memory than a GPU has.
+std::size_t tube_group(const Tuning& tuning) { return std::min<std::size_t>(tuning.group, 128); }
 
 runtime::Source stretch_source(std::string name, const DevicePlots& plots) {
   const Embedding& embedding = plots.embeddings.front();
@@ -55,8 +59,8 @@ bool suits_tubes(const DevicePlots& plots, const WalkShape& shape) {
       embedding.components() > max_components_for_unrolled_cells || embedding.reach() > max_tube_reach)
     return false;
   const std::size_t tile_bytes =
-      embedding.channels * 9 * (tube_round + embedding.reach() + 2 * tuning.group + 8);
-  const std::size_t local_bytes = tile_bytes + 128 * tuning.group + shape.local_bytes + 1024;
+      embedding.channels * 9 * (tube_round + embedding.reach() + 2 * tube_group(tuning) + 8);
+  const std::size_t local_bytes = tile_bytes + 128 * tube_group(tuning) + shape.local_bytes + 1024;
   Pass pass = Walker::pass(resident, plots.tasks.tasks(), shape);
   pass.group = 0;
   return local_bytes <= resident.stream.device().local_memory_bytes &&
@@ -88,14 +92,14 @@ struct TubeTable {
     const std::size_t tubes = 32 * words;
     const std::size_t samples = embedding.channels * (32 + embedding.reach());
     const runtime::Buffer bounds = stream.allocate(tubes * samples * 2 * sizeof(float));
-    tube_of = stream.allocate(stretches * sizeof(std::uint16_t));
+    tube_of = stream.zeros((stretches + 2 * tube_margin) * sizeof(std::uint16_t));
     launch(
         "bound_tubes", samples, tubes,
         {int32(place), int32(stretches), int32(base::divide_up(stretches, tubes)), order, tube_of, bounds});
 
     const std::size_t blocks = base::divide_up(task.rows, 32);
     const runtime::Buffer live = stream.zeros(sizeof(std::uint64_t));
-    table = stream.allocate(blocks * words * sizeof(std::uint32_t));
+    table = stream.zeros(base::round_up(blocks, tube_round / 32) * words * sizeof(std::uint32_t));
     launch("find_live_tubes", blocks, words, {int32(place), plots.limits, bounds, int32(words), table, live});
     live_share =
         base::ratio(stream.download<std::uint64_t>(live, 1).front(), base::divide_up(blocks, 16) * tubes);
@@ -113,7 +117,7 @@ void walk_tubes(const DevicePlots& plots, const WalkShape& shape, std::size_t pl
   const ResidentJob& resident = plots.tasks.resident();
   runtime::Stream& stream = resident.stream;
   const Task& task = plots.tasks.tasks()[place];
-  const GroupKernel kernel(resident, lines_source(plots), "count_tube_lines");
+  const GroupKernel kernel(resident, lines_source(plots), "count_tube_lines", tube_group(resident.tuning));
   const runtime::Kernel join = kernel.other(stream, "join_pieces");
   const std::int64_t rows = int32(task.rows);
   const std::int64_t columns = int32(task.columns);
