@@ -2,8 +2,9 @@
 // order and with a far one after each stretch of them. Its runs are then those of the whole verticals.
 //
 // Baked-in parameters:
-//   TILE   columns in a tile, a multiple of 32
-//   TIMES  1 to count recurrence times instead; the tile then also has each column where validity changes
+//   PER_ROW  whether each row has a limit of its own; otherwise rows and tiles are scaled, so that keys need
+//   no gain TILE     columns in a tile, a multiple of 32 TIMES    1 to count recurrence times instead; the
+//   tile then also has each column where validity changes
 
 // In `columns`, a far column j stands as ~j.
 typedef struct {
@@ -81,16 +82,26 @@ INLINE Words tile_cells(const RowSet* set, const Tile* tile, int first, int coun
   Words open = set->used & ~0U << (32 - count);
   if (plot->scene.band > 0) open &= ~band_cells(set, tile, first, count, plot->scene.band);
 #if EXACT
+  FloatLanes row_gain = {(Floats)(0)};
+  FloatLanes row_bias = {(Floats)(0)};
+  UNROLL_LANES
+  for (int lane = 0; lane < (PER_ROW ? LANES : 0); ++lane) {
+    row_gain.lane[lane] = limit[set->rows.lane[lane]].gain;
+    row_bias.lane[lane] = limit[set->rows.lane[lane]].bias;
+  }
   TopBits bits = {(Words)(0), (Words)(0)};
   UNROLL_CELLS
-  for (int cell = 0; cell < 32; ++cell) append_top_bits(&bits, tile_keys(set, columns + cell, bias));
+  for (int cell = 0; cell < 32; ++cell)
+    append_top_bits(&bits, PER_ROW ? fma(tile_keys(set, columns + cell, NO_BIAS), row_gain.all, row_bias.all)
+                                   : tile_keys(set, columns + cell, bias));
   const Verdict verdict = verdict_of(bits);
   Words inside = verdict.inside & ~verdict.doubtful & open;
   for (Words doubtful = verdict.doubtful & open; any_cell(doubtful);) {
     const LaneCell cell = take_lane_cell(&doubtful);
     const int j = tile->columns[first + cell.cell];
     const int i = row_of(set, cell);
-    if (j >= 0 && is_inside(limit, exact_distance(plot, EMBEDDING, i, j), j)) inside |= cell.mask;
+    if (j >= 0 && is_inside(limit + (PER_ROW ? i : 0), exact_distance(plot, EMBEDDING, i, j), j))
+      inside |= cell.mask;
   }
   return inside;
 #else
@@ -166,7 +177,7 @@ INLINE void count_tile_word(Histograms* histograms, Lines* lines, const RowSet* 
 // Counts what ends in the tile, and empties it. Every item of the group must call this together.
 INLINE void walk_tile(Tile* tile, const RowSet* sets, Lines* lines, Histograms* histograms, const Plot* plot,
                       global const float* planes, global const Limit* limit) {
-  load_tile(tile, plot, planes, limit->scale);
+  load_tile(tile, plot, planes, PER_ROW ? 1 : limit->scale);
 #pragma unroll 1
   for (int set = 0; set < SETS; ++set) {
 #pragma unroll 1
@@ -179,6 +190,23 @@ INLINE void walk_tile(Tile* tile, const RowSet* sets, Lines* lines, Histograms* 
   group_barrier();
   tile->step += tile->filled;
   tile->filled = 0;
+}
+
+// The least covering gain of the group's rows. Every item of the group must call this together.
+INLINE float least_gain(const RowSet* sets, global const Limit* limits, local int* shared) {
+  float least = FLT_MAX;
+  for (int set = 0; set < SETS; ++set) {
+    const WordLanes used = {sets[set].used};
+    UNROLL_LANES
+    for (int lane = 0; lane < LANES; ++lane) {
+      if (used.lane[lane] != 0) least = min(least, covering_gain(limits + sets[set].rows.lane[lane]));
+    }
+  }
+  if (get_local_id(0) == 0) *shared = INT_MAX;
+  group_barrier();
+  atomic_min(shared, as_int(least));
+  group_barrier();
+  return as_float(*shared);
 }
 
 // Of the 32 from `first` on.
@@ -204,7 +232,7 @@ GROUP_KERNEL void count_clustered_lines(PLOT_PARAMETERS, global const float* res
   if (group_line >= end_line) return;
   group_clear(short_lines, SHORT_SLOTS);
   Histograms histograms = {short_lines, counters + section + plot.task.slot};
-  global const Limit* limit = limits + WALK_TASK;
+  global const Limit* limit = limits + (PER_ROW ? plot.task.slot : WALK_TASK);
 
   RowSet sets[SETS];
   Lines lines[SETS];
@@ -216,8 +244,9 @@ GROUP_KERNEL void count_clustered_lines(PLOT_PARAMETERS, global const float* res
     lines[set] = resumed_lines(carry, get_global_id(0) * SETS + set);
   }
   const Box box = box_around(sets, bounds);
-  // Keys of scaled rows and tiles need no gain.
-  for (int set = 0; set < SETS; ++set) {
+  const float gain = PER_ROW ? least_gain(sets, limit, sums) : limit->gain;
+  const float bias = PER_ROW ? 1 : limit->bias;
+  for (int set = 0; set < SETS && !PER_ROW; ++set) {
     FOR_COMPONENTS sets[set].components[component] *= limit->scale;
   }
 
@@ -227,7 +256,7 @@ GROUP_KERNEL void count_clustered_lines(PLOT_PARAMETERS, global const float* res
   uint before = ~0U;
   for (int chunk = slice.first_step; chunk < end; chunk += 32 * GROUP) {
     const int first = chunk + 32 * (int)get_local_id(0);
-    uint near = near_columns(&box, &plot, planes, limit->gain, limit->bias, chunk, end, near_words, &before);
+    uint near = near_columns(&box, &plot, planes, gain, bias, chunk, end, near_words, &before);
     near = first < end ? near & cells_before(first, end) & used_columns(&plot, first) : 0;
     uint packed = near | near >> 1 | before << 31;
     if (TIMES && first < end) packed |= used_columns(&plot, first) ^ used_columns(&plot, first - 1);

@@ -124,3 +124,7 @@ INLINE Float64 exact_distance(const Plot* plot, Embedding embedding, int i, int 
 INLINE bool is_inside(global const Limit* limit, Float64 distance, int j) {
   return distance < limit->distance || (distance == limit->distance && (uint)j < limit->tie_end);
 }
+
+// With the bias 1, this gain maps all keys below 2 that the limit's own map does. So the least of several
+// serves them all.
+INLINE float covering_gain(global const Limit* limit) { return limit->gain / (2 - limit->bias) * 0.9999f; }

@@ -3,7 +3,9 @@
 // idles, and the runs that cross from one part to the next are joined.
 //
 // Baked-in parameters:
-//   EXACT  0 to trust float32
+//   EXACT    0 to trust float32
+//   PER_ROW  whether each row has a limit of its own; two more channels of the rows' tile then hold gain and
+//   bias
 
 // Steps in a round. A piece of a line has whole rounds.
 #define ROUND 1024
@@ -21,10 +23,14 @@
 #define DEFERRED 0x40000000U
 #define CARRIED 0x20000000U
 
+INLINE local float* tile_place(local float4* tile, int sample) {
+  return (local float*)tile + sample + 4 * (sample >> 5);
+}
+
 INLINE void load_fours(local float4* tile, int fours, global const float* plane, int first, int end,
                        float scale) {
   for (int at = get_local_id(0); at < 4 * fours; at += GROUP)
-    ((local float*)tile)[at + 4 * (at >> 5)] = plane[clamp(first + at, 0, end - 1)] * scale;
+    *tile_place(tile, at) = plane[clamp(first + at, 0, end - 1)] * scale;
 }
 
 // The sample at a constant offset from the four numbered `phase` of a word.
@@ -60,8 +66,10 @@ INLINE Words recurrent_word(const Plot* plot, global const Limit* limit, local c
 #define TILE_GAP(channel, offset)                               \
   (tile_lanes(columns + channel * COLUMN_TILE, phase, offset) - \
    tile_sample(rows + channel * ROW_TILE, 0, offset))
-#define APPEND(key) append_top_bits(&bits, key)
-  const Floats bias = limit->bias;
+#define ROW_MAP(part, cell) (Floats)(tile_sample(rows + (CHANNELS + (part)) * ROW_TILE, 0, cell))
+#define APPEND(cell, key) \
+  append_top_bits(&bits, PER_ROW ? fma(key, ROW_MAP(0, cell), ROW_MAP(1, cell)) : (key))
+  const Floats bias = PER_ROW ? NO_BIAS : (Floats)(limit->bias);
   FOR_WORD_KEYS(Floats, bias, TILE_GAP, APPEND);
   const Verdict verdict = verdict_of(bits);
   Words inside = verdict.inside & open;
@@ -69,8 +77,9 @@ INLINE Words recurrent_word(const Plot* plot, global const Limit* limit, local c
     const LaneCell cell = take_lane_cell(&doubtful);
     const int i = step + cell.cell;
     const int j = i + line + cell.lane;
-    inside =
-        is_inside(limit, exact_distance(plot, EMBEDDING, i, j), j) ? inside | cell.mask : inside & ~cell.mask;
+    inside = is_inside(limit + (PER_ROW ? i : 0), exact_distance(plot, EMBEDDING, i, j), j)
+                 ? inside | cell.mask
+                 : inside & ~cell.mask;
   }
   return inside;
 }
@@ -119,7 +128,7 @@ GROUP_KERNEL void count_tube_lines(PLOT_PARAMETERS, global const float* restrict
                                    global const Limit* restrict limits, global const ushort* restrict tube_of,
                                    global const uint* restrict table, int words, global Counter* counters,
                                    uint section, global Piece* pieces) {
-  local float4 rows[CHANNELS * ROW_TILE];
+  local float4 rows[(CHANNELS + 2 * PER_ROW) * ROW_TILE];
   local float4 columns[CHANNELS * COLUMN_TILE];
   local ushort list[32 * GROUP];  // 32 times the owner plus the word; an owner's stand together and in order
   local uint listed[2];
@@ -128,7 +137,7 @@ GROUP_KERNEL void count_tube_lines(PLOT_PARAMETERS, global const float* restrict
   local uint short_lines[SHORT_SLOTS];
 
   const Plot plot = PLOT_OF(slice.first_task);
-  global const Limit* limit = limits + slice.first_task;
+  global const Limit* limit = limits + (PER_ROW ? plot.task.slot : slice.first_task);
   const int item = get_local_id(0);
   const int group_line = (slice.first_line & ~3) + 4 * GROUP * (int)get_group_id(0);
   const int line = group_line + 4 * item;
@@ -164,10 +173,15 @@ GROUP_KERNEL void count_tube_lines(PLOT_PARAMETERS, global const float* restrict
     group_barrier();
     for (int channel = 0; channel < CHANNELS; ++channel) {
       global const float* plane = planes + channel * scene.plane;
-      const float scale = limit->scale;
+      const float scale = PER_ROW ? 1 : limit->scale;
       load_fours(rows + channel * ROW_TILE, ROW_FOURS, plane, row_place(&plot, first), scene.plane, scale);
       load_fours(columns + channel * COLUMN_TILE, COLUMN_FOURS, plane,
                  column_place(&plot, first + group_line), scene.plane, scale);
+    }
+    for (int at = item; PER_ROW && at < ROUND; at += GROUP) {
+      global const Limit* own = limit + min(first + at, plot.task.rows - 1);
+      *tile_place(rows + CHANNELS * ROW_TILE, at) = own->gain;
+      *tile_place(rows + (CHANNELS + 1) * ROW_TILE, at) = own->bias;
     }
     UNROLL_LANES
     for (int lane = 0; lane < 4; ++lane) {

@@ -2,7 +2,8 @@
 // A table tells, for each block of 32 rows and each tube, whether its words may have a recurrent cell.
 //
 // Baked-in parameters:
-//   EXACT  0 to trust float32
+//   EXACT    0 to trust float32
+//   PER_ROW  whether each row has a limit of its own
 
 // Stretches that are off the plot or mostly missing come last, so that they widen few tubes.
 kernel void place_stretches(PLOT_PARAMETERS, global const float* planes, float zoom, int task, int stretches,
@@ -55,7 +56,14 @@ kernel void find_live_tubes(PLOT_PARAMETERS, global const float* restrict planes
   const int word = get_global_id(1);
   if (32 * block >= plot.task.rows) return;
   global const float* rows = planes + row_place(&plot, 32 * block);
+#if PER_ROW
+  Limit limit = {0, FLT_MAX, 1};
+  for (int i = 32 * block; i < 32 * block + 32; ++i) {
+    if (is_used(&plot, false, i)) limit.gain = min(limit.gain, covering_gain(limits + plot.task.slot + i));
+  }
+#else
   const Limit limit = limits[task];
+#endif
   uint bits = 0;
 #pragma unroll 1
   for (int bit = 0; bit < 32; ++bit) {
@@ -63,7 +71,7 @@ kernel void find_live_tubes(PLOT_PARAMETERS, global const float* restrict planes
     float least = INFINITY;
 #define GAP_TO_TUBE(channel, offset) \
   gap_to(rows[channel * scene.plane + offset], tube[channel * WORD_SPAN + offset])
-#define KEEP_LEAST(key) least = min(least, key)
+#define KEEP_LEAST(cell, key) least = min(least, key)
     FOR_WORD_KEYS(float, EXACT ? -0.0f : limit.bias, GAP_TO_TUBE, KEEP_LEAST);
     bits = bits << 1 | (uint)(EXACT ? fma(least, limit.gain, limit.bias) < 2 : least <= 0);
   }

@@ -129,7 +129,10 @@ TEST_CASE("neighbours among sorted columns equal the twin's") {
   tuning.min_stored_rows = 1;
   check_sizes({.dim = 2, .delay = 3}, tuning, 1, true, false, any_neighbours);
   check_sizes({.dim = 2, .delay = 3}, tuning, 1, true, true, any_neighbours);
-  check_sizes({.metric = Metric::maximum}, with_sorting(), 1, false, false, any_neighbours);
+  tuning = with_sorting();
+  tuning.min_long_rows = 1;
+  tuning.tube_cost = 0;
+  check_sizes({.metric = Metric::maximum}, tuning, 1, false, false, any_neighbours);
 }
 
 TEST_CASE("recurrence times by clusters equal the twin's") {

@@ -47,6 +47,7 @@ runtime::Source clustered_lines_source(const DevicePlots& plots, const WalkShape
                                                                   embedding.components() <= 4 ? 32 : 4)))
       .define("EXACT", int{resident.job.exact})
       .define("SHORT_LINES", shape.local_bytes / sizeof(std::uint32_t))
+      .define("PER_ROW", int{plots.row_radii})
       .define("TIMES", int{times != nullptr})
       .define("COUNTED_LENGTHS", tuning.cluster_counted_lengths)
       .define("BORDER", 0)
@@ -66,7 +67,7 @@ void add_times(runtime::Source& source, const LineRequest& request) {
 bool suits_clusters(const DevicePlots& plots, const WalkShape& shape, const LineRequest* times) {
   const Tuning& tuning = plots.tasks.resident().tuning;
   const std::size_t tasks = plots.tasks.tasks().size();
-  if (!tuning.clusters || !plots.one_radius || tasks > max_grid_depth) return false;
+  if (!tuning.clusters || !(plots.one_radius || plots.row_radii) || tasks > max_grid_depth) return false;
   if (plots.embeddings.front().components() > max_cluster_components) return false;
   const RowCounts rows(plots.tasks, shape.range);
   // Every task is sorted as if it were the longest.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "runtime/threads.hpp"
 
@@ -87,6 +88,12 @@ DevicePlots::DevicePlots(ResidentJob& resident, std::span<const Plot> plots)
   limits = resident.stream.upload(table);
   first_limit = table.front();
   one_radius = shape.size() == 1 && !per_row && !shape.front().outside;
+  row_radii = shape.size() == 1 && per_row && std::ranges::all_of(plots, [&](const Plot& plot) {
+                const double untrusted = resident.filter(shape.front().embedding).untrusted();
+                return std::isinf(untrusted) ||
+                       std::ranges::all_of(plot.rules.front().limits,
+                                           [&](const Limit& limit) { return limit.distance < untrusted; });
+              });
 }
 
 std::string DevicePlots::rules_code(Tier tier) const {

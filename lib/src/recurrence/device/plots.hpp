@@ -57,6 +57,8 @@ struct DevicePlots {
   std::vector<Rule> rules;            ///< without their limits
   std::vector<Embedding> embeddings;  ///< of each rule
   bool one_radius = false;            ///< whether cells recur within one limit for each plot
+  /// Whether they recur within one limit for each row, none of which leaves all its cells in doubt.
+  bool row_radii = false;
 };
 
 /// Where the histogram of one kind of line starts among the counters.

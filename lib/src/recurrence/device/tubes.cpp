@@ -29,6 +29,7 @@ runtime::Source stretch_source(std::string name, const DevicePlots& plots) {
   const Embedding& embedding = plots.embeddings.front();
   return curve_source(std::move(name), plots.tasks, embedding)
       .define("REACH", embedding.reach())
+      .define("PER_ROW", int{plots.row_radii})
       .define("LANES", 4)
       .define("EXACT", int{plots.tasks.resident().job.exact})
       .add("recurrence/lanes.cl")
@@ -55,12 +56,15 @@ bool suits_tubes(const DevicePlots& plots, const WalkShape& shape) {
   const ResidentJob& resident = plots.tasks.resident();
   const Tuning& tuning = resident.tuning;
   const Embedding& embedding = plots.embeddings.front();
-  if (!tuning.clusters || !plots.one_radius || plots.tasks.shortest_side() < tuning.min_long_rows ||
+  if (!tuning.clusters || !(plots.one_radius || plots.row_radii) ||
+      plots.tasks.shortest_side() < tuning.min_long_rows ||
       embedding.components() > max_components_for_unrolled_cells || embedding.reach() > max_tube_reach)
     return false;
   const std::size_t tile_bytes =
       embedding.channels * 9 * (tube_round + embedding.reach() + 2 * tube_group(tuning) + 8);
-  const std::size_t local_bytes = tile_bytes + 128 * tube_group(tuning) + shape.local_bytes + 1024;
+  const std::size_t local_bytes = tile_bytes +
+                                  (plots.row_radii ? 9 * (tube_round + embedding.reach() + 8) : 0) +
+                                  128 * tube_group(tuning) + shape.local_bytes + 1024;
   Pass pass = Walker::pass(resident, plots.tasks.tasks(), shape);
   pass.group = 0;
   return local_bytes <= resident.stream.device().local_memory_bytes &&

@@ -44,7 +44,8 @@ class Filter {
   /// Of a float32 distance, in the units of the float32 samples.
   [[nodiscard]] double absolute_error() const { return absolute_error_; }
   [[nodiscard]] double relative_error() const { return relative_error_; }
-  /// Those bounds hold for the keys below this, which may be 0.
+  /// Those bounds hold for the distances below this, which may be 0, and for their keys.
+  [[nodiscard]] double untrusted() const { return untrusted_; }
   [[nodiscard]] double untrusted_key() const { return key_of(untrusted_ * scale_); }
 
   /// Whether a key is the square of a distance.
