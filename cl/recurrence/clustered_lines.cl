@@ -2,9 +2,9 @@
 // order and with a far one after each stretch of them. Its runs are then those of the whole verticals.
 //
 // Baked-in parameters:
-//   PER_ROW  whether each row has a limit of its own; otherwise rows and tiles are scaled, so that keys need
-//   no gain TILE     columns in a tile, a multiple of 32 TIMES    1 to count recurrence times instead; the
-//   tile then also has each column where validity changes
+//   PER_ROW  whether each row has a limit of its own; else rows and tiles are scaled, and keys need no gain
+//   TILE     columns in a tile, a multiple of 32
+//   TIMES    1 to count recurrence times instead; a tile then also has the columns where validity changes
 
 // In `columns`, a far column j stands as ~j.
 typedef struct {

@@ -7,7 +7,8 @@
 // the candidates. Further passes bin those by exact distance, and equal ones by j, until few are left to be
 // sorted.
 //
-// Baked-in parameters: none of its own.
+// Baked-in parameters:
+//   MAX_CANDIDATES  a row with more would hold up its launch, and is left to nearest.cl
 
 #define BIN_BITS 5
 #define BINS (1 << BIN_BITS)
@@ -54,6 +55,7 @@ typedef struct {
 
 // What a pass finds of the candidates in its bracket.
 typedef struct {
+  uint taken;  // in the bracket or not
   uint count;
   uint shift;
   ulong least;
@@ -142,7 +144,7 @@ INLINE void start_search(const Row* row, Search* search, uint rank) {
 }
 
 INLINE void take_candidate(const Row* row, const Search* search, Found* found, int j) {
-  if (max(row->i - j, j - row->i) < row->plot->scene.band) return;
+  if (max(row->i - j, j - row->i) < row->plot->scene.band || ++found->taken > MAX_CANDIDATES) return;
   const Float64 distance = exact_distance(row->plot, EMBEDDING, row->i, j);
   const bool by_ties = search->stage == BY_TIES;
   const ulong place = by_ties ? (ulong)j : distance;
@@ -176,7 +178,7 @@ INLINE void count_block(const Row* row, const Search* search, Found* found, int 
     candidates = candidates << 1 | (key - search->low <= search->high - search->low);
   }
   row->counts[0] += below;
-  for (candidates &= cells_before(32 * block, row->used); candidates != 0;)
+  for (candidates &= cells_before(32 * block, row->used); candidates != 0 && found->taken <= MAX_CANDIDATES;)
     take_candidate(row, search, found, row->order[32 * block + take_first(&candidates)]);
 }
 
@@ -302,7 +304,7 @@ GROUP_KERNEL void search_nearest(PLOT_PARAMETERS, global const float* restrict p
   if (!is_found) {
     if (search.stage == UNSTARTED) start_search(&row, &search, min(neighbours + 2 * scene.band, (uint)used));
     Found found;
-    found.count = 0;
+    found.taken = found.count = 0;
     found.shift = shift_for(search.greatest - search.least);
     found.least = ULONG_MAX;
     found.greatest = 0;
@@ -312,6 +314,8 @@ GROUP_KERNEL void search_nearest(PLOT_PARAMETERS, global const float* restrict p
       is_found = true;
     } else if (search.stage == BY_KEYS) {
       narrow_keys(&row, &search, neighbours, margins);
+    } else if (found.taken > MAX_CANDIDATES) {
+      search.stage = FINISHED;
     } else if (found.count > SORTED_CANDIDATES) {
       narrow_candidates(&row, &search, &found, neighbours);
     } else {

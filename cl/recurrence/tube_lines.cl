@@ -4,8 +4,7 @@
 //
 // Baked-in parameters:
 //   EXACT    0 to trust float32
-//   PER_ROW  whether each row has a limit of its own; two more channels of the rows' tile then hold gain and
-//   bias
+//   PER_ROW  whether each row has a limit of its own, whose gain and bias follow the rows' channels
 
 // Steps in a round. A piece of a line has whole rounds.
 #define ROUND 1024
@@ -160,7 +159,7 @@ GROUP_KERNEL void count_tube_lines(PLOT_PARAMETERS, global const float* restrict
   for (int first = begin; first < end; first += ROUND, side ^= 1) {
     global const ushort* tubes =
         tube_of + TUBE_MARGIN + clamp(STRETCH_AT(first + line), -TUBE_MARGIN, last_stretch);
-    global const uint* block = table + first / 32 * words;
+    global const uint* block = table + (ulong)(first / 32) * words;
     uint live = 0;
 #pragma unroll
     for (int word = 0; word < 32; ++word, block += words) {

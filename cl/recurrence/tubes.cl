@@ -75,7 +75,7 @@ kernel void find_live_tubes(PLOT_PARAMETERS, global const float* restrict planes
     FOR_WORD_KEYS(float, EXACT ? -0.0f : limit.bias, GAP_TO_TUBE, KEEP_LEAST);
     bits = bits << 1 | (uint)(EXACT ? fma(least, limit.gain, limit.bias) < 2 : least <= 0);
   }
-  table[block * words + word] = bits;
+  table[(ulong)block * words + word] = bits;
   // One in some words tells the share well enough.
   if (block % 16 == 0) counter_add(live, popcount(bits));
 }

@@ -220,6 +220,7 @@ def test_every_output_says_that_it_is_an_estimate(command, tmp_path):
         {"threshold": 0.1, "threshold_unit": "max"},
         {"border_lines": "discard"},
         {"rounding": "all"},
+        {"precision": "single"},
         {"recurrence_times": True},
         {"network": True},
         {"k2": True},
@@ -243,3 +244,9 @@ def test_an_estimate_has_nothing_that_needs_all_cells(x, tmp_path):
         clrecur.rqa(x, estimate=0.1, device=clrecur.Context("host").with_checkpoint(tmp_path / "counts"))
     with pytest.raises(TypeError, match="estimate"):
         clrecur.significance(x, estimate=0.1)
+
+
+def test_a_plot_with_fewer_cells_than_were_drawn_gets_a_caution():
+    x = np.random.default_rng(5).normal(size=50_000)
+    assert "needless-estimate" in kinds_of(clrecur.rqa(x[:300], threshold=0.2, estimate=0.01))
+    assert "needless-estimate" not in kinds_of(clrecur.rqa(x, threshold=0.2, estimate=0.05))

@@ -1,5 +1,8 @@
 // The shortcuts that a GPU takes for very long series, forced onto short ones, against the host twin.
 
+#include "recurrence/device/sorted_nearest.hpp"
+#include "recurrence/device/stored_words.hpp"
+#include "recurrence/device/tubes.hpp"
 #include "recurrence/harness.hpp"
 
 namespace clrecur::test {
@@ -28,6 +31,7 @@ Tuning with_sorting() {
   tuning.cluster_group = tuning.group;
   tuning.cluster_tile = 64;
   tuning.min_cluster_rows = 1;
+  tuning.max_steps = 16384;
   return tuning;
 }
 
@@ -138,6 +142,48 @@ TEST_CASE("neighbours among sorted columns equal the twin's") {
 TEST_CASE("recurrence times by clusters equal the twin's") {
   check_sizes({.dim = 2, .delay = 3, .recurrence_times = true}, sliced(with_sorting()), 1, true, false,
               any_threshold);
+}
+
+TEST_CASE("draws that are sorted on the device lead to the twin's threshold") {
+  Random random(44);
+  for (const Texture texture : {Texture::smooth, Texture::decimals, Texture::integers}) {
+    const Signal signal = make_signal(random, texture, 700);
+    for (const double rate : {0.0001, 0.05, 1.0})
+      check_against_twin(signal, {.dim = 3, .delay = 6, .rate = rate, .theiler = 100}, with_tubes());
+  }
+}
+
+TEST_CASE("the shortcuts are taken where they pay, and decline elsewhere") {
+  Random random(45);
+  runtime::Stream stream(device());
+  const recurrence::Plot plot{{0, 4000, 0, 4000}, {{.limits = {recurrence::Limit::radius(0.3, true)}}}};
+  for (const Texture texture : {Texture::smooth, Texture::noise}) {
+    Signal signal = make_signal(random, texture, 4012);
+    const bool is_noise = texture == Texture::noise;
+    if (!is_noise)
+      std::ranges::generate(signal, [phase = 0.0]() mutable { return 4 * std::sin(phase += 0.02); });
+    const recurrence::Job job{.rows = signal, .embeddings = {{.dim = 3, .delay = 6}}};
+    Tuning tuning = with_tubes();
+    tuning.tube_cost = Tuning{}.tube_cost;
+    recurrence::ResidentJob resident(stream, job, tuning);
+    const recurrence::DevicePlots plots(resident, {&plot, 1});
+    const recurrence::WalkShape shape{recurrence::Lines::upper_diagonals, 1, plots.embeddings};
+    CHECK_EQ(recurrence::count_tube_lines(plots, shape, {stream.zeros(8 * plots.tasks.slots())}), !is_noise);
+
+    resident.tuning = with_stored_words();
+    CHECK(recurrence::suits_stored_words(plots, {}));
+    CHECK_FALSE(recurrence::suits_stored_words(plots, {.verticals = {0, 100}}));
+  }
+  // A row with too many ties is left to the search over whole rows.
+  for (const Texture texture : {Texture::noise, Texture::integers}) {
+    const Signal signal = make_signal(random, texture, 4000);
+    const recurrence::Job job{.rows = signal, .embeddings = {{.metric = Metric::maximum}}};
+    recurrence::ResidentJob resident(stream, job, with_sorting());
+    resident.suit(0, 0);
+    const recurrence::DeviceTasks tasks(resident, {&plot.task, 1});
+    const runtime::Buffer limits = stream.zeros(tasks.slots() * sizeof(recurrence::layout::Limit));
+    CHECK_EQ(recurrence::search_sorted_columns(tasks, 0, 1, 9, {}, limits), texture == Texture::noise);
+  }
 }
 
 TEST_CASE("a search that probes a sliver finds the rank in few passes, and in any case finds it") {

@@ -22,9 +22,8 @@ Signal with_outliers(Random& random, Texture texture) {
 // The cells of the one-dimensional plot that the filter leaves in doubt.
 double doubtful_share(const Signal& signal, const Limit& limit) {
   const recurrence::Job job{.rows = signal, .embeddings = {{.metric = Metric::maximum}}};
-  const recurrence::Views views(job,
-                                {{series::range_of({signal}), Signal(signal.begin(), signal.begin() + 256)}},
-                                [&](std::size_t) { return std::vector<series::Channels>{{signal}}; });
+  recurrence::Views views(job, {{series::range_of({signal}), Signal(signal.begin(), signal.begin() + 256)}},
+                          [&](std::size_t) { return std::vector<series::Channels>{{signal}}; });
   const recurrence::Plot plot{{0, signal.size(), 0, signal.size()}, {{.limits = {limit}}}};
   const auto view = views.for_plots(0, {&plot, 1});
   const auto [centre, scale] = view->filter.maps().front();
@@ -64,6 +63,18 @@ TEST_CASE("plots with outliers equal the twin's, at limits below and above their
     check_against_twin(cross(signal, with_outliers(random, texture)),
                        {.dim = 3, .delay = 6, .threshold = 0.5}, sorting);
   }
+}
+
+TEST_CASE("corridors, joint plots and batches with outliers equal the twin's") {
+  Random random(53);
+  const Signal first = with_outliers(random, Texture::smooth);
+  const Signal second = with_outliers(random, Texture::noise);
+  check_against_twin(first, {.dim = 2, .threshold = 1, .min_threshold = 0.3});
+  RqaInput joint(first);
+  joint.joint.push_back({second, RqaSpec{.threshold = 2e3}});
+  check_against_twin(joint, {.dim = 2, .threshold = 1});
+  const std::vector<RqaInput> batch{first, second, Series(std::span(first).first(300))};
+  check_against_twin(batch, {.dim = 3, .delay = 6, .rate = 0.1}, usual_tuning());
 }
 
 TEST_CASE("decimal ties equal the twin's, also for one limit after another") {

@@ -97,6 +97,11 @@ class Estimator {
         result_.intervals.push_back({measure.name, base::not_a_number, base::not_a_number});
     }
     if (!sample_.missed.empty()) result_.cautions.push_back(missed_caution(sample_.missed));
+    if (static_cast<double>(sample_.counted_cells) > cells_.valid_cells()) {
+      result_.cautions.push_back({"needless-estimate", "more cells were drawn than the plot has: leave out " +
+                                                           mention("estimate") +
+                                                           " for exact measures in less time"});
+    }
     record_ties(outcome, result_);
     return std::move(result_);
   }

@@ -72,7 +72,7 @@ struct Cells {
     return static_cast<double>(rows.valid()) * static_cast<double>(columns.valid());
   }
   [[nodiscard]] std::size_t components() const { return rows.offsets().size(); }
-  /// The work of one key, in units of about a quarter of a nanosecond.
+  /// The work of one key, in units of a quarter to a half of a nanosecond.
   [[nodiscard]] double key_work() const;
 
   [[nodiscard]] double distance_of(double key) const;

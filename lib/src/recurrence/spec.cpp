@@ -154,6 +154,7 @@ void check_estimate(const RqaSpec& spec) {
                chosen(unit == ThresholdUnit::mean || unit == ThresholdUnit::max, "threshold_unit", unit),
                chosen(spec.border_lines != BorderLines::keep, "border_lines", spec.border_lines),
                chosen(spec.rounding == Rounding::all, "rounding", spec.rounding),
+               chosen(spec.precision == Precision::single, "precision", spec.precision),
                {spec.neighbours.has_value(), {"neighbours"}},
                {spec.microstates.has_value(), {"microstates"}},
                {spec.confidence.has_value(), {"confidence"}},

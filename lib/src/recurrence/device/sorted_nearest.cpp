@@ -36,6 +36,7 @@ runtime::Source search_source(const DeviceTasks& tasks, const Embedding& embeddi
       std::min<std::size_t>(tasks.resident().tuning.unrolled_cells, embedding.components() <= 4 ? 32 : 8);
   return cluster_source("sorted_nearest", tasks, embedding, 1)
       .define("UNROLL_CELLS", unroll_pragma(cells))
+      .define("MAX_CANDIDATES", tasks.resident().tuning.max_steps / 32)
       .add("recurrence/blocks.cl")
       .add("recurrence/sorted_nearest.cl");
 }
@@ -49,7 +50,7 @@ bool suits_search(const DeviceTasks& tasks, std::size_t embedding, const LineRan
   // One item takes a whole row in a launch.
   const auto fits = [&](const Task& task) {
     return SortedColumns::fit(resident, own, task.columns + 32) &&
-           task.columns * (own.components() + 4) <= 128 * tuning.max_steps;
+           task.columns * (own.components() + 4) <= 32 * tuning.max_steps;
   };
   return tuning.clusters && tasks.shortest_side() >= tuning.min_cluster_rows &&
          resident.filter(embedding).untrusted_key() > 0 && std::ranges::all_of(tasks.tasks(), fits) &&
@@ -92,10 +93,14 @@ bool search_task(const ResidentJob& resident, const Task& task, std::size_t embe
            int32(blocks), columns.blocks, columns.boxes, wide_boxes, used, layout::uint32(neighbours),
            margins_of(resident.filter(embedding)), searches, limits, layout::uint32(slot), left});
     };
-    runtime::Pacer(stream, "neighbours", row_work * static_cast<double>(rows.size()))
-        .run_pieces(rows.size(), row_work, launch,
-                    std::max(resident.tuning.max_launch_cells / task.columns,
-                             resident.tuning.busy_groups * kernel.group));
+    runtime::Pacer pacer(stream, "neighbours", row_work * static_cast<double>(rows.size()));
+    for (std::size_t first = 0, count = 0; first < rows.size(); first += count) {
+      // Fewer rows than fill the device would take just as long.
+      count = std::max(pacer.fit(row_work, resident.tuning.max_launch_cells / task.columns),
+                       resident.tuning.busy_groups * kernel.group / 4);
+      count = std::min(count, rows.size() - first);
+      pacer.run(row_work * static_cast<double>(count), [&] { launch(first, count); });
+    }
     const std::vector<std::uint32_t> counts = stream.download<std::uint32_t>(left, 2);
     has_all = has_all && counts[1] == 0;
     if (counts[0] == 0) return has_all;

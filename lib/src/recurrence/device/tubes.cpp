@@ -104,7 +104,18 @@ struct TubeTable {
     const std::size_t blocks = base::divide_up(task.rows, 32);
     const runtime::Buffer live = stream.zeros(sizeof(std::uint64_t));
     table = stream.zeros(base::round_up(blocks, tube_round / 32) * words * sizeof(std::uint32_t));
-    launch("find_live_tubes", blocks, words, {int32(place), plots.limits, bounds, int32(words), table, live});
+    const runtime::Kernel find = stream.kernel(source, "find_live_tubes");
+    const double word_work = 32 * static_cast<double>(task.rows * embedding.components());
+    const runtime::Stream::Part part(stream, "lines", 0, 1, 0);
+    runtime::Pacer(stream, "lines", word_work * static_cast<double>(words))
+        .run_pieces(words, word_work, [&](std::size_t first, std::size_t count) {
+          plots.tasks.launch(
+              find,
+              {.items = {blocks, count, 1},
+               .group_size = std::min<std::size_t>(find.max_group_size, 64),
+               .first = {0, first, 0}},
+              0, {resident.planes, int32(place), plots.limits, bounds, int32(words), table, live});
+        });
     live_share =
         base::ratio(stream.download<std::uint64_t>(live, 1).front(), base::divide_up(blocks, 16) * tubes);
   }

@@ -16,7 +16,7 @@ constexpr double cells_that_repay_untying = 1000;
 }  // namespace
 
 Views::Views(const Job& job, std::vector<ChannelSurvey> channels, Fetch fetch)
-    : job_(job), channels_(std::move(channels)), fetch_(std::move(fetch)) {
+    : job_(job), channels_(std::move(channels)), fetch_(std::move(fetch)), untied_(job.embeddings.size()) {
   for (const Embedding& embedding : job.embeddings) {
     std::vector<ShiftedChannel> unmoved;
     for (const ChannelSurvey& channel : channels_of(embedding)) unmoved.push_back({{}, channel.range});
@@ -97,7 +97,7 @@ std::shared_ptr<const View> Views::for_distance(std::size_t embedding, double di
   return view && std::isfinite(view->filter.doubt({distance}).high) ? view : plain_[embedding];
 }
 
-std::shared_ptr<const View> Views::for_plots(std::size_t embedding, std::span<const Plot> plots) const {
+std::shared_ptr<const View> Views::for_plots(std::size_t embedding, std::span<const Plot> plots) {
   // A few limits stand for those of all rows.
   constexpr std::size_t most_of_a_rule = 64;
   std::vector<Limit> limits;
@@ -123,7 +123,11 @@ std::shared_ptr<const View> Views::for_plots(std::size_t embedding, std::span<co
   if (view != plain_[embedding] || !has_one_limit ||
       cells < cells_that_repay_untying * static_cast<double>(job_.rows.length()))
     return view;
-  const std::shared_ptr<const View> better = untied(embedding, *usual);
+  auto& [limit, better] = untied_[embedding];
+  if (limit != *usual) {
+    better = untied(embedding, *usual);
+    limit = *usual;
+  }
   return better ? better : view;
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "recurrence/terms/filter.hpp"
@@ -35,8 +36,7 @@ class Views {
   [[nodiscard]] std::shared_ptr<const View> for_distance(std::size_t embedding, double distance) const;
 
   /// A view that is right for these plots, and perhaps for no others.
-  [[nodiscard]] std::shared_ptr<const View> for_plots(std::size_t embedding,
-                                                      std::span<const Plot> plots) const;
+  [[nodiscard]] std::shared_ptr<const View> for_plots(std::size_t embedding, std::span<const Plot> plots);
 
  private:
   [[nodiscard]] std::span<const ChannelSurvey> channels_of(const Embedding& embedding) const;
@@ -51,6 +51,9 @@ class Views {
   // For each embedding. The second are null where there are no outliers.
   std::vector<std::shared_ptr<const View>> plain_;
   std::vector<std::shared_ptr<const View>> without_outliers_;
+  // The latest limit that was to be untied, and its view or null. Strips, tiles and shards ask again and
+  // again.
+  std::vector<std::pair<Limit, std::shared_ptr<const View>>> untied_;
 };
 
 }  // namespace clrecur::recurrence
