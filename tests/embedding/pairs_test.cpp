@@ -41,12 +41,12 @@ void check_against_twin(const std::vector<double>& values, std::size_t channels,
   for (const std::size_t first : {std::size_t{1}, dims + 1})
     CHECK(made.count_states(both.stream, first) == vectors.count_states(first));
 
-  const auto counts = embedding::count_distances_on_host(both.twin, vectors);
+  const auto counts = embedding::count_distances_on_host(both.twin, both.on_host, vectors);
   const auto euclidean = embedding::find_neighbours_on_host(both.twin, vectors, Metric::euclidean);
   const auto maximum = embedding::find_neighbours_on_host(both.twin, vectors, Metric::maximum);
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
-    CHECK(embedding::count_distances_on_host(both.twin, vectors) == counts);
+    CHECK(embedding::count_distances_on_host(both.twin, both.on_host, vectors) == counts);
     CHECK(embedding::find_neighbours_on_host(both.twin, vectors, Metric::euclidean) == euclidean);
     CHECK(embedding::find_neighbours_on_host(both.twin, vectors, Metric::maximum) == maximum);
     hwy::SetSupportedTargetsForTest(0);

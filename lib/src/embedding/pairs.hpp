@@ -21,7 +21,13 @@ using DistanceCounts = std::vector<std::vector<std::uint64_t>>;
 using Neighbours = std::vector<std::vector<std::uint32_t>>;
 inline constexpr std::uint32_t no_neighbour = 0xffffffff;
 
-DistanceCounts count_distances_on_host(runtime::Stream& stream, const Vectors& vectors);
+/// The host counts each pair in each dimension, or finds where along a diagonal each distance is the peak.
+enum class Counting { cheaper, by_pairs, by_peaks };
+/// The highest dimension whose peaks can be counted.
+inline constexpr std::size_t most_peak_dims = 25;
+
+DistanceCounts count_distances_on_host(runtime::Stream& stream, const Samples& samples,
+                                       const Vectors& vectors, Counting counting = Counting::cheaper);
 /// `metric` is euclidean or maximum.
 Neighbours find_neighbours_on_host(runtime::Stream& stream, const Vectors& vectors, Metric metric);
 

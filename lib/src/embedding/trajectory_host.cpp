@@ -29,7 +29,7 @@ class HostTrajectory final : public Trajectory {
 
   [[nodiscard]] std::size_t vectors() const override { return vectors_.size(); }
   [[nodiscard]] std::uint64_t pairs() const override { return vectors_.pairs; }
-  DistanceCounts count_distances() override { return count_distances_on_host(stream_, vectors_); }
+  DistanceCounts count_distances() override { return count_distances_on_host(stream_, samples_, vectors_); }
   States count_states(std::size_t dims) override { return vectors_.count_states(dims); }
 
   double neighbour_mean(Metric metric, const Gauge& gauge) override {

@@ -39,11 +39,12 @@ struct States {
 
 /// Of samples on the host.
 struct Vectors {
-  /// `theiler` is at least 1.
-  Vectors(const Samples& samples, const Embedding& shape, std::size_t theiler);
+  /// The Theiler window is at least 1.
+  Vectors(const Samples& samples, const Embedding& shape, std::size_t window);
   static std::size_t count(const Samples& samples, const Embedding& shape);
 
   Embedding embedding;
+  std::size_t theiler;
   std::vector<float> rows;
   /// Of each vector's first sample.
   std::vector<std::uint32_t> times;

@@ -34,8 +34,8 @@ std::size_t Vectors::count(const Samples& samples, const Embedding& shape) {
   return complete_times(samples, shape).size();
 }
 
-Vectors::Vectors(const Samples& samples, const Embedding& shape, std::size_t theiler)
-    : embedding(shape), times(complete_times(samples, shape)) {
+Vectors::Vectors(const Samples& samples, const Embedding& shape, std::size_t window)
+    : embedding(shape), theiler(window), times(complete_times(samples, shape)) {
   rows.reserve(size() * shape.row_length());
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
