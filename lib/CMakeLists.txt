@@ -19,7 +19,8 @@ if(NOT CLRECUR_LINK_OPENCL)
 endif()
 # The host's inner loops are optimised in every build: without inlining, vectors are slower than plain code.
 # The compiler's own vectors only slow them. Highway includes each file several times, so they stay out of unity files.
-set_source_files_properties(src/recurrence/host/kernels.cpp src/embedding/block_kernels.cpp src/array/host_sine.cpp
+set_source_files_properties(src/recurrence/host/bit_kernels.cpp src/recurrence/host/distance_kernels.cpp
+  src/recurrence/host/screen_kernels.cpp src/embedding/block_kernels.cpp src/array/host_sine.cpp
   PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2;-fno-tree-slp-vectorize>")

@@ -16,10 +16,13 @@ using recurrence::Engine;
 using recurrence::Limit;
 using recurrence::LineRange;
 using recurrence::Task;
+using recurrence::host::Shortcuts;
 using Numbers = std::vector<std::uint64_t>;
 
 /// Threads start for the least work, and next to nothing may be held.
 constexpr recurrence::host::Grain fine_grain{.weight = 1e4, .held_bytes = 2048};
+constexpr recurrence::host::Grain with_shortcuts{.weight = 1e4, .shortcuts = Shortcuts::all};
+constexpr recurrence::host::Grain without_shortcuts{.shortcuts = Shortcuts::none};
 
 bool one_in(Random& random, std::size_t count) { return below(random, count) == 0; }
 
@@ -133,10 +136,14 @@ void check_answers(const recurrence::Job& job, const Question& ask) {
     INFO(std::string(hwy::TargetName(target)));
     hwy::SetSupportedTargetsForTest(target);
     const auto whole = recurrence::host_engine()(one_thread, job);
+    const auto shortened = recurrence::host_engine(with_shortcuts)(three_threads, job);
+    const auto plain = recurrence::host_engine(without_shortcuts)(one_thread, job);
     const auto cut = recurrence::host_engine(fine_grain)(three_threads, job);
     hwy::SetSupportedTargetsForTest(0);
     CHECK(ask(*whole) == expected);
     CHECK(ask(*cut) == expected);
+    CHECK(ask(*shortened) == expected);
+    CHECK(ask(*plain) == expected);
   }
 }
 

@@ -59,7 +59,8 @@ void sample_bins(const SamplePairs& given, std::size_t count, std::int8_t* bins)
   const Floats tag;
   const hn::Rebind<std::int8_t, Floats> bytes;
   for (std::size_t first = 0; first < count; first += lanes) {
-    auto distances = hn::Abs(hn::Sub(hn::LoadU(tag, pairs.own + first), hn::LoadU(tag, pairs.others + first)));
+    auto distances =
+        hn::Abs(hn::Sub(hn::LoadU(tag, pairs.own + first), hn::LoadU(tag, pairs.others + first)));
     for (std::size_t channel = 1; channel < pairs.channels; ++channel) {
       const std::size_t place = channel * pairs.pitch + first;
       distances = grown<Metric::maximum>(

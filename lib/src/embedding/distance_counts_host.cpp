@@ -40,8 +40,8 @@ class DistanceCounter {
     return pairs * static_cast<double>(dims_ * (channels_ + 4)) / 4;
   }
   [[nodiscard]] double peak_operations() const {
-    return std::pow(static_cast<double>(samples_.length), 2) / 2 * static_cast<double>(dims_ + 4 * channels_ + 24) /
-           24;
+    return std::pow(static_cast<double>(samples_.length), 2) / 2 *
+           static_cast<double>(dims_ + 4 * channels_ + 24) / 24;
   }
 
   /// Adds `sign` times the pairs of a vector at one of the `later` times with one at an `earlier` time before

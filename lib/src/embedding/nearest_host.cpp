@@ -55,8 +55,14 @@ void search(const Vectors& vectors, const BoxTree<float>& tree, DimGroup dims, c
     const std::uint32_t i = tree.order()[place];
     std::ranges::fill(distances, std::numeric_limits<float>::infinity());
     std::ranges::fill(nearest, no_neighbour);
-    const Probe probe{vectors.row(i), dims.first, dims.last, vectors.embedding.channels, vectors.window_begin[i],
-                      vectors.window_end[i], distances.data(), nearest.data()};
+    const Probe probe{vectors.row(i),
+                      dims.first,
+                      dims.last,
+                      vectors.embedding.channels,
+                      vectors.window_begin[i],
+                      vectors.window_end[i],
+                      distances.data(),
+                      nearest.data()};
     tree.search(
         place / tree_fan, [&](const float* boxes) { return kernels.reach(probe, boxes); },
         [&](std::size_t leaf) { kernels.improve(probe, tree.values(leaf), tree.vectors(leaf)); });
@@ -76,10 +82,11 @@ Neighbours find_neighbours_on_host(runtime::Stream& stream, const Vectors& vecto
     const runtime::Stream::Part part(stream, "neighbours", dims.first - 1, embedding.dims,
                                      dims.last - dims.first + 1);
     const BoxTree<float> tree = tree_of(vectors, dims);
-    const double operations =
-        std::pow(static_cast<double>(vectors.size()), 1.5) * static_cast<double>(dims.last * embedding.channels) * 4;
-    runtime::run_ranges(stream, "neighbours", vectors.size(), operations,
-                        [&](const runtime::UnitRange& range) { search(vectors, tree, dims, kernels, range, neighbours); });
+    const double operations = std::pow(static_cast<double>(vectors.size()), 1.5) *
+                              static_cast<double>(dims.last * embedding.channels) * 4;
+    runtime::run_ranges(
+        stream, "neighbours", vectors.size(), operations,
+        [&](const runtime::UnitRange& range) { search(vectors, tree, dims, kernels, range, neighbours); });
   }
   return neighbours;
 }

@@ -1,7 +1,6 @@
 #include "recurrence/host/distances.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <mutex>
 #include <utility>
@@ -37,27 +36,22 @@ void add_to(DistanceSum& sum, const DistanceSum& more) {
 class Units {
  public:
   // The unit's reciprocal may be too large for one number.
-  explicit Units(int exponent)
-      : factors_{std::ldexp(1.0, -exponent / 2), std::ldexp(1.0, -exponent - -exponent / 2)} {}
+  Units(const Kernels& kernels, int exponent)
+      : kernels_(kernels),
+        factors_{std::ldexp(1.0, -exponent / 2), std::ldexp(1.0, -exponent - -exponent / 2)} {}
 
   [[nodiscard]] DistanceSum sum_of(std::span<const double> distances) const {
-    // Adding this rounds a smaller number to a whole one, which is then the low bits of the sum.
-    constexpr double whole = 0x1p52;
-    DistanceSum sum{.cells = distances.size()};
-    for (const double distance : distances) {
-      const double units = distance * factors_[0] * factors_[1];
-      if (units < whole) {
-        sum.low += std::bit_cast<std::uint64_t>(units + whole) - std::bit_cast<std::uint64_t>(whole);
-      } else if (std::isnan(units)) {
-        --sum.cells;
-      } else {
-        sum.low += static_cast<std::uint64_t>(units);
-      }
+    const UnitSum found = kernels_.add_units(distances, factors_);
+    DistanceSum sum{.low = found.units, .cells = found.cells};
+    for (std::size_t place = 0; found.small < found.cells && place < distances.size(); ++place) {
+      const double units = distances[place] * factors_[0] * factors_[1];
+      if (units >= 0x1p52) sum.low += static_cast<std::uint64_t>(units);
     }
     return sum;
   }
 
  private:
+  const Kernels& kernels_;
   std::array<double, 2> factors_;
 };
 
@@ -67,7 +61,7 @@ void sum_distances(const Samples& samples, std::size_t embedding, const Task& ta
                    int unit_exponent, Pixels pixels, const LineRange& rows, Threads& threads,
                    std::span<DistanceSum> sums) {
   const Vectors vectors(samples, embedding, task);
-  const Units units(unit_exponent);
+  const Units units(samples.kernels(), unit_exponent);
   const LineRange wanted = task.rows_in(rows);
   const bool is_mirrored =
       is_symmetric(samples.job(), task) && pixels.count() == 1 && wanted.size() == task.rows;

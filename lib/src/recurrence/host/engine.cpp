@@ -24,7 +24,7 @@ const Job* on_host(runtime::Stream& stream, const Job* job) {
 class HostEngine final : public Engine {
  public:
   HostEngine(runtime::Stream& stream, const Job& job, const Grain& grain)
-      : stream_(stream), grain_(grain), samples_(*on_host(stream, &job), best_kernels()) {}
+      : stream_(stream), grain_(grain), samples_(*on_host(stream, &job), best_kernels(), grain.shortcuts) {}
 
   [[nodiscard]] const Validity& validity() const override { return samples_.validity(); }
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "recurrence/host/strip.hpp"
+#include "recurrence/host/row_window.hpp"
 #include "recurrence/terms/histogram.hpp"
 #include "recurrence/terms/plot_cuts.hpp"
 
@@ -33,6 +33,18 @@ class LengthCounts {
     if (length >= counts_.size()) counts_.resize(length + length / 2 + 64);
     counts_[length] += count;
   }
+  void add_each(std::span<const std::uint32_t> lengths) {
+    std::span<std::uint64_t> known = counts_;
+    for (const std::uint32_t length : lengths) {
+      if (length < known.size()) [[likely]] {
+        ++known[length];
+      } else {
+        add(length);
+        known = counts_;
+      }
+    }
+  }
+  void take_back(std::size_t length) { --counts_[length]; }
   void include(const LengthCounts& more) {
     for (std::size_t length = more.counts_.size(); length-- > 0;) add(length, more.counts_[length]);
   }
@@ -73,34 +85,36 @@ class OpenRuns {
     for (const std::uint32_t column : columns) marks_[column + shift] = inherited;
   }
 
-  /// Begins or ends a run in row i of each column, and calls `count(line, start, end)` for whole runs.
+  void begin(Columns columns, std::size_t shift, std::size_t i) {
+    std::uint32_t* const marks = marks_.data() + shift;
+    for (const std::uint32_t column : columns) marks[column] = uint32(i);
+  }
+
+  /// Ends runs before row i, and returns their lengths, with the cell before their start, in place of the
+  /// columns. But for whole runs that end less than `band` from column i, it calls `count(line, start, end)`.
   template <class Count>
-  void toggle(Columns columns, std::size_t shift, std::size_t i, LooseEdges& loose, Count count) {
-    if (ended_.size() < columns.size()) ended_.resize(2 * columns.size());
-    Edge* next = ended_.data();
-    std::uint32_t* marks = marks_.data();
-    // Nothing foretells whether an edge begins or ends a run, so this loop does not branch.
+  Columns end(std::span<std::uint32_t> columns, std::size_t shift, std::size_t i, std::size_t band,
+              LooseEdges& loose, Count count) {
+    const std::uint32_t* const marks = marks_.data() + shift;
+    const std::size_t band_size = band == 0 ? 0 : 2 * band - 1;
+    std::uint32_t* next = columns.data();
     for (const std::uint32_t column : columns) {
-      const std::uint32_t line = uint32(column + shift);
-      const std::uint32_t mark = marks[line];
-      const std::uint32_t ends = mark != 0 ? 1 : 0;
-      marks[line] = uint32(i + 1) & (ends - 1);
-      *next = {line, mark};
-      next += ends;
-    }
-    for (const auto [line, mark] : std::span(ended_.data(), next)) {
-      if (mark == inherited) {
-        loose.ends.push_back({line, uint32(i)});
+      const std::uint32_t mark = marks[column];
+      if (mark == inherited) [[unlikely]] {
+        loose.ends.push_back({uint32(column + shift), uint32(i)});
+      } else if (column + band - i - 1 < band_size) [[unlikely]] {
+        count(column + shift, mark, i);
       } else {
-        count(line, mark - 1, i);
+        *next++ = uint32(i + 1) - mark;
       }
     }
+    return {columns.data(), next};
   }
 
   void hand_on(Columns columns, std::size_t shift, LooseEdges& loose) {
     for (const std::uint32_t column : columns) {
-      const std::uint32_t mark = std::exchange(marks_[column + shift], 0);
-      if (mark != inherited) loose.starts.push_back({uint32(column + shift), mark - 1});
+      const std::uint32_t mark = marks_[column + shift];
+      if (mark != inherited) loose.starts.push_back({uint32(column + shift), mark});
     }
   }
 
@@ -114,8 +128,7 @@ class OpenRuns {
  private:
   static constexpr std::uint32_t inherited = std::numeric_limits<std::uint32_t>::max();
 
-  std::vector<std::uint32_t> marks_;  // 0, or 1 more than the row in which the line's run began
-  std::vector<Edge> ended_;
+  std::vector<std::uint32_t> marks_;  // the row in which each line's last run began
 };
 
 /// What the threads of a pass share. Each entry is written by one of them.
@@ -157,41 +170,34 @@ class ChunkWalker {
       : walk_(*walk),
         task_(walk->plot.task),
         kernels_(walk->samples.kernels()),
-        diagonal_edges_(walk->needs_single_diagonals() ? kernels_.edges : kernels_.long_edges),
-        strips_{Strip(walk->samples, task_, walk->pass.area), Strip(walk->samples, task_, walk->pass.area)},
-        blank_(1, task_.columns),
-        edges_(task_.columns + most_lanes),
+        diagonal_runs_(walk->needs_single_diagonals() ? kernels_.runs : kernels_.long_runs),
+        window_(walk->samples, walk->plot, walk->pass.area),
+        lists_(4 * (task_.columns + 64)),
         columns_(walk->has_hooks() ? task_.columns : 0),
         diagonals_(walk->pass.diagonals ? task_.rows + task_.columns + 1 : 0),
         profile_(walk->pass.diagonals && walk->request.profile ? task_.rows + task_.columns : 0) {}
 
   void walk_chunk(std::size_t first, std::size_t end, Walk::Chunk& loose,
                   const std::function<void(double)>& report) {
-    cells_ = {blank_[0], blank_[0], blank_[0]};
     // Two rows above the chunk tell which runs are open at its start.
     const std::size_t top = first - std::min<std::size_t>(first, walk_.pass.diagonals ? 2 : 0);
+    window_.start(top, end);
     for (std::size_t i = top; i < end; ++i) {
-      const std::size_t row = (i - top) % strip_rows;
-      if (row == 0) {
-        report(base::ratio(i - top, end - top));
-        next_strip(i, std::min(strip_rows, end - i));
-      }
+      if ((i - top) % strip_rows == 0) report(base::ratio(i - top, end - top));
       if (i == first && walk_.pass.diagonals) {
-        const LineCells open{blank_[0], cells_.now, cells_.previous};
-        diagonals_.inherit(edges(diagonal_edges_, open), task_.rows - i);
-        if (walk_.has_hooks()) columns_.inherit(edges(kernels_.long_column_edges, open), 0);
+        diagonals_.inherit(open_runs(diagonal_runs_), task_.rows - i);
+        if (walk_.has_hooks()) columns_.inherit(open_runs(kernels_.long_column_runs), 0);
       }
-      cells_ = {strips_[current_][row], cells_.now, cells_.previous};
+      window_.move_down();
       if (i < first) continue;
-      count_cells(i, strips_[current_].count(row));
+      count_cells(i);
       if (walk_.pass.verticals) count_along_row(i);
-      if (walk_.pass.diagonals) count_across_row(i, loose);
+      if (walk_.pass.diagonals) count_across_row(window_.cells(), i, loose);
     }
     if (!walk_.pass.diagonals) return;
-    cells_ = {blank_[0], cells_.now, cells_.previous};
-    if (end == task_.rows) return count_across_row(end, loose);
-    diagonals_.hand_on(edges(diagonal_edges_, cells_), task_.rows - end, loose.diagonals);
-    if (walk_.has_hooks()) columns_.hand_on(edges(kernels_.long_column_edges, cells_), 0, loose.columns);
+    if (end == task_.rows) return count_across_row(window_.before_blank(), end, loose);
+    diagonals_.hand_on(open_runs(diagonal_runs_), task_.rows - end, loose.diagonals);
+    if (walk_.has_hooks()) columns_.hand_on(open_runs(kernels_.long_column_runs), 0, loose.columns);
   }
 
   void include(const ChunkWalker& other) {
@@ -230,38 +236,35 @@ class ChunkWalker {
   }
 
  private:
-  // The strip before it still holds the rows above.
-  void next_strip(std::size_t i, std::size_t count) {
-    current_ = 1 - current_;
-    strips_[current_].find_recurrences(walk_.plot.rules, i, count);
-    first_word_ = std::min(strips_[0].first_word(), strips_[1].first_word());
-    end_word_ = std::max(strips_[0].end_word(), strips_[1].end_word()) + 1;
+  std::uint32_t* list(std::size_t place) { return &lists_[place * lists_.size() / 4]; }
+
+  // The columns of the runs that reach the last row, as if they ended in the next.
+  OpenRuns::Columns open_runs(RunFinder find) {
+    find(window_.before_blank(), starts_, ends_);
+    return ends_.span();
   }
 
-  std::span<const std::uint32_t> edges(EdgeFinder find, const LineCells& cells) {
-    return {edges_.data(), find(cells, first_word_, end_word_, edges_.data())};
-  }
-
-  void count_cells(std::size_t i, std::uint64_t cells) {
+  void count_cells(std::size_t i) {
+    const std::uint64_t cells = window_.count();
     const std::size_t band = walk_.diagonal_band;
-    vertical_cells_ += walk_.has_hooks() ? 2 * cells - kernels_.count_bits(cells_.now, i, i + 1) : cells;
-    diagonal_cells_ += cells - kernels_.count_bits(cells_.now, i + 1 - std::min(i + 1, band),
+    vertical_cells_ += walk_.has_hooks() ? 2 * cells - kernels_.count_bits(window_.row(), i, i + 1) : cells;
+    diagonal_cells_ += cells - kernels_.count_bits(window_.row(), i + 1 - std::min(i + 1, band),
                                                    std::min(i + band, task_.columns));
   }
 
   void count_along_row(std::size_t i) {
-    const LineCells row{cells_.now, cells_.now, cells_.now};
     if (walk_.request.gaps) {
-      if (walk_.samples.validity().rows.contains(task_.first_row + i)) count_gaps(edges(kernels_.edges, row));
-      return;
+      if (!walk_.samples.validity().rows.contains(task_.first_row + i)) return;
+      return count_gaps({lists_.data(), kernels_.edges(window_.row(), window_.first_word(),
+                                                       window_.end_word(), lists_.data())});
     }
-    const std::span<const std::uint32_t> runs = edges(kernels_.long_edges, row);
-    std::size_t place = 0;
-    if (walk_.has_hooks() && !runs.empty() && runs[0] == i + 1) {
-      walk_.beside[i] = runs[1] - runs[0];
-      place = 2;
+    kernels_.long_row_runs(window_.cells(), starts_);
+    vertical_.add_each(starts_.span());
+    // The run from the main diagonal on is only a part of its hook's.
+    if (const std::size_t length = walk_.has_hooks() ? run_from(window_.row(), i) : 0; length > 1) {
+      vertical_.take_back(length);
+      walk_.beside[i] = uint32(length - 1);
     }
-    for (; place < runs.size(); place += 2) vertical_.add(runs[place + 1] - runs[place] + 1);
   }
 
   void count_gaps(std::span<const std::uint32_t> runs) {
@@ -284,12 +287,17 @@ class ChunkWalker {
     }
   }
 
-  void count_across_row(std::size_t i, Walk::Chunk& loose) {
-    diagonals_.toggle(edges(diagonal_edges_, cells_), task_.rows - i, i, loose.diagonals,
-                      [this](auto... run) { count_diagonal(run...); });
+  void count_across_row(const LineCells& cells, std::size_t i, Walk::Chunk& loose) {
+    const std::size_t band = walk_.needs_single_diagonals() ? task_.slots() : walk_.diagonal_band;
+    diagonal_runs_(cells, starts_, ends_);
+    diagonals_.begin(starts_.span(), task_.rows - i, i);
+    diagonal_.add_each(diagonals_.end(ends_.span(), task_.rows - i, i, band, loose.diagonals,
+                                      [this](auto... run) { count_diagonal(run...); }));
     if (!walk_.has_hooks()) return;
-    columns_.toggle(edges(kernels_.long_column_edges, cells_), 0, i, loose.columns,
-                    [this](auto... run) { count_column(run...); });
+    kernels_.long_column_runs(cells, starts_, ends_);
+    columns_.begin(starts_.span(), 0, i);
+    vertical_.add_each(
+        columns_.end(ends_.span(), 0, i, 2, loose.columns, [this](auto... run) { count_column(run...); }));
   }
 
   void count_column(std::size_t column, std::size_t start, std::size_t end) {
@@ -314,14 +322,11 @@ class ChunkWalker {
   Walk& walk_;
   const Task task_;
   const Kernels& kernels_;
-  EdgeFinder diagonal_edges_;
-  std::array<Strip, 2> strips_;
-  std::size_t current_ = 0;
-  std::size_t first_word_ = 0;
-  std::size_t end_word_ = 0;
-  BitRows blank_;
-  LineCells cells_{};
-  std::vector<std::uint32_t> edges_;
+  RunFinder diagonal_runs_;
+  RowWindow window_;
+  std::vector<std::uint32_t> lists_;
+  ColumnList starts_{list(0), list(1)};
+  ColumnList ends_{list(2), list(3)};
   OpenRuns columns_, diagonals_;
 
   LengthCounts diagonal_, border_, vertical_, gaps_;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "recurrence/host/lines.hpp"
+#include "recurrence/terms/plot_cuts.hpp"
 
 namespace clrecur::recurrence::host {
 namespace {
@@ -147,8 +148,27 @@ Network Matrix::network(const LineRange& nodes) {
   return network;
 }
 
-// A thread owns some rows of pixels, and finds all rows of cells that overlap them.
 std::vector<std::uint64_t> Matrix::shade(const Region& region, Pixels pixels) {
+  const bool is_mirrored =
+      is_symmetric(samples_.job(), plot_.task) && region.first_row == region.first_column &&
+      region.rows == region.columns && pixels.rows == pixels.columns &&
+      std::ranges::all_of(plot_.rules, [&](const Rule& rule) { return is_radius(rule, plot_.task); });
+  Threads threads(stream_, "picture", grain_);
+  if (!is_mirrored || !takes(grain_.shortcuts, region.rows > 4 * pixels.rows))
+    return shade_lags(region, pixels, {}, threads);
+  const std::vector<std::uint64_t> above = shade_lags(region, pixels, {.first = 1}, threads);
+  std::vector<std::uint64_t> areas = shade_lags(region, pixels, {0, 1}, threads);
+  for (std::size_t row = 0; row < pixels.rows; ++row) {
+    for (std::size_t column = 0; column < pixels.rows; ++column)
+      areas[row * pixels.rows + column] +=
+          above[row * pixels.rows + column] + above[column * pixels.rows + row];
+  }
+  return areas;
+}
+
+// A thread owns some rows of pixels, and finds all rows of cells that overlap them.
+std::vector<std::uint64_t> Matrix::shade_lags(const Region& region, Pixels pixels, const LineRange& lags,
+                                              Threads& threads) const {
   using Shader = StripAnd<std::uint32_t>;
   const std::vector<PixelBorder> borders = pixel_borders(region, pixels.columns);
   std::optional<PixelSteps> steps;
@@ -156,11 +176,12 @@ std::vector<std::uint64_t> Matrix::shade(const Region& region, Pixels pixels) {
   const std::size_t height = base::divide_up(4 * strip_rows * pixels.rows, region.rows);
   const std::size_t units = base::divide_up(pixels.rows, height);
   std::vector<std::uint64_t> areas(pixels.count());
-  Threads threads(stream_, "picture", grain_);
+  Area area = area_of(region);
+  area.lags = lags;
   PerThread<Shader> shaders(threads.count(units, operations_on(region)));
   threads.run(units, operations_on(region), [&](const runtime::UnitRange& range) {
-    Shader& shader = shaders.of(range.thread, samples_, plot_.task, area_of(region),
-                                steps ? region.columns + most_lanes : 0);
+    Shader& shader =
+        shaders.of(range.thread, samples_, plot_.task, area, steps ? region.columns + most_lanes : 0);
     Strip& strip = shader.strip;
     std::uint32_t* const edges = shader.numbers.data();
     const std::size_t top = range.first * height;
@@ -176,11 +197,19 @@ std::vector<std::uint64_t> Matrix::shade(const Region& region, Pixels pixels) {
       const Word* const bits = strip[row];
       const Kernels& kernels = samples_.kernels();
       const std::size_t found =
-          steps ? kernels.edges({bits, bits, bits}, strip.first_word(), strip.end_word() + 1, edges) : 0;
+          steps ? kernels.edges(bits, strip.first_word(), strip.end_word() + 1, edges) : 0;
+      const auto pixel_at = [&](std::size_t word) {
+        const std::size_t column =
+            std::clamp(64 * word, region.first_column, region.first_column + region.columns);
+        return (column - region.first_column) * pixels.columns / region.columns;
+      };
+      const std::size_t left = pixel_at(strip.first_word());
+      const std::size_t right = std::min(pixel_at(strip.end_word()) + 1, pixels.columns);
       const auto add = [&](std::size_t line, std::uint64_t weight) {
         std::uint64_t* const own = &areas[line * pixels.columns];
         steps ? steps->add({edges, found}, weight, own)
-              : kernels.add_areas(bits, borders.data(), pixels.columns, weight, own);
+              : kernels.add_areas(bits, std::span(borders).subspan(left, right - left + 1), pixels.columns,
+                                  weight, own + left);
       };
       const std::size_t pixel = cell * pixels.rows / region.rows;
       const std::size_t within = std::min(pixels.rows, (pixel + 1) * region.rows - cell * pixels.rows);

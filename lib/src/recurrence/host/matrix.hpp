@@ -20,6 +20,8 @@ class Matrix {
  private:
   [[nodiscard]] Area area_of(const Region& region) const;
   [[nodiscard]] double operations_on(const Region& region) const;
+  std::vector<std::uint64_t> shade_lags(const Region& region, Pixels pixels, const LineRange& lags,
+                                        Threads& threads) const;
   /// Bit 0 of a row is the region's first column.
   BitRows rows_of(const Region& region, Threads& threads) const;
   void add_triangles(const Region& block, Threads& threads, Network& network) const;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "recurrence/host/strip.hpp"
+#include "recurrence/host/tree_neighbours.hpp"
 #include "recurrence/terms/plot_cuts.hpp"
 
 namespace clrecur::recurrence::host {
@@ -17,6 +18,16 @@ std::pair<std::uint64_t, std::uint64_t> scattered(std::uint64_t number) {
     number ^= number >> 29;
   }
   return {number >> 32, number & 0xffffffff};
+}
+
+Filter::Doubt doubt_of(const Vectors& vectors, const Bracket& bracket) {
+  return vectors.filter().doubt(std::bit_cast<double>(bracket.least),
+                                std::bit_cast<double>(bracket.greatest));
+}
+
+// This balances the cost of a row's draws against that of the cells in its bracket.
+double draws_for_row(double columns, std::size_t neighbours) {
+  return 1.5 * std::cbrt(columns * static_cast<double>(neighbours)) + std::sqrt(columns);
 }
 
 Strip::Doubts for_all_rows(const Filter::Doubt& doubt) {
@@ -92,11 +103,6 @@ std::uint64_t Ranks::draw(std::size_t i, std::size_t j) const {
   return std::bit_cast<std::uint64_t>(is_open ? vectors_.distance(i, j) : base::not_a_number);
 }
 
-Filter::Doubt Ranks::doubt_of(const Bracket& bracket) const {
-  return vectors_.filter().doubt(std::bit_cast<double>(bracket.least),
-                                 std::bit_cast<double>(bracket.greatest));
-}
-
 double Ranks::operations_on(const LineRange& lags) const {
   return screening_operations(work_below_lag(task_, lags.end) - work_below_lag(task_, lags.first),
                               vectors_.components());
@@ -121,10 +127,11 @@ Ranks::Binned Ranks::bin(const Binning& binning, const LineRange& diagonals, std
   const Area area{band_, lags_in(task_, diagonals, is_symmetric_ ? 1 : LineRange{}.first)};
   const double operations = operations_on(area.lags);
   const std::size_t room = most_kept / threads_.count(base::divide_up(task_.rows, strip_rows), operations);
-  const Strip::Doubts doubts = for_all_rows(doubt_of(binning.bracket));
+  const Vectors vectors = vectors_.up_to(std::bit_cast<double>(binning.bracket.greatest));
+  const Strip::Doubts doubts = for_all_rows(doubt_of(vectors, binning.bracket));
   const auto sift = [&](Sifter<Binned>& own, std::size_t i, std::size_t count) {
     std::vector<std::uint64_t>& kept = own.found.kept.front();
-    own.strip.sift(vectors_, doubts, i, count, [&](std::size_t, std::size_t, double distance) {
+    own.strip.sift(vectors, doubts, i, count, [&](std::size_t, std::size_t, double distance) {
       const auto bits = std::bit_cast<std::uint64_t>(distance);
       binning.add(own.found.bins, bits);
       if (bits > binning.bracket.least && bits < binning.bracket.greatest && kept.size() < room) {
@@ -190,9 +197,7 @@ struct Ranks::NeighbourFinder {
     const auto open =
         static_cast<double>(ranks.samples_.validity().columns.count(task.first_column, task.columns));
     share = std::min(static_cast<double>(count) / std::max(open, 1.0), 1.0);
-    // This balances the cost of the draws against that of the cells in a bracket.
-    draws.resize(
-        static_cast<std::size_t>(1.5 * std::cbrt(open * static_cast<double>(count)) + std::sqrt(open)));
+    draws.resize(static_cast<std::size_t>(draws_for_row(open, count)));
     for (std::size_t place = 0; place < draws.size(); ++place) {
       drawn_columns.push_back(scattered(place).first * task.columns >> 32);
     }
@@ -225,19 +230,22 @@ struct Ranks::NeighbourFinder {
   bool search(std::size_t i, Brackets& brackets, std::span<Limit> limits) {
     Strip::Doubts doubts;
     std::array<std::size_t, strip_rows> below{};
+    std::uint64_t farthest = 0;
+    for (const std::optional<Bracket>& bracket : brackets)
+      farthest = std::max(farthest, bracket ? bracket->greatest : 0);
+    const Vectors vectors = ranks.vectors_.up_to(std::bit_cast<double>(farthest));
     for (std::size_t row = 0; row < limits.size(); ++row) {
-      if (brackets[row]) doubts[row] = ranks.doubt_of(*brackets[row]);
+      if (brackets[row]) doubts[row] = doubt_of(vectors, *brackets[row]);
       within[row].clear();
     }
-    strip.sift(ranks.vectors_, doubts, i, limits.size(),
-               [&](std::size_t row, std::size_t j, double distance) {
-                 const auto bits = std::bit_cast<std::uint64_t>(distance);
-                 if (bits < brackets[row]->least) {
-                   ++below[row];
-                 } else if (bits <= brackets[row]->greatest) {
-                   keep(within[row], {bits, base::uint32(j)});
-                 }
-               });
+    strip.sift(vectors, doubts, i, limits.size(), [&](std::size_t row, std::size_t j, double distance) {
+      const auto bits = std::bit_cast<std::uint64_t>(distance);
+      if (bits < brackets[row]->least) {
+        ++below[row];
+      } else if (bits <= brackets[row]->greatest) {
+        keep(within[row], {bits, base::uint32(j)});
+      }
+    });
     bool is_settled = true;
     for (std::size_t row = 0; row < limits.size(); ++row) {
       if (!brackets[row]) continue;
@@ -267,11 +275,16 @@ struct Ranks::NeighbourFinder {
 std::vector<Limit> Ranks::nearest(std::size_t count, const LineRange& rows) {
   const LineRange wanted = task_.rows_in(rows);
   std::vector<Limit> limits(wanted.size(), Limit::radius(base::infinity, true));
-  const double cells = static_cast<double>(wanted.size()) * static_cast<double>(task_.columns + 2000);
+  const auto columns = static_cast<double>(task_.columns);
+  const double row_operations =
+      screening_operations(columns, vectors_.components()) / 3 +
+      draws_for_row(columns, count) * static_cast<double>(120 + 8 * vectors_.components());
+  if (find_nearest_in_tree(samples_, vectors_, task_, band_, count, wanted, row_operations, threads_, limits))
+    return limits;
   const auto find = [&](NeighbourFinder& finder, std::size_t i, std::size_t rows_in_strip) {
     finder.find(i, std::span(limits).subspan(i - static_cast<std::size_t>(wanted.first), rows_in_strip));
   };
-  threads_.run_strips<NeighbourFinder>(wanted, 3 * screening_operations(cells, vectors_.components()), find,
+  threads_.run_strips<NeighbourFinder>(wanted, static_cast<double>(wanted.size()) * row_operations, find,
                                        this, count);
   return limits;
 }
@@ -281,11 +294,12 @@ std::vector<std::uint64_t> Ranks::cells_inside(std::span<const Limit> limits, co
   using Counts = std::vector<std::uint64_t>;
   const Area area{band_, lags_in(task_, diagonals, is_symmetric_ ? 1 : LineRange{}.first)};
   const LimitTable table(limits);
-  const Filter& filter = vectors_.filter();
+  const Vectors vectors = vectors_.up_to(limits.back().distance);
+  const Filter& filter = vectors.filter();
   const Strip::Doubts doubts =
       for_all_rows({filter.doubt(limits.front()).low, filter.doubt(limits.back()).high});
   const auto sift = [&](Sifter<Counts>& own, std::size_t i, std::size_t count) {
-    own.strip.sift(vectors_, doubts, i, count, [&](std::size_t, std::size_t j, double distance) {
+    own.strip.sift(vectors, doubts, i, count, [&](std::size_t, std::size_t j, double distance) {
       ++own.found[table.first_holding(distance, j)];
     });
     for (std::size_t row = 0; row < count; ++row) own.found.front() += own.strip.count(row);

@@ -26,7 +26,6 @@ class Ranks {
   Binned bin(const Binning& binning, const LineRange& diagonals, std::size_t most_kept);
   /// The bits of a cell's distance, or of NaN if it is not open.
   [[nodiscard]] std::uint64_t draw(std::size_t i, std::size_t j) const;
-  [[nodiscard]] Filter::Doubt doubt_of(const Bracket& bracket) const;
   [[nodiscard]] double operations_on(const LineRange& lags) const;
 
   const Samples& samples_;

@@ -33,7 +33,8 @@ double distance_between(const double* row, const double* column, std::span<const
 
 }  // namespace
 
-Samples::Samples(const Job& job, const Kernels& kernels) : job_(job), kernels_(kernels) {
+Samples::Samples(const Job& job, const Kernels& kernels, Shortcuts shortcuts)
+    : job_(job), kernels_(kernels), shortcuts_(shortcuts) {
   const std::span<const double> rows = job.rows.values();
   const std::span<const double> columns = job.columns ? job.columns->values() : rows.first(0);
   const std::size_t channels = job.rows.channels();
@@ -46,66 +47,50 @@ Samples::Samples(const Job& job, const Kernels& kernels) : job_(job), kernels_(k
 
   const std::size_t pitch = values / channels;
   exact_.resize(pitch * channels + 2 * most_lanes);
-  std::vector<series::ValueRange> ranges;
   for (std::size_t channel = 0; channel < channels; ++channel) {
     double* next = &exact_[channel * pitch];
     for (const std::span<const double> side : {rows, columns}) {
       for (std::size_t place = channel; place < side.size(); place += channels) *next++ = side[place];
     }
-    ranges.push_back(series::range_of({std::span(exact_).subspan(channel * pitch, pitch)}));
   }
-
-  narrow_.resize(exact_.size());
   for (const Embedding& embedding : job.embeddings) {
-    const Filter& filter = filters_.emplace_back(
-        job, embedding, std::span(ranges).subspan(embedding.first_channel, embedding.channels));
-    std::size_t place = embedding.first_channel * pitch;
-    for (const auto& [centre, scale] : filter.maps()) {
-      for (const std::size_t end = place + pitch; place < end; ++place) {
-        if (!std::isnan(exact_[place])) narrow_[place] = static_cast<float>((exact_[place] - centre) * scale);
-      }
-    }
-    std::vector<std::size_t>& offsets = offsets_.emplace_back();
-    for (std::size_t component = 0; component < embedding.components(); ++component) {
-      offsets.push_back((embedding.first_channel + component % embedding.channels) * pitch +
-                        component / embedding.channels * embedding.delay);
-    }
+    copies_.emplace_back(
+        *this, embedding,
+        std::span(exact_).subspan(embedding.first_channel * pitch, embedding.channels * pitch));
   }
-  find_boxes();
 }
 
-void Samples::find_boxes() {
-  const std::size_t lanes = kernels_.lanes;
-  box_pitch_ = narrow_.size() / lanes + most_lanes;
-  least_.resize(lanes * box_pitch_);
-  greatest_.resize(least_.size());
-  for (std::size_t first = 0, block = 0; first + 2 * lanes <= narrow_.size() + 1; first += lanes, ++block) {
-    // A box that begins within this block is the rest of the block and the start of the next.
-    const float* values = &narrow_[first];
-    float least = values[lanes - 1];
-    float greatest = least;
-    for (std::size_t phase = lanes; phase-- > 0;) {
-      least_[phase * box_pitch_ + block] = least = std::min(least, values[phase]);
-      greatest_[phase * box_pitch_ + block] = greatest = std::max(greatest, values[phase]);
-    }
-    least = greatest = values[lanes - 1];
-    for (std::size_t phase = 1; phase < lanes; ++phase) {
-      least = std::min(least, values[lanes + phase - 1]);
-      greatest = std::max(greatest, values[lanes + phase - 1]);
-      const std::size_t place = phase * box_pitch_ + block;
-      least_[place] = std::min(least_[place], least);
-      greatest_[place] = std::max(greatest_[place], greatest);
-    }
-  }
+Samples::Copies::Copies(const Samples& samples, const Embedding& embedding, std::span<const double> values)
+    : exact(values),
+      plain(filtered_copy(samples.job_, embedding, values, samples.kernels_.lanes)),
+      closed_up(closed_up_copy(samples.job_, embedding, values, samples.kernels_.lanes, samples.shortcuts_)) {
+  const std::size_t pitch = values.size() / embedding.channels;
+  for (std::size_t component = 0; component < embedding.components(); ++component)
+    offsets.push_back(component % embedding.channels * pitch +
+                      component / embedding.channels * embedding.delay);
 }
 
 Vectors::Vectors(const Samples& samples, std::size_t embedding, const Task& task)
     : samples_(samples),
-      filter_(samples.filters_[embedding]),
-      offsets_(samples.offsets_[embedding]),
+      copies_(samples.copies_[embedding]),
+      filtered_(&copies_.plain),
+      offsets_(copies_.offsets),
       metric_(samples.job_.embeddings[embedding].metric),
       first_row_(task.first_row),
       first_column_(samples.column_origin_ + task.first_column) {}
+
+Vectors Vectors::up_to(double distance) const {
+  Vectors own = *this;
+  const std::optional<FilteredCopy>& closed_up = copies_.closed_up;
+  own.filtered_ = closed_up && distance <= closed_up->reach ? &*closed_up : &copies_.plain;
+  return own;
+}
+
+const RankedCopy& Vectors::ranked() const {
+  const std::lock_guard lock(copies_.ranking);
+  if (!copies_.ranked) copies_.ranked.emplace(copies_.exact, samples_.kernels_.lanes);
+  return *copies_.ranked;
+}
 
 double Vectors::distance(std::size_t i, std::size_t j) const {
   if (const std::optional<Series>& matrix = samples_.job_.matrix) {
@@ -119,7 +104,7 @@ double Vectors::distance(std::size_t i, std::size_t j) const {
 }
 
 void Vectors::distances(std::size_t i, std::size_t j, std::size_t count, double* found) const {
-  if (samples_.job_.float32_arithmetic || samples_.job_.matrix) {
+  if (!has_plain_arithmetic()) {
     for (std::size_t place = 0; place < count; ++place) found[place] = distance(i, j + place);
   } else {
     samples_.kernels_.distances(metric_, offsets_, row(i), column(j), count, found);
@@ -127,12 +112,12 @@ void Vectors::distances(std::size_t i, std::size_t j, std::size_t count, double*
 }
 
 Screening Vectors::screening(std::size_t i) const {
-  return {.samples = {samples_.narrow_.data(), samples_.least_.data(), samples_.greatest_.data(),
-                      samples_.box_pitch_},
+  return {.samples = filtered_->copy.view(),
           .metric = metric_,
           .offsets = offsets_,
           .first_row = first_row_ + i,
-          .first_column = first_column_};
+          .first_column = first_column_,
+          .exact = copies_.exact.data()};
 }
 
 }  // namespace clrecur::recurrence::host

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <deque>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "recurrence/host/kernels.hpp"
+#include "recurrence/host/narrow_copy.hpp"
+#include "recurrence/host/shortcuts.hpp"
 #include "recurrence/terms/filter.hpp"
 #include "recurrence/terms/validity.hpp"
 
@@ -13,29 +18,35 @@ namespace clrecur::recurrence::host {
 class Samples {
  public:
   /// The job's series are on the host.
-  Samples(const Job& job, const Kernels& kernels);
+  Samples(const Job& job, const Kernels& kernels, Shortcuts shortcuts);
 
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] const Kernels& kernels() const { return kernels_; }
+  [[nodiscard]] Shortcuts shortcuts() const { return shortcuts_; }
   [[nodiscard]] const Validity& validity() const { return validity_; }
 
  private:
   friend class Vectors;
 
-  void find_boxes();
+  /// What belongs to one embedding.
+  struct Copies {
+    Copies(const Samples& samples, const Embedding& embedding, std::span<const double> values);
+
+    std::span<const double> exact;
+    std::vector<std::size_t> offsets;  ///< of its components, in the twin's order
+    FilteredCopy plain;
+    std::optional<FilteredCopy> closed_up;
+    mutable std::mutex ranking;
+    mutable std::optional<RankedCopy> ranked;
+  };
 
   const Job& job_;
   Kernels kernels_;
+  Shortcuts shortcuts_;
   Validity validity_;
   std::size_t column_origin_ = 0;  // where a channel's samples of the cross series begin
   std::vector<double> exact_;
-  std::vector<float> narrow_;
-  std::vector<float> least_;
-  std::vector<float> greatest_;
-  std::size_t box_pitch_ = 0;
-  std::vector<Filter> filters_;  // for each embedding
-  std::vector<std::vector<std::size_t>>
-      offsets_;  // for each embedding, of its components in the twin's order
+  std::deque<Copies> copies_;
 };
 
 /// The vectors of one embedding in one task. The distances of invalid ones mean nothing.
@@ -43,12 +54,22 @@ class Vectors {
  public:
   Vectors(const Samples& samples, std::size_t embedding, const Task& task);
 
-  [[nodiscard]] const Filter& filter() const { return filter_; }
+  /// The same, with the best filter for limits up to a distance. It holds for no others.
+  [[nodiscard]] Vectors up_to(double distance) const;
+
+  [[nodiscard]] const Filter& filter() const { return filtered_->filter; }
+  [[nodiscard]] Metric metric() const { return metric_; }
+  /// Whether distances come from the samples in float64, so that kernels can find them.
+  [[nodiscard]] bool has_plain_arithmetic() const {
+    return !samples_.job_.float32_arithmetic && !samples_.job_.matrix;
+  }
+  /// The first call makes it.
+  [[nodiscard]] const RankedCopy& ranked() const;
   [[nodiscard]] std::size_t components() const { return offsets_.size(); }
 
   /// A vector's components lie at `offsets()` from these.
-  [[nodiscard]] const double* row(std::size_t i) const { return &samples_.exact_[first_row_ + i]; }
-  [[nodiscard]] const double* column(std::size_t j) const { return &samples_.exact_[first_column_ + j]; }
+  [[nodiscard]] const double* row(std::size_t i) const { return copies_.exact.data() + first_row_ + i; }
+  [[nodiscard]] const double* column(std::size_t j) const { return copies_.exact.data() + first_column_ + j; }
   [[nodiscard]] std::span<const std::size_t> offsets() const { return offsets_; }
 
   /// Equal to the twin's.
@@ -61,7 +82,8 @@ class Vectors {
 
  private:
   const Samples& samples_;
-  const Filter& filter_;
+  const Samples::Copies& copies_;
+  const FilteredCopy* filtered_;
   std::span<const std::size_t> offsets_;
   Metric metric_;
   std::size_t first_row_;

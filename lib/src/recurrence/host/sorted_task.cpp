@@ -1,7 +1,9 @@
 #include "recurrence/host/sorted_task.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "embedding/box_tree.hpp"
 #include "recurrence/terms/plot_cuts.hpp"
 
 namespace clrecur::recurrence::host {
@@ -11,58 +13,25 @@ namespace {
 constexpr std::size_t most_components = 8;
 constexpr double least_vectors = 2000;
 
-struct Keyed {
-  double key;
-  std::size_t first;  ///< the place of a vector's first component
-  std::size_t place;  ///< in the task
-};
-
-// Halves the vectors along their widest component, and each half likewise, down to strips.
-void sort_in_space(std::span<Keyed> vectors, const double* values, std::size_t components) {
-  if (vectors.size() <= strip_rows) return;
-  std::size_t widest = 0;
-  double greatest_width = 0;
-  for (std::size_t component = 0; component < components; ++component) {
-    double least = base::infinity;
-    double greatest = -base::infinity;
-    for (std::size_t place = 0; place < vectors.size(); place += 1 + vectors.size() / 32) {
-      least = std::min(least, values[vectors[place].first + component]);
-      greatest = std::max(greatest, values[vectors[place].first + component]);
-    }
-    if (greatest - least <= greatest_width) continue;
-    widest = component;
-    greatest_width = greatest - least;
-  }
-  for (Keyed& vector : vectors) vector.key = values[vector.first + widest];
-  const std::size_t unit = vectors.size() > box_vectors  ? box_vectors
-                           : vectors.size() > most_lanes ? most_lanes
-                                                         : strip_rows;
-  const std::size_t half = base::round_up(vectors.size() / 2, unit);
-  std::ranges::nth_element(vectors, vectors.begin() + static_cast<std::ptrdiff_t>(half), {}, &Keyed::key);
-  sort_in_space(vectors.first(half), values, components);
-  sort_in_space(vectors.subspan(half), values, components);
-}
-
 std::vector<double> sorted_side(const Samples& samples, std::size_t embedding, const Task& task,
                                 bool of_columns, std::vector<std::uint32_t>* places = nullptr) {
   const Vectors vectors(samples, embedding, task);
   const ValidVectors& valid = of_columns ? samples.validity().columns : samples.validity().rows;
   const std::size_t first = of_columns ? task.first_column : task.first_row;
-  std::vector<double> values;
-  std::vector<Keyed> order;
+  std::vector<std::uint32_t> order;
   for (std::size_t place = 0; place < (of_columns ? task.columns : task.rows); ++place) {
-    if (!valid.contains(first + place)) continue;
-    order.push_back({0, values.size(), place});
-    const double* vector = of_columns ? vectors.column(place) : vectors.row(place);
-    for (const std::size_t offset : vectors.offsets()) values.push_back(vector[offset]);
+    if (valid.contains(first + place)) order.push_back(base::uint32(place));
   }
-  sort_in_space(order, values.data(), vectors.components());
+  const embedding::VectorLayout<double> layout{of_columns ? vectors.column(0) : vectors.row(0), 1,
+                                               vectors.offsets()};
+  embedding::sort_in_space<double>(order, layout, strip_rows);
   std::vector<double> sorted;
-  sorted.reserve(values.size());
-  for (const Keyed& vector : order) {
-    if (places != nullptr) places->push_back(base::uint32(vector.place));
-    sorted.insert(sorted.end(), &values[vector.first], &values[vector.first] + vectors.components());
+  sorted.reserve(order.size() * vectors.components());
+  for (const std::uint32_t vector : order) {
+    for (std::size_t component = 0; component < vectors.components(); ++component)
+      sorted.push_back(layout.at(vector, component));
   }
+  if (places != nullptr) *places = std::move(order);
   return sorted;
 }
 
@@ -92,6 +61,6 @@ SortedTask::SortedTask(const Samples& samples, std::size_t embedding, const Task
       columns_(is_symmetric(samples.job(), task) ? std::vector<double>()
                                                  : sorted_side(samples, embedding, task, true)),
       job_(job_like(samples.job(), embedding, rows_, columns_)),
-      samples_(job_, samples.kernels()) {}
+      samples_(job_, samples.kernels(), samples.shortcuts()) {}
 
 }  // namespace clrecur::recurrence::host

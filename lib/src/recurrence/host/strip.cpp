@@ -65,29 +65,32 @@ void Strip::move_to(std::size_t i, std::size_t count) {
   end_word_ = base::divide_up(static_cast<std::size_t>(columns_.end), 64);
 }
 
-std::span<const DoubtfulCells> Strip::screen(const Vectors& vectors, const Doubts& doubts, BitRows& below) {
+Screening Strip::screening_of(const Vectors& vectors, const Doubts& doubts, BitRows& below) {
   Screening screening = vectors.screening(first_row_);
-  // The kernel's sums start at minus the centre, and are rounded on that scale.
+  // The kernel's sums begin at minus the interval's start, and are rounded on that scale.
   const double rounding = static_cast<double>(vectors.components() + 4) * 0x1p-24;
   for (std::size_t row = 0; row < strip_rows; ++row) {
-    screening.half_widths[row] = -1;
+    screening.widths[row] = -1;
     if (!doubts[row] || rows_[row].all.size() == 0) continue;
     const auto [low, high] = *doubts[row];
-    screening.centres[row] = std::isinf(high) ? 0 : static_cast<float>((low + high) / 2);
-    screening.half_widths[row] = static_cast<float>((high - low) / 2 + rounding * high);
+    screening.starts[row] = static_cast<float>(std::max(low - rounding * high, 0.0));
+    screening.widths[row] = static_cast<float>(high + rounding * high - screening.starts[row]);
   }
   const std::size_t lanes = samples_.kernels().lanes;
   screening.first_block = static_cast<std::size_t>(columns_.first) / lanes;
   screening.end_block = base::divide_up(static_cast<std::size_t>(columns_.end), lanes);
-  doubtful_.resize(
-      std::max(doubtful_.size(), (screening.end_block - screening.first_block + 1) * strip_rows));
   row_samples_.resize(vectors.components());
   screening.rows = row_samples_.data();
   screening.below = below[0];
   screening.pitch = below.pitch();
-  screening.within = doubtful_.data();
+  return screening;
+}
 
-  const std::span<DoubtfulCells> found(doubtful_.data(), samples_.kernels().screen(screening));
+std::span<const DoubtfulCells> Strip::list_doubtful(Screening screening) {
+  doubtful_.resize(
+      std::max(doubtful_.size(), (screening.end_block - screening.first_block + 1) * strip_rows));
+  screening.within = doubtful_.data();
+  const std::span<DoubtfulCells> found(doubtful_.data(), samples_.kernels().screen(screening).listed);
   for (auto& [column, row, cells] : found) {
     Word wanted = bits_in(rows_[row].all, column) & ~bits_in(rows_[row].band, column);
     if (valid_columns_) wanted &= (*valid_columns_)[0][column / 64] >> column % 64;
@@ -109,20 +112,52 @@ void Strip::clear_unwanted() {
   }
 }
 
+void Strip::find_inside(const Rule& rule, std::size_t place, std::size_t count, BitRows& inside) {
+  std::array<Limit, strip_rows> limits{};
+  double farthest = 0;
+  for (std::size_t row = 0; row < count; ++row) {
+    limits[row] = rule.limit(first_row_ + row);
+    if (rows_[row].all.size() > 0) farthest = std::max(farthest, limits[row].distance);
+  }
+  const Vectors vectors = Vectors(samples_, rule.embedding, task_).up_to(farthest);
+  ByRanks& by_ranks = by_ranks_[place];
+  Doubts doubts;
+  for (std::size_t row = 0; row < count; ++row) {
+    doubts[row] = !by_ranks.intervals.empty() ? Filter::Doubt{0, 0}
+                  : rule.per_row || row == 0  ? vectors.filter().doubt(limits[row])
+                                              : doubts[0];
+  }
+  Screening screening = screening_of(vectors, doubts, inside);
+  if (!vectors.has_plain_arithmetic()) {
+    screening.exact = nullptr;
+    return visit_doubtful(vectors, screening, [&](std::size_t row, std::size_t j, double distance) {
+      inside[row][j / 64] |= Word{limits[row].holds(distance, j)} << j % 64;
+    });
+  }
+  screening.limits = limits;
+  if (!by_ranks.intervals.empty()) {
+    screening.samples = by_ranks.samples;
+    screening.intervals = by_ranks.intervals.data();
+  }
+  const Screened screened = samples_.kernels().screen(screening);
+
+  const bool is_doubtful = 8 * screened.doubtful_blocks > screened.near_blocks + 16;
+  if (vectors.metric() != Metric::maximum || !is_radius(rule, task_) || !by_ranks.intervals.empty() ||
+      !takes(samples_.shortcuts(), is_doubtful)) {
+    return;
+  }
+  const RankedCopy& ranked = vectors.ranked();
+  if (ranked.has_at_most(16 * task_.columns)) by_ranks = {ranked.view(), ranked.intervals(limits[0])};
+}
+
 void Strip::find_recurrences(std::span<const Rule> rules, std::size_t i, std::size_t count) {
   move_to(i, count);
   if (rules.size() > 1 && !further_bits_) further_bits_.emplace(strip_rows, task_.columns);
+  by_ranks_.resize(rules.size());
   for (const Rule& rule : rules) {
-    const Vectors vectors(samples_, rule.embedding, task_);
-    Doubts doubts;
-    for (std::size_t row = 0; row < count; ++row) {
-      doubts[row] = rule.per_row || row == 0 ? vectors.filter().doubt(rule.limit(i + row)) : doubts[0];
-    }
     const bool is_first = &rule == rules.data();
     BitRows& inside = is_first ? bits_ : *further_bits_;
-    screen(vectors, doubts, inside, [&](std::size_t row, std::size_t j, double distance) {
-      inside[row][j / 64] |= Word{rule.limit(i + row).holds(distance, j)} << j % 64;
-    });
+    find_inside(rule, static_cast<std::size_t>(&rule - rules.data()), count, inside);
     if (is_first && !rule.outside) continue;
     const Word flip = rule.outside ? ~Word{0} : 0;
     for (std::size_t row = 0; row < strip_rows; ++row) {

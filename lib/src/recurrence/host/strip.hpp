@@ -40,12 +40,18 @@ inline Word word_at(const Word* words, std::size_t first) {
   return words[first / 64] >> first % 64 | words[first / 64 + 1] << 1 << (63 - first % 64);
 }
 
+/// Whether a rule asks the same of every cell of a task.
+inline bool is_radius(const Rule& rule, const Task& task) {
+  return !rule.per_row && (rule.limit(0).tie_end == 0 || rule.limit(0).tie_end >= task.columns);
+}
+
 /// Up to `strip_rows` successive rows of a task as bits. Those outside the area are 0. It serves one thread.
 class Strip {
  public:
   Strip(const Samples& samples, const Task& task, const Area& area);
 
-  /// Sets the bits of the cells that meet all rules, in `count` rows from row i on.
+  /// Sets the bits of the cells that meet all rules, in `count` rows from row i on. Each call has the same
+  /// rules.
   void find_recurrences(std::span<const Rule> rules, std::size_t i, std::size_t count);
 
   /// Unset for a row that is left out.
@@ -56,7 +62,9 @@ class Strip {
   template <class Visitor>
   void sift(const Vectors& vectors, const Doubts& doubts, std::size_t i, std::size_t count, Visitor&& visit) {
     move_to(i, count);
-    screen(vectors, doubts, bits_, visit);
+    Screening screening = screening_of(vectors, doubts, bits_);
+    screening.exact = nullptr;
+    visit_doubtful(vectors, screening, visit);
     clear_unwanted();
   }
 
@@ -71,13 +79,16 @@ class Strip {
  private:
   void move_to(std::size_t i, std::size_t count);
   void clear_unwanted();
+  Screening screening_of(const Vectors& vectors, const Doubts& doubts, BitRows& below);
+  /// Sets the bits of the cells that are inside the limit of a rule, which has this place among all.
+  void find_inside(const Rule& rule, std::size_t place, std::size_t count, BitRows& inside);
   /// Lists only wanted cells.
-  std::span<const DoubtfulCells> screen(const Vectors& vectors, const Doubts& doubts, BitRows& below);
+  std::span<const DoubtfulCells> list_doubtful(Screening screening);
 
   template <class Visitor>
-  void screen(const Vectors& vectors, const Doubts& doubts, BitRows& below, Visitor&& visit) {
+  void visit_doubtful(const Vectors& vectors, const Screening& screening, Visitor&& visit) {
     std::array<double, 2 * most_lanes> distances{};
-    for (const auto [column, row, doubtful] : screen(vectors, doubts, below)) {
+    for (const auto [column, row, doubtful] : list_doubtful(screening)) {
       unsigned cells = doubtful;
       const unsigned but_first = cells & (cells - 1);
       const bool has_many = (but_first & (but_first - 1)) != 0;
@@ -96,6 +107,12 @@ class Strip {
     LineRange band{0, 0};  ///< the part of them that is not open
   };
 
+  /// What decides a rule whose ties left the filter in doubt.
+  struct ByRanks {
+    NarrowSamples samples{};
+    std::vector<RankInterval> intervals;  ///< empty until then
+  };
+
   const Samples& samples_;
   Task task_;
   Area area_;
@@ -104,6 +121,7 @@ class Strip {
   std::optional<BitRows> valid_columns_;
   std::vector<DoubtfulCells> doubtful_;
   std::vector<RowSamples> row_samples_;
+  std::vector<ByRanks> by_ranks_;  // for each rule
   std::size_t first_row_ = 0;
   std::array<RowCells, strip_rows> rows_;
   LineRange columns_{0, 0};  // of all rows

@@ -22,7 +22,7 @@ void for_each_task(runtime::Stream& stream, std::string_view stage, const Grain&
   }
   if (!small.empty()) {
     const runtime::Stream::Part part(stream, stage, 0, operations.size(), small.size());
-    const Grain shared{grain.weight, grain.held_bytes / std::min<std::size_t>(threads, 8)};
+    const Grain shared{grain.weight, grain.held_bytes / std::min<std::size_t>(threads, 8), grain.shortcuts};
     runtime::run_ranges(stream, stage, small.size(), small_operations, [&](const runtime::UnitRange& range) {
       for (std::size_t place = range.first; place < range.end; ++place) {
         const double done = base::ratio(place - range.first, range.end - range.first);

@@ -8,6 +8,7 @@
 
 #include "base/arithmetic.hpp"
 #include "recurrence/host/kernels.hpp"
+#include "recurrence/host/shortcuts.hpp"
 #include "recurrence/terms/job.hpp"
 #include "runtime/threads.hpp"
 
@@ -19,6 +20,7 @@ struct Grain {
   double weight = 1;
   /// What a request may hold besides its memory for each sample.
   std::size_t held_bytes = std::size_t{32} << 20;
+  Shortcuts shortcuts = Shortcuts::that_pay;
 };
 
 /// The operations, as run_ranges counts them, that cells take with the filter, and with exact distances.

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "recurrence/host/screen_kernels.hpp"
+#include "recurrence/host/shortcuts.hpp"
+#include "recurrence/terms/filter.hpp"
+
+// The float32 stand-ins for the samples of one embedding, which lie one channel after another.
+namespace clrecur::recurrence::host {
+
+/// Values with their boxes, as the screen reads them.
+class NarrowCopy {
+ public:
+  NarrowCopy(std::vector<float> values, std::size_t lanes);
+
+  [[nodiscard]] NarrowSamples view() const {
+    return {values_.data(), least_.data(), greatest_.data(), box_pitch_};
+  }
+
+ private:
+  std::vector<float> values_;
+  std::size_t box_pitch_;
+  std::vector<float> least_;
+  std::vector<float> greatest_;
+};
+
+/// Samples as a filter takes them.
+struct FilteredCopy {
+  Filter filter;
+  NarrowCopy copy;
+  /// The filter holds for limits up to this distance.
+  double reach;
+};
+
+FilteredCopy filtered_copy(const Job& job, const Embedding& embedding, std::span<const double> values,
+                           std::size_t lanes);
+
+/// A few distant samples would leave float32 no bits for the others. If there are such, this has each wide
+/// stretch without values closed up. That keeps all short distances, and leaves the others long.
+std::optional<FilteredCopy> closed_up_copy(const Job& job, const Embedding& embedding,
+                                           std::span<const double> values, std::size_t lanes,
+                                           Shortcuts shortcuts);
+
+/// Each sample's rank among the distinct ones. Under the maximum metric, ranks decide every cell exactly.
+class RankedCopy {
+ public:
+  RankedCopy(std::span<const double> values, std::size_t lanes);
+
+  /// Whether float32 holds the ranks and their halves, and they are no more than `most`.
+  [[nodiscard]] bool has_at_most(std::size_t most) const;
+  [[nodiscard]] NarrowSamples view() const { return copy_.view(); }
+  /// For each rank, those of the values that are inside a limit from it. The limit treats all ties alike.
+  [[nodiscard]] std::vector<RankInterval> intervals(const Limit& limit) const;
+
+ private:
+  std::vector<double> levels_;
+  NarrowCopy copy_;
+};
+
+}  // namespace clrecur::recurrence::host
