@@ -1,55 +1,51 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
+#include <vector>
 
 #include "recurrence/host/words.hpp"
 
 // The inner loops that read rows of bits.
 namespace clrecur::recurrence::host {
 
-/// Of some rows, the half words from `first` to before `end`. Kernels also read the one before, and on to the
-/// end of a vector.
-struct HalfWords {
-  std::size_t first;
-  std::size_t end;
-  const std::uint32_t* origins;  ///< for each half word, the column of its first bit
-};
+/// The places of some bits, in no order.
+struct BitList {
+  explicit BitList(std::size_t most) : places(most + 2 * most_lanes), scratch(places.size()) {}
 
-/// Three successive cells of each line, as bits.
-struct LineCells {
-  const Word* now;
-  const Word* previous;
-  const Word* earlier;
-  HalfWords halves;
-};
+  std::span<std::uint32_t> span() { return {places.data(), size}; }
 
-/// A strip, after the two rows above it.
-using StripRows = std::array<const Word*, strip_rows + 2>;
-
-/// Room for a copy of such rows.
-struct Packing {
-  Word* rows;
-  std::size_t pitch;
-  std::uint32_t* origins;
-  std::uint32_t* scratch;  ///< as large as `origins`
-};
-
-/// A list of columns in no order. Both arrays have room for the columns of a row, and 64 more.
-struct ColumnList {
-  std::uint32_t* columns;
-  std::uint32_t* scratch;
+  std::vector<std::uint32_t> places;
+  std::vector<std::uint32_t> scratch;
   std::size_t size = 0;
-
-  [[nodiscard]] std::span<std::uint32_t> span() const { return {columns, size}; }
 };
 
-/// Lists the first cell of each run, and the cell after its last.
-using RunFinder = void (*)(const LineCells& cells, ColumnList& starts, ColumnList& ends);
+/// A run is long from this many cells on. So a line has at most one start of a long run in a strip, and at
+/// most one end, and no start after an end.
+inline constexpr std::size_t long_run = 8;
+
+struct RunLevels {
+  /// Entry k is the number of cells that have at least k before them in their run.
+  std::array<std::uint64_t, long_run - 1> cells{};
+  std::uint64_t tiles = 0;  ///< in which they were counted
+};
+
+inline constexpr std::size_t most_counted_tiles = 240;
+
+/// Neighbouring tiles and those above them. Kernels also read the one before, and on to the end of a vector.
+struct TileBatch {
+  const Word* now;
+  const Word* above;
+  std::size_t size;
+};
+
+/// Adds to the levels. It lists the cells that make a run long, and those after the last of a long run, as 64
+/// times the tile plus the bit.
+using TileCounter = void (*)(const TileBatch& tiles, RunLevels& levels, BitList& starts, BitList& ends);
+
+using RowCounts = std::array<std::uint64_t, strip_rows>;
 
 /// The cell in which a pixel begins, and how much of that cell's area lies before it.
 struct PixelBorder {
@@ -58,19 +54,19 @@ struct PixelBorder {
 };
 
 struct BitKernels {
-  /// Copies the rows without the half words in which no run has a cell or an edge, and returns the number
-  /// that remain. It does nothing if over `most` have bits.
-  std::optional<std::size_t> (*pack)(const StripRows& rows, const HalfWords& halves, std::size_t most,
-                                     const Packing& packing);
+  /// Writes the places of the set bits in some words, in rising order, and returns their number.
+  std::size_t (*list_bits)(const Word* words, std::size_t first, std::size_t end, std::uint32_t* places);
 
-  /// For lines that move on by a column at each cell.
-  RunFinder runs;
-  /// The same for runs of at least two cells, which begin at their second.
-  RunFinder long_runs;
-  /// The same as `long_runs` for lines that stay in their column.
-  RunFinder long_column_runs;
-  /// Lists the lengths of the runs of at least two cells along the row `now`.
-  void (*long_row_runs)(const LineCells& cells, ColumnList& lengths);
+  TileCounter count_along_rows;  ///< lists no ends
+  TileCounter count_down_columns;
+  TileCounter count_down_diagonals;
+  /// The set bits in each row of a strip, of which only the live groups can have any.
+  RowCounts (*count_rows)(const Word* tiles, const Word* live, std::size_t first_group, std::size_t end_group);
+
+  /// Lists the columns in which the runs on the diagonals begin in a row, and those after their last cells.
+  /// It reads the word before the first too.
+  void (*diagonal_edges)(const Word* row, const Word* previous, std::size_t first_word, std::size_t end_word,
+                         BitList& starts, BitList& ends);
   /// Writes the columns at which the runs along a row begin and end, in order, and returns their number.
   std::size_t (*edges)(const Word* row, std::size_t first_word, std::size_t end_word, std::uint32_t* columns);
 
@@ -83,13 +79,5 @@ struct BitKernels {
 };
 
 BitKernels best_bit_kernels();
-
-/// The set bits in a row from the bit `first` on. A blank one must come.
-inline std::size_t run_from(const Word* words, std::size_t first) {
-  std::size_t word = first / 64;
-  Word blank = ~words[word] & ~lowest_bits(first % 64);
-  while (blank == 0) blank = ~words[++word];
-  return 64 * word + static_cast<std::size_t>(std::countr_zero(blank)) - first;
-}
 
 }  // namespace clrecur::recurrence::host

@@ -1,16 +1,19 @@
 #include "recurrence/host/lines.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
-#include <limits>
+#include <optional>
 #include <utility>
 
-#include "recurrence/host/row_window.hpp"
+#include "recurrence/host/run_counts.hpp"
+#include "recurrence/host/strip.hpp"
+#include "recurrence/host/tile_list.hpp"
 #include "recurrence/terms/histogram.hpp"
 #include "recurrence/terms/plot_cuts.hpp"
 
-// A thread walks down a chunk of rows, and looks only at the cells where runs begin and end. Most single
-// cells are not even looked at: they are what remains of all recurrent cells after the longer runs.
+// A thread walks down a chunk of rows, a strip at a time. Short runs follow from counts of bits, so it looks
+// only at the cells where long ones begin and end.
 namespace clrecur::recurrence::host {
 namespace {
 
@@ -25,110 +28,6 @@ struct Pass {
   /// Whether the area lies above the main diagonal of a symmetric plot, and stands for its mirror image too.
   /// Vertical i is then a hook: down column i to the main diagonal, and on along row i.
   bool is_mirrored = false;
-};
-
-class LengthCounts {
- public:
-  void add(std::size_t length, std::uint64_t count = 1) {
-    if (length >= counts_.size()) counts_.resize(length + length / 2 + 64);
-    counts_[length] += count;
-  }
-  void add_each(std::span<const std::uint32_t> lengths) {
-    std::span<std::uint64_t> known = counts_;
-    for (const std::uint32_t length : lengths) {
-      if (length < known.size()) [[likely]] {
-        ++known[length];
-      } else {
-        add(length);
-        known = counts_;
-      }
-    }
-  }
-  void take_back(std::size_t length) { --counts_[length]; }
-  void include(const LengthCounts& more) {
-    for (std::size_t length = more.counts_.size(); length-- > 0;) add(length, more.counts_[length]);
-  }
-  /// Of `cells` in all, those that are on no line yet become lines of one cell.
-  void add_single_cells(std::uint64_t cells) { add(1, cells - points_on(histogram())); }
-
-  [[nodiscard]] LineHistogram histogram(std::uint64_t copies = 1) const {
-    LineHistogram lines = histogram_of(counts_);
-    for (LineCount& line : lines) line.count *= copies;
-    return lines;
-  }
-
- private:
-  std::vector<std::uint64_t> counts_;
-};
-
-/// Where a run on a column or a diagonal begins or ends.
-struct Edge {
-  std::uint32_t line;
-  std::uint32_t row;
-};
-
-/// Of the runs that cross the borders of a chunk, the edges within it.
-struct LooseEdges {
-  std::vector<Edge> ends;
-  std::vector<Edge> starts;
-};
-
-/// The runs that are open on the columns, or on the diagonals.
-class OpenRuns {
- public:
-  explicit OpenRuns(std::size_t lines) : marks_(lines) {}
-
-  using Columns = std::span<const std::uint32_t>;
-
-  // In these, the line of a column is `shift` more.
-  void inherit(Columns columns, std::size_t shift) {
-    for (const std::uint32_t column : columns) marks_[column + shift] = inherited;
-  }
-
-  void begin(Columns columns, std::size_t shift, std::size_t i) {
-    std::uint32_t* const marks = marks_.data() + shift;
-    for (const std::uint32_t column : columns) marks[column] = uint32(i);
-  }
-
-  /// Ends runs before row i, and returns their lengths, with the cell before their start, in place of the
-  /// columns. But for whole runs that end less than `band` from column i, it calls `count(line, start, end)`.
-  template <class Count>
-  Columns end(std::span<std::uint32_t> columns, std::size_t shift, std::size_t i, std::size_t band,
-              LooseEdges& loose, Count count) {
-    const std::uint32_t* const marks = marks_.data() + shift;
-    const std::size_t band_size = band == 0 ? 0 : 2 * band - 1;
-    std::uint32_t* next = columns.data();
-    for (const std::uint32_t column : columns) {
-      const std::uint32_t mark = marks[column];
-      if (mark == inherited) [[unlikely]] {
-        loose.ends.push_back({uint32(column + shift), uint32(i)});
-      } else if (column + band - i - 1 < band_size) [[unlikely]] {
-        count(column + shift, mark, i);
-      } else {
-        *next++ = uint32(i + 1) - mark;
-      }
-    }
-    return {columns.data(), next};
-  }
-
-  void hand_on(Columns columns, std::size_t shift, LooseEdges& loose) {
-    for (const std::uint32_t column : columns) {
-      const std::uint32_t mark = marks_[column + shift];
-      if (mark != inherited) loose.starts.push_back({uint32(column + shift), mark});
-    }
-  }
-
-  /// Takes the chunks in order, once all have been walked.
-  template <class Count>
-  void join(const LooseEdges& loose, Count count) {
-    for (const auto [line, row] : loose.ends) count(line, marks_[line], row);
-    for (const auto [line, row] : loose.starts) marks_[line] = row;
-  }
-
- private:
-  static constexpr std::uint32_t inherited = std::numeric_limits<std::uint32_t>::max();
-
-  std::vector<std::uint32_t> marks_;  // the row in which each line's last run began
 };
 
 /// What the threads of a pass share. Each entry is written by one of them.
@@ -147,7 +46,9 @@ struct Walk {
   }
 
   [[nodiscard]] bool has_hooks() const { return pass.is_mirrored && pass.verticals; }
-  [[nodiscard]] bool needs_single_diagonals() const { return request.border || request.profile; }
+  /// Whether each run must be looked at, since its place matters.
+  [[nodiscard]] bool scans_verticals() const { return pass.verticals && request.gaps; }
+  [[nodiscard]] bool scans_diagonals() const { return pass.diagonals && (request.border || request.profile); }
 
   const Samples& samples;
   const Plot& plot;
@@ -155,12 +56,21 @@ struct Walk {
   Pass pass;
   std::size_t diagonal_band = 0;
   std::vector<std::pair<std::size_t, std::size_t>> valid_columns;  ///< the first and end of each stretch
-  /// Of the run through each cell of the main diagonal, the cells in its column and in its row.
+  /// Of the run through each cell of the main diagonal, the cells in its column and in its row. Both
+  /// include that cell.
   std::vector<std::uint32_t> above, beside;
   struct Chunk {
     LooseEdges columns, diagonals;
   };
   std::vector<Chunk> chunks;
+};
+
+/// What it takes to look at each run, for the few requests that need that.
+struct RowScan {
+  explicit RowScan(std::size_t columns) : now(columns), above(columns), starts(columns + 1), ends(columns + 1) {}
+
+  StripRows now, above;
+  BitList starts, ends;
 };
 
 /// One thread's part of a pass. The line of the diagonal j - i is j - i + rows.
@@ -170,34 +80,32 @@ class ChunkWalker {
       : walk_(*walk),
         task_(walk->plot.task),
         kernels_(walk->samples.kernels()),
-        diagonal_runs_(walk->needs_single_diagonals() ? kernels_.runs : kernels_.long_runs),
-        window_(walk->samples, walk->plot, walk->pass.area),
-        lists_(4 * (task_.columns + 64)),
+        strip_(walk->samples, task_, walk->pass.area),
+        above_(task_.columns),
+        list_(kernels_, above_),
         columns_(walk->has_hooks() ? task_.columns : 0),
         diagonals_(walk->pass.diagonals ? task_.rows + task_.columns + 1 : 0),
-        profile_(walk->pass.diagonals && walk->request.profile ? task_.rows + task_.columns : 0) {}
+        profile_(walk->pass.diagonals && walk->request.profile ? task_.rows + task_.columns : 0) {
+    if (walk->scans_verticals() || walk->scans_diagonals()) scan_.emplace(task_.columns);
+  }
 
+  /// Where there are diagonals, `first` is a multiple of `strip_rows`, and so is `end` unless it is the last.
   void walk_chunk(std::size_t first, std::size_t end, Walk::Chunk& loose,
                   const std::function<void(double)>& report) {
-    // Two rows above the chunk tell which runs are open at its start.
-    const std::size_t top = first - std::min<std::size_t>(first, walk_.pass.diagonals ? 2 : 0);
-    window_.start(top, end);
-    for (std::size_t i = top; i < end; ++i) {
-      if ((i - top) % strip_rows == 0) report(base::ratio(i - top, end - top));
-      if (i == first && walk_.pass.diagonals) {
-        diagonals_.inherit(open_runs(diagonal_runs_), task_.rows - i);
-        if (walk_.has_hooks()) columns_.inherit(open_runs(kernels_.long_column_runs), 0);
-      }
-      window_.move_down();
-      if (i < first) continue;
-      count_cells(i);
-      if (walk_.pass.verticals) count_along_row(i);
-      if (walk_.pass.diagonals) count_across_row(window_.cells(), i, loose);
+    // The strip above the chunk tells which runs are open at its start.
+    const bool inherits = walk_.pass.diagonals && first > 0;
+    next_strip(inherits ? first - strip_rows : 0, inherits ? strip_rows : 0);
+    if (inherits) {
+      for_open_runs(first, [](OpenRuns& runs, std::size_t line, LooseEdges&) { runs.inherit(line); }, loose);
+    }
+    std::size_t i = first;
+    for (; i < end; i += strip_rows) {
+      report(base::ratio(i - first, end - first));
+      count_strip(i, std::min(strip_rows, end - i), loose);
     }
     if (!walk_.pass.diagonals) return;
-    if (end == task_.rows) return count_across_row(window_.before_blank(), end, loose);
-    diagonals_.hand_on(open_runs(diagonal_runs_), task_.rows - end, loose.diagonals);
-    if (walk_.has_hooks()) columns_.hand_on(open_runs(kernels_.long_column_runs), 0, loose.columns);
+    if (end == task_.rows) return count_strip(i, 0, loose);
+    for_open_runs(end, [](OpenRuns& runs, std::size_t line, LooseEdges& edges) { runs.hand_on(line, edges); }, loose);
   }
 
   void include(const ChunkWalker& other) {
@@ -206,26 +114,33 @@ class ChunkWalker {
     vertical_.include(other.vertical_);
     gaps_.include(other.gaps_);
     for (std::size_t line = 0; line < profile_.size(); ++line) profile_[line] += other.profile_[line];
-    vertical_cells_ += other.vertical_cells_;
-    diagonal_cells_ += other.diagonal_cells_;
+    for (std::size_t level = 0; level < vertical_levels_.cells.size(); ++level) {
+      vertical_levels_.cells[level] += other.vertical_levels_.cells[level];
+      diagonal_levels_.cells[level] += other.diagonal_levels_.cells[level];
+    }
   }
 
   /// Once it includes all other walkers.
   void finish(LineCounts& counts) {
     for (const Walk::Chunk& chunk : walk_.chunks) {
-      diagonals_.join(chunk.diagonals, [this](auto... run) { count_diagonal(run...); });
-      columns_.join(chunk.columns, [this](auto... run) { count_column(run...); });
+      diagonals_.join(chunk.diagonals, [this](std::size_t line, std::size_t start, std::size_t end) {
+        walk_.scans_diagonals() ? count_diagonal(line, start, end) : diagonal_.add(long_length(start, end));
+      });
+      columns_.join(chunk.columns, [this](auto... run) { vertical_.add(column_length(run...)); });
     }
     if (walk_.pass.verticals) {
+      if (!walk_.scans_verticals()) vertical_.add_short_runs(vertical_levels_);
       for (std::size_t i = 0; i < walk_.above.size(); ++i) {
-        if (const std::size_t more = walk_.above[i] + walk_.beside[i]; more > 0) vertical_.add(1 + more);
+        if (walk_.above[i] == 0) continue;
+        vertical_.take_back(walk_.above[i]);
+        vertical_.take_back(walk_.beside[i]);
+        vertical_.add(walk_.above[i] + walk_.beside[i] - 1);
       }
-      vertical_.add_single_cells(vertical_cells_);
       counts.vertical = vertical_.histogram();
       counts.gaps = gaps_.histogram();
     }
     if (!walk_.pass.diagonals) return;
-    if (!walk_.needs_single_diagonals()) diagonal_.add_single_cells(diagonal_cells_);
+    if (!walk_.scans_diagonals()) diagonal_.add_short_runs(diagonal_levels_);
     const bool is_mirrored = walk_.pass.is_mirrored;
     counts.diagonal = diagonal_.histogram(is_mirrored ? 2 : 1);
     counts.border = border_.histogram(is_mirrored ? 2 : 1);
@@ -236,34 +151,103 @@ class ChunkWalker {
   }
 
  private:
-  std::uint32_t* list(std::size_t place) { return &lists_[place * lists_.size() / 4]; }
+  // Of a run that became long in the row `start`.
+  static std::uint32_t long_length(std::size_t start, std::size_t end) { return uint32(end - start + long_run - 1); }
 
-  // The columns of the runs that reach the last row, as if they ended in the next.
-  OpenRuns::Columns open_runs(RunFinder find) {
-    find(window_.before_blank(), starts_, ends_);
-    return ends_.span();
+  [[nodiscard]] std::size_t diagonal_of(std::size_t i, std::size_t j) const { return j + task_.rows - i; }
+
+  void next_strip(std::size_t i, std::size_t count) {
+    strip_.swap_tiles(above_);
+    strip_.find_recurrences(walk_.plot.rules, i, count);
+    if (!scan_) return;
+    std::swap(scan_->now, scan_->above);
+    scan_->now.take(strip_.tiles());
   }
 
-  void count_cells(std::size_t i) {
-    const std::uint64_t cells = window_.count();
-    const std::size_t band = walk_.diagonal_band;
-    vertical_cells_ += walk_.has_hooks() ? 2 * cells - kernels_.count_bits(window_.row(), i, i + 1) : cells;
-    diagonal_cells_ += cells - kernels_.count_bits(window_.row(), i + 1 - std::min(i + 1, band),
-                                                   std::min(i + band, task_.columns));
-  }
-
-  void count_along_row(std::size_t i) {
-    if (walk_.request.gaps) {
-      if (!walk_.samples.validity().rows.contains(task_.first_row + i)) return;
-      return count_gaps({lists_.data(), kernels_.edges(window_.row(), window_.first_word(),
-                                                       window_.end_word(), lists_.data())});
+  void count_strip(std::size_t i, std::size_t count, Walk::Chunk& loose) {
+    next_strip(i, count);
+    const Pass& pass = walk_.pass;
+    if (!pass.diagonals) above_.clear_for({0, 0});
+    list_.gather(strip_.tiles(), above_, i);
+    if (walk_.scans_verticals()) {
+      scan_verticals(i, count);
+    } else if (pass.verticals) {
+      list_.find_row_runs(kernels_.count_along_rows, vertical_levels_, [this](auto found) { vertical_.add_each(found); });
     }
-    kernels_.long_row_runs(window_.cells(), starts_);
-    vertical_.add_each(starts_.span());
-    // The run from the main diagonal on is only a part of its hook's.
-    if (const std::size_t length = walk_.has_hooks() ? run_from(window_.row(), i) : 0; length > 1) {
-      vertical_.take_back(length);
-      walk_.beside[i] = uint32(length - 1);
+    if (walk_.has_hooks()) count_columns(i, count, loose.columns);
+    if (walk_.scans_diagonals()) {
+      scan_diagonals(i, loose.diagonals);
+    } else if (pass.diagonals) {
+      count_diagonals(loose.diagonals);
+    }
+  }
+
+  // Calls `take(runs, line, edges)` for those that reach the end of the last strip, which is above row i.
+  template <class Take>
+  void for_open_runs(std::size_t i, Take take, Walk::Chunk& loose) {
+    const auto for_ends = [&](TileCounter count, auto visit) {
+      RunLevels unused{};
+      list_.find_runs(count, unused, [](auto...) {}, [&](std::size_t, std::size_t j) { return visit(j), 0U; }, [](auto) {});
+    };
+    const auto take_diagonal = [&](std::size_t j) { take(diagonals_, diagonal_of(i, j), loose.diagonals); };
+    above_.clear_for({0, 0});
+    list_.gather(above_, strip_.tiles(), i);
+    if (walk_.has_hooks()) for_ends(kernels_.count_down_columns, [&](std::size_t j) { take(columns_, j, loose.columns); });
+    if (walk_.scans_diagonals()) {
+      scan_->above.take(above_);
+      find_diagonal_edges(scan_->above[0], scan_->now[strip_rows - 1]);
+      std::ranges::for_each(scan_->ends.span(), take_diagonal);
+    } else {
+      list_.clear_band(walk_.diagonal_band);
+      for_ends(kernels_.count_down_diagonals, take_diagonal);
+    }
+  }
+
+  void count_columns(std::size_t i, std::size_t count, LooseEdges& loose) {
+    const std::size_t tile = i / tile_columns;
+    const Word* const cells = &strip_.tiles().cells[tile];
+    for (std::size_t row = 0; row < count; ++row) {
+      walk_.beside[i + row] = uint32(TileList::run_along_row(cells, row * tile_columns + row));
+      // The 8 cells of the column up to this row, as the lowest bits of the bytes. A long run's end tells more.
+      const Word column = (*cells << 8 * (7 - row) | above_.cells[tile] >> 8 >> 8 * row) >> row;
+      walk_.above[i + row] = uint32(std::countl_zero(~column & each_row) / 8);
+    }
+    list_.find_runs(
+        kernels_.count_down_columns, vertical_levels_, [&](std::size_t row, std::size_t j) { columns_.begin(j, row); },
+        [&](std::size_t row, std::size_t j) {
+          std::uint32_t length = 0;
+          columns_.end(j, row, loose, [&](auto... run) { length = column_length(run...); });
+          return length;
+        },
+        [this](auto found) { vertical_.add_each(found); });
+  }
+
+  std::uint32_t column_length(std::size_t column, std::size_t start, std::size_t end) {
+    if (end == column + 1) [[unlikely]]
+      walk_.above[column] = long_length(start, end);
+    return long_length(start, end);
+  }
+
+  void count_diagonals(LooseEdges& loose) {
+    list_.clear_band(walk_.diagonal_band);
+    list_.find_runs(
+        kernels_.count_down_diagonals, diagonal_levels_,
+        [&](std::size_t i, std::size_t j) { diagonals_.begin(diagonal_of(i, j), i); },
+        [&](std::size_t i, std::size_t j) {
+          std::uint32_t length = 0;
+          diagonals_.end(diagonal_of(i, j), i, loose,
+                         [&](std::size_t, std::size_t start, std::size_t end) { length = long_length(start, end); });
+          return length;
+        },
+        [this](auto found) { diagonal_.add_each(found); });
+  }
+
+  void scan_verticals(std::size_t i, std::size_t count) {
+    const StripRows& rows = scan_->now;
+    std::uint32_t* const edges = scan_->starts.places.data();
+    for (std::size_t row = 0; row < count; ++row) {
+      if (walk_.samples.validity().rows.contains(task_.first_row + i + row))
+        count_gaps({edges, kernels_.edges(rows[row], rows.first_word(), rows.end_word() + 1, edges)});
     }
   }
 
@@ -287,30 +271,22 @@ class ChunkWalker {
     }
   }
 
-  void count_across_row(const LineCells& cells, std::size_t i, Walk::Chunk& loose) {
-    const std::size_t band = walk_.needs_single_diagonals() ? task_.slots() : walk_.diagonal_band;
-    diagonal_runs_(cells, starts_, ends_);
-    diagonals_.begin(starts_.span(), task_.rows - i, i);
-    diagonal_.add_each(diagonals_.end(ends_.span(), task_.rows - i, i, band, loose.diagonals,
-                                      [this](auto... run) { count_diagonal(run...); }));
-    if (!walk_.has_hooks()) return;
-    kernels_.long_column_runs(cells, starts_, ends_);
-    columns_.begin(starts_.span(), 0, i);
-    vertical_.add_each(
-        columns_.end(ends_.span(), 0, i, 2, loose.columns, [this](auto... run) { count_column(run...); }));
+  void find_diagonal_edges(const Word* row, const Word* previous) {
+    kernels_.diagonal_edges(row, previous, std::min(scan_->now.first_word(), scan_->above.first_word()),
+                            std::max(scan_->now.end_word(), scan_->above.end_word()) + 1, scan_->starts, scan_->ends);
   }
 
-  void count_column(std::size_t column, std::size_t start, std::size_t end) {
-    if (end == column + 1) {
-      walk_.above[column] = uint32(end - start);
-    } else {
-      vertical_.add(end - start + 1);
+  void scan_diagonals(std::size_t top, LooseEdges& loose) {
+    for (std::size_t row = 0, i = top; row < strip_rows; ++row, ++i) {
+      find_diagonal_edges(scan_->now[row], row == 0 ? scan_->above[strip_rows - 1] : scan_->now[row - 1]);
+      for (const std::uint32_t j : scan_->starts.span()) diagonals_.begin(diagonal_of(i, j), i);
+      for (const std::uint32_t j : scan_->ends.span())
+        diagonals_.end(diagonal_of(i, j), i, loose, [this](auto... run) { count_diagonal(run...); });
     }
   }
 
   void count_diagonal(std::size_t line, std::size_t start, std::size_t end) {
     if (std::max(line, task_.rows) - std::min(line, task_.rows) < walk_.diagonal_band) return;
-    if (!walk_.needs_single_diagonals()) return diagonal_.add(end - start + 1);
     const std::size_t length = end - start;
     const std::size_t end_column = line + end - task_.rows;
     const bool at_border =
@@ -322,17 +298,16 @@ class ChunkWalker {
   Walk& walk_;
   const Task task_;
   const Kernels& kernels_;
-  RunFinder diagonal_runs_;
-  RowWindow window_;
-  std::vector<std::uint32_t> lists_;
-  ColumnList starts_{list(0), list(1)};
-  ColumnList ends_{list(2), list(3)};
+  Strip strip_;
+  Tiles above_;
+  TileList list_;
+  std::optional<RowScan> scan_;
   OpenRuns columns_, diagonals_;
 
   LengthCounts diagonal_, border_, vertical_, gaps_;
   std::vector<std::uint32_t> profile_;  // the recurrent cells of each diagonal
-  std::uint64_t vertical_cells_ = 0;
-  std::uint64_t diagonal_cells_ = 0;
+  RunLevels vertical_levels_{};
+  RunLevels diagonal_levels_{};
 };
 
 void run_pass(Walk walk, Threads& threads, LineCounts& counts) {
@@ -346,10 +321,9 @@ void run_pass(Walk walk, Threads& threads, LineCounts& counts) {
   const double operations = screening_operations(static_cast<double>(rows) * static_cast<double>(width + 200),
                                                  components_of(walk.samples.job(), walk.plot));
   const std::size_t most = threads.count(base::divide_up(rows, 4 * strip_rows), operations);
-  // With the two rows above it, a chunk is whole strips.
   const std::size_t height =
       most == 1 ? rows
-                : base::round_up(rows / (most * chunks_for_each_thread) + 2 * strip_rows, strip_rows) - 2;
+                : base::round_up(rows / (most * chunks_for_each_thread) + 3 * strip_rows, strip_rows);
   walk.chunks.resize(base::divide_up(rows, height));
   PerThread<ChunkWalker> walkers(threads.count(walk.chunks.size(), operations));
   threads.run(walk.chunks.size(), operations, [&](const runtime::UnitRange& range) {

@@ -31,7 +31,7 @@ struct StripAnd {
   StripAnd(const Samples& samples, const Task& task, const Area& area, std::size_t count)
       : strip(samples, task, area), numbers(count) {}
 
-  Strip strip;
+  RowStrip strip;
   std::vector<Number> numbers;
 };
 
@@ -86,15 +86,15 @@ double Matrix::operations_on(const Region& region) const {
 
 BitRows Matrix::rows_of(const Region& region, Threads& threads) const {
   BitRows rows(region.rows, region.columns);
-  const auto copy = [&](Strip& strip, std::size_t i, std::size_t count) {
+  const auto copy = [&](RowStrip& strip, std::size_t i, std::size_t count) {
     strip.find_recurrences(plot_.rules, i, count);
     for (std::size_t row = 0; row < count; ++row) {
       Word* words = rows[i + row - region.first_row];
       for (std::size_t j = 0; j < region.columns; j += 64)
-        *words++ = word_at(strip[row], region.first_column + j);
+        *words++ = word_at(strip.rows[row], region.first_column + j);
     }
   };
-  threads.run_strips<Strip>(range_of(region.first_row, region.rows), operations_on(region), copy, samples_,
+  threads.run_strips<RowStrip>(range_of(region.first_row, region.rows), operations_on(region), copy, samples_,
                             plot_.task, area_of(region));
   return rows;
 }
@@ -116,7 +116,7 @@ void Matrix::add_triangles(const Region& block, Threads& threads, Network& netwo
     for (std::size_t node = 0; node < block.rows; ++node) {
       for (Word linked = word_at(held[node], j) & ((1U << count) - 1); linked != 0; linked &= linked - 1) {
         const auto row = static_cast<std::size_t>(std::countr_zero(linked));
-        own.numbers[node] += kernels.common_bits(held[node], own.strip[row], words);
+        own.numbers[node] += kernels.common_bits(held[node], own.strip.rows[row], words);
       }
     }
   };
@@ -182,7 +182,7 @@ std::vector<std::uint64_t> Matrix::shade_lags(const Region& region, Pixels pixel
   threads.run(units, operations_on(region), [&](const runtime::UnitRange& range) {
     Shader& shader =
         shaders.of(range.thread, samples_, plot_.task, area, steps ? region.columns + most_lanes : 0);
-    Strip& strip = shader.strip;
+    const StripRows& strip = shader.strip.rows;
     std::uint32_t* const edges = shader.numbers.data();
     const std::size_t top = range.first * height;
     const std::size_t bottom = std::min(range.end * height, pixels.rows);
@@ -192,7 +192,7 @@ std::vector<std::uint64_t> Matrix::shade_lags(const Region& region, Pixels pixel
       const std::size_t row = (cell - first) % strip_rows;
       if (row == 0) {
         range.report(base::ratio(cell - first, end - first));
-        strip.find_recurrences(plot_.rules, region.first_row + cell, std::min(strip_rows, end - cell));
+        shader.strip.find_recurrences(plot_.rules, region.first_row + cell, std::min(strip_rows, end - cell));
       }
       const Word* const bits = strip[row];
       const Kernels& kernels = samples_.kernels();

@@ -12,9 +12,6 @@ namespace {
 
 using Values = std::span<const double>;
 
-// The screen reads the boxes of so many blocks at once.
-constexpr std::size_t boxes_at_once = 64;
-
 Values channel_of(const Embedding& embedding, Values values, std::size_t channel) {
   const std::size_t pitch = values.size() / embedding.channels;
   return values.subspan(channel * pitch, pitch);
@@ -29,7 +26,7 @@ std::vector<series::ValueRange> ranges_of(const Embedding& embedding, Values val
 }
 
 FilteredCopy copy_within(const Job& job, const Embedding& embedding, Values values,
-                         std::span<const series::ValueRange> ranges, double reach, std::size_t lanes) {
+                         std::span<const series::ValueRange> ranges, double reach) {
   Filter filter(job, embedding, ranges);
   std::vector<float> narrow;
   narrow.reserve(values.size() + 2 * most_lanes);
@@ -38,7 +35,7 @@ FilteredCopy copy_within(const Job& job, const Embedding& embedding, Values valu
     for (const double value : channel_of(embedding, values, channel))
       narrow.push_back(std::isnan(value) ? 0 : static_cast<float>((value - centre) * scale));
   }
-  return {std::move(filter), NarrowCopy(std::move(narrow), lanes), reach};
+  return {std::move(filter), NarrowCopy(std::move(narrow)), reach};
 }
 
 // Of every `step`-th value, in rising order.
@@ -93,25 +90,25 @@ std::vector<float> ranks_in(Values levels, Values values) {
 
 }  // namespace
 
-NarrowCopy::NarrowCopy(std::vector<float> values, std::size_t lanes)
+NarrowCopy::NarrowCopy(std::vector<float> values)
     : values_(std::move(values)),
-      box_pitch_((values_.size() + 2 * most_lanes) / lanes + 1),
-      least_(lanes * box_pitch_ + boxes_at_once),
+      box_pitch_((values_.size() + 2 * most_lanes) / tile_columns + 1),
+      least_(tile_columns * box_pitch_ + group_tiles),
       greatest_(least_.size()) {
   values_.resize(values_.size() + 2 * most_lanes);
-  for (std::size_t first = 0, block = 0; first + 2 * lanes <= values_.size() + 1; first += lanes, ++block) {
+  for (std::size_t first = 0, block = 0; first + 2 * tile_columns <= values_.size() + 1; first += tile_columns, ++block) {
     // A box that begins within this block is the rest of the block and the start of the next.
     const float* own = &values_[first];
-    float least = own[lanes - 1];
+    float least = own[tile_columns - 1];
     float greatest = least;
-    for (std::size_t phase = lanes; phase-- > 0;) {
+    for (std::size_t phase = tile_columns; phase-- > 0;) {
       least_[phase * box_pitch_ + block] = least = std::min(least, own[phase]);
       greatest_[phase * box_pitch_ + block] = greatest = std::max(greatest, own[phase]);
     }
-    least = greatest = own[lanes - 1];
-    for (std::size_t phase = 1; phase < lanes; ++phase) {
-      least = std::min(least, own[lanes + phase - 1]);
-      greatest = std::max(greatest, own[lanes + phase - 1]);
+    least = greatest = own[tile_columns - 1];
+    for (std::size_t phase = 1; phase < tile_columns; ++phase) {
+      least = std::min(least, own[tile_columns + phase - 1]);
+      greatest = std::max(greatest, own[tile_columns + phase - 1]);
       const std::size_t place = phase * box_pitch_ + block;
       least_[place] = std::min(least_[place], least);
       greatest_[place] = std::max(greatest_[place], greatest);
@@ -119,12 +116,11 @@ NarrowCopy::NarrowCopy(std::vector<float> values, std::size_t lanes)
   }
 }
 
-FilteredCopy filtered_copy(const Job& job, const Embedding& embedding, Values values, std::size_t lanes) {
-  return copy_within(job, embedding, values, ranges_of(embedding, values), base::infinity, lanes);
+FilteredCopy filtered_copy(const Job& job, const Embedding& embedding, Values values) {
+  return copy_within(job, embedding, values, ranges_of(embedding, values), base::infinity);
 }
 
-std::optional<FilteredCopy> closed_up_copy(const Job& job, const Embedding& embedding, Values values,
-                                           std::size_t lanes, Shortcuts shortcuts) {
+std::optional<FilteredCopy> closed_up_copy(const Job& job, const Embedding& embedding, Values values, Shortcuts shortcuts) {
   // A gap stays well beyond the distances among usual vectors. Closing pays once it wins some bits.
   constexpr double widths_in_gap = 8;
   constexpr double least_gain = 16;
@@ -151,11 +147,36 @@ std::optional<FilteredCopy> closed_up_copy(const Job& job, const Embedding& embe
     ranges[channel] = series::range_of({Values(closed).last(values.size() / embedding.channels)});
     ranges[channel].whole_numbers = is_whole;
   }
-  return copy_within(job, embedding, closed, ranges, gap / 2, lanes);
+  return copy_within(job, embedding, closed, ranges, gap / 2);
 }
 
-RankedCopy::RankedCopy(Values values, std::size_t lanes)
-    : levels_(distinct_values(values)), copy_(ranks_in(levels_, values), lanes) {}
+WholeCopy::WholeCopy(const Embedding& embedding, std::span<const float> values, std::size_t pitch)
+    : pairs_(values.size() + 2 * most_lanes), norms_(pitch + 2 * most_lanes) {
+  // Twice a sample fits into 16 bits, and a squared distance stays below 46340^2, which fits into 31.
+  const double most = std::min(16383.0, std::floor(23000 / std::sqrt(static_cast<double>(embedding.components()))));
+  float widest = 0x1p-20F;
+  for (const float value : values) widest = std::max(widest, std::abs(value));
+  scale_ = most / widest;
+  std::vector<std::int32_t> whole(values.size() + embedding.delay);
+  for (std::size_t place = 0; place < values.size(); ++place)
+    whole[place] = static_cast<std::int32_t>(values[place] * scale_ + 32768.5) - 32768;
+  for (std::size_t place = 0; place < values.size(); ++place) {
+    pairs_[place] = (static_cast<std::uint32_t>(whole[place]) & 0xffff) |
+                    static_cast<std::uint32_t>(whole[place + embedding.delay]) << 16;
+  }
+  for (std::size_t lag = 0; lag < embedding.dim; ++lag) {
+    for (std::size_t channel = 0; channel < embedding.channels; ++channel) {
+      const std::size_t offset = channel * pitch + lag * embedding.delay;
+      if (lag % 2 == 0) offsets_.push_back(offset);
+      for (std::size_t first = 0; first + embedding.reach() < pitch; ++first)
+        norms_[first] += static_cast<std::uint32_t>(whole[first + offset] * whole[first + offset]);
+    }
+  }
+  full_pairs_ = embedding.dim / 2 * embedding.channels;
+}
+
+RankedCopy::RankedCopy(Values values)
+    : levels_(distinct_values(values)), copy_(ranks_in(levels_, values)) {}
 
 bool RankedCopy::has_at_most(std::size_t most) const {
   return levels_.size() <= std::min<std::size_t>(most, 1 << 22);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
@@ -15,7 +16,7 @@ namespace clrecur::recurrence::host {
 /// Values with their boxes, as the screen reads them.
 class NarrowCopy {
  public:
-  NarrowCopy(std::vector<float> values, std::size_t lanes);
+  NarrowCopy(std::vector<float> values);
 
   [[nodiscard]] NarrowSamples view() const {
     return {values_.data(), least_.data(), greatest_.data(), box_pitch_};
@@ -36,19 +37,34 @@ struct FilteredCopy {
   double reach;
 };
 
-FilteredCopy filtered_copy(const Job& job, const Embedding& embedding, std::span<const double> values,
-                           std::size_t lanes);
+FilteredCopy filtered_copy(const Job& job, const Embedding& embedding, std::span<const double> values);
 
 /// A few distant samples would leave float32 no bits for the others. If there are such, this has each wide
 /// stretch without values closed up. That keeps all short distances, and leaves the others long.
 std::optional<FilteredCopy> closed_up_copy(const Job& job, const Embedding& embedding,
-                                           std::span<const double> values, std::size_t lanes,
+                                           std::span<const double> values,
                                            Shortcuts shortcuts);
+
+/// The float32 samples as whole numbers, for an embedding with the Euclidean metric and at least two lags.
+class WholeCopy {
+ public:
+  /// Each channel has `pitch` of the values.
+  WholeCopy(const Embedding& embedding, std::span<const float> values, std::size_t pitch);
+
+  [[nodiscard]] WholeSamples view() const { return {pairs_.data(), norms_.data(), offsets_, full_pairs_, scale_}; }
+
+ private:
+  std::vector<std::uint32_t> pairs_;
+  std::vector<std::uint32_t> norms_;
+  std::vector<std::size_t> offsets_;
+  std::size_t full_pairs_ = 0;
+  double scale_ = 1;
+};
 
 /// Each sample's rank among the distinct ones. Under the maximum metric, ranks decide every cell exactly.
 class RankedCopy {
  public:
-  RankedCopy(std::span<const double> values, std::size_t lanes);
+  RankedCopy(std::span<const double> values);
 
   /// Whether float32 holds the ranks and their halves, and they are no more than `most`.
   [[nodiscard]] bool has_at_most(std::size_t most) const;

@@ -138,7 +138,7 @@ Ranks::Binned Ranks::bin(const Binning& binning, const LineRange& diagonals, std
         kept.push_back(bits);
       }
     });
-    for (std::size_t row = 0; row < count; ++row) own.found.bins[below_bin].cells += own.strip.count(row);
+    own.found.bins[below_bin].cells += own.strip.count();
   };
   Binned all{std::vector<Bin>(binning.bins), {{}}};
   threads_.run_strips<Sifter<Binned>>(task_.rows_in({}), operations, sift, samples_, task_, area, all)
@@ -246,10 +246,11 @@ struct Ranks::NeighbourFinder {
         keep(within[row], {bits, base::uint32(j)});
       }
     });
+    const RowCounts surely_below = strip.counts();
     bool is_settled = true;
     for (std::size_t row = 0; row < limits.size(); ++row) {
       if (!brackets[row]) continue;
-      const std::size_t nearer = below[row] + strip.count(row);
+      const std::size_t nearer = below[row] + surely_below[row];
       if (count <= nearer || count > nearer + within[row].size()) {
         brackets[row] = Bracket{};
         is_settled = false;
@@ -302,7 +303,7 @@ std::vector<std::uint64_t> Ranks::cells_inside(std::span<const Limit> limits, co
     own.strip.sift(vectors, doubts, i, count, [&](std::size_t, std::size_t j, double distance) {
       ++own.found[table.first_holding(distance, j)];
     });
-    for (std::size_t row = 0; row < count; ++row) own.found.front() += own.strip.count(row);
+    own.found.front() += own.strip.count();
   };
   Counts counts(limits.size() + 1);
   const double operations =

@@ -11,7 +11,8 @@ namespace {
 
 void add_strip(Strip& strip, std::span<const Rule> rules, std::size_t i, std::span<std::uint32_t> counts) {
   strip.find_recurrences(rules, i, counts.size());
-  for (std::size_t row = 0; row < counts.size(); ++row) counts[row] += base::uint32(strip.count(row));
+  const RowCounts found = strip.counts();
+  for (std::size_t row = 0; row < counts.size(); ++row) counts[row] += base::uint32(found[row]);
 }
 
 // For each `box_vectors` vectors in a row, the range of each component.

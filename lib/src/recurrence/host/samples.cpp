@@ -62,8 +62,8 @@ Samples::Samples(const Job& job, const Kernels& kernels, Shortcuts shortcuts)
 
 Samples::Copies::Copies(const Samples& samples, const Embedding& embedding, std::span<const double> values)
     : exact(values),
-      plain(filtered_copy(samples.job_, embedding, values, samples.kernels_.lanes)),
-      closed_up(closed_up_copy(samples.job_, embedding, values, samples.kernels_.lanes, samples.shortcuts_)) {
+      plain(filtered_copy(samples.job_, embedding, values)),
+      closed_up(closed_up_copy(samples.job_, embedding, values, samples.shortcuts_)) {
   const std::size_t pitch = values.size() / embedding.channels;
   for (std::size_t component = 0; component < embedding.components(); ++component)
     offsets.push_back(component % embedding.channels * pitch +
@@ -75,7 +75,7 @@ Vectors::Vectors(const Samples& samples, std::size_t embedding, const Task& task
       copies_(samples.copies_[embedding]),
       filtered_(&copies_.plain),
       offsets_(copies_.offsets),
-      metric_(samples.job_.embeddings[embedding].metric),
+      embedding_(samples.job_.embeddings[embedding]),
       first_row_(task.first_row),
       first_column_(samples.column_origin_ + task.first_column) {}
 
@@ -86,9 +86,22 @@ Vectors Vectors::up_to(double distance) const {
   return own;
 }
 
+bool Vectors::gains_by_whole_samples(std::size_t columns) const {
+  return samples_.kernels_.takes_whole_samples && metric() == Metric::euclidean && embedding_.dim > 1 &&
+         takes(samples_.shortcuts_, components() >= 3 && columns * components() >= 4000);
+}
+
+WholeSamples Vectors::whole_samples() const {
+  const std::lock_guard lock(copies_.making);
+  std::optional<WholeCopy>& whole = filtered_ == &copies_.plain ? copies_.whole_plain : copies_.whole_closed_up;
+  const std::size_t values = copies_.exact.size();
+  if (!whole) whole.emplace(embedding_, std::span(filtered_->copy.view().values, values), values / embedding_.channels);
+  return whole->view();
+}
+
 const RankedCopy& Vectors::ranked() const {
-  const std::lock_guard lock(copies_.ranking);
-  if (!copies_.ranked) copies_.ranked.emplace(copies_.exact, samples_.kernels_.lanes);
+  const std::lock_guard lock(copies_.making);
+  if (!copies_.ranked) copies_.ranked.emplace(copies_.exact);
   return *copies_.ranked;
 }
 
@@ -98,22 +111,22 @@ double Vectors::distance(std::size_t i, std::size_t j) const {
     return std::isnan(place) ? 0 : matrix->values()[static_cast<std::size_t>(place)];
   }
   if (samples_.job_.float32_arithmetic) {
-    return distance_between(row(i), column(j), offsets_, metric_, series::rounded_to_float32);
+    return distance_between(row(i), column(j), offsets_, metric(), series::rounded_to_float32);
   }
-  return distance_between(row(i), column(j), offsets_, metric_, [](double value) { return value; });
+  return distance_between(row(i), column(j), offsets_, metric(), [](double value) { return value; });
 }
 
 void Vectors::distances(std::size_t i, std::size_t j, std::size_t count, double* found) const {
   if (!has_plain_arithmetic()) {
     for (std::size_t place = 0; place < count; ++place) found[place] = distance(i, j + place);
   } else {
-    samples_.kernels_.distances(metric_, offsets_, row(i), column(j), count, found);
+    samples_.kernels_.distances(metric(), offsets_, row(i), column(j), count, found);
   }
 }
 
 Screening Vectors::screening(std::size_t i) const {
   return {.samples = filtered_->copy.view(),
-          .metric = metric_,
+          .metric = metric(),
           .offsets = offsets_,
           .first_row = first_row_ + i,
           .first_column = first_column_,

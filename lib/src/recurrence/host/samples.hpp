@@ -36,7 +36,9 @@ class Samples {
     std::vector<std::size_t> offsets;  ///< of its components, in the twin's order
     FilteredCopy plain;
     std::optional<FilteredCopy> closed_up;
-    mutable std::mutex ranking;
+    /// Those that are made on demand.
+    mutable std::mutex making;
+    mutable std::optional<WholeCopy> whole_plain, whole_closed_up;
     mutable std::optional<RankedCopy> ranked;
   };
 
@@ -58,12 +60,15 @@ class Vectors {
   [[nodiscard]] Vectors up_to(double distance) const;
 
   [[nodiscard]] const Filter& filter() const { return filtered_->filter; }
-  [[nodiscard]] Metric metric() const { return metric_; }
+  [[nodiscard]] Metric metric() const { return embedding_.metric; }
   /// Whether distances come from the samples in float64, so that kernels can find them.
   [[nodiscard]] bool has_plain_arithmetic() const {
     return !samples_.job_.float32_arithmetic && !samples_.job_.matrix;
   }
-  /// The first call makes it.
+  /// Whether the screen is faster with `whole_samples`, for rows of so many columns.
+  [[nodiscard]] bool gains_by_whole_samples(std::size_t columns) const;
+  /// The first call of each of these makes its copy.
+  [[nodiscard]] WholeSamples whole_samples() const;
   [[nodiscard]] const RankedCopy& ranked() const;
   [[nodiscard]] std::size_t components() const { return offsets_.size(); }
 
@@ -85,7 +90,7 @@ class Vectors {
   const Samples::Copies& copies_;
   const FilteredCopy* filtered_;
   std::span<const std::size_t> offsets_;
-  Metric metric_;
+  const Embedding& embedding_;
   std::size_t first_row_;
   std::size_t first_column_;
 };

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <cmath>
 #include <limits>
+#include <optional>
+#include <utility>
 
 #include "base/vector_targets.hpp"
 #include "recurrence/host/exact_keys.hpp"
@@ -20,25 +22,97 @@ HWY_BEFORE_NAMESPACE();
 namespace clrecur::recurrence::host::HWY_NAMESPACE {
 namespace {
 
+#define CLRECUR_ON_X86 (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSSE3)
+
 using Floats = hn::ScalableTag<float>;
+using Bits = hn::RebindToUnsigned<Floats>;
 using FloatVector = hn::Vec<Floats>;
+using BitVector = hn::Vec<Bits>;
 constexpr std::size_t lanes = hn::MaxLanes(Floats());
 static_assert(lanes <= most_lanes);
 
-HWY_INLINE Word negative_lanes(FloatVector values) {
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSSE3
-  // These read only the signs of a mask.
-  return bits_of(Floats(), hn::MaskFromVec(values));
+// The cells of a tile lie in the lanes of vectors in the order of their bits. Some of those vectors, a slab,
+// are in registers together.
+constexpr std::size_t tile_cells = strip_rows * tile_columns;
+constexpr std::size_t slab_vectors = std::min<std::size_t>(tile_cells / lanes, 8);
+constexpr std::size_t slab_cells = slab_vectors * lanes;
+
+HWY_INLINE FloatVector as_floats(BitVector bits) { return hn::BitCast(Floats(), bits); }
+
+// For the cells from `cell` on, the values of their columns.
+template <class Value>
+HWY_INLINE BitVector across(const Value* columns, std::size_t cell) {
+  const hn::ScalableTag<Value> tag;
+#if HWY_TARGET == HWY_AVX3
+  const auto row = hn::LoadU(hn::Half<decltype(tag)>(), columns + cell % tile_columns);
+  return hn::BitCast(Bits(), hn::Combine(tag, row, row));
 #else
-  return bits_of(Floats(), hn::Lt(values, hn::Zero(Floats())));
+  return hn::BitCast(Bits(), hn::LoadU(tag, columns + cell % tile_columns));
 #endif
+}
+
+/// Some values for each row of a strip. If they are spread, each is there once for each column of a tile.
+template <bool is_spread>
+struct RowValues {
+  static constexpr std::size_t copies = is_spread ? tile_columns : 1;
+  static constexpr std::size_t pitch = strip_rows * copies;
+
+  template <class Value>
+  HWY_INLINE void set(std::size_t place, std::size_t row, Value value) const {
+    const hn::CappedTag<std::uint32_t, copies> tag;
+    for (std::size_t copy = 0; copy < copies; copy += hn::MaxLanes(tag))
+      hn::StoreU(hn::Set(tag, std::bit_cast<std::uint32_t>(value)), tag, values + place * pitch + row * copies + copy);
+  }
+
+  /// For the cells from `cell` on, the values of their rows.
+  [[nodiscard]] HWY_INLINE BitVector down(std::size_t place, std::size_t cell) const {
+    if constexpr (is_spread) return hn::Load(Bits(), values + place * pitch + cell);
+    const std::uint32_t* row = values + place * pitch + cell / tile_columns;
+#if HWY_TARGET == HWY_AVX3
+    return hn::Combine(Bits(), hn::Set(hn::Half<Bits>(), row[1]), hn::Set(hn::Half<Bits>(), row[0]));
+#else
+    return hn::Set(Bits(), *row);
+#endif
+  }
+
+  std::uint32_t* values;
+};
+
+// The cells of a slab whose highest bits are set.
+HWY_INLINE Word signs_of(const BitVector* keys) {
+#if HWY_TARGET == HWY_AVX2
+  // Packing with saturation keeps the signs, and takes half the time of gathering those of each vector.
+  const auto half = [](const BitVector* four) HWY_ATTR {
+    const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(four[0].raw, four[1].raw),
+                                             _mm256_packs_epi32(four[2].raw, four[3].raw));
+    const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    return Word{static_cast<std::uint32_t>(_mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, order)))};
+  };
+  return half(keys) | half(keys + 4) << 32;
+#else
+  const hn::RebindToSigned<Floats> tag;
+  Word signs = 0;
+  HWY_UNROLL(8)
+  for (std::size_t part = 0; part < slab_vectors; ++part)
+    signs |= bits_of(tag, hn::Lt(hn::BitCast(tag, keys[part]), hn::Zero(tag))) << part * lanes;
+  return signs;
+#endif
+}
+
+template <std::size_t count>
+HWY_INLINE BitVector least_of(const BitVector* keys) {
+  if constexpr (count == 1) {
+    return *keys;
+  } else {
+    return hn::Min(least_of<count / 2>(keys), least_of<count / 2>(keys + count / 2));
+  }
 }
 
 // A key less the interval's start is `finished(included(... started(start) ...), start)`. Sums begin below 0,
 // which saves a subtraction.
 template <Metric metric>
-HWY_INLINE FloatVector started(float minus_start) {
-  return metric == Metric::maximum ? hn::Zero(Floats()) : hn::Set(Floats(), minus_start);
+HWY_INLINE FloatVector started(FloatVector minus_start) {
+  return metric == Metric::maximum ? hn::Zero(Floats()) : minus_start;
 }
 
 template <Metric metric>
@@ -48,206 +122,224 @@ HWY_INLINE FloatVector included(FloatVector key, FloatVector gap) {
 }
 
 template <Metric metric>
-HWY_INLINE FloatVector finished(FloatVector key, float minus_start) {
-  return metric == Metric::maximum ? hn::Add(key, hn::Set(Floats(), minus_start)) : key;
+HWY_INLINE FloatVector finished(FloatVector key, FloatVector minus_start) {
+  return metric == Metric::maximum ? hn::Add(key, minus_start) : key;
 }
 
-// Each of the lowest bits of `blocks` stands for a block from `first` on.
-template <class Visitor>
-HWY_INLINE void for_each_block(std::size_t first, Word blocks, Visitor visit) {
-  for (; blocks != 0; blocks &= blocks - 1) visit(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(blocks));
-}
+// Each kind of keys has `find(tile, cell, keys)` for the slab from `cell` on. A cell is below its interval if
+// its highest bit is set, and may be in it if its bits are at most `widest`.
 
-/// The bits of a strip. Loops take a copy, which no store can alias.
-struct StripBits {
-  Word* words;
-  std::size_t pitch;
-
-  /// `cells` includes those that the block has already.
-  HWY_INLINE void store(std::size_t row, std::size_t block, Word cells) const {
-    if constexpr (lanes >= 8) {
-      std::memcpy(reinterpret_cast<char*>(words + row * pitch) + block * (lanes / 8), &cells, lanes / 8);
-    } else {
-      words[row * pitch + block * lanes / 64] |= cells << block * lanes % 64;
+template <Metric metric, bool is_spread>
+struct FloatKeys {
+  FloatKeys(const Screening& job, std::uint32_t* room)
+      : columns(job.samples.values + job.first_column), offsets(job.offsets), rows{room} {
+    for (std::size_t row = 0; row < strip_rows; ++row) {
+      const bool is_used = job.widths[row] >= 0;
+      rows.set(0, row, is_used ? 0 - job.starts[row] : std::numeric_limits<float>::max());
+      if (is_used) widest = std::max(widest, std::bit_cast<std::uint32_t>(job.widths[row]));
+      for (std::size_t place = 0; place < offsets.size(); ++place)
+        rows.set(1 + place, row, job.samples.values[job.first_row + offsets[place] + row]);
     }
   }
+
+  HWY_INLINE void find(std::size_t tile, std::size_t cell, BitVector* keys) const {
+    FloatVector sums[slab_vectors];
+    const auto gap = [&](std::size_t place, std::size_t part) HWY_ATTR {
+      return hn::Sub(as_floats(across(columns + tile * tile_columns + offsets[place], cell + part * lanes)),
+                     as_floats(rows.down(1 + place, cell + part * lanes)));
+    };
+    HWY_UNROLL(8)
+    for (std::size_t part = 0; part < slab_vectors; ++part)
+      sums[part] = included<metric>(started<metric>(as_floats(rows.down(0, cell + part * lanes))), gap(0, part));
+    for (std::size_t place = 1; place < offsets.size(); ++place) {
+      HWY_UNROLL(8)
+      for (std::size_t part = 0; part < slab_vectors; ++part) sums[part] = included<metric>(sums[part], gap(place, part));
+    }
+    HWY_UNROLL(8)
+    for (std::size_t part = 0; part < slab_vectors; ++part)
+      keys[part] = hn::BitCast(Bits(), finished<metric>(sums[part], as_floats(rows.down(0, cell + part * lanes))));
+  }
+
+  const float* columns;
+  std::span<const std::size_t> offsets;
+  RowValues<is_spread> rows;  // minus the start, and then the components
+  static constexpr bool lists_doubts = true;
+  std::uint32_t widest = 0;
 };
 
-template <Metric metric>
-class Screener {
- public:
-  explicit Screener(const Screening& screening) : job_(screening), next_(screening.within) {
-    for (std::size_t row = 0; row < strip_rows; ++row) {
-      const bool is_used = job_.widths[row] >= 0;
-      minus_starts_[row] = is_used ? 0 - job_.starts[row] : std::numeric_limits<float>::max();
-      if (!is_used) continue;
-      widest_ = std::max(widest_, job_.widths[row]);
-      if (reach_of(row) > reach_of(farthest_) || job_.widths[farthest_] < 0) farthest_ = row;
+template <bool is_spread>
+struct RankKeys {
+  RankKeys(const Screening& job, std::uint32_t* room)
+      : columns(job.samples.values + job.first_column), offsets(job.offsets), rows{room} {
+    for (std::size_t place = 0; place < offsets.size(); ++place) {
+      for (std::size_t row = 0; row < strip_rows; ++row) {
+        const auto rank = static_cast<std::size_t>(job.samples.values[job.first_row + offsets[place] + row]);
+        rows.set(2 * place, row, job.intervals[rank].middle);
+        rows.set(2 * place + 1, row, job.intervals[rank].half_width);
+      }
     }
-    gather_rows();
   }
 
-  HWY_INLINE Screened run() {
-    // Where most blocks are in doubt, so many times 64 of them go without the first look.
-    constexpr std::size_t doubtful_stretch = 15;
-    Screened screened;
-    std::size_t unscreened = 0;
-    for (std::size_t first = job_.first_block; widest_ >= 0 && first < job_.end_block; first += 64) {
-      const Word near = near_blocks(first, std::min<std::size_t>(64, job_.end_block - first));
-      if (near == 0) continue;
-      Word doubtful = near;
-      if (metric == Metric::maximum && job_.intervals != nullptr) {
-        for_each_block(first, near, [&](std::size_t block) HWY_ATTR { compare_ranks(block); });
-        doubtful = 0;
-      } else if (unscreened > 0) {
-        --unscreened;
-      } else {
-        doubtful = screen_blocks(first, near);
-        if (3 * std::popcount(doubtful) > 2 * std::popcount(near) + 8) unscreened = doubtful_stretch;
+  HWY_INLINE void find(std::size_t tile, std::size_t cell, BitVector* keys) const {
+    HWY_UNROLL(8)
+    for (std::size_t part = 0; part < slab_vectors; ++part) keys[part] = hn::Set(Bits(), 1U << 31);
+    for (std::size_t place = 0; place < offsets.size(); ++place) {
+      HWY_UNROLL(8)
+      for (std::size_t part = 0, own = cell; part < slab_vectors; ++part, own += lanes) {
+        const FloatVector gap = hn::Sub(as_floats(across(columns + tile * tile_columns + offsets[place], own)),
+                                        as_floats(rows.down(2 * place, own)));
+        const FloatVector beyond = hn::Sub(hn::Abs(gap), as_floats(rows.down(2 * place + 1, own)));
+        keys[part] = hn::And(keys[part], hn::BitCast(Bits(), beyond));
       }
-      if (doubtful != 0)
-        job_.exact != nullptr ? decide_blocks(first, doubtful) : list_blocks(first, doubtful);
-      screened.near_blocks += static_cast<std::size_t>(std::popcount(near));
-      screened.doubtful_blocks += static_cast<std::size_t>(std::popcount(doubtful));
     }
-    screened.listed = static_cast<std::size_t>(next_ - job_.within);
-    return screened;
+  }
+
+  const float* columns;
+  std::span<const std::size_t> offsets;
+  RowValues<is_spread> rows;
+  static constexpr std::optional<std::uint32_t> widest = std::nullopt;
+};
+
+#if CLRECUR_ON_X86
+// |a - b|^2 is |a|^2 + |b|^2 - 2 a b. Sums may wrap around on the way.
+template <bool is_spread>
+struct WholeKeys {
+  WholeKeys(const Screening& job, std::uint32_t* room)
+      : columns(job.whole->pairs + job.first_column),
+        norms(job.whole->norms + job.first_column),
+        offsets(job.whole->offsets),
+        rows{room} {
+    const WholeSamples& whole = *job.whole;
+    // Each component of a difference is off by at most 1.
+    const double error = std::sqrt(static_cast<double>(job.offsets.size()));
+    const auto key_of = [](double distance) {
+      return static_cast<std::uint32_t>(std::pow(std::clamp(distance, 0.0, 46340.0), 2));
+    };
+    for (std::size_t row = 0; row < strip_rows; ++row) {
+      const double start = job.widths[row] < 0 ? 0 : job.starts[row];
+      const std::uint32_t low = key_of(std::sqrt(start) * whole.scale - error);
+      const std::uint32_t high = key_of(std::sqrt(start + std::max(job.widths[row], 0.0F)) * whole.scale + error) + 1;
+      widest = std::max(widest, high - low);
+      rows.set(0, row, whole.norms[job.first_row + row] - low);
+      for (std::size_t place = 0; place < offsets.size(); ++place) {
+        const std::uint32_t pair = whole.pairs[job.first_row + offsets[place] + row];
+        const std::uint32_t later = place < whole.full_pairs ? pair & 0xffff0000 : 0;
+        rows.set(1 + place, row, ((0 - 2 * pair) & 0xffff) | (0 - 2 * later));
+      }
+    }
+  }
+
+  HWY_INLINE void find(std::size_t tile, std::size_t cell, BitVector* keys) const {
+    const hn::RebindToSigned<Floats> sums;
+    const hn::Repartition<std::int16_t, Floats> factors;
+    HWY_UNROLL(8)
+    for (std::size_t part = 0, own = cell; part < slab_vectors; ++part, own += lanes)
+      keys[part] = hn::Add(across(norms + tile * tile_columns, own), rows.down(0, own));
+    for (std::size_t place = 0; place < offsets.size(); ++place) {
+      HWY_UNROLL(8)
+      for (std::size_t part = 0, own = cell; part < slab_vectors; ++part, own += lanes) {
+        auto odd = hn::Zero(sums);
+        const auto even = hn::ReorderWidenMulAccumulate(
+            sums, hn::BitCast(factors, across(columns + tile * tile_columns + offsets[place], own)),
+            hn::BitCast(factors, rows.down(1 + place, own)), hn::BitCast(sums, keys[part]), odd);
+        keys[part] = hn::BitCast(Bits(), hn::RearrangeToOddPlusEven(even, odd));
+      }
+    }
+  }
+
+  const std::uint32_t* columns;
+  const std::uint32_t* norms;
+  std::span<const std::size_t> offsets;
+  RowValues<is_spread> rows;  // the squared length less the start, and then the pairs times -2
+  std::uint32_t widest = 0;
+};
+#endif
+
+HWY_INLINE void mark_live(Word* live, std::size_t tile, Word cells) {
+  live[tile / group_tiles] |= Word{cells != 0} << tile % group_tiles;
+}
+
+// Returns the tiles that may have a cell in doubt. It takes a copy of the keys, which no store can alias.
+template <class Keys>
+HWY_NOINLINE std::span<const std::uint32_t> screen_tiles(const Keys keys, const Screening& job) {
+  const Bits tag;
+  const std::optional<std::uint32_t> widest = keys.widest;
+  Word* const below = job.below;
+  Word* const live = job.live;
+  std::uint32_t* doubtful = job.doubtful;
+  for (const std::uint32_t tile : job.tiles) {
+    BitVector least = hn::Zero(tag);
+    Word cells = 0;
+    HWY_UNROLL(2)
+    for (std::size_t cell = 0; cell < tile_cells; cell += slab_cells) {
+      BitVector found[slab_vectors];
+      keys.find(tile, cell, found);
+      cells |= signs_of(found) << cell;
+      const BitVector own = least_of<slab_vectors>(found);
+      least = cell == 0 ? own : hn::Min(least, own);
+    }
+    below[tile] = cells;
+    mark_live(live, tile, cells);
+    if (widest && HWY_UNLIKELY(!hn::AllFalse(tag, hn::Eq(hn::Min(least, hn::Set(tag, *widest)), least))))
+      *doubtful++ = tile;
+  }
+  return {job.doubtful, doubtful};
+}
+
+// Returns the number of entries.
+template <class Keys>
+HWY_NOINLINE std::size_t list_doubts(const Keys keys, const Screening& job, std::span<const std::uint32_t> tiles) {
+  HWY_ALIGN std::uint32_t room[tile_cells];
+  const RowValues<true> widths{room};
+  for (std::size_t row = 0; row < strip_rows; ++row) widths.set(0, row, job.widths[row]);
+  std::size_t listed = 0;
+  for (const std::uint32_t tile : tiles) {
+    Word below = 0;
+    Word beyond = 0;
+    for (std::size_t cell = 0; cell < tile_cells; cell += slab_cells) {
+      BitVector found[slab_vectors];
+      keys.find(tile, cell, found);
+      below |= signs_of(found) << cell;
+      HWY_UNROLL(8)
+      for (std::size_t part = 0; part < slab_vectors; ++part)
+        found[part] = hn::BitCast(Bits(), hn::Sub(as_floats(widths.down(0, cell + part * lanes)), as_floats(found[part])));
+      beyond |= signs_of(found) << cell;
+    }
+    job.below[tile] = below;
+    job.within[listed] = {tile, ~(below | beyond)};
+    listed += ~(below | beyond) != 0 ? 1 : 0;
+    mark_live(job.live, tile, ~beyond);
+  }
+  return listed;
+}
+
+/// Decides whole tiles from their exact keys. They come in rising order.
+template <Metric metric>
+class TileDecider {
+ public:
+  explicit TileDecider(const Screening& job) : job_(job) {
+    for (std::size_t row = 0; row < strip_rows; ++row) {
+      const double distance = job.limits[row].distance;
+      const bool is_as_before = row > 0 && distance == job.limits[row - 1].distance;
+      last_less_[row] = is_as_before ? last_less_[row - 1] : last_key_before(metric, distance);
+      last_inside_[row] = is_as_before ? last_inside_[row - 1] : last_key_within(metric, distance);
+    }
+  }
+
+  HWY_NOINLINE void decide(std::span<const std::uint32_t> tiles) {
+    for (const std::size_t tile : tiles) {
+      const std::size_t column = tile * tile_columns;
+      if (column + tile_columns > next_tie_end_) pass_tie_ends(column);
+      Word cells = cells_up_to(last_inside_, column);
+      if (HWY_UNLIKELY(column + tile_columns > next_tie_end_))
+        cells = cells_up_to(last_less_, column) | (cells & before_tie_ends(column));
+      job_.below[tile] = cells;
+      mark_live(job_.live, tile, cells);
+    }
   }
 
  private:
-  [[nodiscard]] double reach_of(std::size_t row) const { return double{job_.starts[row]} + job_.widths[row]; }
-
-  void gather_rows() {
-    RowSamples* own = job_.rows;
-    for (const std::size_t offset : job_.offsets) {
-      const std::size_t sample = job_.first_column + offset;
-      *own = {.least = std::numeric_limits<float>::max(),
-              .greatest = std::numeric_limits<float>::lowest(),
-              .offset = sample,
-              .first_box = sample % lanes * job_.samples.box_pitch + sample / lanes};
-      for (std::size_t row = 0; row < strip_rows; ++row) {
-        if (job_.widths[row] < 0) continue;
-        const float value = job_.samples.values[job_.first_row + offset + row];
-        const auto [middle, half_width] = job_.intervals != nullptr
-                                              ? job_.intervals[static_cast<std::size_t>(value)]
-                                              : RankInterval{value, 0};
-        own->values[row] = middle;
-        own->half_widths[row] = half_width;
-        own->least = std::min(own->least, middle - half_width);
-        own->greatest = std::max(own->greatest, middle + half_width);
-      }
-      ++own;
-    }
-    rows_ = {job_.rows, own};
-  }
-
-  // Which of the blocks are not beyond the interval of every row.
-  [[nodiscard]] HWY_INLINE Word near_blocks(std::size_t first, std::size_t count) const {
-    constexpr std::size_t parts = std::min<std::size_t>(64 / lanes, 8);
-    const Floats tag;
-    Word far = 0;
-    for (std::size_t block = 0; block < count; block += parts * lanes) {
-      FloatVector keys[parts];
-      HWY_UNROLL(8)
-      for (std::size_t part = 0; part < parts; ++part) keys[part] = started<metric>(minus_starts_[farthest_]);
-      for (const RowSamples& own : rows_) {
-        const float* least = job_.samples.least + own.first_box + first + block;
-        const float* greatest = job_.samples.greatest + own.first_box + first + block;
-        HWY_UNROLL(8)
-        for (std::size_t part = 0; part < parts; ++part) {
-          const FloatVector under = hn::Sub(hn::Set(tag, own.least), hn::LoadU(tag, greatest + part * lanes));
-          const FloatVector over = hn::Sub(hn::LoadU(tag, least + part * lanes), hn::Set(tag, own.greatest));
-          keys[part] = included<metric>(keys[part], hn::Max(hn::Max(under, over), hn::Zero(tag)));
-        }
-      }
-      HWY_UNROLL(8)
-      for (std::size_t part = 0; part < parts; ++part) {
-        const FloatVector key = finished<metric>(keys[part], minus_starts_[farthest_]);
-        far |= bits_of(tag, hn::Gt(key, hn::Set(tag, job_.widths[farthest_]))) << (block + part * lanes);
-      }
-    }
-    return ~far & lowest_bits(count);
-  }
-
-  HWY_INLINE void find_keys(std::size_t block, FloatVector* keys) const {
-    const Floats tag;
-    HWY_UNROLL(8)
-    for (std::size_t row = 0; row < strip_rows; ++row) keys[row] = started<metric>(minus_starts_[row]);
-    const float* columns = job_.samples.values + block * lanes;
-    for (const RowSamples& own : rows_) {
-      const FloatVector across = hn::LoadU(tag, columns + own.offset);
-      HWY_UNROLL(8)
-      for (std::size_t row = 0; row < strip_rows; ++row)
-        keys[row] = included<metric>(keys[row], hn::Sub(across, hn::Set(tag, own.values[row])));
-    }
-    HWY_UNROLL(8)
-    for (std::size_t row = 0; row < strip_rows; ++row)
-      keys[row] = finished<metric>(keys[row], minus_starts_[row]);
-  }
-
-  // Returns the blocks that may have a cell in doubt.
-  HWY_NOINLINE Word screen_blocks(std::size_t first, Word blocks) const {
-    const hn::RebindToUnsigned<Floats> tag;
-    const StripBits bits = bits_;
-    const auto widest = hn::Set(tag, std::bit_cast<std::uint32_t>(widest_));
-    Word doubtful = 0;
-    for (; blocks != 0; blocks &= blocks - 1) {
-      const std::size_t block = first + hwy::Num0BitsBelowLS1Bit_Nonzero64(blocks);
-      FloatVector keys[strip_rows];
-      find_keys(block, keys);
-      // As bits, negative numbers are the greatest.
-      auto least = hn::BitCast(tag, keys[0]);
-      HWY_UNROLL(8)
-      for (std::size_t row = 0; row < strip_rows; ++row) {
-        if (row > 0) least = hn::Min(least, hn::BitCast(tag, keys[row]));
-        bits.store(row, block, negative_lanes(keys[row]));
-      }
-      doubtful |= hn::AllFalse(tag, hn::Eq(hn::Min(least, widest), least)) ? 0 : blocks & (0 - blocks);
-    }
-    return doubtful;
-  }
-
-  HWY_NOINLINE void list_blocks(std::size_t first, Word blocks) {
-    const Floats tag;
-    for_each_block(first, blocks, [&](std::size_t block) HWY_ATTR {
-      FloatVector keys[strip_rows];
-      find_keys(block, keys);
-      HWY_UNROLL(8)
-      for (std::size_t row = 0; row < strip_rows; ++row) {
-        const Word below = negative_lanes(keys[row]);
-        const Word within = bits_of(tag, hn::Le(keys[row], hn::Set(tag, job_.widths[row]))) & ~below;
-        bits_.store(row, block, below);
-        *next_ = {static_cast<std::uint32_t>(block * lanes), static_cast<std::uint16_t>(row),
-                  static_cast<std::uint16_t>(within)};
-        next_ += within != 0 ? 1 : 0;
-      }
-    });
-  }
-
-  HWY_NOINLINE void decide_blocks(std::size_t first, Word blocks) {
-    for (std::size_t row = 0; !has_last_keys_ && row < strip_rows; ++row) {
-      last_less_[row] = last_key_before(metric, job_.limits[row].distance);
-      last_inside_[row] = last_key_within(metric, job_.limits[row].distance);
-    }
-    has_last_keys_ = true;
-    const StripBits bits = bits_;
-    for_each_block(first, blocks, [&](std::size_t block) HWY_ATTR {
-      const std::size_t column = block * lanes;
-      if (column + lanes > next_tie_end_) pass_tie_ends(column);
-      std::array<Word, strip_rows> inside = cells_up_to(last_inside_, column);
-      if (HWY_UNLIKELY(column + lanes > next_tie_end_)) {
-        const std::array<Word, strip_rows> less = cells_up_to(last_less_, column);
-        for (std::size_t row = 0; row < strip_rows; ++row) {
-          const std::size_t tie_end = job_.limits[row].tie_end;
-          inside[row] = less[row] | (inside[row] & lowest_bits(tie_end - std::min(tie_end, column)));
-        }
-      }
-      HWY_UNROLL(8)
-      for (std::size_t row = 0; row < strip_rows; ++row) bits.store(row, block, inside[row]);
-    });
-  }
-
-  // Blocks come in order, so a row's ties are inside until its `tie_end` has been passed.
+  // A row's ties are inside until its `tie_end` has been passed.
   void pass_tie_ends(std::size_t column) {
     next_tie_end_ = SIZE_MAX;
     for (std::size_t row = 0; row < strip_rows; ++row) {
@@ -257,70 +349,163 @@ class Screener {
     }
   }
 
-  // Of the block from `column` on, those whose exact keys are at most their row's last.
-  [[nodiscard]] HWY_INLINE std::array<Word, strip_rows> cells_up_to(
-      const std::array<double, strip_rows>& last, std::size_t column) const {
+  [[nodiscard]] Word before_tie_ends(std::size_t column) const {
+    Word cells = 0;
+    for (std::size_t row = 0; row < strip_rows; ++row) {
+      const std::size_t end = std::clamp<std::size_t>(job_.limits[row].tie_end, column, column + tile_columns);
+      cells |= lowest_bits(end - column) << row * tile_columns;
+    }
+    return cells;
+  }
+
+  // Of the tile from `column` on, those whose exact keys are at most their row's last.
+  [[nodiscard]] HWY_INLINE Word cells_up_to(const std::array<double, strip_rows>& last, std::size_t column) const {
     const Doubles tag;
-    std::array<Word, strip_rows> found{};
+    Word found = 0;
     HWY_UNROLL(2)
-    for (std::size_t lane = 0; lane < lanes; lane += hn::MaxLanes(tag)) {
+    for (std::size_t lane = 0; lane < tile_columns; lane += hn::MaxLanes(tag)) {
       hn::Vec<Doubles> keys[strip_rows];
       HWY_UNROLL(8)
       for (std::size_t row = 0; row < strip_rows; ++row) keys[row] = hn::Zero(tag);
       for (const std::size_t offset : job_.offsets) {
-        const double* down = job_.exact + job_.first_row + offset;
-        const auto across = hn::LoadU(tag, job_.exact + job_.first_column + offset + column + lane);
+        const double* rows = job_.exact + job_.first_row + offset;
+        const auto columns = hn::LoadU(tag, job_.exact + job_.first_column + offset + column + lane);
         HWY_UNROLL(8)
         for (std::size_t row = 0; row < strip_rows; ++row)
-          keys[row] = exactly_included<metric>(keys[row], hn::Sub(hn::Set(tag, down[row]), across));
+          keys[row] = exactly_included<metric>(keys[row], hn::Sub(hn::Set(tag, rows[row]), columns));
       }
       HWY_UNROLL(8)
       for (std::size_t row = 0; row < strip_rows; ++row)
-        found[row] |= bits_of(tag, hn::Le(keys[row], hn::Set(tag, last[row]))) << lane;
+        found |= bits_of(tag, hn::Le(keys[row], hn::Set(tag, last[row]))) << (row * tile_columns + lane);
     }
     return found;
   }
 
-  HWY_INLINE void compare_ranks(std::size_t block) const {
-    const Floats tag;
-    FloatVector keys[strip_rows];
-    HWY_UNROLL(8)
-    for (std::size_t row = 0; row < strip_rows; ++row) keys[row] = hn::Set(tag, -1);
-    for (const RowSamples& own : rows_) {
-      const FloatVector across = hn::LoadU(tag, job_.samples.values + block * lanes + own.offset);
-      HWY_UNROLL(8)
-      for (std::size_t row = 0; row < strip_rows; ++row) {
-        const FloatVector gap = hn::Abs(hn::Sub(across, hn::Set(tag, own.values[row])));
-        keys[row] = hn::Max(keys[row], hn::Sub(gap, hn::Set(tag, own.half_widths[row])));
-      }
-    }
-    HWY_UNROLL(8)
-    for (std::size_t row = 0; row < strip_rows; ++row) bits_.store(row, block, negative_lanes(keys[row]));
-  }
-
   const Screening& job_;
-  const StripBits bits_{job_.below, job_.pitch};
-  std::span<const RowSamples> rows_;
-  DoubtfulCells* next_;
-  std::array<float, strip_rows> minus_starts_{};
-  float widest_ = -1;
-  std::size_t farthest_ = 0;  // the row whose interval ends last
-  bool has_last_keys_ = false;
-  std::size_t next_tie_end_ = 0;
-  std::array<double, strip_rows>
-      last_less_{};  // the greatest exact keys below each row's limit, and inside it
+  std::array<double, strip_rows> last_less_{};  // the greatest keys below each row's limit, and inside it
   std::array<double, strip_rows> last_inside_{};
+  std::size_t next_tie_end_ = 0;
 };
 
-Screened screen(const Screening& screening) {
-  switch (screening.metric) {
-    case Metric::maximum: return Screener<Metric::maximum>(screening).run();
-    case Metric::manhattan: return Screener<Metric::manhattan>(screening).run();
-    default: return Screener<Metric::euclidean>(screening).run();
+template <Metric metric, class Keys>
+Screened screen_by(const Keys& keys, const Screening& job) {
+  const std::span<const std::uint32_t> doubtful = job.is_mostly_doubtful ? job.tiles : screen_tiles(keys, job);
+  Screened screened{.doubtful_tiles = doubtful.size()};
+  if (job.exact != nullptr) {
+    if (!doubtful.empty()) TileDecider<metric>(job).decide(doubtful);
+  } else if constexpr (requires { Keys::lists_doubts; }) {
+    screened.listed = list_doubts(keys, job, doubtful);
+  }
+  return screened;
+}
+
+// The keys have so many `values` for each row.
+template <Metric metric, class SpreadKeys, class Keys>
+Screened screen_with(const Screening& job, std::size_t values) {
+  const std::size_t misaligned = reinterpret_cast<std::uintptr_t>(job.row_values) / sizeof(float) % most_lanes;
+  std::uint32_t* const room = job.row_values + most_lanes - misaligned;
+  if (values <= most_spread_values) return screen_by<metric>(SpreadKeys(job, room), job);
+  return screen_by<metric>(Keys(job, room), job);
+}
+
+template <Metric metric>
+Screened screen_floats(const Screening& job) {
+  return screen_with<metric, FloatKeys<metric, true>, FloatKeys<metric, false>>(job, job.offsets.size());
+}
+
+Screened screen(const Screening& job) {
+  if (job.intervals != nullptr)
+    return screen_with<Metric::maximum, RankKeys<true>, RankKeys<false>>(job, 2 * job.offsets.size());
+#if CLRECUR_ON_X86
+  if (job.whole != nullptr)
+    return screen_with<Metric::euclidean, WholeKeys<true>, WholeKeys<false>>(job, job.whole->offsets.size());
+#endif
+  switch (job.metric) {
+    case Metric::maximum: return screen_floats<Metric::maximum>(job);
+    case Metric::manhattan: return screen_floats<Metric::manhattan>(job);
+    default: return screen_floats<Metric::euclidean>(job);
   }
 }
 
-ScreenKernels screen_kernels() { return {lanes, screen}; }
+void find_ranges(const Screening& job, RowRange* own) {
+  for (const std::size_t offset : job.offsets) {
+    const std::size_t sample = job.first_column + offset;
+    *own = {std::numeric_limits<float>::max(), std::numeric_limits<float>::lowest(),
+            sample % tile_columns * job.samples.box_pitch + sample / tile_columns};
+    for (std::size_t row = 0; row < strip_rows; ++row) {
+      if (job.widths[row] < 0) continue;
+      const float value = job.samples.values[job.first_row + offset + row];
+      const auto [middle, half_width] =
+          job.intervals != nullptr ? job.intervals[static_cast<std::size_t>(value)] : RankInterval{value, 0};
+      own->least = std::min(own->least, middle - half_width);
+      own->greatest = std::max(own->greatest, middle + half_width);
+    }
+    ++own;
+  }
+}
+
+// Which tiles of the group from `origin` on are beyond the interval of a row.
+template <Metric metric>
+HWY_INLINE Word far_tiles(const Screening& job, const RowRange* ranges, std::size_t row, std::size_t origin) {
+  const Floats tag;
+  const FloatVector minus_start = hn::Set(tag, 0 - job.starts[row]);
+  Word far = 0;
+  for (std::size_t first = 0; first < group_tiles; first += slab_cells) {
+    FloatVector keys[slab_vectors];
+    HWY_UNROLL(8)
+    for (std::size_t part = 0; part < slab_vectors; ++part) keys[part] = started<metric>(minus_start);
+    for (const RowRange& own : std::span(ranges, job.offsets.size())) {
+      const float* least = job.samples.least + own.first_box + origin + first;
+      const float* greatest = job.samples.greatest + own.first_box + origin + first;
+      HWY_UNROLL(8)
+      for (std::size_t part = 0; part < slab_vectors; ++part) {
+        const FloatVector under = hn::Sub(hn::Set(tag, own.least), hn::LoadU(tag, greatest + part * lanes));
+        const FloatVector over = hn::Sub(hn::LoadU(tag, least + part * lanes), hn::Set(tag, own.greatest));
+        keys[part] = included<metric>(keys[part], hn::Max(hn::Max(under, over), hn::Zero(tag)));
+      }
+    }
+    BitVector room[slab_vectors];
+    HWY_UNROLL(8)
+    for (std::size_t part = 0; part < slab_vectors; ++part)
+      room[part] = hn::BitCast(Bits(), hn::Sub(hn::Set(tag, job.widths[row]), finished<metric>(keys[part], minus_start)));
+    far |= signs_of(room) << first;
+  }
+  return far;
+}
+
+template <Metric metric>
+void rule_out_by(const Screening& job, RowRange* ranges, std::size_t first, std::size_t end, Word* near) {
+  const auto reach_of = [&](std::size_t row) {
+    return job.widths[row] < 0 ? -1 : double{job.starts[row]} + job.widths[row];
+  };
+  std::size_t farthest = 0;
+  for (std::size_t row = 1; row < strip_rows; ++row) {
+    if (reach_of(row) > reach_of(farthest)) farthest = row;
+  }
+  if (reach_of(farthest) < 0) return std::fill(near + first, near + end, 0);
+  find_ranges(job, ranges);
+  // After two groups in which boxes rule out nothing, some go without.
+  constexpr std::size_t trusted_groups = 7;
+  bool was_in_vain = false;
+  for (std::size_t group = first; group < end; ++group) {
+    if (std::popcount(near[group]) <= 4) continue;
+    const Word far = far_tiles<metric>(job, ranges, farthest, group * group_tiles);
+    near[group] &= ~far;
+    if (HWY_UNLIKELY(std::exchange(was_in_vain, far == 0) && far == 0)) group += trusted_groups;
+  }
+}
+
+void rule_out(const Screening& job, RowRange* ranges, std::size_t first, std::size_t end, Word* near) {
+  switch (job.metric) {
+    case Metric::maximum: return rule_out_by<Metric::maximum>(job, ranges, first, end, near);
+    case Metric::manhattan: return rule_out_by<Metric::manhattan>(job, ranges, first, end, near);
+    default: return rule_out_by<Metric::euclidean>(job, ranges, first, end, near);
+  }
+}
+
+ScreenKernels screen_kernels() { return {lanes, CLRECUR_ON_X86, rule_out, screen}; }
+
+#undef CLRECUR_ON_X86
 
 }  // namespace
 }  // namespace clrecur::recurrence::host::HWY_NAMESPACE

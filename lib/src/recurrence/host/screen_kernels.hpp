@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -8,23 +9,35 @@
 #include "recurrence/host/words.hpp"
 #include "recurrence/terms/job.hpp"
 
-// The inner loops that turn samples into the bits of a strip.
+// The inner loops that turn samples into the tiles of a strip.
 namespace clrecur::recurrence::host {
 
-/// Bit k of `cells` stands for the cell in the column `column` + k.
 struct DoubtfulCells {
-  std::uint32_t column;
-  std::uint16_t row;
-  std::uint16_t cells;
+  std::size_t tile;
+  Word cells;
 };
 
-/// The float32 samples, and the least and greatest of each `lanes` neighbouring ones. Those of the samples
-/// from s on are at s % lanes * box_pitch + s / lanes, so the boxes of neighbouring blocks are neighbours.
+/// The float32 samples, and the least and greatest of each `tile_columns` neighbouring ones. Those of the
+/// samples from s on are at s % tile_columns * box_pitch + s / tile_columns, so the boxes of neighbouring
+/// tiles are neighbours.
 struct NarrowSamples {
   const float* values;
   const float* least;
   const float* greatest;
   std::size_t box_pitch;
+};
+
+/// The float32 samples times `scale`, rounded to 16 bits. Their squared Euclidean distances are exact in 32
+/// bits, and come from products, of which one instruction adds two.
+struct WholeSamples {
+  /// A sample, and in the high bits the one a delay later.
+  const std::uint32_t* pairs;
+  /// Of the vector that begins at each sample, the squared length.
+  const std::uint32_t* norms;
+  /// Of a vector's pairs from its first. Those from `full_pairs` on have only their low sample in it.
+  std::span<const std::size_t> offsets;
+  std::size_t full_pairs;
+  double scale;
 };
 
 /// The ranks that are less than `half_width` from `middle`.
@@ -33,36 +46,46 @@ struct RankInterval {
   float half_width;
 };
 
-/// One component of a strip's rows.
-struct RowSamples {
-  std::array<float, strip_rows> values;
-  std::array<float, strip_rows> half_widths;  ///< only for ranks
+/// One component of a strip's rows, and where the boxes of its columns begin.
+struct RowRange {
   float least;
   float greatest;
-  std::size_t offset;
   std::size_t first_box;
 };
 
-/// A comparison of a strip's float32 keys with an interval for each row. A block is `lanes` columns.
+/// Up to so many values of each row are laid out as a tile, which saves spreading them over vectors each time.
+inline constexpr std::size_t most_spread_values = 64;
+
+/// The 32-bit numbers that a screening needs for its rows' values.
+constexpr std::size_t room_for_values(std::size_t components) {
+  const std::size_t spread = std::min(2 * components, most_spread_values) * tile_columns;
+  return (std::max(spread, 2 * components) + tile_columns) * strip_rows + most_lanes;
+}
+
+/// A comparison of a strip's float32 keys with an interval for each row.
 struct Screening {
   NarrowSamples samples;
   Metric metric;
   std::span<const std::size_t> offsets;  ///< of a vector's components from its first
   std::size_t first_row;                 ///< the sample of the strip's first row
   std::size_t first_column;              ///< the sample of column 0
-  std::size_t first_block;
-  std::size_t end_block;
   std::array<float, strip_rows> starts;  ///< not negative
   std::array<float, strip_rows> widths;  ///< negative for a row that is left out
-  RowSamples* rows;                      ///< room for each component
-  Word* below;                           ///< zeros, which get the cells below the interval
-  std::size_t pitch;                     ///< the words from one row of `below` to the next
+  std::span<const std::uint32_t> tiles;  ///< in rising order
+  bool is_mostly_doubtful;  ///< a hint that a first look at them decides few
+  std::uint32_t* doubtful;  ///< room for as many
+  std::uint32_t* row_values;             ///< room for `room_for_values`
+  Word* below;                           ///< blank tiles, which get the cells below the interval
+  Word* live;                            ///< gets a bit for each that has a cell below it or in it
   DoubtfulCells* within;                 ///< gets the cells in the interval
 
   /// If set, the cells in the interval are not listed. They are decided from these samples, and join `below`
   /// if they are inside their row's limit.
   const double* exact;
   std::array<Limit, strip_rows> limits;
+
+  /// If set, these give the first verdict, which leaves more in doubt. It needs `exact` and finite intervals.
+  const WholeSamples* whole;
 
   /// If set, the samples are ranks, and this has an entry for each. A cell joins `below` if each of its
   /// column's ranks is in the interval of its row's. None is in doubt.
@@ -71,12 +94,16 @@ struct Screening {
 
 struct Screened {
   std::size_t listed = 0;  ///< the entries in `within`
-  std::size_t near_blocks = 0;
-  std::size_t doubtful_blocks = 0;
+  std::size_t doubtful_tiles = 0;
 };
 
 struct ScreenKernels {
   std::size_t lanes;
+  bool takes_whole_samples;
+  /// Clears the bits in `near` of the tiles whose boxes are beyond the interval of every row, in the groups from
+  /// `first` to before `end`. It needs only what a screening tells of the vectors and their intervals, and a
+  /// range for each component as room.
+  void (*rule_out)(const Screening& screening, RowRange* ranges, std::size_t first, std::size_t end, Word* near);
   Screened (*screen)(const Screening& screening);
 };
 

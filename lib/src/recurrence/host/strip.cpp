@@ -2,38 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "base/arithmetic.hpp"
 
 namespace clrecur::recurrence::host {
-namespace {
-
-// Of the 32 columns from `origin` on, those in the range.
-Word bits_in(const LineRange& range, std::int64_t origin) {
-  const auto before = [&](std::int64_t column) {
-    return Word{1} << std::clamp<std::int64_t>(column - origin, 0, 32);
-  };
-  return before(range.end) - before(range.first);
-}
-
-void clear_bits(Word* words, std::size_t first, std::size_t end) {
-  if (first >= end) return;
-  const Word kept_before = words[first / 64] & ((Word{1} << first % 64) - 1);
-  std::fill(words + first / 64, words + end / 64, 0);
-  words[end / 64] &= ~Word{0} << end % 64;
-  words[first / 64] |= kept_before;
-}
-
-}  // namespace
-
-BitRows valid_bits(const ValidVectors& valid, std::size_t first, std::size_t count) {
-  BitRows bits(1, count);
-  for (std::size_t place = 0; place < count; ++place) {
-    if (valid.contains(first + place)) bits[0][place / 64] |= Word{1} << place % 64;
-  }
-  return bits;
-}
 
 Strip::Strip(const Samples& samples, const Task& task, const Area& area)
     : samples_(samples),
@@ -41,31 +15,66 @@ Strip::Strip(const Samples& samples, const Task& task, const Area& area)
       area_{std::min(area.band, task.slots()),
             area.lags.within(-static_cast<std::int64_t>(task.rows), static_cast<std::int64_t>(task.columns)),
             area.columns.within(0, static_cast<std::int64_t>(task.columns))},
-      bits_(strip_rows, task.columns) {
+      tiles_(task.columns) {
   if (samples.validity().columns.count(task.first_column, task.columns) < task.columns) {
     valid_columns_ = valid_bits(samples.validity().columns, task.first_column, task.columns);
   }
 }
 
+RowCounts Strip::counts() const {
+  return samples_.kernels().count_rows(tiles_.cells.data(), tiles_.live.data(), tiles_.first_group, tiles_.end_group);
+}
+
+std::uint64_t Strip::count() const {
+  const RowCounts by_row = counts();
+  return std::accumulate(by_row.begin(), by_row.end(), std::uint64_t{0});
+}
+
 void Strip::move_to(std::size_t i, std::size_t count) {
   first_row_ = i;
-  columns_ = {0, 0};
+  used_rows_ = 0;
+  columns_ = shared_ = bands_ = {0, 0};
   const auto band = static_cast<std::int64_t>(area_.band);
   for (std::size_t row = 0; row < strip_rows; ++row) {
-    std::fill(bits_[row] + first_word_, bits_[row] + end_word_, 0);
     rows_[row] = {};
     if (row >= count || !samples_.validity().rows.contains(task_.first_row + i + row)) continue;
     const auto line = static_cast<std::int64_t>(i + row);
     const LineRange all = area_.columns.within(line + area_.lags.first, line + area_.lags.end);
     if (all.size() == 0) continue;
-    rows_[row] = {all, LineRange{line + 1 - band, line + band}.within(all.first, all.end)};
-    columns_ = {columns_.size() == 0 ? all.first : columns_.first, all.end};
+    const LineRange barred = LineRange{line + 1 - band, line + band}.within(all.first, all.end);
+    rows_[row] = {all, barred};
+    // No end of these ranges moves left from one row to the next.
+    columns_ = {used_rows_ == 0 ? all.first : columns_.first, all.end};
+    shared_ = {all.first, used_rows_ == 0 ? all.end : shared_.end};
+    if (barred.size() > 0) bands_ = {bands_.size() == 0 ? barred.first : bands_.first, barred.end};
+    used_rows_ |= Word{0xff} << row * tile_columns;
   }
-  first_word_ = static_cast<std::size_t>(columns_.first) / 64;
-  end_word_ = base::divide_up(static_cast<std::size_t>(columns_.end), 64);
+  tiles_.clear_for(columns_);
 }
 
-Screening Strip::screening_of(const Vectors& vectors, const Doubts& doubts, BitRows& below) {
+Word Strip::wanted_cells(std::size_t tile) const {
+  const auto column = static_cast<std::int64_t>(tile * tile_columns);
+  const auto end = column + static_cast<std::int64_t>(tile_columns);
+  Word cells = used_rows_;
+  if (column < shared_.first || end > shared_.end || (column < bands_.end && end > bands_.first)) {
+    cells = 0;
+    for (std::size_t row = 0; row < strip_rows; ++row)
+      cells |= (row_cells_in(rows_[row].all, tile) & ~row_cells_in(rows_[row].band, tile)) << row * tile_columns;
+  }
+  return valid_columns_ ? cells & ((*valid_columns_)[0][tile / 8] >> tile % 8 * 8 & 0xff) * each_row : cells;
+}
+
+void Strip::clear_unwanted() {
+  const auto clear = [&](const LineRange& columns) {
+    tiles_.for_each_live(columns, [&](std::size_t tile) { tiles_.cells[tile] &= wanted_cells(tile); });
+  };
+  if (valid_columns_ || used_rows_ != ~Word{0}) return clear(columns_);
+  clear({columns_.first, shared_.first + 1});
+  clear({shared_.end - 1, columns_.end});
+  clear(bands_);
+}
+
+Screening Strip::screening_of(const Vectors& vectors, const Doubts& doubts) const {
   Screening screening = vectors.screening(first_row_);
   // The kernel's sums begin at minus the interval's start, and are rounded on that scale.
   const double rounding = static_cast<double>(vectors.components() + 4) * 0x1p-24;
@@ -76,43 +85,50 @@ Screening Strip::screening_of(const Vectors& vectors, const Doubts& doubts, BitR
     screening.starts[row] = static_cast<float>(std::max(low - rounding * high, 0.0));
     screening.widths[row] = static_cast<float>(high + rounding * high - screening.starts[row]);
   }
-  const std::size_t lanes = samples_.kernels().lanes;
-  screening.first_block = static_cast<std::size_t>(columns_.first) / lanes;
-  screening.end_block = base::divide_up(static_cast<std::size_t>(columns_.end), lanes);
-  row_samples_.resize(vectors.components());
-  screening.rows = row_samples_.data();
-  screening.below = below[0];
-  screening.pitch = below.pitch();
   return screening;
 }
 
-std::span<const DoubtfulCells> Strip::list_doubtful(Screening screening) {
-  doubtful_.resize(
-      std::max(doubtful_.size(), (screening.end_block - screening.first_block + 1) * strip_rows));
-  screening.within = doubtful_.data();
-  const std::span<DoubtfulCells> found(doubtful_.data(), samples_.kernels().screen(screening).listed);
-  for (auto& [column, row, cells] : found) {
-    Word wanted = bits_in(rows_[row].all, column) & ~bits_in(rows_[row].band, column);
-    if (valid_columns_) wanted &= (*valid_columns_)[0][column / 64] >> column % 64;
-    cells &= static_cast<std::uint16_t>(wanted);
+Screened Strip::screen(Screening screening, Way& way, Tiles& below) {
+  const Kernels& kernels = samples_.kernels();
+  if (&below == &tiles_) {
+    tiles_.make_live(columns_);
+  } else {
+    std::copy(&tiles_.live[below.first_group], &tiles_.live[below.end_group], &below.live[below.first_group]);
   }
+  ranges_.resize(std::max(ranges_.size(), screening.offsets.size()));
+  kernels.rule_out(screening, ranges_.data(), below.first_group, below.end_group, below.live.data());
+  below.near_count = kernels.list_bits(below.live.data(), below.first_group, below.end_group, below.near.data());
+  below.clear_live();
+
+  row_values_.resize(room_for_values(ranges_.size()));
+  doubtful_tiles_.resize(below.near.size());
+  screening.tiles = std::span(below.near).first(below.near_count);
+  screening.is_mostly_doubtful = way.doubtful_strips > 0;
+  screening.doubtful = doubtful_tiles_.data();
+  screening.row_values = row_values_.data();
+  screening.below = below.cells.data();
+  screening.live = below.live.data();
+  const Screened screened = kernels.screen(screening);
+  if (screening.is_mostly_doubtful) {
+    --way.doubtful_strips;
+  } else {
+    way.near_tiles += below.near_count;
+    way.doubtful_tiles += screened.doubtful_tiles;
+    if (4 * screened.doubtful_tiles > 3 * below.near_count + 16) way.doubtful_strips = 15;
+  }
+  return screened;
+}
+
+std::span<const DoubtfulCells> Strip::list_doubtful(Screening screening, Way& way, Tiles& below) {
+  doubtful_.resize(below.cells.size());
+  screening.within = doubtful_.data();
+  screening.exact = nullptr;
+  const std::span<DoubtfulCells> found(doubtful_.data(), screen(screening, way, below).listed);
+  for (auto& [tile, cells] : found) cells &= wanted_cells(tile);
   return found;
 }
 
-void Strip::clear_unwanted() {
-  for (std::size_t row = 0; row < strip_rows; ++row) {
-    const auto& [all, band] = rows_[row];
-    Word* words = bits_[row];
-    clear_bits(words, 64 * first_word_, static_cast<std::size_t>(all.first));
-    clear_bits(words, static_cast<std::size_t>(band.first), static_cast<std::size_t>(band.end));
-    clear_bits(words, std::max(static_cast<std::size_t>(all.end), 64 * first_word_), 64 * end_word_);
-    if (!valid_columns_) continue;
-    const Word* valid = (*valid_columns_)[0];
-    for (std::size_t word = first_word_, end = end_word_; word < end; ++word) words[word] &= valid[word];
-  }
-}
-
-void Strip::find_inside(const Rule& rule, std::size_t place, std::size_t count, BitRows& inside) {
+void Strip::find_inside(const Rule& rule, std::size_t count, Way& way, Tiles& inside) {
   std::array<Limit, strip_rows> limits{};
   double farthest = 0;
   for (std::size_t row = 0; row < count; ++row) {
@@ -120,53 +136,68 @@ void Strip::find_inside(const Rule& rule, std::size_t place, std::size_t count, 
     if (rows_[row].all.size() > 0) farthest = std::max(farthest, limits[row].distance);
   }
   const Vectors vectors = Vectors(samples_, rule.embedding, task_).up_to(farthest);
-  ByRanks& by_ranks = by_ranks_[place];
+  const bool by_ranks = !way.intervals.empty();
   Doubts doubts;
+  bool are_finite = true;
   for (std::size_t row = 0; row < count; ++row) {
-    doubts[row] = !by_ranks.intervals.empty() ? Filter::Doubt{0, 0}
-                  : rule.per_row || row == 0  ? vectors.filter().doubt(limits[row])
-                                              : doubts[0];
+    doubts[row] = by_ranks                   ? Filter::Doubt{0, 0}
+                  : rule.per_row || row == 0 ? vectors.filter().doubt(limits[row])
+                                             : doubts[0];
+    are_finite = are_finite && std::isfinite(doubts[row]->high);
   }
-  Screening screening = screening_of(vectors, doubts, inside);
+  Screening screening = screening_of(vectors, doubts);
   if (!vectors.has_plain_arithmetic()) {
-    screening.exact = nullptr;
-    return visit_doubtful(vectors, screening, [&](std::size_t row, std::size_t j, double distance) {
-      inside[row][j / 64] |= Word{limits[row].holds(distance, j)} << j % 64;
+    return visit_doubtful(vectors, screening, way, inside, [&](std::size_t row, std::size_t j, double distance) {
+      inside.cells[j / tile_columns] |= Word{limits[row].holds(distance, j)} << (row * tile_columns + j % tile_columns);
     });
   }
   screening.limits = limits;
-  if (!by_ranks.intervals.empty()) {
-    screening.samples = by_ranks.samples;
-    screening.intervals = by_ranks.intervals.data();
+  if (by_ranks) {
+    screening.samples = way.ranks;
+    screening.intervals = way.intervals.data();
+  } else if (way.takes_whole_samples && are_finite && vectors.gains_by_whole_samples(task_.columns)) {
+    if (std::exchange(way.filter, &vectors.filter()) != &vectors.filter()) way.whole = vectors.whole_samples();
+    screening.whole = &way.whole;
   }
-  const Screened screened = samples_.kernels().screen(screening);
+  screen(screening, way, inside);
+  if (!by_ranks) review(rule, vectors, screening, way);
+}
 
-  const bool is_doubtful = 8 * screened.doubtful_blocks > screened.near_blocks + 16;
-  if (vectors.metric() != Metric::maximum || !is_radius(rule, task_) || !by_ranks.intervals.empty() ||
-      !takes(samples_.shortcuts(), is_doubtful)) {
-    return;
+void Strip::review(const Rule& rule, const Vectors& vectors, const Screening& screening, Way& way) const {
+  const double doubtful_share = base::ratio(way.doubtful_tiles, way.near_tiles + 1000);
+  if (screening.whole != nullptr) {
+    // Against the steps that a tile saves stand those of an exact one.
+    const std::size_t components = vectors.components();
+    const double affordable_share = base::ratio(2 * (components - way.whole.offsets.size()), 5 * components + 20);
+    if (!takes(samples_.shortcuts(), doubtful_share < affordable_share)) way = {.takes_whole_samples = false};
+  } else if (vectors.metric() == Metric::maximum && is_radius(rule, task_) &&
+             takes(samples_.shortcuts(), doubtful_share > 0.1)) {
+    const RankedCopy& ranked = vectors.ranked();
+    if (ranked.has_at_most(16 * task_.columns)) way = {.ranks = ranked.view(), .intervals = ranked.intervals(rule.limit(0))};
   }
-  const RankedCopy& ranked = vectors.ranked();
-  if (ranked.has_at_most(16 * task_.columns)) by_ranks = {ranked.view(), ranked.intervals(limits[0])};
 }
 
 void Strip::find_recurrences(std::span<const Rule> rules, std::size_t i, std::size_t count) {
   move_to(i, count);
-  if (rules.size() > 1 && !further_bits_) further_bits_.emplace(strip_rows, task_.columns);
-  by_ranks_.resize(rules.size());
-  for (const Rule& rule : rules) {
-    const bool is_first = &rule == rules.data();
-    BitRows& inside = is_first ? bits_ : *further_bits_;
-    find_inside(rule, static_cast<std::size_t>(&rule - rules.data()), count, inside);
-    if (is_first && !rule.outside) continue;
-    const Word flip = rule.outside ? ~Word{0} : 0;
-    for (std::size_t row = 0; row < strip_rows; ++row) {
-      Word* own = inside[row];
-      Word* all = bits_[row];
-      for (std::size_t word = first_word_, end = end_word_; word < end; ++word) {
-        const Word meets = std::exchange(own[word], 0) ^ flip;
-        all[word] = is_first ? meets : all[word] & meets;
-      }
+  if (used_rows_ == 0) return;
+  ways_.resize(rules.size());
+  find_inside(rules.front(), count, ways_.front(), tiles_);
+  if (rules.front().outside) {
+    tiles_.make_live(columns_);
+    tiles_.near_count = SIZE_MAX;
+    tiles_.for_each_live(columns_, [&](std::size_t tile) { tiles_.cells[tile] = ~tiles_.cells[tile]; });
+  }
+  for (std::size_t place = 1; place < rules.size(); ++place) {
+    if (!further_tiles_) further_tiles_.emplace(task_.columns);
+    further_tiles_->clear_for(columns_);
+    find_inside(rules[place], count, ways_[place], *further_tiles_);
+    const Word flip = rules[place].outside ? ~Word{0} : 0;
+    for (std::size_t group = tiles_.first_group; group < tiles_.end_group; ++group) {
+      if (tiles_.live[group] == 0) continue;
+      Word* const all = &tiles_.cells[group * group_tiles];
+      const Word* const own = &further_tiles_->cells[group * group_tiles];
+      for (std::size_t tile = 0; tile < group_tiles; ++tile) all[tile] &= own[tile] ^ flip;
+      tiles_.live[group] &= further_tiles_->live[group] | flip;
     }
   }
   clear_unwanted();
