@@ -15,6 +15,7 @@ _Region: TypeAlias = tuple[int, int, int, int]  # first row, rows, first column,
 version: str
 versions: _Record
 rqa_options: list[_Record]
+estimate_options: list[_Record]
 window_options: list[_Record]
 embed_options: list[_Record]
 entropy_options: list[_Record]
@@ -156,7 +157,7 @@ class LdpcCode:
 
 def elementwise(op: int, operands: list[Array | complex], /) -> Array: ...
 def share_loop(
-    api: object, ufunc: np.ufunc, type: int, operands: int, item_bytes: int, least: int, threads: int, /
+    api: object, ufunc: np.ufunc, given: np.dtype[Any], found: np.dtype[Any], least: int, threads: int, /
 ) -> bool: ...
 def default_threads() -> int: ...
 def shared_calls(place: int, /) -> int: ...
