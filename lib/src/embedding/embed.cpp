@@ -67,7 +67,7 @@ placement::Work embed_work(const Series& series, const EmbedSpec& spec) {
   work.builds += 6;
   work.launches += 30 + (spec.all_methods ? 12 * static_cast<double>(spec.max_dim) : 0);
   const double differences = passes * samples * samples * static_cast<double>(components);
-  work.host_operations = work.operations + differences / 3;
+  work.host_operations = work.operations + (differences + 16 * samples * samples) / 20;
   work.host_uses_threads = true;
   work.operations += 3 * differences;
   return work;

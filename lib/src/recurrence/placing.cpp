@@ -42,7 +42,8 @@ double host_operations_per_cell(const RqaInput& input, const RqaSpec& spec, std:
   const double whole_pass = host::screening_operations(1, components);
   const double share = input.cross ? 1 : 0.5;
   double operations = whole_pass * (spec.neighbours || spec.recurrence_times ? 1 : share);
-  if (spec.neighbours) operations += 3 * whole_pass;
+  // A tree finds the neighbours of short vectors.
+  if (spec.neighbours) operations += (components <= 5 ? 1 : 4) * whole_pass;
   if (searches_rank(spec)) operations += 1.3 * share * whole_pass;
   if (spec.threshold_unit == ThresholdUnit::mean) operations += share * host::exact_operations(1, components);
   return operations;

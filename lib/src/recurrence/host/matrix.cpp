@@ -152,7 +152,7 @@ std::vector<std::uint64_t> Matrix::shade(const Region& region, Pixels pixels) {
   const bool is_mirrored =
       is_symmetric(samples_.job(), plot_.task) && region.first_row == region.first_column &&
       region.rows == region.columns && pixels.rows == pixels.columns &&
-      std::ranges::all_of(plot_.rules, [&](const Rule& rule) { return is_radius(rule, plot_.task); });
+      std::ranges::all_of(plot_.rules, is_radius);
   Threads threads(stream_, "picture", grain_);
   if (!is_mirrored || !takes(grain_.shortcuts, region.rows > 4 * pixels.rows))
     return shade_lags(region, pixels, {}, threads);

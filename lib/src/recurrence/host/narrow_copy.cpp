@@ -4,80 +4,35 @@
 #include <cmath>
 #include <utility>
 
-#include "base/arithmetic.hpp"
-#include "series/statistics.hpp"
-
 namespace clrecur::recurrence::host {
 namespace {
 
 using Values = std::span<const double>;
 
-Values channel_of(const Embedding& embedding, Values values, std::size_t channel) {
-  const std::size_t pitch = values.size() / embedding.channels;
-  return values.subspan(channel * pitch, pitch);
-}
-
-std::vector<series::ValueRange> ranges_of(const Embedding& embedding, Values values) {
-  std::vector<series::ValueRange> ranges;
-  ranges.reserve(embedding.channels);
-  for (std::size_t channel = 0; channel < embedding.channels; ++channel)
-    ranges.push_back(series::range_of({channel_of(embedding, values, channel)}));
-  return ranges;
-}
-
-FilteredCopy copy_within(const Job& job, const Embedding& embedding, Values values,
-                         std::span<const series::ValueRange> ranges, double reach) {
-  Filter filter(job, embedding, ranges);
+std::vector<float> narrowed(const View& view, Values values) {
+  const std::size_t pitch = values.size() / view.shifts.size();
   std::vector<float> narrow;
   narrow.reserve(values.size() + 2 * most_lanes);
-  for (std::size_t channel = 0; channel < embedding.channels; ++channel) {
-    const auto [centre, scale] = filter.maps()[channel];
-    for (const double value : channel_of(embedding, values, channel))
-      narrow.push_back(std::isnan(value) ? 0 : static_cast<float>((value - centre) * scale));
+  for (std::size_t channel = 0; channel < view.shifts.size(); ++channel) {
+    const ShiftedChannel moved{view.shifts[channel]};
+    const auto [centre, scale] = view.filter.maps()[channel];
+    for (const double value : values.subspan(channel * pitch, pitch)) {
+      const bool stays = moved.shifts.empty() || std::isnan(value);
+      const double place = stays ? value : moved.place_of(value);
+      narrow.push_back(std::isnan(place) ? 0 : static_cast<float>((place - centre) * scale));
+    }
   }
-  return {std::move(filter), NarrowCopy(std::move(narrow)), reach};
+  return narrow;
 }
 
-// Of every `step`-th value, in rising order.
-std::vector<double> distinct_values(Values values, std::size_t step = 1) {
-  std::vector<double> found;
-  for (std::size_t place = 0; place < values.size(); place += step) {
-    if (!std::isnan(values[place])) found.push_back(values[place]);
-  }
+// In rising order.
+std::vector<double> distinct_values(Values values) {
+  std::vector<double> found(values.begin(), values.end());
+  std::erase_if(found, [](double value) { return std::isnan(value); });
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
+  found.shrink_to_fit();
   return found;
-}
-
-// How wide the values would be if all lay as densely as most do.
-double usual_width(Values values) {
-  const std::vector<double> some = distinct_values(values, values.size() / 64 | 1);
-  const std::size_t apart = some.size() / 8 + 1;
-  if (some.size() <= apart) return 0;
-  std::vector<double> widths(some.size() - apart);
-  for (std::size_t place = 0; place < widths.size(); ++place)
-    widths[place] = some[place + apart] - some[place];
-  const auto middle = widths.begin() + static_cast<std::ptrdiff_t>((widths.size() - 1) / 2);
-  std::ranges::nth_element(widths, middle);
-  return *middle * base::ratio(some.size(), apart);
-}
-
-// Appends the values, from 0 on, with no two neighbours in their order further apart than `widest_gap`.
-void close_up(Values values, double widest_gap, std::vector<double>& closed) {
-  std::vector<double> starts;  // the least value of each group
-  std::vector<double> places;  // where that goes
-  double last = 0;
-  for (const double value : distinct_values(values)) {
-    if (starts.empty() || value - last > widest_gap) {
-      places.push_back(starts.empty() ? 0 : places.back() + (last - starts.back()) + widest_gap);
-      starts.push_back(value);
-    }
-    last = value;
-  }
-  for (const double value : values) {
-    const auto group = static_cast<std::size_t>(std::ranges::upper_bound(starts, value) - starts.begin());
-    closed.push_back(std::isnan(value) ? value : value - starts[group - 1] + places[group - 1]);
-  }
 }
 
 std::vector<float> ranks_in(Values levels, Values values) {
@@ -116,39 +71,7 @@ NarrowCopy::NarrowCopy(std::vector<float> values)
   }
 }
 
-FilteredCopy filtered_copy(const Job& job, const Embedding& embedding, Values values) {
-  return copy_within(job, embedding, values, ranges_of(embedding, values), base::infinity);
-}
-
-std::optional<FilteredCopy> closed_up_copy(const Job& job, const Embedding& embedding, Values values, Shortcuts shortcuts) {
-  // A gap stays well beyond the distances among usual vectors. Closing pays once it wins some bits.
-  constexpr double widths_in_gap = 8;
-  constexpr double least_gain = 16;
-  const auto components = static_cast<double>(embedding.components());
-  const double norm_of_ones = embedding.metric == Metric::euclidean   ? std::sqrt(components)
-                              : embedding.metric == Metric::manhattan ? components
-                                                                      : 1;
-  std::vector<series::ValueRange> ranges = ranges_of(embedding, values);
-  double gap = 0;
-  double half_width = 0;
-  for (std::size_t channel = 0; channel < embedding.channels; ++channel) {
-    gap = std::max(gap, widths_in_gap * norm_of_ones * usual_width(channel_of(embedding, values, channel)));
-    half_width = std::max(half_width, ranges[channel].half_width());
-  }
-  if (job.matrix || gap == 0 || gap > 0x1p490 || !takes(shortcuts, half_width > least_gain * gap))
-    return std::nullopt;
-
-  std::vector<double> closed;
-  closed.reserve(values.size());
-  for (std::size_t channel = 0; channel < embedding.channels; ++channel) {
-    close_up(channel_of(embedding, values, channel), gap, closed);
-    // The distances that count are still those of the samples, and so whole only if they are.
-    const bool is_whole = ranges[channel].whole_numbers;
-    ranges[channel] = series::range_of({Values(closed).last(values.size() / embedding.channels)});
-    ranges[channel].whole_numbers = is_whole;
-  }
-  return copy_within(job, embedding, closed, ranges, gap / 2);
-}
+FilteredCopy::FilteredCopy(const View& view, Values values) : filter(view.filter), copy(narrowed(view, values)) {}
 
 WholeCopy::WholeCopy(const Embedding& embedding, std::span<const float> values, std::size_t pitch)
     : pairs_(values.size() + 2 * most_lanes), norms_(pitch + 2 * most_lanes) {

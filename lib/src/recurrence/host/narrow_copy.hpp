@@ -2,13 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "recurrence/host/screen_kernels.hpp"
-#include "recurrence/host/shortcuts.hpp"
-#include "recurrence/terms/filter.hpp"
+#include "recurrence/terms/views.hpp"
 
 // The float32 stand-ins for the samples of one embedding, which lie one channel after another.
 namespace clrecur::recurrence::host {
@@ -29,21 +27,13 @@ class NarrowCopy {
   std::vector<float> greatest_;
 };
 
-/// Samples as a filter takes them.
+/// The samples as a view's filter takes them.
 struct FilteredCopy {
+  FilteredCopy(const View& view, std::span<const double> values);
+
   Filter filter;
   NarrowCopy copy;
-  /// The filter holds for limits up to this distance.
-  double reach;
 };
-
-FilteredCopy filtered_copy(const Job& job, const Embedding& embedding, std::span<const double> values);
-
-/// A few distant samples would leave float32 no bits for the others. If there are such, this has each wide
-/// stretch without values closed up. That keeps all short distances, and leaves the others long.
-std::optional<FilteredCopy> closed_up_copy(const Job& job, const Embedding& embedding,
-                                           std::span<const double> values,
-                                           Shortcuts shortcuts);
 
 /// The float32 samples as whole numbers, for an embedding with the Euclidean metric and at least two lags.
 class WholeCopy {

@@ -110,7 +110,7 @@ double Ranks::operations_on(const LineRange& lags) const {
 
 Bracket Ranks::guess_bracket(double share, double cells) {
   std::vector<std::uint64_t> draws(draws_for(cells, 2, 1));
-  const double operations = 4 * exact_operations(static_cast<double>(draws.size()), vectors_.components());
+  const double operations = 12 * exact_operations(static_cast<double>(draws.size()), vectors_.components());
   threads_.run(draws.size(), operations, [&](const runtime::UnitRange& range) {
     for (std::size_t place = range.first; place < range.end; ++place) {
       const auto [down, across] = scattered(place);
@@ -278,7 +278,7 @@ std::vector<Limit> Ranks::nearest(std::size_t count, const LineRange& rows) {
   std::vector<Limit> limits(wanted.size(), Limit::radius(base::infinity, true));
   const auto columns = static_cast<double>(task_.columns);
   const double row_operations =
-      screening_operations(columns, vectors_.components()) / 3 +
+      screening_operations(columns, vectors_.components()) / 2 +
       draws_for_row(columns, count) * static_cast<double>(120 + 8 * vectors_.components());
   if (find_nearest_in_tree(samples_, vectors_, task_, band_, count, wanted, row_operations, threads_, limits))
     return limits;

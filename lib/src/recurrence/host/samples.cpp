@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 #include "clrecur/memory.hpp"
@@ -31,6 +32,16 @@ double distance_between(const double* row, const double* column, std::span<const
   return total;
 }
 
+ChannelSurvey survey_of(std::span<const double> values, Shortcuts shortcuts) {
+  ChannelSurvey survey{series::range_of({values})};
+  if (!takes(shortcuts, values.size() >= 512)) return survey;
+  const std::size_t step = values.size() / std::clamp<std::size_t>(values.size() / 16, 32, 256) + 1;
+  // Uneven steps do not fall in with a period.
+  for (std::size_t place = 0; (place + 1) * step <= values.size(); ++place)
+    survey.specimens.push_back(values[place * step + place * place * 37 % step]);
+  return survey;
+}
+
 }  // namespace
 
 Samples::Samples(const Job& job, const Kernels& kernels, Shortcuts shortcuts)
@@ -39,7 +50,7 @@ Samples::Samples(const Job& job, const Kernels& kernels, Shortcuts shortcuts)
   const std::span<const double> columns = job.columns ? job.columns->values() : rows.first(0);
   const std::size_t channels = job.rows.channels();
   const std::size_t values = rows.size() + columns.size();
-  check_memory(static_cast<double>(values * (sizeof(double) + 3 * sizeof(float))),
+  check_memory(static_cast<double>(values * (sizeof(double) + 5 * sizeof(float))),
                fmt::format("the working copies of {} values", values), "keep fewer " + mention("samples"));
   validity_.rows = {rows, channels, job.embeddings};
   validity_.columns = job.columns ? ValidVectors(columns, channels, job.embeddings) : validity_.rows;
@@ -53,17 +64,26 @@ Samples::Samples(const Job& job, const Kernels& kernels, Shortcuts shortcuts)
       for (std::size_t place = channel; place < side.size(); place += channels) *next++ = side[place];
     }
   }
+  const auto channel_at = [&](std::size_t channel) { return std::span(exact_).subspan(channel * pitch, pitch); };
+  std::vector<ChannelSurvey> surveys;
+  surveys.reserve(channels);
+  for (std::size_t channel = 0; channel < channels; ++channel)
+    surveys.push_back(survey_of(channel_at(channel), shortcuts));
+  Job exact_job = job;  // the host is exact even where it need not be
+  exact_job.exact = true;
+  const Views views(exact_job, std::move(surveys),
+                    [&](std::size_t channel) { return std::vector<series::Channels>{{channel_at(channel)}}; });
   for (const Embedding& embedding : job.embeddings) {
-    copies_.emplace_back(
-        *this, embedding,
-        std::span(exact_).subspan(embedding.first_channel * pitch, embedding.channels * pitch));
+    copies_.emplace_back(views, copies_.size(), embedding,
+                         std::span(exact_).subspan(embedding.first_channel * pitch, embedding.channels * pitch));
   }
 }
 
-Samples::Copies::Copies(const Samples& samples, const Embedding& embedding, std::span<const double> values)
-    : exact(values),
-      plain(filtered_copy(samples.job_, embedding, values)),
-      closed_up(closed_up_copy(samples.job_, embedding, values, samples.shortcuts_)) {
+Samples::Copies::Copies(const Views& views, std::size_t place, const Embedding& embedding,
+                        std::span<const double> values)
+    : exact(values), plain(*views.for_distance(place, base::infinity), values) {
+  if (views.for_distance(place, 0) != views.for_distance(place, base::infinity))
+    without_outliers.emplace(*views.for_distance(place, 0), values);
   const std::size_t pitch = values.size() / embedding.channels;
   for (std::size_t component = 0; component < embedding.components(); ++component)
     offsets.push_back(component % embedding.channels * pitch +
@@ -81,8 +101,8 @@ Vectors::Vectors(const Samples& samples, std::size_t embedding, const Task& task
 
 Vectors Vectors::up_to(double distance) const {
   Vectors own = *this;
-  const std::optional<FilteredCopy>& closed_up = copies_.closed_up;
-  own.filtered_ = closed_up && distance <= closed_up->reach ? &*closed_up : &copies_.plain;
+  const std::optional<FilteredCopy>& better = copies_.without_outliers;
+  own.filtered_ = better && std::isfinite(better->filter.doubt(distance, distance).high) ? &*better : &copies_.plain;
   return own;
 }
 
@@ -93,7 +113,7 @@ bool Vectors::gains_by_whole_samples(std::size_t columns) const {
 
 WholeSamples Vectors::whole_samples() const {
   const std::lock_guard lock(copies_.making);
-  std::optional<WholeCopy>& whole = filtered_ == &copies_.plain ? copies_.whole_plain : copies_.whole_closed_up;
+  std::optional<WholeCopy>& whole = filtered_ == &copies_.plain ? copies_.whole_plain : copies_.whole_without_outliers;
   const std::size_t values = copies_.exact.size();
   if (!whole) whole.emplace(embedding_, std::span(filtered_->copy.view().values, values), values / embedding_.channels);
   return whole->view();

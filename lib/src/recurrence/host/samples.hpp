@@ -30,15 +30,15 @@ class Samples {
 
   /// What belongs to one embedding.
   struct Copies {
-    Copies(const Samples& samples, const Embedding& embedding, std::span<const double> values);
+    Copies(const Views& views, std::size_t place, const Embedding& embedding, std::span<const double> values);
 
     std::span<const double> exact;
     std::vector<std::size_t> offsets;  ///< of its components, in the twin's order
     FilteredCopy plain;
-    std::optional<FilteredCopy> closed_up;
+    std::optional<FilteredCopy> without_outliers;
     /// Those that are made on demand.
     mutable std::mutex making;
-    mutable std::optional<WholeCopy> whole_plain, whole_closed_up;
+    mutable std::optional<WholeCopy> whole_plain, whole_without_outliers;
     mutable std::optional<RankedCopy> ranked;
   };
 
@@ -56,7 +56,7 @@ class Vectors {
  public:
   Vectors(const Samples& samples, std::size_t embedding, const Task& task);
 
-  /// The same, with the best filter for limits up to a distance. It holds for no others.
+  /// The same, with the best filter for limits up to a distance.
   [[nodiscard]] Vectors up_to(double distance) const;
 
   [[nodiscard]] const Filter& filter() const { return filtered_->filter; }

@@ -170,7 +170,7 @@ void Strip::review(const Rule& rule, const Vectors& vectors, const Screening& sc
     const std::size_t components = vectors.components();
     const double affordable_share = base::ratio(2 * (components - way.whole.offsets.size()), 5 * components + 20);
     if (!takes(samples_.shortcuts(), doubtful_share < affordable_share)) way = {.takes_whole_samples = false};
-  } else if (vectors.metric() == Metric::maximum && is_radius(rule, task_) &&
+  } else if (vectors.metric() == Metric::maximum && is_radius(rule) &&
              takes(samples_.shortcuts(), doubtful_share > 0.1)) {
     const RankedCopy& ranked = vectors.ranked();
     if (ranked.has_at_most(16 * task_.columns)) way = {.ranks = ranked.view(), .intervals = ranked.intervals(rule.limit(0))};

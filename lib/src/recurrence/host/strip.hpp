@@ -21,10 +21,8 @@ struct Area {
   LineRange columns;
 };
 
-/// Whether a rule asks the same of every cell of a task.
-inline bool is_radius(const Rule& rule, const Task& task) {
-  return !rule.per_row && (rule.limit(0).tie_end == 0 || rule.limit(0).tie_end >= task.columns);
-}
+/// Whether a rule asks the same of every cell.
+inline bool is_radius(const Rule& rule) { return !rule.per_row && rule.limit(0).treats_ties_alike(); }
 
 /// Up to `strip_rows` successive rows of a task as tiles. Cells outside the area are 0. It serves one thread.
 class Strip {

@@ -25,10 +25,10 @@ struct Grain {
 
 /// The operations, as run_ranges counts them, that cells take with the filter, and with exact distances.
 inline double screening_operations(double cells, std::size_t components) {
-  return cells * static_cast<double>(components + 3) / 5;
+  return cells * static_cast<double>(components + 10) / 16;
 }
 inline double exact_operations(double cells, std::size_t components) {
-  return cells * static_cast<double>(components + 16) / 3;
+  return cells * static_cast<double>(components + 8) / 4;
 }
 
 /// What each thread keeps from one range to the next.
