@@ -71,6 +71,43 @@ TEST_CASE("host shortcuts: random analyses of long and awkward series equal the 
   }
 }
 
+TEST_CASE("host shortcuts: long vectors equal the twin") {
+  Random random(45);
+  runtime::Stream stream(Context("host", {.threads = 2}));
+  for (std::size_t trial = 0; trial < 18; ++trial) {
+    INFO("trial ", trial);
+    RqaSpec spec;
+    spec.dim = std::array<std::size_t, 6>{9, 32, 33, 64, 65, 131}[trial / 3];
+    spec.metric = static_cast<Metric>(trial % 3);
+    spec.rate = 0.2;
+    spec.ties = Ties::include;
+    const Signal signal =
+        make_signal(random, trial % 2 == 0 ? Texture::decimals : Texture::smooth, 150 + spec.dim);
+    const RqaInput input{Series(signal)};
+    recurrence::Analysis tested(stream, {&input, 1}, spec,
+                                recurrence::host_engine(long_series_grains.back()));
+    check_same_counts(tested.results(spec).front(), twin_result(input, spec));
+  }
+}
+
+TEST_CASE(
+    "host shortcuts: plots of several batches of tiles equal the twin, from nearly blank to nearly full") {
+  Random random(46);
+  runtime::Stream stream(Context("host", {.threads = 2}));
+  for (const Texture texture : {Texture::smooth, Texture::noise}) {
+    const Signal signal = make_signal(random, texture, 2300);
+    const RqaInput input{Series(signal)};
+    for (const double threshold : {0.4, 2.0, 5.5}) {
+      RqaSpec spec;
+      spec.dim = 3;
+      spec.threshold = threshold;
+      spec.theiler = 1 + below(random, 30);
+      recurrence::Analysis tested(stream, {&input, 1}, spec, recurrence::host_engine());
+      check_same_counts(tested.results(spec).front(), twin_result(input, spec));
+    }
+  }
+}
+
 TEST_CASE("host shortcuts: the shards of a plot add up to the twin's whole") {
   Random random(42);
   runtime::Stream stream(Context("host", {.threads = 2}));
@@ -96,10 +133,7 @@ TEST_CASE("host shortcuts: the shards of a plot add up to the twin's whole") {
       for (const auto& [length, count] : found.vertical) recurrence::add_lines(sum.vertical, length, count);
       const std::vector<recurrence::Limit> limits =
           tested->nearest(0, {&plot.task, 1}, 2, 20, {first, end}).front();
-      CHECK(std::equal(limits.begin(), limits.end(), nearest.begin() + first,
-                       [](const auto& one, const auto& other) {
-                         return one.distance == other.distance && one.tie_end == other.tie_end;
-                       }));
+      CHECK(std::equal(limits.begin(), limits.end(), nearest.begin() + first));
     }
     CHECK_EQ(sum.diagonal, expected.diagonal);
     CHECK_EQ(sum.vertical, expected.vertical);

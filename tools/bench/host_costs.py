@@ -29,7 +29,9 @@ def main() -> None:
     parser.add_argument("--long", type=int, default=200_000, help="the samples for a picture and for embed")
     parser.add_argument("--ecg", help="a file whose first column has at least --samples")
     parser.add_argument("--repeats", type=int, default=2, help="of one if that takes over a second")
-    parser.add_argument("--cpu-time", action="store_true", help="of all threads, for a machine with other work")
+    parser.add_argument(
+        "--cpu-time", action="store_true", help="of all threads, for a machine with other work"
+    )
     args = parser.parse_args()
     clock = time.process_time if args.cpu_time else time.perf_counter
 

@@ -80,8 +80,8 @@ class LanePacker {
 };
 #endif
 
-/// Turns bits into their places without a branch for each, since nothing foretells where they are. Half words with
-/// bits wait in a queue. Each turn takes their lowest, and those with more queue up again.
+/// Turns bits into their places without a branch for each, since nothing foretells where they are. Half words
+/// with bits wait in a queue. Each turn takes their lowest, and those with more queue up again.
 class BitQueue {
  public:
   explicit BitQueue(BitList& list) : places_(list.places.data()), bits_(list.scratch.data()) {}
@@ -147,7 +147,8 @@ std::size_t list_bits(const Word* words, std::size_t first, std::size_t end, std
     for (std::size_t shift = 0; shift < 64; shift += 8, origin = hn::Add(origin, hn::Set(tag, 8))) {
       const Word byte = bits >> shift & 0xff;
       for (std::size_t lane = 0; lane < 8; lane += hn::MaxLanes(tag))
-        hn::StoreU(hn::Add(origin, hn::PromoteTo(tag, hn::LoadU(narrow, &byte_places[byte][lane]))), tag, next + lane);
+        hn::StoreU(hn::Add(origin, hn::PromoteTo(tag, hn::LoadU(narrow, &byte_places[byte][lane]))), tag,
+                   next + lane);
       next += std::popcount(byte);
     }
   }
@@ -167,8 +168,8 @@ void diagonal_edges(const Word* row, const Word* previous, std::size_t first_wor
   for (std::size_t half = 2 * first_word; half < 2 * end_word; half += halves) {
     const auto place = static_cast<std::ptrdiff_t>(half);
     const HalfVector own = halves_at(row, place);
-    const HalfVector before =
-        hn::Or(hn::ShiftLeft<1>(halves_at(previous, place)), hn::ShiftRight<31>(halves_at(previous, place - 1)));
+    const HalfVector before = hn::Or(hn::ShiftLeft<1>(halves_at(previous, place)),
+                                     hn::ShiftRight<31>(halves_at(previous, place - 1)));
     add_bits(begun, hn::AndNot(before, own), half);
     add_bits(ended, hn::AndNot(own, before), half);
   }
@@ -196,7 +197,8 @@ HWY_INLINE TileVector ones_in_bytes(TileVector tiles) {
 template <int odd>
 HWY_INLINE Word sums_of_bytes(TileVector counts) {
   const Words tag;
-  return hn::GetLane(hn::SumOfLanes(tag, hn::And(hn::ShiftRight<8 * odd>(counts), hn::Set(tag, 0x00ff00ff00ff00ff))));
+  return hn::GetLane(
+      hn::SumOfLanes(tag, hn::And(hn::ShiftRight<8 * odd>(counts), hn::Set(tag, 0x00ff00ff00ff00ff))));
 }
 
 constexpr std::size_t summed_tiles = std::bit_floor(31 * vector_tiles);
@@ -232,7 +234,8 @@ HWY_INLINE TileVector from_left(TileVector own, TileVector left) {
     return steps == 0 ? own : left;
   } else {
     const TileVector entering = hn::Set(Words(), lowest_bits(steps) * each_row);
-    return hn::Or(hn::AndNot(entering, hn::ShiftLeft<steps>(own)), hn::And(entering, hn::ShiftRight<8 - steps>(left)));
+    return hn::Or(hn::AndNot(entering, hn::ShiftLeft<steps>(own)),
+                  hn::And(entering, hn::ShiftRight<8 - steps>(left)));
   }
 }
 
@@ -247,18 +250,20 @@ struct LineTiles {
 
   /// Whether all cells and the 8 before each are set.
   [[nodiscard]] HWY_INLINE bool is_full() const {
-    const TileVector all = hn::And(hn::And(own, before<long_run>()), down == across ? hn::And(above, left) : own);
+    const TileVector all =
+        hn::And(hn::And(own, before<long_run>()), down == across ? hn::And(above, left) : own);
     return hn::AllTrue(Words(), hn::Eq(all, hn::Set(Words(), ~Word{0})));
   }
 
   /// For each cell, the one so many before it on its line.
   template <int steps>
   [[nodiscard]] HWY_INLINE TileVector before() const {
-    return from_left<across * steps>(from_above<down * steps>(own, above), from_above<down * steps>(left, corner));
+    return from_left<across * steps>(from_above<down * steps>(own, above),
+                                     from_above<down * steps>(left, corner));
   }
 
-  /// `so_far` has the cells of which so many before them are set as the `level`. It adds to the levels from that
-  /// to before `end`, and returns the same for `end`.
+  /// `so_far` has the cells of which so many before them are set as the `level`. It adds to the levels from
+  /// that to before `end`, and returns the same for `end`.
   template <int level, int end>
   HWY_INLINE TileVector add_levels(TileVector so_far, TileVector* counts) const {
     if constexpr (level == end) {
@@ -280,7 +285,8 @@ void count_tiles(const TileBatch& given, RunLevels& levels, BitList& starts, Bit
   const bool are_tiles_full = levels.cells.back() > 24 * levels.tiles;
   levels.tiles += tiles.size;
   std::uint64_t full_cells = 0;
-  // Edges are few, and a branch on each vector would often be guessed wrong. So those with any are kept first.
+  // Edges are few, and a branch on each vector would often be guessed wrong. So those with any are kept
+  // first.
   HWY_ALIGN Word first_cells[most_counted_tiles + vector_tiles];
   HWY_ALIGN Word cells_after[most_counted_tiles + vector_tiles];
   std::uint32_t origins[most_counted_tiles + vector_tiles];
@@ -289,7 +295,8 @@ void count_tiles(const TileBatch& given, RunLevels& levels, BitList& starts, Bit
     TileVector counts[long_run - 1];
     HWY_UNROLL(8)
     for (std::size_t level = 0; level < levels.cells.size(); ++level) counts[level] = hn::Zero(tag);
-    for (const std::size_t end = std::min(first + 30 * vector_tiles, tiles.size); first < end; first += vector_tiles) {
+    for (const std::size_t end = std::min(first + 30 * vector_tiles, tiles.size); first < end;
+         first += vector_tiles) {
       const LineTiles<down, across> line(tiles, first);
       if (are_tiles_full && line.is_full()) {
         full_cells += 64 * vector_tiles;
@@ -319,7 +326,8 @@ void count_tiles(const TileBatch& given, RunLevels& levels, BitList& starts, Bit
   for (std::size_t half = 0; half < 2 * kept; half += halves) {
     const std::size_t origin = 2 * std::size_t{origins[half / 2]} + half % 2;
     add_bits(begun, halves_at(first_cells, static_cast<std::ptrdiff_t>(half)), origin);
-    if constexpr (down != 0) add_bits(ended, halves_at(cells_after, static_cast<std::ptrdiff_t>(half)), origin);
+    if constexpr (down != 0)
+      add_bits(ended, halves_at(cells_after, static_cast<std::ptrdiff_t>(half)), origin);
   }
   starts.size = begun.finish();
   ends.size = ended.finish();
@@ -395,7 +403,8 @@ void add_areas(const Word* words, std::span<const PixelBorder> borders, std::siz
 }
 
 BitKernels bit_kernels() {
-  return {list_bits, count_tiles<0, 1>, count_tiles<1, 0>, count_tiles<1, 1>, count_rows, diagonal_edges, find_edges, count_bits, common_bits, add_areas};
+  return {list_bits,      count_tiles<0, 1>, count_tiles<1, 0>, count_tiles<1, 1>, count_rows,
+          diagonal_edges, find_edges,        count_bits,        common_bits,       add_areas};
 }
 
 }  // namespace

@@ -61,7 +61,8 @@ struct BitKernels {
   TileCounter count_down_columns;
   TileCounter count_down_diagonals;
   /// The set bits in each row of a strip, of which only the live groups can have any.
-  RowCounts (*count_rows)(const Word* tiles, const Word* live, std::size_t first_group, std::size_t end_group);
+  RowCounts (*count_rows)(const Word* tiles, const Word* live, std::size_t first_group,
+                          std::size_t end_group);
 
   /// Lists the columns in which the runs on the diagonals begin in a row, and those after their last cells.
   /// It reads the word before the first too.

@@ -33,7 +33,8 @@ BitRows valid_bits(const ValidVectors& valid, std::size_t first, std::size_t cou
 
 void StripRows::take(const Tiles& tiles) {
   constexpr std::size_t word_tiles = 64 / tile_columns;
-  for (std::size_t row = 0; row < strip_rows; ++row) std::fill(bits_[row] + first_word_, bits_[row] + end_word_, 0);
+  for (std::size_t row = 0; row < strip_rows; ++row)
+    std::fill(bits_[row] + first_word_, bits_[row] + end_word_, 0);
   first_word_ = std::min(tiles.first_group * group_tiles / word_tiles, words_);
   end_word_ = std::min(tiles.end_group * group_tiles / word_tiles, words_);
   Word* const first_row = bits_[0];

@@ -1,6 +1,8 @@
 // Highway includes this file once more for each instruction set.
 #include "recurrence/host/distance_kernels.hpp"
 
+#include <bit>
+
 #include "base/arithmetic.hpp"
 #include "base/vector_targets.hpp"
 
@@ -120,7 +122,7 @@ FanMask reach(const RowProbe& probe, const double* boxes) {
 }
 
 SiftedLeaf sift_leaf(const RowProbe& probe, const double* values, const std::uint32_t* columns,
-                     double* found) {
+                     FanMask members, double* found) {
   DoubleVector keys[fan_parts];
   find_keys<false>(probe, values, keys);
   const hn::ScalableTag<std::uint32_t> tag;
@@ -130,13 +132,13 @@ SiftedLeaf sift_leaf(const RowProbe& probe, const double* values, const std::uin
     const auto places = hn::Sub(hn::LoadU(tag, columns + first), hn::Set(tag, probe.band_first));
     in_band |= bits_of(tag, hn::Lt(places, hn::Set(tag, probe.band_size))) << first;
   }
-  const auto open = static_cast<FanMask>(~in_band);
+  const auto open = static_cast<FanMask>(members & ~in_band);
   const FanMask below = keys_up_to(keys, probe.last_below);
   const FanMask within = keys_up_to(keys, probe.last_within) & ~below;
   HWY_UNROLL(8)
   for (std::size_t part = 0; part < fan_parts; ++part)
     hn::StoreU(keys[part], Doubles(), found + part * doubles);
-  return {below & open, within & open};
+  return {static_cast<std::uint32_t>(std::popcount(below & open)), within & open};
 }
 
 DistanceKernels distance_kernels() { return {distances, add_units, reach, sift_leaf}; }

@@ -24,7 +24,7 @@ struct RowProbe {
 
 /// The open cells of a leaf.
 struct SiftedLeaf {
-  embedding::FanMask below;
+  std::uint32_t below;  ///< their number
   embedding::FanMask within;
 };
 
@@ -46,7 +46,7 @@ struct DistanceKernels {
   embedding::FanMask (*reach)(const RowProbe& probe, const double* boxes);
   /// Writes the key of each vector too.
   SiftedLeaf (*sift_leaf)(const RowProbe& probe, const double* values, const std::uint32_t* columns,
-                          double* keys);
+                          embedding::FanMask members, double* keys);
 };
 
 DistanceKernels best_distance_kernels();

@@ -67,7 +67,8 @@ struct Walk {
 
 /// What it takes to look at each run, for the few requests that need that.
 struct RowScan {
-  explicit RowScan(std::size_t columns) : now(columns), above(columns), starts(columns + 1), ends(columns + 1) {}
+  explicit RowScan(std::size_t columns)
+      : now(columns), above(columns), starts(columns + 1), ends(columns + 1) {}
 
   StripRows now, above;
   BitList starts, ends;
@@ -96,7 +97,8 @@ class ChunkWalker {
     const bool inherits = walk_.pass.diagonals && first > 0;
     next_strip(inherits ? first - strip_rows : 0, inherits ? strip_rows : 0);
     if (inherits) {
-      for_open_runs(first, [](OpenRuns& runs, std::size_t line, LooseEdges&) { runs.inherit(line); }, loose);
+      for_open_runs(
+          first, [](OpenRuns& runs, std::size_t line, LooseEdges&) { runs.inherit(line); }, loose);
     }
     std::size_t i = first;
     for (; i < end; i += strip_rows) {
@@ -105,7 +107,8 @@ class ChunkWalker {
     }
     if (!walk_.pass.diagonals) return;
     if (end == task_.rows) return count_strip(i, 0, loose);
-    for_open_runs(end, [](OpenRuns& runs, std::size_t line, LooseEdges& edges) { runs.hand_on(line, edges); }, loose);
+    for_open_runs(
+        end, [](OpenRuns& runs, std::size_t line, LooseEdges& edges) { runs.hand_on(line, edges); }, loose);
   }
 
   void include(const ChunkWalker& other) {
@@ -152,7 +155,9 @@ class ChunkWalker {
 
  private:
   // Of a run that became long in the row `start`.
-  static std::uint32_t long_length(std::size_t start, std::size_t end) { return uint32(end - start + long_run - 1); }
+  static std::uint32_t long_length(std::size_t start, std::size_t end) {
+    return uint32(end - start + long_run - 1);
+  }
 
   [[nodiscard]] std::size_t diagonal_of(std::size_t i, std::size_t j) const { return j + task_.rows - i; }
 
@@ -172,7 +177,8 @@ class ChunkWalker {
     if (walk_.scans_verticals()) {
       scan_verticals(i, count);
     } else if (pass.verticals) {
-      list_.find_row_runs(kernels_.count_along_rows, vertical_levels_, [this](auto found) { vertical_.add_each(found); });
+      list_.find_row_runs(kernels_.count_along_rows, vertical_levels_,
+                          [this](auto found) { vertical_.add_each(found); });
     }
     if (walk_.has_hooks()) count_columns(i, count, loose.columns);
     if (walk_.scans_diagonals()) {
@@ -187,12 +193,15 @@ class ChunkWalker {
   void for_open_runs(std::size_t i, Take take, Walk::Chunk& loose) {
     const auto for_ends = [&](TileCounter count, auto visit) {
       RunLevels unused{};
-      list_.find_runs(count, unused, [](auto...) {}, [&](std::size_t, std::size_t j) { return visit(j), 0U; }, [](auto) {});
+      list_.find_runs(
+          count, unused, [](auto...) {}, [&](std::size_t, std::size_t j) { return visit(j), 0U; },
+          [](auto) {});
     };
     const auto take_diagonal = [&](std::size_t j) { take(diagonals_, diagonal_of(i, j), loose.diagonals); };
     above_.clear_for({0, 0});
     list_.gather(above_, strip_.tiles(), i);
-    if (walk_.has_hooks()) for_ends(kernels_.count_down_columns, [&](std::size_t j) { take(columns_, j, loose.columns); });
+    if (walk_.has_hooks())
+      for_ends(kernels_.count_down_columns, [&](std::size_t j) { take(columns_, j, loose.columns); });
     if (walk_.scans_diagonals()) {
       scan_->above.take(above_);
       find_diagonal_edges(scan_->above[0], scan_->now[strip_rows - 1]);
@@ -208,12 +217,13 @@ class ChunkWalker {
     const Word* const cells = &strip_.tiles().cells[tile];
     for (std::size_t row = 0; row < count; ++row) {
       walk_.beside[i + row] = uint32(TileList::run_along_row(cells, row * tile_columns + row));
-      // The 8 cells of the column up to this row, as the lowest bits of the bytes. A long run's end tells more.
+      // The column's 8 cells up to this row are the lowest bits of the bytes. A longer run's end tells more.
       const Word column = (*cells << 8 * (7 - row) | above_.cells[tile] >> 8 >> 8 * row) >> row;
       walk_.above[i + row] = uint32(std::countl_zero(~column & each_row) / 8);
     }
     list_.find_runs(
-        kernels_.count_down_columns, vertical_levels_, [&](std::size_t row, std::size_t j) { columns_.begin(j, row); },
+        kernels_.count_down_columns, vertical_levels_,
+        [&](std::size_t row, std::size_t j) { columns_.begin(j, row); },
         [&](std::size_t row, std::size_t j) {
           std::uint32_t length = 0;
           columns_.end(j, row, loose, [&](auto... run) { length = column_length(run...); });
@@ -235,8 +245,9 @@ class ChunkWalker {
         [&](std::size_t i, std::size_t j) { diagonals_.begin(diagonal_of(i, j), i); },
         [&](std::size_t i, std::size_t j) {
           std::uint32_t length = 0;
-          diagonals_.end(diagonal_of(i, j), i, loose,
-                         [&](std::size_t, std::size_t start, std::size_t end) { length = long_length(start, end); });
+          diagonals_.end(diagonal_of(i, j), i, loose, [&](std::size_t, std::size_t start, std::size_t end) {
+            length = long_length(start, end);
+          });
           return length;
         },
         [this](auto found) { diagonal_.add_each(found); });
@@ -273,7 +284,8 @@ class ChunkWalker {
 
   void find_diagonal_edges(const Word* row, const Word* previous) {
     kernels_.diagonal_edges(row, previous, std::min(scan_->now.first_word(), scan_->above.first_word()),
-                            std::max(scan_->now.end_word(), scan_->above.end_word()) + 1, scan_->starts, scan_->ends);
+                            std::max(scan_->now.end_word(), scan_->above.end_word()) + 1, scan_->starts,
+                            scan_->ends);
   }
 
   void scan_diagonals(std::size_t top, LooseEdges& loose) {
@@ -322,8 +334,7 @@ void run_pass(Walk walk, Threads& threads, LineCounts& counts) {
                                                  components_of(walk.samples.job(), walk.plot));
   const std::size_t most = threads.count(base::divide_up(rows, 4 * strip_rows), operations);
   const std::size_t height =
-      most == 1 ? rows
-                : base::round_up(rows / (most * chunks_for_each_thread) + 3 * strip_rows, strip_rows);
+      most == 1 ? rows : base::round_up(rows / (most * chunks_for_each_thread) + 3 * strip_rows, strip_rows);
   walk.chunks.resize(base::divide_up(rows, height));
   PerThread<ChunkWalker> walkers(threads.count(walk.chunks.size(), operations));
   threads.run(walk.chunks.size(), operations, [&](const runtime::UnitRange& range) {

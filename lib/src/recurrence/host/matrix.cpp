@@ -95,7 +95,7 @@ BitRows Matrix::rows_of(const Region& region, Threads& threads) const {
     }
   };
   threads.run_strips<RowStrip>(range_of(region.first_row, region.rows), operations_on(region), copy, samples_,
-                            plot_.task, area_of(region));
+                               plot_.task, area_of(region));
   return rows;
 }
 
@@ -149,10 +149,9 @@ Network Matrix::network(const LineRange& nodes) {
 }
 
 std::vector<std::uint64_t> Matrix::shade(const Region& region, Pixels pixels) {
-  const bool is_mirrored =
-      is_symmetric(samples_.job(), plot_.task) && region.first_row == region.first_column &&
-      region.rows == region.columns && pixels.rows == pixels.columns &&
-      std::ranges::all_of(plot_.rules, is_radius);
+  const bool is_mirrored = is_symmetric(samples_.job(), plot_.task) &&
+                           region.first_row == region.first_column && region.rows == region.columns &&
+                           pixels.rows == pixels.columns && std::ranges::all_of(plot_.rules, is_radius);
   Threads threads(stream_, "picture", grain_);
   if (!is_mirrored || !takes(grain_.shortcuts, region.rows > 4 * pixels.rows))
     return shade_lags(region, pixels, {}, threads);

@@ -51,7 +51,8 @@ NarrowCopy::NarrowCopy(std::vector<float> values)
       least_(tile_columns * box_pitch_ + group_tiles),
       greatest_(least_.size()) {
   values_.resize(values_.size() + 2 * most_lanes);
-  for (std::size_t first = 0, block = 0; first + 2 * tile_columns <= values_.size() + 1; first += tile_columns, ++block) {
+  for (std::size_t first = 0, block = 0; first + 2 * tile_columns <= values_.size() + 1;
+       first += tile_columns, ++block) {
     // A box that begins within this block is the rest of the block and the start of the next.
     const float* own = &values_[first];
     float least = own[tile_columns - 1];
@@ -71,12 +72,14 @@ NarrowCopy::NarrowCopy(std::vector<float> values)
   }
 }
 
-FilteredCopy::FilteredCopy(const View& view, Values values) : filter(view.filter), copy(narrowed(view, values)) {}
+FilteredCopy::FilteredCopy(const View& view, Values values)
+    : filter(view.filter), copy(narrowed(view, values)) {}
 
 WholeCopy::WholeCopy(const Embedding& embedding, std::span<const float> values, std::size_t pitch)
     : pairs_(values.size() + 2 * most_lanes), norms_(pitch + 2 * most_lanes) {
   // Twice a sample fits into 16 bits, and a squared distance stays below 46340^2, which fits into 31.
-  const double most = std::min(16383.0, std::floor(23000 / std::sqrt(static_cast<double>(embedding.components()))));
+  const double most =
+      std::min(16383.0, std::floor(23000 / std::sqrt(static_cast<double>(embedding.components()))));
   float widest = 0x1p-20F;
   for (const float value : values) widest = std::max(widest, std::abs(value));
   scale_ = most / widest;
@@ -98,8 +101,7 @@ WholeCopy::WholeCopy(const Embedding& embedding, std::span<const float> values, 
   full_pairs_ = embedding.dim / 2 * embedding.channels;
 }
 
-RankedCopy::RankedCopy(Values values)
-    : levels_(distinct_values(values)), copy_(ranks_in(levels_, values)) {}
+RankedCopy::RankedCopy(Values values) : levels_(distinct_values(values)), copy_(ranks_in(levels_, values)) {}
 
 bool RankedCopy::has_at_most(std::size_t most) const {
   return levels_.size() <= std::min<std::size_t>(most, 1 << 22);

@@ -41,7 +41,9 @@ class WholeCopy {
   /// Each channel has `pitch` of the values.
   WholeCopy(const Embedding& embedding, std::span<const float> values, std::size_t pitch);
 
-  [[nodiscard]] WholeSamples view() const { return {pairs_.data(), norms_.data(), offsets_, full_pairs_, scale_}; }
+  [[nodiscard]] WholeSamples view() const {
+    return {pairs_.data(), norms_.data(), offsets_, full_pairs_, scale_};
+  }
 
  private:
   std::vector<std::uint32_t> pairs_;

@@ -64,18 +64,22 @@ Samples::Samples(const Job& job, const Kernels& kernels, Shortcuts shortcuts)
       for (std::size_t place = channel; place < side.size(); place += channels) *next++ = side[place];
     }
   }
-  const auto channel_at = [&](std::size_t channel) { return std::span(exact_).subspan(channel * pitch, pitch); };
+  const auto channel_at = [&](std::size_t channel) {
+    return std::span(exact_).subspan(channel * pitch, pitch);
+  };
   std::vector<ChannelSurvey> surveys;
   surveys.reserve(channels);
   for (std::size_t channel = 0; channel < channels; ++channel)
     surveys.push_back(survey_of(channel_at(channel), shortcuts));
   Job exact_job = job;  // the host is exact even where it need not be
   exact_job.exact = true;
-  const Views views(exact_job, std::move(surveys),
-                    [&](std::size_t channel) { return std::vector<series::Channels>{{channel_at(channel)}}; });
+  const Views views(exact_job, std::move(surveys), [&](std::size_t channel) {
+    return std::vector<series::Channels>{{channel_at(channel)}};
+  });
   for (const Embedding& embedding : job.embeddings) {
-    copies_.emplace_back(views, copies_.size(), embedding,
-                         std::span(exact_).subspan(embedding.first_channel * pitch, embedding.channels * pitch));
+    copies_.emplace_back(
+        views, copies_.size(), embedding,
+        std::span(exact_).subspan(embedding.first_channel * pitch, embedding.channels * pitch));
   }
 }
 
@@ -102,7 +106,8 @@ Vectors::Vectors(const Samples& samples, std::size_t embedding, const Task& task
 Vectors Vectors::up_to(double distance) const {
   Vectors own = *this;
   const std::optional<FilteredCopy>& better = copies_.without_outliers;
-  own.filtered_ = better && std::isfinite(better->filter.doubt(distance, distance).high) ? &*better : &copies_.plain;
+  own.filtered_ =
+      better && std::isfinite(better->filter.doubt(distance, distance).high) ? &*better : &copies_.plain;
   return own;
 }
 
@@ -113,9 +118,11 @@ bool Vectors::gains_by_whole_samples(std::size_t columns) const {
 
 WholeSamples Vectors::whole_samples() const {
   const std::lock_guard lock(copies_.making);
-  std::optional<WholeCopy>& whole = filtered_ == &copies_.plain ? copies_.whole_plain : copies_.whole_without_outliers;
+  std::optional<WholeCopy>& whole =
+      filtered_ == &copies_.plain ? copies_.whole_plain : copies_.whole_without_outliers;
   const std::size_t values = copies_.exact.size();
-  if (!whole) whole.emplace(embedding_, std::span(filtered_->copy.view().values, values), values / embedding_.channels);
+  if (!whole)
+    whole.emplace(embedding_, std::span(filtered_->copy.view().values, values), values / embedding_.channels);
   return whole->view();
 }
 

@@ -61,7 +61,8 @@ struct RowValues {
   HWY_INLINE void set(std::size_t place, std::size_t row, Value value) const {
     const hn::CappedTag<std::uint32_t, copies> tag;
     for (std::size_t copy = 0; copy < copies; copy += hn::MaxLanes(tag))
-      hn::StoreU(hn::Set(tag, std::bit_cast<std::uint32_t>(value)), tag, values + place * pitch + row * copies + copy);
+      hn::StoreU(hn::Set(tag, std::bit_cast<std::uint32_t>(value)), tag,
+                 values + place * pitch + row * copies + copy);
   }
 
   /// For the cells from `cell` on, the values of their rows.
@@ -150,14 +151,17 @@ struct FloatKeys {
     };
     HWY_UNROLL(8)
     for (std::size_t part = 0; part < slab_vectors; ++part)
-      sums[part] = included<metric>(started<metric>(as_floats(rows.down(0, cell + part * lanes))), gap(0, part));
+      sums[part] =
+          included<metric>(started<metric>(as_floats(rows.down(0, cell + part * lanes))), gap(0, part));
     for (std::size_t place = 1; place < offsets.size(); ++place) {
       HWY_UNROLL(8)
-      for (std::size_t part = 0; part < slab_vectors; ++part) sums[part] = included<metric>(sums[part], gap(place, part));
+      for (std::size_t part = 0; part < slab_vectors; ++part)
+        sums[part] = included<metric>(sums[part], gap(place, part));
     }
     HWY_UNROLL(8)
     for (std::size_t part = 0; part < slab_vectors; ++part)
-      keys[part] = hn::BitCast(Bits(), finished<metric>(sums[part], as_floats(rows.down(0, cell + part * lanes))));
+      keys[part] =
+          hn::BitCast(Bits(), finished<metric>(sums[part], as_floats(rows.down(0, cell + part * lanes))));
   }
 
   const float* columns;
@@ -186,8 +190,9 @@ struct RankKeys {
     for (std::size_t place = 0; place < offsets.size(); ++place) {
       HWY_UNROLL(8)
       for (std::size_t part = 0, own = cell; part < slab_vectors; ++part, own += lanes) {
-        const FloatVector gap = hn::Sub(as_floats(across(columns + tile * tile_columns + offsets[place], own)),
-                                        as_floats(rows.down(2 * place, own)));
+        const FloatVector gap =
+            hn::Sub(as_floats(across(columns + tile * tile_columns + offsets[place], own)),
+                    as_floats(rows.down(2 * place, own)));
         const FloatVector beyond = hn::Sub(hn::Abs(gap), as_floats(rows.down(2 * place + 1, own)));
         keys[part] = hn::And(keys[part], hn::BitCast(Bits(), beyond));
       }
@@ -218,7 +223,8 @@ struct WholeKeys {
     for (std::size_t row = 0; row < strip_rows; ++row) {
       const double start = job.widths[row] < 0 ? 0 : job.starts[row];
       const std::uint32_t low = key_of(std::sqrt(start) * whole.scale - error);
-      const std::uint32_t high = key_of(std::sqrt(start + std::max(job.widths[row], 0.0F)) * whole.scale + error) + 1;
+      const std::uint32_t high =
+          key_of(std::sqrt(start + std::max(job.widths[row], 0.0F)) * whole.scale + error) + 1;
       widest = std::max(widest, high - low);
       rows.set(0, row, whole.norms[job.first_row + row] - low);
       for (std::size_t place = 0; place < offsets.size(); ++place) {
@@ -288,7 +294,8 @@ HWY_NOINLINE std::span<const std::uint32_t> screen_tiles(const Keys keys, const 
 
 // Returns the number of entries.
 template <class Keys>
-HWY_NOINLINE std::size_t list_doubts(const Keys keys, const Screening& job, std::span<const std::uint32_t> tiles) {
+HWY_NOINLINE std::size_t list_doubts(const Keys keys, const Screening& job,
+                                     std::span<const std::uint32_t> tiles) {
   HWY_ALIGN std::uint32_t room[tile_cells];
   const RowValues<true> widths{room};
   for (std::size_t row = 0; row < strip_rows; ++row) widths.set(0, row, job.widths[row]);
@@ -302,7 +309,8 @@ HWY_NOINLINE std::size_t list_doubts(const Keys keys, const Screening& job, std:
       below |= signs_of(found) << cell;
       HWY_UNROLL(8)
       for (std::size_t part = 0; part < slab_vectors; ++part)
-        found[part] = hn::BitCast(Bits(), hn::Sub(as_floats(widths.down(0, cell + part * lanes)), as_floats(found[part])));
+        found[part] = hn::BitCast(
+            Bits(), hn::Sub(as_floats(widths.down(0, cell + part * lanes)), as_floats(found[part])));
       beyond |= signs_of(found) << cell;
     }
     job.below[tile] = below;
@@ -352,14 +360,16 @@ class TileDecider {
   [[nodiscard]] Word before_tie_ends(std::size_t column) const {
     Word cells = 0;
     for (std::size_t row = 0; row < strip_rows; ++row) {
-      const std::size_t end = std::clamp<std::size_t>(job_.limits[row].tie_end, column, column + tile_columns);
+      const std::size_t end =
+          std::clamp<std::size_t>(job_.limits[row].tie_end, column, column + tile_columns);
       cells |= lowest_bits(end - column) << row * tile_columns;
     }
     return cells;
   }
 
   // Of the tile from `column` on, those whose exact keys are at most their row's last.
-  [[nodiscard]] HWY_INLINE Word cells_up_to(const std::array<double, strip_rows>& last, std::size_t column) const {
+  [[nodiscard]] HWY_INLINE Word cells_up_to(const std::array<double, strip_rows>& last,
+                                            std::size_t column) const {
     const Doubles tag;
     Word found = 0;
     HWY_UNROLL(2)
@@ -389,7 +399,8 @@ class TileDecider {
 
 template <Metric metric, class Keys>
 Screened screen_by(const Keys& keys, const Screening& job) {
-  const std::span<const std::uint32_t> doubtful = job.is_mostly_doubtful ? job.tiles : screen_tiles(keys, job);
+  const std::span<const std::uint32_t> doubtful =
+      job.is_mostly_doubtful ? job.tiles : screen_tiles(keys, job);
   Screened screened{.doubtful_tiles = doubtful.size()};
   if (job.exact != nullptr) {
     if (!doubtful.empty()) TileDecider<metric>(job).decide(doubtful);
@@ -402,7 +413,8 @@ Screened screen_by(const Keys& keys, const Screening& job) {
 // The keys have so many `values` for each row.
 template <Metric metric, class SpreadKeys, class Keys>
 Screened screen_with(const Screening& job, std::size_t values) {
-  const std::size_t misaligned = reinterpret_cast<std::uintptr_t>(job.row_values) / sizeof(float) % most_lanes;
+  const std::size_t misaligned =
+      reinterpret_cast<std::uintptr_t>(job.row_values) / sizeof(float) % most_lanes;
   std::uint32_t* const room = job.row_values + most_lanes - misaligned;
   if (values <= most_spread_values) return screen_by<metric>(SpreadKeys(job, room), job);
   return screen_by<metric>(Keys(job, room), job);
@@ -467,7 +479,8 @@ HWY_INLINE Word far_tiles(const Screening& job, const RowRange* ranges, std::siz
     BitVector room[slab_vectors];
     HWY_UNROLL(8)
     for (std::size_t part = 0; part < slab_vectors; ++part)
-      room[part] = hn::BitCast(Bits(), hn::Sub(hn::Set(tag, job.widths[row]), finished<metric>(keys[part], minus_start)));
+      room[part] = hn::BitCast(
+          Bits(), hn::Sub(hn::Set(tag, job.widths[row]), finished<metric>(keys[part], minus_start)));
     far |= signs_of(room) << first;
   }
   return far;

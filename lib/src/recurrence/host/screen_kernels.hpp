@@ -53,7 +53,8 @@ struct RowRange {
   std::size_t first_box;
 };
 
-/// Up to so many values of each row are laid out as a tile, which saves spreading them over vectors each time.
+/// Up to so many values of each row are laid out as a tile, which saves spreading them over vectors each
+/// time.
 inline constexpr std::size_t most_spread_values = 64;
 
 /// The 32-bit numbers that a screening needs for its rows' values.
@@ -72,8 +73,8 @@ struct Screening {
   std::array<float, strip_rows> starts;  ///< not negative
   std::array<float, strip_rows> widths;  ///< negative for a row that is left out
   std::span<const std::uint32_t> tiles;  ///< in rising order
-  bool is_mostly_doubtful;  ///< a hint that a first look at them decides few
-  std::uint32_t* doubtful;  ///< room for as many
+  bool is_mostly_doubtful;               ///< a hint that a first look at them decides few
+  std::uint32_t* doubtful;               ///< room for as many
   std::uint32_t* row_values;             ///< room for `room_for_values`
   Word* below;                           ///< blank tiles, which get the cells below the interval
   Word* live;                            ///< gets a bit for each that has a cell below it or in it
@@ -100,10 +101,11 @@ struct Screened {
 struct ScreenKernels {
   std::size_t lanes;
   bool takes_whole_samples;
-  /// Clears the bits in `near` of the tiles whose boxes are beyond the interval of every row, in the groups from
-  /// `first` to before `end`. It needs only what a screening tells of the vectors and their intervals, and a
-  /// range for each component as room.
-  void (*rule_out)(const Screening& screening, RowRange* ranges, std::size_t first, std::size_t end, Word* near);
+  /// Clears the bits in `near` of the tiles whose boxes are beyond the interval of every row, in the groups
+  /// from `first` to before `end`. It needs only what a screening tells of the vectors and their intervals,
+  /// and a range for each component as room.
+  void (*rule_out)(const Screening& screening, RowRange* ranges, std::size_t first, std::size_t end,
+                   Word* near);
   Screened (*screen)(const Screening& screening);
 };
 

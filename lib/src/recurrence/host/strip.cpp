@@ -22,7 +22,8 @@ Strip::Strip(const Samples& samples, const Task& task, const Area& area)
 }
 
 RowCounts Strip::counts() const {
-  return samples_.kernels().count_rows(tiles_.cells.data(), tiles_.live.data(), tiles_.first_group, tiles_.end_group);
+  return samples_.kernels().count_rows(tiles_.cells.data(), tiles_.live.data(), tiles_.first_group,
+                                       tiles_.end_group);
 }
 
 std::uint64_t Strip::count() const {
@@ -59,7 +60,8 @@ Word Strip::wanted_cells(std::size_t tile) const {
   if (column < shared_.first || end > shared_.end || (column < bands_.end && end > bands_.first)) {
     cells = 0;
     for (std::size_t row = 0; row < strip_rows; ++row)
-      cells |= (row_cells_in(rows_[row].all, tile) & ~row_cells_in(rows_[row].band, tile)) << row * tile_columns;
+      cells |= (row_cells_in(rows_[row].all, tile) & ~row_cells_in(rows_[row].band, tile))
+               << row * tile_columns;
   }
   return valid_columns_ ? cells & ((*valid_columns_)[0][tile / 8] >> tile % 8 * 8 & 0xff) * each_row : cells;
 }
@@ -97,7 +99,8 @@ Screened Strip::screen(Screening screening, Way& way, Tiles& below) {
   }
   ranges_.resize(std::max(ranges_.size(), screening.offsets.size()));
   kernels.rule_out(screening, ranges_.data(), below.first_group, below.end_group, below.live.data());
-  below.near_count = kernels.list_bits(below.live.data(), below.first_group, below.end_group, below.near.data());
+  below.near_count =
+      kernels.list_bits(below.live.data(), below.first_group, below.end_group, below.near.data());
   below.clear_live();
 
   row_values_.resize(room_for_values(ranges_.size()));
@@ -147,16 +150,19 @@ void Strip::find_inside(const Rule& rule, std::size_t count, Way& way, Tiles& in
   }
   Screening screening = screening_of(vectors, doubts);
   if (!vectors.has_plain_arithmetic()) {
-    return visit_doubtful(vectors, screening, way, inside, [&](std::size_t row, std::size_t j, double distance) {
-      inside.cells[j / tile_columns] |= Word{limits[row].holds(distance, j)} << (row * tile_columns + j % tile_columns);
-    });
+    return visit_doubtful(vectors, screening, way, inside,
+                          [&](std::size_t row, std::size_t j, double distance) {
+                            inside.cells[j / tile_columns] |= Word{limits[row].holds(distance, j)}
+                                                              << (row * tile_columns + j % tile_columns);
+                          });
   }
   screening.limits = limits;
   if (by_ranks) {
     screening.samples = way.ranks;
     screening.intervals = way.intervals.data();
   } else if (way.takes_whole_samples && are_finite && vectors.gains_by_whole_samples(task_.columns)) {
-    if (std::exchange(way.filter, &vectors.filter()) != &vectors.filter()) way.whole = vectors.whole_samples();
+    if (std::exchange(way.filter, &vectors.filter()) != &vectors.filter())
+      way.whole = vectors.whole_samples();
     screening.whole = &way.whole;
   }
   screen(screening, way, inside);
@@ -164,16 +170,19 @@ void Strip::find_inside(const Rule& rule, std::size_t count, Way& way, Tiles& in
 }
 
 void Strip::review(const Rule& rule, const Vectors& vectors, const Screening& screening, Way& way) const {
+  // The first strips may be unusual.
   const double doubtful_share = base::ratio(way.doubtful_tiles, way.near_tiles + 1000);
   if (screening.whole != nullptr) {
     // Against the steps that a tile saves stand those of an exact one.
     const std::size_t components = vectors.components();
-    const double affordable_share = base::ratio(2 * (components - way.whole.offsets.size()), 5 * components + 20);
+    const double affordable_share =
+        base::ratio(2 * (components - way.whole.offsets.size()), 5 * components + 20);
     if (!takes(samples_.shortcuts(), doubtful_share < affordable_share)) way = {.takes_whole_samples = false};
   } else if (vectors.metric() == Metric::maximum && is_radius(rule) &&
              takes(samples_.shortcuts(), doubtful_share > 0.1)) {
     const RankedCopy& ranked = vectors.ranked();
-    if (ranked.has_at_most(16 * task_.columns)) way = {.ranks = ranked.view(), .intervals = ranked.intervals(rule.limit(0))};
+    if (ranked.has_at_most(16 * task_.columns))
+      way = {.ranks = ranked.view(), .intervals = ranked.intervals(rule.limit(0))};
   }
 }
 

@@ -85,7 +85,8 @@ class Strip {
   std::span<const DoubtfulCells> list_doubtful(Screening screening, Way& way, Tiles& below);
 
   template <class Visitor>
-  void visit_doubtful(const Vectors& vectors, const Screening& screening, Way& way, Tiles& below, Visitor&& visit) {
+  void visit_doubtful(const Vectors& vectors, const Screening& screening, Way& way, Tiles& below,
+                      Visitor&& visit) {
     std::array<double, 2 * most_lanes> distances{};
     for (auto [tile, open] : list_doubtful(screening, way, below)) {
       const std::size_t column = tile * tile_columns;
@@ -98,7 +99,8 @@ class Strip {
         if (has_many) vectors.distances(first_row_ + row, column, std::bit_width(cells), distances.data());
         for (; cells != 0; cells &= cells - 1) {
           const std::size_t lane = lowest_set_bit(cells);
-          visit(row, column + lane, has_many ? distances[lane] : vectors.distance(first_row_ + row, column + lane));
+          visit(row, column + lane,
+                has_many ? distances[lane] : vectors.distance(first_row_ + row, column + lane));
         }
       }
     }
@@ -127,7 +129,8 @@ class Strip {
 
 /// A strip for those who read rows of bits.
 struct RowStrip {
-  RowStrip(const Samples& samples, const Task& task, const Area& area) : strip(samples, task, area), rows(task.columns) {}
+  RowStrip(const Samples& samples, const Task& task, const Area& area)
+      : strip(samples, task, area), rows(task.columns) {}
 
   void find_recurrences(std::span<const Rule> rules, std::size_t i, std::size_t count) {
     strip.find_recurrences(rules, i, count);

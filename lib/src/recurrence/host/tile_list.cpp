@@ -13,7 +13,9 @@ std::size_t most_edges(const Tiles& tiles) {
 }  // namespace
 
 TileList::TileList(const BitKernels& kernels, const Tiles& like)
-    : kernels_(kernels), open_(like.live.size()), now_(like.cells.size()),
+    : kernels_(kernels),
+      open_(like.live.size()),
+      now_(like.cells.size()),
       above_(now_.size()),
       columns_(now_.size() + most_lanes),
       starts_(most_edges(like)),
@@ -34,14 +36,16 @@ void TileList::gather(const Tiles& now, const Tiles& above, std::size_t i) {
   Word* const own = now_.data();
   Word* const upper = above_.data();
   std::uint32_t* const columns = columns_.data();
-  const std::span tiles(columns + 1, kernels_.list_bits(open_.data(), first_group, last_group + 1, columns + 1));
+  const std::span tiles(columns + 1,
+                        kernels_.list_bits(open_.data(), first_group, last_group + 1, columns + 1));
   std::size_t end = 1;
   if (!tiles.empty() && 8 * tiles.size() > 7 * std::size_t{tiles.back() - tiles.front()}) {
     const std::uint32_t first = tiles.front();
     const std::uint32_t count = tiles.back() + 1 - first;
     std::copy_n(&now.cells[first], count, own + 1);
     std::copy_n(&above.cells[first], count, upper + 1);
-    for (std::uint32_t tile = first; tile < first + count; ++tile) columns[end++] = tile * std::uint32_t{tile_columns};
+    for (std::uint32_t tile = first; tile < first + count; ++tile)
+      columns[end++] = tile * std::uint32_t{tile_columns};
   } else {
     const Word* const cells = now.cells.data();
     const Word* const cells_above = above.cells.data();
@@ -66,12 +70,14 @@ void TileList::clear_band(std::size_t band) {
   const auto band_cells = [&](std::int64_t first_row, std::size_t column) {
     Word cells = 0;
     for (std::int64_t row = 0; row < height; ++row)
-      cells |= row_cells_in({first_row + row + 1 - width, first_row + row + width}, column / tile_columns) << row * 8;
+      cells |= row_cells_in({first_row + row + 1 - width, first_row + row + width}, column / tile_columns)
+               << row * 8;
     return cells;
   };
   const std::span listed = std::span(columns_).subspan(1, end_ - 1);
   const auto is_before = [&](std::int64_t column) { return column + 2 * height + width <= top; };
-  for (auto place = 1 + static_cast<std::size_t>(std::ranges::partition_point(listed, is_before) - listed.begin());
+  for (auto place =
+           1 + static_cast<std::size_t>(std::ranges::partition_point(listed, is_before) - listed.begin());
        place < end_ && columns_[place] < first_row_ + strip_rows + band; ++place) {
     now_[place] &= ~band_cells(top, columns_[place]);
     above_[place] &= ~band_cells(top - height, columns_[place]);

@@ -30,8 +30,10 @@ class TileList {
       count(batch(first), levels, starts_, ends_);
       const std::uint32_t* const columns = &columns_[first];
       const std::size_t top = first_row_;
-      for (const std::uint32_t bit : starts_.span()) begin(top + bit / 8 % 8, std::size_t{columns[bit / 64] + bit % 8});
-      for (std::uint32_t& bit : ends_.span()) bit = end(top + bit / 8 % 8, std::size_t{columns[bit / 64] + bit % 8});
+      for (const std::uint32_t bit : starts_.span())
+        begin(top + bit / 8 % 8, std::size_t{columns[bit / 64] + bit % 8});
+      for (std::uint32_t& bit : ends_.span())
+        bit = end(top + bit / 8 % 8, std::size_t{columns[bit / 64] + bit % 8});
       lengths(ends_.span());
     }
   }
@@ -55,7 +57,8 @@ class TileList {
       cells |= Word{bytes[0]} | Word{bytes[8]} << 8 | Word{bytes[16]} << 16;
       if (cells != 0xffffff) [[likely]]
         return static_cast<std::size_t>(bytes - first) + lowest_set_bit(~cells) - bit % 8;
-      for (bytes += 24; (bytes[0] & bytes[8] & bytes[16] & bytes[24] & bytes[32] & bytes[40]) == 0xff;) bytes += 48;
+      for (bytes += 24; (bytes[0] & bytes[8] & bytes[16] & bytes[24] & bytes[32] & bytes[40]) == 0xff;)
+        bytes += 48;
     }
   }
 

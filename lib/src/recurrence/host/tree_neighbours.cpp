@@ -85,8 +85,8 @@ class TreeFinder {
   /// As run_ranges counts them, since the last call.
   double take_operations() {
     const auto components = static_cast<double>(vector_.size());
-    return static_cast<double>(std::exchange(fans_, 0)) * 7 * (components + 3) +
-           static_cast<double>(std::exchange(listed_, 0)) * 10;
+    return static_cast<double>(std::exchange(fans_, 0)) * 10 * (components + 3) +
+           static_cast<double>(std::exchange(listed_, 0)) * 24;
   }
 
  private:
@@ -177,10 +177,11 @@ class TreeFinder {
   void sift_leaf(std::size_t leaf) {
     const Tree& tree = request_.tree;
     const std::uint32_t* columns = tree.vectors(leaf);
-    const SiftedLeaf sifted = request_.kernels.sift_leaf(probe_, tree.values(leaf), columns, keys_.data());
+    const SiftedLeaf sifted =
+        request_.kernels.sift_leaf(probe_, tree.values(leaf), columns, tree.members(leaf), keys_.data());
     ++fans_;
-    below_ += static_cast<std::size_t>(std::popcount(sifted.below & tree.members(leaf)));
-    for (FanMask open = sifted.within & tree.members(leaf); open != 0; open &= open - 1, ++listed_) {
+    below_ += sifted.below;
+    for (FanMask open = sifted.within; open != 0; open &= open - 1, ++listed_) {
       const auto lane = static_cast<std::size_t>(std::countr_zero(open));
       within_.push_back(
           {std::bit_cast<std::uint64_t>(distance_of_key(probe_.metric, keys_[lane])), columns[lane]});
