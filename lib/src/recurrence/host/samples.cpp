@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 #include "clrecur/memory.hpp"
@@ -31,14 +32,25 @@ double distance_between(const double* row, const double* column, std::span<const
   return total;
 }
 
+ChannelSurvey survey_of(std::span<const double> values, Shortcuts shortcuts) {
+  ChannelSurvey survey{series::range_of({values})};
+  if (!takes(shortcuts, values.size() >= 512)) return survey;
+  const std::size_t step = values.size() / std::clamp<std::size_t>(values.size() / 16, 32, 256) + 1;
+  // Uneven steps do not fall in with a period.
+  for (std::size_t place = 0; (place + 1) * step <= values.size(); ++place)
+    survey.specimens.push_back(values[place * step + place * place * 37 % step]);
+  return survey;
+}
+
 }  // namespace
 
-Samples::Samples(const Job& job, const Kernels& kernels) : job_(job), kernels_(kernels) {
+Samples::Samples(const Job& job, const Kernels& kernels, Shortcuts shortcuts)
+    : job_(job), kernels_(kernels), shortcuts_(shortcuts) {
   const std::span<const double> rows = job.rows.values();
   const std::span<const double> columns = job.columns ? job.columns->values() : rows.first(0);
   const std::size_t channels = job.rows.channels();
   const std::size_t values = rows.size() + columns.size();
-  check_memory(static_cast<double>(values * (sizeof(double) + 3 * sizeof(float))),
+  check_memory(static_cast<double>(values * (sizeof(double) + 5 * sizeof(float))),
                fmt::format("the working copies of {} values", values), "keep fewer " + mention("samples"));
   validity_.rows = {rows, channels, job.embeddings};
   validity_.columns = job.columns ? ValidVectors(columns, channels, job.embeddings) : validity_.rows;
@@ -46,66 +58,79 @@ Samples::Samples(const Job& job, const Kernels& kernels) : job_(job), kernels_(k
 
   const std::size_t pitch = values / channels;
   exact_.resize(pitch * channels + 2 * most_lanes);
-  std::vector<series::ValueRange> ranges;
   for (std::size_t channel = 0; channel < channels; ++channel) {
     double* next = &exact_[channel * pitch];
     for (const std::span<const double> side : {rows, columns}) {
       for (std::size_t place = channel; place < side.size(); place += channels) *next++ = side[place];
     }
-    ranges.push_back(series::range_of({std::span(exact_).subspan(channel * pitch, pitch)}));
   }
-
-  narrow_.resize(exact_.size());
+  const auto channel_at = [&](std::size_t channel) {
+    return std::span(exact_).subspan(channel * pitch, pitch);
+  };
+  std::vector<ChannelSurvey> surveys;
+  surveys.reserve(channels);
+  for (std::size_t channel = 0; channel < channels; ++channel)
+    surveys.push_back(survey_of(channel_at(channel), shortcuts));
+  Job exact_job = job;  // the host is exact even where it need not be
+  exact_job.exact = true;
+  const Views views(exact_job, std::move(surveys), [&](std::size_t channel) {
+    return std::vector<series::Channels>{{channel_at(channel)}};
+  });
   for (const Embedding& embedding : job.embeddings) {
-    const Filter& filter = filters_.emplace_back(
-        job, embedding, std::span(ranges).subspan(embedding.first_channel, embedding.channels));
-    std::size_t place = embedding.first_channel * pitch;
-    for (const auto& [centre, scale] : filter.maps()) {
-      for (const std::size_t end = place + pitch; place < end; ++place) {
-        if (!std::isnan(exact_[place])) narrow_[place] = static_cast<float>((exact_[place] - centre) * scale);
-      }
-    }
-    std::vector<std::size_t>& offsets = offsets_.emplace_back();
-    for (std::size_t component = 0; component < embedding.components(); ++component) {
-      offsets.push_back((embedding.first_channel + component % embedding.channels) * pitch +
-                        component / embedding.channels * embedding.delay);
-    }
+    copies_.emplace_back(
+        views, copies_.size(), embedding,
+        std::span(exact_).subspan(embedding.first_channel * pitch, embedding.channels * pitch));
   }
-  find_boxes();
 }
 
-void Samples::find_boxes() {
-  const std::size_t lanes = kernels_.lanes;
-  box_pitch_ = narrow_.size() / lanes + most_lanes;
-  least_.resize(lanes * box_pitch_);
-  greatest_.resize(least_.size());
-  for (std::size_t first = 0, block = 0; first + 2 * lanes <= narrow_.size() + 1; first += lanes, ++block) {
-    // A box that begins within this block is the rest of the block and the start of the next.
-    const float* values = &narrow_[first];
-    float least = values[lanes - 1];
-    float greatest = least;
-    for (std::size_t phase = lanes; phase-- > 0;) {
-      least_[phase * box_pitch_ + block] = least = std::min(least, values[phase]);
-      greatest_[phase * box_pitch_ + block] = greatest = std::max(greatest, values[phase]);
-    }
-    least = greatest = values[lanes - 1];
-    for (std::size_t phase = 1; phase < lanes; ++phase) {
-      least = std::min(least, values[lanes + phase - 1]);
-      greatest = std::max(greatest, values[lanes + phase - 1]);
-      const std::size_t place = phase * box_pitch_ + block;
-      least_[place] = std::min(least_[place], least);
-      greatest_[place] = std::max(greatest_[place], greatest);
-    }
-  }
+Samples::Copies::Copies(const Views& views, std::size_t place, const Embedding& embedding,
+                        std::span<const double> values)
+    : exact(values), plain(*views.for_distance(place, base::infinity), values) {
+  if (views.for_distance(place, 0) != views.for_distance(place, base::infinity))
+    without_outliers.emplace(*views.for_distance(place, 0), values);
+  const std::size_t pitch = values.size() / embedding.channels;
+  for (std::size_t component = 0; component < embedding.components(); ++component)
+    offsets.push_back(component % embedding.channels * pitch +
+                      component / embedding.channels * embedding.delay);
 }
 
 Vectors::Vectors(const Samples& samples, std::size_t embedding, const Task& task)
     : samples_(samples),
-      filter_(samples.filters_[embedding]),
-      offsets_(samples.offsets_[embedding]),
-      metric_(samples.job_.embeddings[embedding].metric),
+      copies_(samples.copies_[embedding]),
+      filtered_(&copies_.plain),
+      offsets_(copies_.offsets),
+      embedding_(samples.job_.embeddings[embedding]),
       first_row_(task.first_row),
       first_column_(samples.column_origin_ + task.first_column) {}
+
+Vectors Vectors::up_to(double distance) const {
+  Vectors own = *this;
+  const std::optional<FilteredCopy>& better = copies_.without_outliers;
+  own.filtered_ =
+      better && std::isfinite(better->filter.doubt(distance, distance).high) ? &*better : &copies_.plain;
+  return own;
+}
+
+bool Vectors::gains_by_whole_samples(std::size_t columns) const {
+  return samples_.kernels_.takes_whole_samples && metric() == Metric::euclidean && embedding_.dim > 1 &&
+         takes(samples_.shortcuts_, components() >= 3 && columns * components() >= 4000);
+}
+
+WholeSamples Vectors::whole_samples() const {
+  const std::lock_guard lock(copies_.making);
+  std::optional<WholeCopy>& whole =
+      filtered_ == &copies_.plain ? copies_.whole_plain : copies_.whole_without_outliers;
+  const std::size_t values = copies_.exact.size();
+  if (!whole)
+    whole.emplace(embedding_, std::span(filtered_->copy.view().values, values), values / embedding_.channels);
+  return whole->view();
+}
+
+const RankedCopy& Vectors::ranked() const {
+  const std::lock_guard lock(copies_.making);
+  if (!copies_.ranked) copies_.ranked.emplace(copies_.exact);
+  return *copies_.ranked;
+}
 
 double Vectors::distance(std::size_t i, std::size_t j) const {
   if (const std::optional<Series>& matrix = samples_.job_.matrix) {
@@ -113,26 +138,26 @@ double Vectors::distance(std::size_t i, std::size_t j) const {
     return std::isnan(place) ? 0 : matrix->values()[static_cast<std::size_t>(place)];
   }
   if (samples_.job_.float32_arithmetic) {
-    return distance_between(row(i), column(j), offsets_, metric_, series::rounded_to_float32);
+    return distance_between(row(i), column(j), offsets_, metric(), series::rounded_to_float32);
   }
-  return distance_between(row(i), column(j), offsets_, metric_, [](double value) { return value; });
+  return distance_between(row(i), column(j), offsets_, metric(), [](double value) { return value; });
 }
 
 void Vectors::distances(std::size_t i, std::size_t j, std::size_t count, double* found) const {
-  if (samples_.job_.float32_arithmetic || samples_.job_.matrix) {
+  if (!has_plain_arithmetic()) {
     for (std::size_t place = 0; place < count; ++place) found[place] = distance(i, j + place);
   } else {
-    samples_.kernels_.distances(metric_, offsets_, row(i), column(j), count, found);
+    samples_.kernels_.distances(metric(), offsets_, row(i), column(j), count, found);
   }
 }
 
 Screening Vectors::screening(std::size_t i) const {
-  return {.samples = {samples_.narrow_.data(), samples_.least_.data(), samples_.greatest_.data(),
-                      samples_.box_pitch_},
-          .metric = metric_,
+  return {.samples = filtered_->copy.view(),
+          .metric = metric(),
           .offsets = offsets_,
           .first_row = first_row_ + i,
-          .first_column = first_column_};
+          .first_column = first_column_,
+          .exact = copies_.exact.data()};
 }
 
 }  // namespace clrecur::recurrence::host

@@ -8,6 +8,7 @@
 
 #include "base/arithmetic.hpp"
 #include "recurrence/host/kernels.hpp"
+#include "recurrence/host/shortcuts.hpp"
 #include "recurrence/terms/job.hpp"
 #include "runtime/threads.hpp"
 
@@ -19,14 +20,15 @@ struct Grain {
   double weight = 1;
   /// What a request may hold besides its memory for each sample.
   std::size_t held_bytes = std::size_t{32} << 20;
+  Shortcuts shortcuts = Shortcuts::that_pay;
 };
 
 /// The operations, as run_ranges counts them, that cells take with the filter, and with exact distances.
 inline double screening_operations(double cells, std::size_t components) {
-  return cells * static_cast<double>(components + 3) / 5;
+  return cells * static_cast<double>(components + 10) / 16;
 }
 inline double exact_operations(double cells, std::size_t components) {
-  return cells * static_cast<double>(components + 16) / 3;
+  return cells * static_cast<double>(components + 8) / 4;
 }
 
 /// What each thread keeps from one range to the next.
