@@ -29,7 +29,7 @@ recurrence::EngineMaker DeviceOverlaps::engine_maker() {
   };
 }
 
-const recurrence::ResidentJob& DeviceOverlaps::resident(bool is_spread) {
+recurrence::ResidentJob& DeviceOverlaps::resident(bool is_spread) {
   std::optional<recurrence::ResidentJob>& own = residents_.at(is_spread);
   return own ? *own : own.emplace(stream_, *jobs_.at(is_spread), tuning_);
 }

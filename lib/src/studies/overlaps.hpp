@@ -51,7 +51,7 @@ class DeviceOverlaps {
     runtime::Buffer words;
   };
 
-  const recurrence::ResidentJob& resident(bool is_spread);
+  recurrence::ResidentJob& resident(bool is_spread);
   void store(const recurrence::ResolvedPlots& resolved, std::span<const std::size_t> places, bool is_spread,
              const recurrence::LineRange& rows, const HeldPlots& held);
   runtime::Buffer valid_words(const recurrence::ResolvedPlots& resolved, std::span<const std::size_t> places,
