@@ -32,6 +32,8 @@ TEST_CASE("C analyses pairs, with their strangers") {
     pairs.push_back(cross(signals[k], signals[k + 1]));
   }
   const StrangerStudy study = rqa_strangers(host(), pairs, job.cpp_spec);
+  CHECK_THROWS_WITH_AS(rqa_strangers(host(), pairs, {.threshold = 1, .estimate = 0.1}),
+                       doctest::Contains("strangers and estimate exclude each other"), OptionError);
   const auto plain = made(clrecur_results_destroy, clrecur_rqa_pairs, c_host(), c_pairs.data(), 3, &job.spec);
   const auto results =
       made(clrecur_results_destroy, clrecur_rqa_strangers, c_host(), c_pairs.data(), 3, &job.spec);

@@ -192,6 +192,8 @@ class StrangerTables {
 StrangerStudy rqa_strangers(const Context& context, std::span<const RqaInput> pairs, const RqaSpec& spec) {
   using namespace studies;
   validate(spec);
+  if (spec.estimate)
+    throw OptionError(mention("strangers") + " and " + mention("estimate") + " exclude each other");
   if (pairs.size() < 2 || pairs.size() > max_study_pairs) {
     throw InputError(mention("strangers") +
                      fmt::format(" takes from 2 to {} pairs, not {}", max_study_pairs, pairs.size()));
