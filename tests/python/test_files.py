@@ -78,3 +78,36 @@ def test_a_long_table_is_read_alike_on_any_number_of_threads(threads, tmp_path, 
     file.write_text("\n".join(lines))
     with pytest.raises(ValueError, match="line 400001"):
         clrecur.read(file)
+
+
+@pytest.mark.parametrize("dtype", ["<f8", "<f4", "<f2", "<i2", ">u4"])
+@pytest.mark.parametrize(("channels", "order"), [(1, "C"), (3, "C"), (3, "F"), (700, "C"), (700, "F")])
+def test_large_arrays_are_read_in_pieces(tmp_path, monkeypatch, dtype, channels, order):
+    monkeypatch.setenv("CLRECUR_THREADS", "3")
+    random = np.random.default_rng(channels)
+    stored = random.integers(10, 90, (1_700_000 // channels, channels), np.uint8).astype(dtype, order=order)
+    np.save(path := tmp_path / "x.npy", stored)
+    expected = np.where(stored == 50, np.nan, stored.astype(float))
+    whole = clrecur.read(path, column="all", missing=50)
+    np.testing.assert_array_equal(whole.values.reshape(stored.shape), expected)
+    step = int(random.choice([2, 77, 1500]))
+    part = clrecur.read(path, samples=f"4:{len(stored) - 1}:{step}", column=str(channels))
+    np.testing.assert_array_equal(part.values, stored[3:-1:step, -1])
+
+
+def test_what_is_unusual_is_found_in_any_piece_of_a_large_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLRECUR_THREADS", "3")
+    stored, path = np.random.default_rng(1).normal(size=(1_200_000, 2)), tmp_path / "x.bin"
+
+    def read():
+        path.write_bytes(b"abc" + stored.tobytes())
+        return clrecur.read(path, column="all", raw_type="float64", raw_channels=2, raw_offset=3)
+
+    stored[[5, 700_000], 0], stored[-2:, 1] = np.nan, -9999
+    with pytest.warns(clrecur.CautionWarning, match="-9999 stands apart"):
+        recording = read()
+    assert "4 of 2400000 values are missing" in recording.notes
+    np.testing.assert_array_equal(recording.values, np.where(stored == -9999, np.nan, stored))
+    stored[600_000, 1] = stored[1_100_000, 0] = np.inf
+    with pytest.raises(ValueError, match="sample 600001, column 2: an infinity"):
+        read()

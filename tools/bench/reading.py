@@ -1,4 +1,4 @@
-"""Times clrecur.read() against pandas.read_csv() on text tables, in CPU time and by the clock."""
+"""Times clrecur.read() against pandas.read_csv() and numpy.load(), in CPU time and by the clock."""
 
 import argparse
 import functools
@@ -44,20 +44,25 @@ def seconds_of(call: Callable[[], object]) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("layouts", nargs="*", default=["short", "full", "channels", "timed", "dated"])
+    parser.add_argument("layouts", nargs="*", default=["short", "full", "channels", "timed", "dated", "npy"])
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--repeats", type=int, default=3, help="the best one counts")
     args = parser.parse_args()
     print(f"pandas {pd.__version__}; seconds of CPU time, and by the clock")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "table.csv"
         for layout in args.layouts:
-            write_table(path, layout, args.rows)
-            calls = functools.partial(clrecur.read, path, column="all"), functools.partial(pd.read_csv, path)
+            peer: Callable[[Path], object]
+            if layout == "npy":
+                path, name, peer = Path(folder) / "array.npy", "NumPy", np.load
+                np.save(path, np.resize(np.random.default_rng(1).normal(size=BLOCK), args.rows))
+            else:
+                path, name, peer = Path(folder) / "table.csv", "pandas", pd.read_csv
+                write_table(path, layout, args.rows)
+            calls = functools.partial(clrecur.read, path, column="all"), functools.partial(peer, path)
             ours, theirs = np.min([[seconds_of(call) for call in calls] for _ in range(args.repeats)], axis=0)
             print(
                 f"{layout}, {path.stat().st_size / 1e6:.0f} MB: clrecur {ours[0]:.2f} ({ours[1]:.2f}), "
-                f"pandas {theirs[0]:.2f} ({theirs[1]:.2f})",
+                f"{name} {theirs[0]:.2f} ({theirs[1]:.2f})",
                 flush=True,
             )
 

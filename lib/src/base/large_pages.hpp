@@ -20,6 +20,16 @@ inline void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] s
 #endif
 }
 
+/// A hint that has the system supply the pages of fresh memory now, so that several threads can share that
+/// work.
+inline void fetch_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#if defined(__linux__)
+  constexpr int populate_write = 23;  // which older headers lack, and older kernels refuse
+  constexpr std::size_t page = std::size_t{64} << 10;
+  if (std::align(page, page, memory, bytes) != nullptr) madvise(memory, bytes / page * page, populate_write);
+#endif
+}
+
 template <class Values>
 void reserve_large(Values& values, std::size_t count) {
   values.reserve(count);

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "io/axis.hpp"
 #include "io/formats.hpp"
 #include "io/grid.hpp"
+#include "io/stored_array.hpp"
 #include "io/strings.hpp"
 
 namespace clrecur::io {
@@ -40,13 +42,31 @@ double from_bits(std::uint64_t bits, RawType type) {
   }
 }
 
+/// For numbers that lie as the machine holds them.
+template <class Number>
+void load_native(const char* bytes, std::size_t step, std::span<double> values, std::size_t values_step) {
+  const auto load = [&](std::size_t index) {
+    Number number{};
+    std::memcpy(&number, bytes + index * sizeof number, sizeof number);
+    return static_cast<double>(number);
+  };
+  if (step == 1 && values_step == 1) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = load(i);
+  } else {
+    for (std::size_t i = 0, from = 0; i < values.size(); i += values_step, from += step)
+      values[i] = load(from);
+  }
+}
+
 /// The whole number at a row and a channel. Empty unless labels are wanted that float64 may not tell apart.
 using DigitsAt = std::function<std::string(std::size_t row, std::size_t channel)>;
 
 /// Reads `frames` rows of `columns`, among which may be a time column.
 Recording read_columns(Collector& collector, std::vector<Column> columns, std::size_t frames,
-                       const ValueAt& value_at, const DigitsAt& digits_at, const ReadOptions& options) {
-  const ColumnPeek peek = peek_into(frames, value_at);
+                       StoredArray& stored, const DigitsAt& digits_at, const ReadOptions& options) {
+  const auto value_at = [&](std::size_t row, std::size_t channel) { return stored.value_at(row, channel); };
+  const ColumnPeek peek =
+      peek_into(frames, [&](std::size_t row, std::size_t channel) { return stored.peek_at(row, channel); });
   mark_axis_columns(columns, peek, options.flatten);
   const std::vector<std::size_t> chosen = collector.choose(columns);
   const std::optional<TimeColumns> time = find_time_columns(columns, chosen, peek);
@@ -67,8 +87,12 @@ Recording read_columns(Collector& collector, std::vector<Column> columns, std::s
       row ? collector.add_whole_label(digits_at(*row, channel), value_at(*row, channel))
           : collector.add_missing();
     });
+  } else if (!grid.holes.empty()) {
+    collect_frames(collector, chosen, samples, sample_at);
+  } else if (options.flatten || options.categorical) {
+    collect_frames(collector, chosen, samples, value_at);
   } else {
-    collect_frames(collector, chosen, samples, grid.holes.empty() ? value_at : sample_at);
+    stored.collect(collector, chosen, samples);
   }
   if (time && time->is_axis && !options.flatten) {
     const DateOrigin origin{grid.times.front(), time->has_hours() || grid.is_unpacked};
@@ -112,6 +136,22 @@ double load_value(const char* bytes, RawType type, bool big_endian) {
   return from_bits(load_unsigned(bytes, size_of(type), big_endian), type);
 }
 
+void load_values(const char* bytes, std::size_t step, RawType type, bool big_endian, std::span<double> values,
+                 std::size_t values_step) {
+  if (type == RawType::float16 || big_endian != (std::endian::native == std::endian::big)) {
+    const std::size_t size = size_of(type);
+    for (std::size_t i = 0, from = 0; i < values.size(); i += values_step, from += step)
+      values[i] = load_value(bytes + from * size, type, big_endian);
+    return;
+  }
+  constexpr decltype(&load_native<double>) loaders[] = {
+      load_native<std::int8_t>,   load_native<std::uint8_t>,  load_native<std::int16_t>,
+      load_native<std::uint16_t>, load_native<std::int32_t>,  load_native<std::uint32_t>,
+      load_native<std::int64_t>,  load_native<std::uint64_t>, nullptr,
+      load_native<float>,         load_native<double>};
+  loaders[static_cast<std::size_t>(type)](bytes, step, values, values_step);
+}
+
 double value_of(const Array& array, std::size_t index) {
   return load_value(array.bytes.data() + index * size_of(array.type), array.type, array.big_endian);
 }
@@ -128,12 +168,21 @@ std::optional<std::size_t> element_count(std::span<const std::size_t> shape) {
 void collect_frames(Collector& collector, const std::vector<std::size_t>& chosen, std::size_t frames,
                     const ValueAt& value_at) {
   collector.for_each_wanted(chosen, frames, [&](std::size_t frame, std::size_t channel) {
-    if (collector.add(value_at(frame, channel))) return;
-    throw InputError(fmt::format("sample {}, column {}: ", frame + 1, channel + 1) + infinity_advice());
+    if (!collector.add(value_at(frame, channel))) refuse_infinity(frame, channel);
   });
 }
 
+void refuse_infinity(std::size_t frame, std::size_t channel) {
+  throw InputError(fmt::format("sample {}, column {}: ", frame + 1, channel + 1) + infinity_advice());
+}
+
 Recording read_array(const Array& array, Layout layout, const ReadOptions& options) {
+  Input input(array.bytes, {});
+  return read_array(array, input, 0, layout, options);
+}
+
+Recording read_array(const Array& array, Input& input, std::uint64_t offset, Layout layout,
+                     const ReadOptions& options) {
   auto [frames, channels] = matrix_shape(array.shape);
   std::size_t frame_stride = array.column_major ? 1 : channels;
   std::size_t channel_stride = array.column_major ? frames : 1;
@@ -153,37 +202,35 @@ Recording read_array(const Array& array, Layout layout, const ReadOptions& optio
     throw InputError(fmt::format("{} channels are more than the limit of {}", channels, most_columns));
   }
   if (array.type == RawType::float32) collector.round_sentinels_to_float();
-  const auto value_at = [&](std::size_t frame, std::size_t channel) {
-    return value_of(array, frame * frame_stride + channel * channel_stride);
-  };
+  StoredArray stored(array, input, offset, {frame_stride, channel_stride});
   DigitsAt digits_at;
   if (options.categorical && (array.type == RawType::int64 || array.type == RawType::uint64)) {
     digits_at = [&](std::size_t frame, std::size_t channel) {
-      const std::size_t index = frame * frame_stride + channel * channel_stride;
-      const std::uint64_t bits = load_unsigned(array.bytes.data() + index * 8, 8, array.big_endian);
+      const std::uint64_t bits = load_unsigned(stored.bytes_at(frame, channel), 8, array.big_endian);
       return array.type == RawType::int64 ? std::to_string(static_cast<std::int64_t>(bits))
                                           : std::to_string(bits);
     };
   }
-  return read_columns(collector, std::vector<Column>(channels), frames, value_at, digits_at, options);
+  return read_columns(collector, std::vector<Column>(channels), frames, stored, digits_at, options);
 }
 
-Recording read_raw(std::string_view bytes, RawType type, const ReadOptions& options) {
-  if (options.raw_offset >= bytes.size()) {
+Recording read_raw(Input& input, RawType type, const ReadOptions& options) {
+  input.check_size();
+  if (options.raw_offset >= input.size()) {
     throw InputError(mention("raw_offset") + fmt::format(" {} leaves none of its {}", options.raw_offset,
-                                                         counted(bytes.size(), "byte")));
+                                                         counted(input.size(), "byte")));
   }
-  bytes.remove_prefix(options.raw_offset);
+  const std::size_t bytes = input.size() - options.raw_offset;
   const std::size_t size = size_of(type);
-  if (bytes.size() % size != 0 || bytes.size() / size % options.raw_channels != 0) {
+  if (bytes % size != 0 || bytes / size % options.raw_channels != 0) {
     throw InputError(
         fmt::format("{} do not divide into samples of {} of {}: the file is truncated, or ",
-                    counted(bytes.size(), "byte"), counted(options.raw_channels, "channel"), to_name(type)) +
+                    counted(bytes, "byte"), counted(options.raw_channels, "channel"), to_name(type)) +
         mention("raw_type") + ", " + mention("raw_channels") + " or " + mention("raw_offset") + " is wrong");
   }
-  const std::size_t frames = bytes.size() / size / options.raw_channels;
-  return read_array({bytes, type, options.big_endian, {frames, options.raw_channels}}, Layout::columns,
-                    options);
+  const std::size_t frames = bytes / size / options.raw_channels;
+  return read_array({{}, type, options.big_endian, {frames, options.raw_channels}}, input, options.raw_offset,
+                    Layout::columns, options);
 }
 
 }  // namespace clrecur::io

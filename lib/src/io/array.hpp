@@ -10,6 +10,7 @@
 
 #include "clrecur/io/read.hpp"
 #include "io/collector.hpp"
+#include "io/input.hpp"
 
 // Arrays of binary numbers, whatever file they came from.
 namespace clrecur::io {
@@ -28,12 +29,18 @@ inline std::int64_t load_signed(const char* bytes, std::size_t size) {
 /// The number of this type in the first bytes.
 double load_value(const char* bytes, RawType type, bool big_endian);
 
+/// The same for every `values_step`th of `values`, from every `step`th number in `bytes`.
+void load_values(const char* bytes, std::size_t step, RawType type, bool big_endian, std::span<double> values,
+                 std::size_t values_step);
+
 /// The value of a channel at a frame. Frames are asked for in rising order, but for a look at the axes.
 using ValueAt = std::function<double(std::size_t frame, std::size_t channel)>;
 
 /// Collects the samples that the options select from `frames` values in each of the `chosen` channels.
 void collect_frames(Collector& collector, const std::vector<std::size_t>& chosen, std::size_t frames,
                     const ValueAt& value_at);
+
+[[noreturn]] void refuse_infinity(std::size_t frame, std::size_t channel);
 
 /// Densely packed values. `bytes` holds at least as many as `shape` asks for.
 struct Array {
@@ -51,5 +58,8 @@ double value_of(const Array& array, std::size_t index);
 std::optional<std::size_t> element_count(std::span<const std::size_t> shape);
 
 Recording read_array(const Array& array, Layout layout, const ReadOptions& options);
+/// Of an array whose values lie in the input from `offset` on, and not in its `bytes`.
+Recording read_array(const Array& array, Input& input, std::uint64_t offset, Layout layout,
+                     const ReadOptions& options);
 
 }  // namespace clrecur::io

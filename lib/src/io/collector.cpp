@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <utility>
 
 #include "base/arithmetic.hpp"
 #include "base/large_pages.hpp"
+#include "base/parallel.hpp"
 #include "clrecur/error.hpp"
 #include "io/axis.hpp"
 #include "io/cell.hpp"
@@ -19,6 +23,25 @@ namespace clrecur::io {
 namespace {
 
 constexpr std::size_t most_values = std::size_t{1} << 31U;
+
+/// In a form that compilers vectorise: only an exponent of all ones carries into the sign.
+bool are_finite(std::span<const double> values) {
+  constexpr std::uint64_t one = std::uint64_t{1} << 52U;
+  std::uint64_t carries = 0;
+  for (const double value : values) carries |= (std::bit_cast<std::uint64_t>(value) & 0x7FF * one) + one;
+  return carries >> 63U == 0;
+}
+
+std::size_t count_missing(std::span<const double> values) {
+  std::atomic<std::size_t> missing = 0;
+  base::in_parallel(values.size(), values_for_a_thread, [&](std::size_t first, std::size_t end) {
+    const std::span<const double> own = values.subspan(first, end - first);
+    if (are_finite(own)) return;
+    missing +=
+        static_cast<std::size_t>(std::ranges::count_if(own, [](double value) { return std::isnan(value); }));
+  });
+  return missing;
+}
 
 }  // namespace
 
@@ -83,6 +106,30 @@ void Collector::reserve(std::size_t samples) {
   base::reserve_large(recording_.values, samples * recording_.channels);
 }
 
+std::span<double> Collector::make_room(std::size_t samples) {
+  reserve(samples);
+  std::vector<double>& values = recording_.values;
+  const std::size_t count = samples * recording_.channels;
+  if (count > values_for_a_thread) {
+    base::in_parallel(count, 4 * values_for_a_thread, [&](std::size_t first, std::size_t end) {
+      base::fetch_pages(values.data() + first, (end - first) * sizeof(double));
+    });
+  }
+  values.resize(count);
+  return values;
+}
+
+bool Collector::mark_missing(std::span<double> values) const {
+  for (const double sentinel : sentinels_) std::ranges::replace(values, sentinel, base::not_a_number);
+  if (are_finite(values)) return true;
+  bool is_finite = true;
+  for (double& value : values) {
+    if (std::isnan(value)) value = base::not_a_number;
+    if (std::isinf(value)) is_finite = false;
+  }
+  return is_finite;
+}
+
 bool Collector::add_unusual(double value) {
   if (std::isnan(value) || std::find(sentinels_.begin(), sentinels_.end(), value) != sentinels_.end()) {
     add_missing();
@@ -126,8 +173,7 @@ Recording Collector::finish() {
   if (values.empty()) throw InputError("the file holds no samples");
   if (!options_.categorical && std::ranges::count(options_.missing, "none") == 0)
     remove_sentinels(recording_);
-  const auto is_nan = [](double value) { return std::isnan(value); };
-  const auto missing = static_cast<std::size_t>(std::count_if(values.begin(), values.end(), is_nan));
+  const std::size_t missing = count_missing(values);
   if (missing == values.size()) {
     throw InputError(fmt::format("every sample of {} is missing", excerpt(recording_.names.front())));
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -13,6 +14,9 @@
 #include "io/selection.hpp"
 
 namespace clrecur::io {
+
+/// A pass over fewer takes no longer than a few starts of a thread.
+inline constexpr std::size_t values_for_a_thread = std::size_t{1} << 19U;
 
 /// Builds a Recording from the values that a reader finds: applies `missing`, and gives labels their codes.
 class Collector {
@@ -27,6 +31,11 @@ class Collector {
 
   /// Makes room for `samples`. Throws InputError past the limit of one recording.
   void reserve(std::size_t samples);
+
+  /// The same for all samples, whose values are then written in place and passed to mark_missing.
+  std::span<double> make_room(std::size_t samples);
+  /// Treats numbers as `add` does. Threads may call it at once.
+  [[nodiscard]] bool mark_missing(std::span<double> values) const;
 
   /// Makes room for what the options select from `frames` values in each of the `chosen` channels, and calls
   /// `visit(frame, channel)` for each value in turn.

@@ -113,10 +113,9 @@ Recording read_as(Input& input, FileFormat format, const ReadOptions& options) {
     return read_channels(*channels, options);
   return read_with_times(options, [&](const ReadOptions& counted) {
     if (const auto arrays = open_arrays(input, format)) return read_variable(*arrays, counted);
-    if (format == FileFormat::npy) return read_npy(input.bytes(), counted);
+    if (format == FileFormat::npy) return read_npy(input, counted);
     if (format != FileFormat::raw) return read_text(input.bytes(), counted);
-    const RawType type = choose_raw_type(input, counted);
-    return read_raw(input.bytes(), type, counted);
+    return read_raw(input, choose_raw_type(input, counted), counted);
   });
 }
 

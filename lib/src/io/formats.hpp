@@ -20,8 +20,8 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 Recording read_text(std::string_view bytes, const ReadOptions& options);
 TextColumns read_text_columns(std::string_view bytes, const ReadOptions& options);
-Recording read_npy(std::string_view bytes, const ReadOptions& options);
-Recording read_raw(std::string_view bytes, RawType type, const ReadOptions& options);
+Recording read_npy(Input& input, const ReadOptions& options);
+Recording read_raw(Input& input, RawType type, const ReadOptions& options);
 
 /// The array of an NPY file, whose bytes it views. The second does not check that its values are all there.
 Array parse_npy(std::string_view bytes);

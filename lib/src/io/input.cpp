@@ -29,6 +29,8 @@ constexpr std::uint64_t most_loaded_bytes = std::uint64_t{16} << 30U;
   throw FileError(fmt::format("cannot read {}: {}", name, cause.message()));
 }
 
+[[noreturn]] void ends_early() { throw InputError("the file ends before its last sample"); }
+
 base::File open_for_reading(const fs::path& path) {
   base::File file = base::open_file(path, "rb");
   if (!file) cannot_read(base::utf8(path));
@@ -150,15 +152,23 @@ void Input::unpack() {
   path_.clear();
 }
 
+void Input::check_size(std::uint64_t bytes) const {
+  if (bytes <= most_loaded_bytes) return;
+  throw FileError(fmt::format("cannot read {}: it is larger than {} GiB", name_, most_loaded_bytes >> 30U));
+}
+
+void Input::check_size() const {
+  if (!bytes_) check_size(size_ + 1);
+}
+
+void Input::load_file() { load(open_for_reading(path_).get()); }
+
 void Input::load(std::FILE* file) {
   constexpr std::size_t chunk = std::size_t{1} << 16U;
   // One byte more than a regular file holds, so that the first read meets its end.
   for (std::size_t wanted = size_ > 0 ? size_ + 1 : chunk; std::feof(file) == 0; wanted = chunk) {
     const std::size_t held = storage_.size();
-    if (held + wanted > most_loaded_bytes) {
-      throw FileError(
-          fmt::format("cannot read {}: it is larger than {} GiB", name_, most_loaded_bytes >> 30U));
-    }
+    check_size(held + wanted);
     if (held == 0) base::reserve_large(storage_, wanted);
     storage_.resize(held + wanted);
     storage_.resize(held + std::fread(storage_.data() + held, 1, wanted, file));
@@ -179,11 +189,6 @@ std::string Input::read(std::uint64_t offset, std::size_t count) {
   if (stream_.bad() || !stream_.is_open()) cannot_read(name_);
   piece.resize(static_cast<std::size_t>(stream_.gcount()));
   return piece;
-}
-
-std::string_view Input::bytes() {
-  if (!bytes_) load(open_for_reading(path_).get());
-  return *bytes_;
 }
 
 std::string Input::take_bytes() && {
@@ -213,7 +218,20 @@ std::string Input::path() {
 void InputWindow::move_to(std::uint64_t offset, std::size_t count) {
   start_ = offset;
   block_ = input_->read(offset, std::max(count, block_size_));
-  if (block_.size() < count) throw InputError("the file ends before its last sample");
+  if (block_.size() < count) ends_early();
+}
+
+const char* InputPieces::at(std::uint64_t offset, std::size_t count) {
+  if (input_.bytes_) {
+    if (offset + count > input_.size_) ends_early();
+    return input_.bytes_->data() + offset;
+  }
+  if (piece_.size() < count) piece_.resize(count);
+  if (!stream_.is_open()) stream_.open(input_.path_, std::ios::binary);
+  stream_.seekg(static_cast<std::streamoff>(offset)).read(piece_.data(), static_cast<std::streamsize>(count));
+  if (stream_.bad() || !stream_.is_open()) cannot_read(input_.name_);
+  if (stream_.fail()) ends_early();
+  return piece_.data();
 }
 
 }  // namespace clrecur::io

@@ -37,7 +37,12 @@ class Input {
 
   /// Up to `count` bytes; fewer at the end of the file.
   std::string read(std::uint64_t offset, std::size_t count);
-  std::string_view bytes();
+  std::string_view bytes() {
+    if (!bytes_) load_file();
+    return *bytes_;
+  }
+  /// Throws unless bytes() would take a file of this size.
+  void check_size() const;
   /// The bytes of an input that was opened by its path, without a copy.
   std::string take_bytes() &&;
   /// For libraries that open files by name. What is not a regular file is copied to a temporary one.
@@ -47,6 +52,10 @@ class Input {
   mutable std::vector<std::filesystem::path> companions;
 
  private:
+  friend class InputPieces;
+
+  void check_size(std::uint64_t bytes) const;
+  void load_file();
   void load(std::FILE* file);
 
   std::string name_;
@@ -78,6 +87,21 @@ class InputWindow {
   std::size_t block_size_;
   std::uint64_t start_ = 0;
   std::string block_;
+};
+
+/// Reads an input in large pieces. Several threads may each have their own, while nothing else uses the
+/// input.
+class InputPieces {
+ public:
+  explicit InputPieces(const Input& input) : input_(input) {}
+
+  /// `count` bytes, valid until the next call. Throws InputError if the file has shrunk.
+  const char* at(std::uint64_t offset, std::size_t count);
+
+ private:
+  const Input& input_;
+  std::ifstream stream_;
+  std::string piece_;
 };
 
 /// "x.csv" of "x.csv.gz".

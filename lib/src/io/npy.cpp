@@ -77,6 +77,24 @@ std::string_view take_npy_header(std::string_view& bytes) {
   return header;
 }
 
+/// At least as much as take_npy_header looks at.
+std::string read_npy_head(Input& input) {
+  constexpr std::size_t before_header = 12;
+  std::string start = input.read(0, before_header);
+  if (start.size() < before_header || !start.starts_with(npy_magic)) return start;
+  return input.read(0, before_header + load_unsigned(&start[8], start[6] == 1 ? 2 : 4, false));
+}
+
+void check_npy_size(const Array& array, std::size_t bytes) {
+  const auto count = element_count(array.shape);
+  const std::size_t held = bytes / size_of(array.type);
+  if (!count) npy_damaged("its shape is impossibly large");
+  if (*count > held) {
+    throw InputError(
+        fmt::format("truncated NPY file: its header promises {} values, and it holds {}", *count, held));
+  }
+}
+
 }  // namespace
 
 Array parse_npy_header(std::string_view bytes) {
@@ -92,20 +110,18 @@ Array parse_npy_header(std::string_view bytes) {
 
 Array parse_npy(std::string_view bytes) {
   Array array = parse_npy_header(bytes);
-  const auto count = element_count(array.shape);
-  const std::size_t held = array.bytes.size() / size_of(array.type);
-  if (!count) npy_damaged("its shape is impossibly large");
-  if (*count > held) {
-    throw InputError(
-        fmt::format("truncated NPY file: its header promises {} values, and it holds {}", *count, held));
-  }
+  check_npy_size(array, array.bytes.size());
   return array;
 }
 
-Recording read_npy(std::string_view bytes, const ReadOptions& options) {
-  const Array array = parse_npy(bytes);
-  Recording recording = read_array(array, options.layout, options);
-  const std::size_t rest = array.bytes.size() - *element_count(array.shape) * size_of(array.type);
+Recording read_npy(Input& input, const ReadOptions& options) {
+  input.check_size();
+  const std::string head = read_npy_head(input);
+  const Array array = parse_npy_header(head);
+  const std::size_t offset = head.size() - array.bytes.size();
+  check_npy_size(array, input.size() - offset);
+  const std::size_t rest = input.size() - offset - *element_count(array.shape) * size_of(array.type);
+  Recording recording = read_array(array, input, offset, options.layout, options);
   if (rest >= size_of(array.type)) {
     recording.notes.push_back(fmt::format("skipped {} after the array", counted(rest, "byte")));
   }

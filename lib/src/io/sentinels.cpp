@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <mutex>
 #include <set>
 
 #include "base/arithmetic.hpp"
+#include "base/parallel.hpp"
 #include "io/collector.hpp"
 #include "io/strings.hpp"
 
@@ -40,12 +42,20 @@ struct Extent {
 
 /// Of the values strictly inside `bounds`.
 Extent extent_of(const Strided& channel, Extent bounds = {-base::infinity, base::infinity}) {
-  Extent extent;
-  channel.for_each([&](double value) {
-    if (value < extent.lowest && value > bounds.lowest) extent.lowest = value;
-    if (value > extent.highest && value < bounds.highest) extent.highest = value;
-  });
-  return extent;
+  Extent whole;
+  std::mutex mutex;
+  base::in_parallel(
+      channel.values.size(), values_for_a_thread * channel.stride, [&](std::size_t first, std::size_t end) {
+        Extent extent;
+        Strided{channel.values.subspan(first, end - first), channel.stride}.for_each([&](double value) {
+          if (value >= extent.lowest && value <= extent.highest) return;
+          if (value < extent.lowest && value > bounds.lowest) extent.lowest = value;
+          if (value > extent.highest && value < bounds.highest) extent.highest = value;
+        });
+        const std::lock_guard lock(mutex);
+        whole = {std::min(whole.lowest, extent.lowest), std::max(whole.highest, extent.highest)};
+      });
+  return whole;
 }
 
 /// The fill values of NetCDF and its like, and a logger's -7999.
