@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "application/job.hpp"
+#include "application/spy.hpp"
 #include "base/system.hpp"
 #include "clrecur/recurrence_plot.hpp"
 #include "runtime/threads.hpp"
@@ -60,6 +61,25 @@ TEST_CASE("a forked child gets an error, not a hang") {
     return gives_right_answer(Context("host"));
   }));
   CHECK(gives_right_answer(*context));
+}
+
+TEST_CASE("a forked child leaves its parent's pinned memory alone") {
+  spy.has_own_memory = true;
+  std::optional<Context> context = Context::adopt(device().queue());
+  spy.has_own_memory = false;
+  const std::vector<char> values(std::size_t{1} << 23, 5);
+  spy.mappings = spy.unmappings = 0;
+  {
+    runtime::Stream stream(*context);
+    const runtime::Buffer buffer = stream.upload(values);
+    REQUIRE(spy.mappings == 1);
+    CHECK(is_refused_in_child([&] { stream.write(buffer, 0, values.data(), values.size()); }));
+    CHECK(stream.download<char>(buffer, values.size()) == values);
+  }
+  CHECK(holds_in_child([&] {
+    context.reset();
+    return spy.unmappings == 0;
+  }));
 }
 
 TEST_CASE("a child that is forked while all of the host's threads work has threads of its own") {

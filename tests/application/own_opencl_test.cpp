@@ -7,6 +7,8 @@
 #include <CL/opencl.hpp>
 #include <chrono>
 #include <cmath>
+#include <future>
+#include <numeric>
 #include <thread>
 
 #include "application/job.hpp"
@@ -15,6 +17,7 @@
 #include "clrecur/embedding.hpp"
 #include "clrecur/hmm.hpp"
 #include "clrecur/significance.hpp"
+#include "runtime/stream.hpp"
 #include "support/device.hpp"
 
 namespace clrecur::test {
@@ -55,7 +58,46 @@ struct Fault {
   std::atomic<bool>& fault;
 };
 
+/// Whether so many numbers are the same after a trip to the device, where they are copied to another place.
+bool survive_a_trip(const Context& context, std::size_t count, std::uint32_t first = 1) {
+  constexpr std::size_t margin = 3;
+  std::vector<std::uint32_t> values(count);
+  std::iota(values.begin(), values.end(), first);
+  runtime::Stream stream(context);
+  const runtime::Buffer there = stream.zeros((count + margin) * 4);
+  const runtime::Buffer back = stream.allocate(there.bytes);
+  stream.write(there, margin * 4, values.data(), count * 4);
+  stream.copy(there, 0, back, 0, there.bytes);
+  return stream.download<std::uint32_t>(back, count, margin) == values &&
+         stream.download<std::uint32_t>(back, margin + 1) == std::vector<std::uint32_t>{0, 0, 0, first};
+}
+
 }  // namespace
+
+TEST_CASE_FIXTURE(Application, "large transfers to a device with its own memory go through pinned memory") {
+  const Fault own_memory(spy.has_own_memory);
+  const cl_command_queue_properties offered = handle.getInfo<CL_DEVICE_QUEUE_PROPERTIES>();
+  for (const int wanted : {0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE}) {
+    CAPTURE(wanted);
+    spy.mappings = spy.unmappings = 0;
+    {
+      const Context adopted =
+          Context::adopt(cl::CommandQueue(context, handle, wanted & offered)(), {.threads = 3});
+      CHECK(survive_a_trip(adopted, 100000));
+      CHECK(spy.mappings == 0);
+      for (const std::size_t count : {1U << 21, 1U << 22, (1U << 23) + 1})
+        CHECK(survive_a_trip(adopted, count));
+      std::vector<std::future<bool>> trips;
+      for (const std::uint32_t first : {7U, 8U, 9U})
+        trips.push_back(std::async(std::launch::async, survive_a_trip, adopted, 5000001, first));
+      for (std::future<bool>& trip : trips) CHECK(trip.get());
+    }
+    CHECK(spy.mappings == 1);
+    CHECK(spy.unmappings == 1);
+  }
+  const Fault no_mappings(spy.fail_mappings);
+  CHECK(survive_a_trip(Context::adopt(queue()), 1U << 21));
+}
 
 TEST_CASE_FIXTURE(Application, "the library's errors survive an opencl.hpp without exceptions") {
   const Fault fault(spy.fail_queue_queries);

@@ -36,6 +36,13 @@ cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* co
   return LOADERS(clGetPlatformIDs)(capacity, platforms, count);
 }
 
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity, void* value, size_t* size) {
+  const cl_int status = LOADERS(clGetDeviceInfo)(device, name, capacity, value, size);
+  if (spy.has_own_memory && name == CL_DEVICE_HOST_UNIFIED_MEMORY && value != nullptr)
+    *static_cast<cl_bool*>(value) = CL_FALSE;
+  return status;
+}
+
 cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t capacity, void* value,
                              size_t* size) {
   if (spy.fail_queue_queries) return CL_INVALID_COMMAND_QUEUE;
@@ -88,9 +95,17 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
                          size_t offset, size_t size, cl_uint wait_count, const cl_event* waits,
                          cl_event* event, cl_int* status) {
+  if (spy.fail_mappings) return nullptr;
   spy.host_bytes += size;
+  ++spy.mappings;
   return LOADERS(clEnqueueMapBuffer)(queue, buffer, blocking, flags, offset, size, wait_count, waits, event,
                                      status);
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void* mapped, cl_uint wait_count,
+                               const cl_event* waits, cl_event* event) {
+  ++spy.unmappings;
+  return LOADERS(clEnqueueUnmapMemObject)(queue, buffer, mapped, wait_count, waits, event);
 }
 
 }  // extern "C"

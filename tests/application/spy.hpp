@@ -10,7 +10,11 @@ namespace clrecur::test {
 struct Spy {
   std::atomic<std::size_t> platform_queries{0};  ///< every use of OpenCL begins with one
   std::atomic<std::size_t> host_bytes{0};        ///< read or mapped from the device
-  std::atomic<bool> split_driver_list{false};    ///< in the environment, as some loaders do
+  std::atomic<std::size_t> mappings{0};
+  std::atomic<std::size_t> unmappings{0};
+  std::atomic<bool> has_own_memory{false};  ///< a device says so, as a GPU on a card does
+  std::atomic<bool> fail_mappings{false};
+  std::atomic<bool> split_driver_list{false};  ///< in the environment, as some loaders do
   std::atomic<bool> fail_queue_queries{false};
   std::atomic<bool> fail_launches{false};
   std::atomic<bool> fail_next_launch{false};

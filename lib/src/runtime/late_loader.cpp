@@ -113,6 +113,7 @@ struct Signature<Returned CL_API_CALL(Parameters...)> {
 #define LIST_7(item, name) LIST_6(item, name), item(name, 6)
 #define LIST_8(item, name) LIST_7(item, name), item(name, 7)
 #define LIST_9(item, name) LIST_8(item, name), item(name, 8)
+#define LIST_10(item, name) LIST_9(item, name), item(name, 9)
 #define PARAMETER(name, index) Signature<decltype(name)>::Parameter<index> argument##index
 #define ARGUMENT(name, index) argument##index
 #define FORWARD_BY(name, count, object)                                                          \
@@ -143,9 +144,12 @@ FORWARD(clCreateProgramWithSource, 5)
 FORWARD(clEnqueueCopyBuffer, 9)
 FORWARD(clEnqueueCopyBufferToImage, 9)
 FORWARD(clEnqueueFillBuffer, 9)
+FORWARD(clEnqueueMapBuffer, 10)
 FORWARD(clEnqueueNDRangeKernel, 9)
 FORWARD(clEnqueueReadBuffer, 9)
+FORWARD(clEnqueueUnmapMemObject, 6)
 FORWARD(clEnqueueWriteBuffer, 9)
+FORWARD(clFlush, 1)
 FORWARD(clGetCommandQueueInfo, 5)
 FORWARD(clGetDeviceIDs, 5)
 FORWARD(clGetDeviceInfo, 5)

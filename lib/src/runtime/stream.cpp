@@ -15,6 +15,7 @@
 #include "runtime/command_chain.hpp"
 #include "runtime/device.hpp"
 #include "runtime/side_builds.hpp"
+#include "runtime/staging.hpp"
 
 namespace clrecur::runtime {
 namespace {
@@ -99,6 +100,24 @@ struct Stream::State {
       const cl_int status = enqueue(events...);
       return makes_room(*device, status) ? enqueue(events...) : status;
     });
+  }
+
+  /// Null where a transfer of this size gains nothing from it.
+  [[nodiscard]] std::shared_ptr<Staging> staging_for(std::size_t bytes) const {
+    if (!Staging::pays(device->info(), bytes)) return nullptr;
+    check_process();
+    return std::static_pointer_cast<Staging>(
+        device->lasting("staging", [] { return std::make_shared<Staging>(); }));
+  }
+
+  /// For a transfer whose parts `enqueue` starts.
+  template <class Enqueue>
+  Staging::Commands staged(const Enqueue& enqueue) {
+    return {[this, &enqueue](std::size_t offset, void* pinned, std::size_t bytes) {
+              enqueue(offset, pinned, bytes);
+              clFlush(device->queue()());  // a failure shows when the command is awaited
+            },
+            [this] { commands.finish(); }};
   }
 };
 
@@ -354,10 +373,15 @@ Buffer Stream::upload_bytes(const void* data, std::size_t bytes) {
 
 void Stream::write(const Buffer& buffer, std::size_t offset, const void* data, std::size_t bytes) {
   if (bytes == 0) return;
-  state_->add(Kind::transfer, "clEnqueueWriteBuffer", [&](auto... events) {
-    return clEnqueueWriteBuffer(state_->device->queue()(), buffer.memory.get(), CL_FALSE, offset, bytes, data,
-                                events...);
-  });
+  const auto enqueue = [&](std::size_t first, const void* from, std::size_t count) {
+    state_->add(Kind::transfer, "clEnqueueWriteBuffer", [&](auto... events) {
+      return clEnqueueWriteBuffer(state_->device->queue()(), buffer.memory.get(), CL_FALSE, offset + first,
+                                  count, from, events...);
+    });
+  };
+  const std::shared_ptr<Staging> staging = state_->staging_for(bytes);
+  if (!staging || !staging->write(*state_->device, data, bytes, state_->staged(enqueue)))
+    enqueue(0, data, bytes);
   finish();
 }
 
@@ -374,10 +398,15 @@ void Stream::copy(const Buffer& from, std::size_t from_offset, const Buffer& to,
 
 void Stream::read(const Buffer& buffer, std::size_t offset, void* data, std::size_t bytes) {
   if (bytes == 0) return;
-  state_->add(Kind::transfer, "clEnqueueReadBuffer", [&](auto... events) {
-    return clEnqueueReadBuffer(state_->device->queue()(), buffer.memory.get(), CL_FALSE, offset, bytes, data,
-                               events...);
-  });
+  const auto enqueue = [&](std::size_t first, void* to, std::size_t count) {
+    state_->add(Kind::transfer, "clEnqueueReadBuffer", [&](auto... events) {
+      return clEnqueueReadBuffer(state_->device->queue()(), buffer.memory.get(), CL_FALSE, offset + first,
+                                 count, to, events...);
+    });
+  };
+  const std::shared_ptr<Staging> staging = state_->staging_for(bytes);
+  if (!staging || !staging->read(*state_->device, data, bytes, state_->staged(enqueue)))
+    enqueue(0, data, bytes);
   finish();
 }
 
