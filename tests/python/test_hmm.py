@@ -146,3 +146,14 @@ def test_errors_name_the_place(model, attribute, value, message):
     setattr(model, attribute, value)
     with pytest.raises(ValueError, match=message):
         model.predict(np.zeros((4, 2)))
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.uint32, np.float32])
+def test_observations_that_the_device_converts(dtype, context, monkeypatch):
+    monkeypatch.setattr("clrecur._hmm_values._converts_faster", lambda *_: True)
+    X = np.random.default_rng(1).integers(0, 4, (600, 1)).astype(dtype)[::2]
+    own, twin = (hmm.CategoricalHMM(2, random_state=1, n_init=1, device=each) for each in (context, "host"))
+    assert_allclose(own.fit(X).score(X), twin.fit(X).score(X), rtol=1e-5)
+    X[5] = 9
+    with pytest.raises(ValueError, match="observation 5, counted from 0, is 9"):
+        own.score(X)

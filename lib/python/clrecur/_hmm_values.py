@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._array import Array
+from ._array_base import can_hold, upload
 from ._context import Context
 from ._samples import Samples
 
@@ -62,7 +63,7 @@ def sequences_of(array: NDArray[Any], lengths: ArrayLike | None) -> list[NDArray
 
 def _as_float64(array: NDArray[Any]) -> Floats:
     """On one core, converting a long sequence of symbols takes as long as a GPU takes to train on it."""
-    threads = min(array.size >> 19, os.cpu_count() or 1, 8)
+    threads = min(array.size >> 19, _core.default_threads(), 8)
     if threads < 2 or array.dtype == np.float64:
         return np.require(array, np.float64, ["C", "A"])
     from concurrent.futures import ThreadPoolExecutor
@@ -73,8 +74,20 @@ def _as_float64(array: NDArray[Any]) -> Floats:
     return values
 
 
+def _converts_faster(context: Context, array: NDArray[Any]) -> bool:
+    """Whether these observations are bound for a GPU, which can then make them float64 itself."""
+    if array.size < 2**20 or array.dtype == np.float64 or not can_hold(array):
+        return False
+    return (
+        not context._native.is_automatic() and context.device.fp64 and not context.device.shares_host_memory
+    )
+
+
 def as_series(source: Any, context: Context | None = None) -> _core.Series:
     """It keeps the values alive. A short sequence of many features is usual here, and gets no warning."""
     if type(source) is np.ndarray and source.ndim == 2 and source.dtype.kind in "fiub" and source.size > 0:
+        if context is not None and _converts_faster(context, source):
+            source = Array(upload(source, context), context).astype(np.float64)
+            return Samples(source, "X", context=context).native
         return _core.Series.on_host(_as_float64(source))
     return Samples(source, "X", context=context).native
