@@ -192,3 +192,17 @@ def test_an_applications_queue_and_buffer(x, device):
     assert result.histograms == clrecur.rqa(x[50:], **JOB).histograms
     with pytest.raises(ValueError):
         clrecur.rqa(clrecur.DeviceSamples(buffer, 301, np.float64), device=clrecur.Context.adopt(queue))
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "import clrecur.accelerate; assert not {'clrecur._array', 'clrecur._results'} & set(sys.modules)",
+        "assert {'rqa', 'hmm', 'ldpc'} <= set(dir(clrecur)) and not hasattr(clrecur, 'nothing')",
+        "from clrecur import *; assert rqa.__module__ == 'clrecur' and ldpc.Code and clrecur.hmm.GaussianHMM",
+        "import pydoc; assert 'class RecurrencePlot' in pydoc.plain(pydoc.render_doc(clrecur))",
+        "import clrecur.array_api as xp; assert type(xp.zeros(1, device='host')).__module__ == 'clrecur'",
+    ],
+)
+def test_the_package_loads_what_is_first_asked_for(script, check):
+    script(f"import sys, clrecur; {check}")

@@ -10,89 +10,37 @@ asarray() makes an array that NumPy's operators and functions work on, on the de
 """
 
 import atexit
+import importlib
 import os
+from typing import TYPE_CHECKING
 
-from . import _core, ldpc
-from . import hmm as hmm
-from ._analyses import recurrence_rates, rqa, rqa_batch
-from ._array import Array, asarray, from_dlpack
-from ._array_base import FuseError, float_float
-from ._comparison import Comparison, compare
-from ._context import Context, Device, Placement, devices, last_placement
-from ._coupling import CoupleResult, couple
-from ._embed import EmbedResult, embed
-from ._entropy import EntropyResult, EntropyResults, entropy
-from ._files import Recording, read, roessler
-from ._fuse import fuse
-from ._images import recurrence_images
-from ._log import CautionWarning
-from ._matrix import RecurrencePlot
-from ._options import Joint
-from ._primitives import convolve, convolve2d, correlate, histogram, logsumexp, scan
-from ._random import Random
-from ._results import RqaResult, RqaResults
-from ._samples import DeviceSamples
-from ._signals import generate
-from ._significance import SignificanceResult, SignificanceResults
-from ._surrogates import significance, surrogates
-from ._view import View, view
+from . import _core
 
 __version__: str = _core.version
-__all__ = [
-    "Array",
-    "CautionWarning",
-    "Comparison",
-    "Context",
-    "CoupleResult",
-    "Device",
-    "DeviceSamples",
-    "EmbedResult",
-    "EntropyResult",
-    "EntropyResults",
-    "FuseError",
-    "Joint",
-    "Placement",
-    "Random",
-    "Recording",
-    "RecurrencePlot",
-    "RqaResult",
-    "RqaResults",
-    "SignificanceResult",
-    "SignificanceResults",
-    "View",
-    "asarray",
-    "compare",
-    "convolve",
-    "convolve2d",
-    "correlate",
-    "couple",
-    "devices",
-    "embed",
-    "entropy",
-    "float_float",
-    "from_dlpack",
-    "fuse",
-    "generate",
-    "histogram",
-    "last_placement",
-    "ldpc",
-    "logsumexp",
-    "read",
-    "recurrence_images",
-    "recurrence_rates",
-    "roessler",
-    "rqa",
-    "rqa_batch",
-    "scan",
-    "significance",
-    "surrogates",
-    "view",
-]
 
-# Pickles then hold the public names, which outlive the private modules.
-for _name in __all__:
-    if callable(globals()[_name]):
-        globals()[_name].__module__ = __name__
+if TYPE_CHECKING:
+    from . import hmm as hmm
+    from ._interface import *  # noqa: F403
+    from ._interface import __all__ as __all__
+else:
+
+    def _load() -> None:
+        interface = importlib.import_module("._interface", __name__)
+        globals().update({name: getattr(interface, name) for name in [*interface.__all__, "__all__"]})
+
+    def __getattr__(name: str) -> object:
+        if name in ("hmm", "ldpc"):
+            return importlib.import_module(f".{name}", __name__)
+        if name == "__all__" or not name.startswith("_"):
+            _load()
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        _load()
+        return sorted({*globals(), "hmm"})
+
 
 atexit.register(_core.wait_for_calls)
 if hasattr(os, "register_at_fork"):

@@ -6,7 +6,6 @@ import argparse
 import os
 import sys
 import types
-from pathlib import Path
 
 from ._accelerator import Accelerator
 from ._context import Context
@@ -38,7 +37,9 @@ def _run(path: str) -> None:
     """As Python does, where runpy would put `path` into sys.argv, and drop the module before atexit."""
     script = sys.modules["__main__"] = types.ModuleType("__main__")
     script.__file__ = path
-    exec(compile(Path(path).read_bytes(), path, "exec", dont_inherit=True), vars(script))
+    with open(path, "rb") as file:
+        source = file.read()
+    exec(compile(source, path, "exec", dont_inherit=True), vars(script))
 
 
 def _main() -> None:

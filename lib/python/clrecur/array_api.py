@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _array, _core
-from ._array import Array, from_dlpack
+from . import Array, _array, _core, from_dlpack
 from ._array_base import TYPE_CODES, can_hold
 from ._context import DeviceLike, context_for
 

@@ -18,10 +18,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from . import _core, _log, _time
-from ._analyses import rqa_batch
+from . import _core, _log, _time, recurrence_images, rqa_batch
 from ._context import DeviceLike
-from ._images import recurrence_images
 from ._inputs import plain_options
 from ._keywords import OWN_PLOT
 
