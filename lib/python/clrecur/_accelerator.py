@@ -18,9 +18,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._array import Array
 from ._array_base import Unsupported, upload
-from ._array_functions import FUNCTIONS
 from ._context import Context
 from ._numpy_calls import HeavyFunction, heavy_functions
 from ._numpy_threads import Crew
@@ -114,7 +112,11 @@ class Accelerator:
         for heavy in heavy_functions():
             _divert_large_calls(heavy.function, self.least_size, partial(self._run, heavy))
         if self.threads > 1:
-            self._share_loops()
+            core = "_core" if np.lib.NumpyVersion(np.__version__) >= "2.0.0" else "core"
+            tables = importlib.import_module(f"numpy.{core}._multiarray_umath")
+            self._share_loops(tables._UFUNC_API)
+            capacity = int(min(_core.free_memory() / 16, 2**30))
+            _core.keep_large_blocks(tables._ARRAY_API, capacity, self.threads)
 
     def report(self) -> list[str]:
         calls = self.calls.copy()
@@ -123,9 +125,7 @@ class Accelerator:
         lines = [f"{name} ran {where} ({count} times)" for (name, where), count in (+calls).most_common()]
         return lines or ["no call was large enough"]
 
-    def _share_loops(self) -> None:
-        core = "_core" if np.lib.NumpyVersion(np.__version__) >= "2.0.0" else "core"
-        api = importlib.import_module(f"numpy.{core}._multiarray_umath")._UFUNC_API
+    def _share_loops(self, api: object) -> None:
         loops = [(name, code, code) for name in _COSTLY_UFUNCS.split() for code in "fdFD"]
         for name, *codes in [*loops, ("absolute", "F", "f"), ("absolute", "D", "d")]:
             given, found = map(np.dtype, codes)
@@ -169,6 +169,9 @@ class Accelerator:
         return None if device.kind in ("host", "cpu") else Context(device)
 
     def _on_device(self, heavy: HeavyFunction, a: Any, *others: Any) -> Any:
+        from ._array import Array  # slow to load, and most scripts never get here
+        from ._array_functions import FUNCTIONS
+
         assert self._device is not None
         array = Array(upload(a, self._device), self._device)
         found = FUNCTIONS[heavy.function](array, array, *others)
