@@ -3,24 +3,33 @@
 //
 // Baked-in parameters: none beyond those of ldpc/frames.cl.
 
-INLINE ints receive_bit(Link link, global const uchar* roles, global const uint* codewords, uint frame,
-                        uint bit, floats normal) {
-  const int role = roles[bit];
-  const ints ones = role != 0 ? sent_ones(link, codewords, frame, bit) : (ints)0;
-  return quantised(link,
-                   fma(normal, (floats)link.noise, ones != 0 ? (floats)-link.signal : (floats)link.signal),
-                   role, ones);
+// The item's bits, which it reads once for all its frames.
+typedef struct {
+  int roles[4];
+  uint octets[4];
+} Quad;
+
+INLINE Quad read_quad(Link link, global const uchar* roles, global const uint* codewords) {
+  Quad quad;
+#pragma unroll
+  for (uint place = 0; place < 4; ++place) {
+    const uint bit = 4 * get_global_id(0) + place;
+    quad.roles[place] = roles[bit];
+    quad.octets[place] = quad.roles[place] != 0 ? sent_octet(link, codewords, bit) : 0;
+  }
+  return quad;
 }
 
-INLINE void receive_quad(Link link, global const uchar* roles, global const uint* codewords, uint frame,
-                         const floats* normals, global ints* frames) {
-  const uint quad = get_global_id(0);
+INLINE void receive_quad(Link link, const Quad* quad, uint frame, const floats* normals,
+                         global ints* frames) {
   ints llrs[4];
 #pragma unroll
   for (uint place = 0; place < 4; ++place) {
-    llrs[place] = receive_bit(link, roles, codewords, frame, 4 * quad + place, normals[place]);
+    const ints ones = ones_in_pack(quad->octets[place], frame);
+    const floats signal = ones != 0 ? (floats)-link.signal : (floats)link.signal;
+    llrs[place] = quantised(link, fma(normals[place], (floats)link.noise, signal), quad->roles[place], ones);
   }
-  const size_t at = (size_t)(frame / LANES) * link.quads + quad;
+  const size_t at = (size_t)(frame / LANES) * link.quads + get_global_id(0);
 #if LANES == 1
   ((global int4*)frames)[at] = (int4)(llrs[0], llrs[1], llrs[2], llrs[3]);
 #else
@@ -37,12 +46,13 @@ INLINE void find_normals(uints x, uints y, uints z, uints w, floats* normals) {
 kernel void transmit_with_philox(Link link, global const uchar* roles, global const uint* codewords,
                                  ulong seed, ulong first_stream, ulong first_frame, global ints* frames) {
   if (get_global_id(0) >= link.quads) return;
+  const Quad quad = read_quad(link, roles, codewords);
   EACH_PACK(frame) {
     const IN_LANES(RandomBlock) words =
         IN_LANES(random_block)(seed, first_stream + get_global_id(0), first_frame + frame);
     floats normals[4];
     find_normals(words.x, words.y, words.z, words.w, normals);
-    receive_quad(link, roles, codewords, frame, normals, frames);
+    receive_quad(link, &quad, frame, normals, frames);
   }
 }
 
@@ -50,6 +60,7 @@ kernel void transmit_with_philox(Link link, global const uchar* roles, global co
 kernel void transmit_with_mwc(Link link, global const uchar* roles, global const uint* codewords,
                               global const ulong* saved_states, uint div, global ints* frames) {
   if (get_global_id(0) >= link.quads) return;
+  const Quad quad = read_quad(link, roles, codewords);
   const uint first = 4 * get_global_id(0);
   EACH_PACK(frame) {
     uint words[4][LANES];
@@ -66,7 +77,7 @@ kernel void transmit_with_mwc(Link link, global const uchar* roles, global const
     floats normals[4];
     find_normals(LOAD_LANES(words[0]), LOAD_LANES(words[1]), LOAD_LANES(words[2]), LOAD_LANES(words[3]),
                  normals);
-    receive_quad(link, roles, codewords, frame, normals, frames);
+    receive_quad(link, &quad, frame, normals, frames);
   }
 }
 
@@ -74,6 +85,7 @@ kernel void transmit_with_mwc(Link link, global const uchar* roles, global const
 kernel void transmit_with_noise(Link link, global const uchar* roles, global const uint* codewords,
                                 global const float* noise, global ints* frames) {
   if (get_global_id(0) >= link.quads) return;
+  const Quad quad = read_quad(link, roles, codewords);
   EACH_PACK(frame) {
     floats normals[4];
 #pragma unroll
@@ -84,6 +96,6 @@ kernel void transmit_with_noise(Link link, global const uchar* roles, global con
       }
       normals[place] = LOAD_LANES(values);
     }
-    receive_quad(link, roles, codewords, frame, normals, frames);
+    receive_quad(link, &quad, frame, normals, frames);
   }
 }

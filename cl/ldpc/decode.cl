@@ -10,7 +10,6 @@
 //   KIND_TABLE       the initialiser of `kinds`
 //   UNROLL_KINDS     1 if each kind gets code of its own
 //   LAYERED          1, or 0 for flooding
-//   LOCAL_TOTALS     1 if the bits' totals are in local memory, 0 if in the scratch memory
 //   SECOND_TOTALS    1 if flooding adds up the next totals beside the present ones, 0 if afterwards
 
 // The checks of one weight, sorted by layer.
@@ -52,12 +51,6 @@ typedef struct {
 INLINE uint edge_at(int kind, uint check, int edge) {
   return kinds[kind].first_edge +
          (GROUP == 1 ? check * kinds[kind].weight + edge : edge * kinds[kind].checks + check);
-}
-
-INLINE void totals_barrier() {
-#if GROUP > 1
-  barrier(LOCAL_TOTALS ? CLK_LOCAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-#endif
 }
 
 INLINE void add_to_total(TOTALS ints* total, ints message) {
@@ -151,18 +144,6 @@ INLINE ints check_fails(const Pack* pack, int kind, uint check) {
   return parity | undecided;
 }
 
-// Negative if any item's value is. Ballots count from 1 and take turns at two boxes, so one barrier is
-// enough.
-INLINE ints vote(ints value, local uint* boxes, uint* ballot) {
-#if GROUP > 1
-  ++*ballot;
-  if (value < 0) boxes[*ballot & 1] = *ballot;
-  totals_barrier();
-  value = boxes[*ballot & 1] == *ballot ? -1 : 0;
-#endif
-  return value;
-}
-
 // All ones in the lanes that fail a check. Mostly the first few checks tell.
 INLINE ints find_failing(const Pack* pack, local uint* boxes, uint* ballot) {
   ints failing = 0;
@@ -179,57 +160,16 @@ INLINE ints find_failing(const Pack* pack, local uint* boxes, uint* ballot) {
   return vote(failing, boxes, ballot) >> 31;
 }
 
-// An undecided bit is an error. Only the group's first item gets the sum.
 INLINE ints count_errors(const Pack* pack, local uint* sum) {
   ints errors = 0;
-  SHARE(bit, 0, LENGTH) {
-    const ints flags = pack->received[bit];
-    const ints for_sent = (flags & SENT_ONE) != 0 ? -pack->totals[bit] : pack->totals[bit];
-    errors += ((for_sent - 1) >> 31) & ((flags & COUNTED) >> 1);
-  }
-#if GROUP > 1
-  if (errors != 0) atomic_add(sum, (uint)errors);
-  group_barrier();
-  errors = *sum;
-#endif
-  return errors;
+  SHARE(bit, 0, LENGTH) errors += counted_error(pack->received[bit], pack->totals[bit]);
+  return group_sum(errors, sum);
 }
 
-INLINE void store_outcomes(global Outcome* outcomes, ints errors, ints iterations, ints failing) {
-  int lanes[3][LANES];
-  STORE_LANES(errors, lanes[0]);
-  STORE_LANES(iterations, lanes[1]);
-  STORE_LANES(failing, lanes[2]);
-  for (int lane = 0; lane < LANES; ++lane) {
-    outcomes[lane].bit_errors = lanes[0][lane];
-    outcomes[lane].iterations = lanes[1][lane];
-    outcomes[lane].converged = lanes[2][lane] == 0;
-  }
-}
-
-INLINE ints load_iterations(global const Outcome* outcomes) {
-  int lanes[LANES];
-  for (int lane = 0; lane < LANES; ++lane) lanes[lane] = outcomes[lane].iterations;
-  return LOAD_LANES(lanes);
-}
-
-// As in lib/src/ldpc/device_decoder.cpp.
-typedef struct {
-  uint layers;
-  uint first_iteration;
-  uint end_iteration;
-  uint is_last;  // if not, the totals are saved for the next launch, and `unfinished` tells if one is needed
-  uint early_stop;
-  uint keep_totals;  // the posterior LLRs replace what was received
-  uint own_addends;  // 1 if each frame has its own addend, 0 if all have the first pack's
-  int cap;
-  float factor;
-} Launch;
-
-GROUP_KERNEL void decode(global const BIT_INDEX* restrict bits, global const uint* restrict layer_starts,
-                         Launch launch, global const floats* restrict addends, global ints* restrict frames,
+GROUP_KERNEL void decode(Launch launch, global const floats* restrict addends, global ints* restrict frames,
                          global ints* restrict scratch, global Outcome* restrict outcomes,
-                         global uint* restrict unfinished) {
+                         global uint* restrict unfinished, global const BIT_INDEX* restrict bits,
+                         global const uint* restrict layer_starts) {
   local uint counters[3];  // two ballot boxes and the errors
   global ints* received = frames + get_group_id(0) * STRIDE;
   Pack pack;

@@ -28,11 +28,19 @@ typedef struct {
   uint frames_before;  // those among the codewords that precede the launch's
 } Link;
 
-INLINE ints sent_ones(Link link, global const uint* codewords, uint frame, uint bit) {
+// One bit of the codewords of the item's octet, with the first frame's lowest.
+INLINE uint sent_octet(Link link, global const uint* codewords, uint bit) {
   if (link.slots == 0) return 0;
-  const uint place = link.frames_before + frame;
-  const uint word = codewords[((size_t)(place / 256) * link.slots + bit) * 8 + place % 256 / 32];
-  return ((ints)as_int(word >> place % 32) >> LANE_NUMBERS) & 1;
+  const uint place = link.frames_before + 8 * get_global_id(1);
+  return codewords[((size_t)(place / 256) * link.slots + bit) * 8 + place % 256 / 32] >> place % 32;
+}
+
+INLINE ints ones_in_pack(uint octet, uint frame) {
+  return ((ints)as_int(octet >> frame % 8) >> LANE_NUMBERS) & 1;
+}
+
+INLINE ints sent_ones(Link link, global const uint* codewords, uint frame, uint bit) {
+  return ones_in_pack(sent_octet(link, codewords, bit), frame);
 }
 
 // What the decoder receives.

@@ -172,6 +172,25 @@ def test_a_checkpoint_of_format_1_is_resumed():
     assert counts(run_csv(*SWEEP[:-1], 20, "--checkpoint", "counts")) == counts(run_csv(*SWEEP[:-1], 20))
 
 
+def test_a_checkpoint_of_dvb_s2_in_first_fit_layers_is_resumed_by_that_name():
+    lines = [[(line * 1237 + place * 4001) % 12960 for place in range(12)] for line in range(9)]
+    Path("table").write_text("".join(" ".join(map(str, line)) + "\n" for line in lines))
+    Path("counts").write_bytes((Path(__file__).parent / "ldpc_first_fit.checkpoint").read_bytes())
+    sweep = ["ldpc", "--code", "table", "--ebn0", 0, "--decoder", "min-sum", "--iterations", 3]
+    refusal = run(*sweep, "--schedule", "layered", "--checkpoint", "counts", status=1).stderr
+    assert "--schedule first-fit" in refusal
+    # It holds 2 frames.
+    sweep += ["--max-frames", 3, "--schedule"]
+    resumed = counts(run_csv(*sweep, "first-fit", "--checkpoint", "counts"))
+    assert resumed == counts(run_csv(*sweep, "first-fit")) != counts(run_csv(*sweep, "layered"))
+
+
+def test_a_checkpoint_tells_first_fit_from_the_layers_of_the_matrix():
+    run(*SWEEP, "--schedule", "layered", "--checkpoint", "counts")
+    refusal = run(*SWEEP, "--schedule", "first-fit", "--checkpoint", "counts", status=1).stderr
+    assert "other data or parameters" in refusal
+
+
 def test_the_page_names_every_option():
     pages = "".join(
         (ROOT / "docs" / name).read_text() for name in ("ldpc.md", "command-line.md", "figures.md")

@@ -143,3 +143,25 @@ def test_dvb_s2_agrees_with_aff3ct(dimension, decoder):
         Curve(f"standards/dvb-s2/{DVB[dimension][0]}_N16200_K{dimension}.txt", options, 10**6, 3.7),
         reference,
     )
+
+
+@pytest.mark.skipif(not THOROUGH, reason="only a GPU decodes by circulants")
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        ("5g-nr/5G_bg1.csv", "--dimension 8448 --length 25344 --ebn0 1 --no-early-stop"),
+        ("5g-nr/5G_bg1.csv", "--dimension 5000 --length 7001 --ebn0 2.5 --counted code"),
+        ("5g-nr/5G_bg2.csv", "--dimension 1000 --length 6000 --ebn0 2.5 --modulation 16-qam"),
+        ("dvb-s2/B4_N64800_K32400.txt", "--ebn0 1.3 --iterations 50"),
+        ("dvb-s2/B11_N64800_K58320.txt", "--ebn0 3.8 --counted code"),
+        ("dvb-s2/C4_N16200_K7200.txt", "--ebn0 1.5"),
+        ("wifi/1944_56.txt", "--lifting 81 --ebn0 3.2"),
+    ],
+)
+def test_the_standards_count_on_the_device_as_on_the_host(table, options):
+    words = ["ldpc", "--code", shared_file(f"data/ldpc/standards/{table}"), *options.split(), *LAYERED.split()]
+    words += ["--decoder", "normalized-min-sum", "--max-frames", 24, "--device"]
+    ours, twin = (run_json(*words, device)["points"][0] for device in (DEVICE, "host"))
+    assert twin["frame_errors"] > 0
+    for count in ("frame_errors", "bit_errors", "undetected_errors", "mean_iterations"):
+        assert ours[count] == twin[count]

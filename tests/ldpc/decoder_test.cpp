@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "codes.hpp"
+#include "ldpc/layers.hpp"
 #include "ldpc/matrix.hpp"
 
 namespace clrecur::test {
@@ -244,7 +245,7 @@ TEST_CASE("known bits fill in erased ones, and a codeword takes no iteration") {
 TEST_CASE("a staircase of checks takes few layers, whose checks share no bit") {
   ldpc::Matrix matrix{.columns = 1001};
   for (std::uint32_t check = 0; check < 1000; ++check) matrix.add_row(std::vector{check, check + 1});
-  const std::vector<std::uint32_t> layers = ldpc::check_layers(matrix);
+  const std::vector<std::uint32_t> layers = ldpc::check_layers(matrix, ldpc::Schedule::layered).of_check;
   CHECK(*std::max_element(layers.begin(), layers.end()) == 1);
   CHECK(std::adjacent_find(layers.begin(), layers.end()) == layers.end());
 }

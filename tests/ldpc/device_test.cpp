@@ -1,6 +1,11 @@
+#include <algorithm>
 #include <cstdlib>
+#include <span>
 
 #include "codes.hpp"
+#include "ldpc/circulant_plan.hpp"
+#include "ldpc/host_decoder.hpp"
+#include "ldpc/layers.hpp"
 #include "ldpc/simulator.hpp"
 #include "runtime/quirks.hpp"
 
@@ -34,6 +39,55 @@ ldpc::Code heavy_code() {
   checks.push_back(random_checks(70, 1, 66, 66, random).front());
   checks.push_back({7});
   return {70, checks};
+}
+
+/// Known bits, erased ones and huge ones among noise, with an offset for each frame.
+void check_posteriors(const ldpc::Code& code, const ldpc::DecodeSpec& spec, const DecoderShape& shape) {
+  const ldpc::CodeData& data = ldpc::CodeData::of(code);
+  const std::size_t stride = ldpc::padded_length(data);
+  std::mt19937 random(18);
+  std::vector<ldpc::Llr> llrs;
+  for (const double llr : noisy_llrs(ldpc::octet * stride, 4, random)) {
+    const ldpc::Llr odd_ones[] = {0, 1 << 28, 1 << 23, -(1 << 23)};
+    const std::size_t choice = random() % 100;
+    llrs.push_back(choice < 4 ? odd_ones[choice] : static_cast<ldpc::Llr>(llr * ldpc::llr_units_per_nat));
+  }
+  std::vector<ldpc::Llr> received = llrs;
+  for (ldpc::Llr& llr : received) llr *= 4;
+  const std::vector<int> exponents{0, 1, 2, 3, -1, 0, 1, 2};
+  runtime::Stream stream(device());
+  ldpc::DeviceDecoder decoder(stream, data, spec, shape);
+  const runtime::Buffer& frames = decoder.frames(ldpc::octet);
+  stream.write(frames, 0, received.data(), received.size() * sizeof(ldpc::Llr));
+  decoder.decode(
+      ldpc::octet, 0, [] {}, exponents);
+  const auto found = stream.download<ldpc::Llr>(frames, received.size());
+  const auto outcomes = stream.download<ldpc::Outcome>(decoder.outcomes(), ldpc::octet);
+  ldpc::HostDecoder twin(data, spec);
+  for (std::size_t frame = 0; frame < ldpc::octet; ++frame) {
+    const std::span<ldpc::Llr> totals = std::span(llrs).subspan(frame * stride, code.length());
+    const ldpc::Outcome expected = twin.decode(totals, exponents[frame]);
+    CHECK(std::equal(totals.begin(), totals.end(), &found[frame * stride]));
+    CHECK(outcomes[frame].iterations == expected.iterations);
+    CHECK(outcomes[frame].converged == expected.converged);
+  }
+}
+
+/// Checks that the kernel for circulants takes the code, and gives what the twin gives. All rules share it.
+void check_circulants(const ldpc::Code& code, ldpc::CirculantRoom room, double ebn0_db) {
+  using enum ldpc::Decoder;
+  constexpr ldpc::Schedule layered = ldpc::Schedule::layered;
+  const ldpc::Matrix& matrix = ldpc::CodeData::of(code).matrix;
+  REQUIRE(ldpc::CirculantPlan::make(matrix, ldpc::check_layers(matrix, layered), room));
+  const DecoderShape whole{.circulants = room};
+  const DecoderShape sliced{.iterations = 3, .circulants = room};
+  check_against_twin(code, {.decoding = {normalized_min_sum, layered}}, whole, ebn0_db);
+  check_against_twin(code,
+                     {.decoding = {.decoder = min_sum, .schedule = layered, .message_bits = 4},
+                      .counted = ldpc::Counted::code},
+                     sliced, ebn0_db);
+  check_posteriors(code, layered_min_sum, whole);
+  check_posteriors(code, {min_sum, layered, 14, false}, sliced);
 }
 
 void check_same_decoding(const ldpc::DecodeResult& found, const ldpc::DecodeResult& expected) {
@@ -76,6 +130,33 @@ TEST_CASE("small: a decoder goes on in its next launch where it has stopped") {
   if (runtime::emulates_fma(device().device())) return;
   check_against_twin(awkward_code(), {.decoding = {.iterations = 9}, .all_zero = true},
                      DecoderShape{8, 1, false, true, 2}, 3);
+}
+
+TEST_CASE("small: circulants with empty places decode as the twin does, in one launch or in several") {
+  if (runtime::emulates_fma(device().device())) return;  // which never gets this kernel
+  std::mt19937 random(14);
+  // Five columns fit in local memory, and the messages in registers.
+  check_circulants(lifted_code(7, 9, 4, 3, 2, random), {7, 7, sizeof(ldpc::Llr) * 7 * 6, 100}, 1);
+}
+
+TEST_CASE("the circulants of DVB-S2 decode as the twin does, also where checks of a row share bits") {
+  if (runtime::emulates_fma(device().device()) || device().device().max_work_group_size < 360) return;
+  // One column fits in local memory, and no message in registers.
+  check_circulants(addressed_code({{0, 501, 1002, 76}, {3, 602, 1401}, {17, 910, 1243}}, 4),
+                   {360, 360, sizeof(ldpc::Llr) * 360, 0}, 2);
+}
+
+TEST_CASE("circulants decode as the twin does with any room for totals and messages" *
+          doctest::skip(std::getenv("CLRECUR_TEST_THOROUGH") == nullptr)) {
+  if (runtime::emulates_fma(device().device()) || device().device().max_work_group_size < 360) return;
+  std::mt19937 random(19);
+  for (std::uint32_t choice = 0; choice < 4; ++choice) {
+    CAPTURE(choice);
+    const ldpc::CirculantRoom room{64, 360, std::size_t{choice / 2} * 8000, std::size_t{choice % 2} * 100};
+    check_circulants(lifted_code(96, 6 + 4 * choice, 10, 13 * choice, 17 * choice, random), room, 1);
+    check_circulants(addressed_code(random_checks(std::size_t{360} * 3, 3 + 2 * choice, 3, 4, random), 3),
+                     room, 1);
+  }
 }
 
 TEST_CASE("small: other channels and modulations count what the twin counts") {

@@ -12,14 +12,6 @@ constexpr std::string_view small_alist =
     "1 0\n1 2\n1 0\n2 0\n"
     "1 2 3\n2 4 0\n";
 
-Checks checks_of(const ldpc::Code& code) {
-  Checks checks;
-  for (std::size_t index = 0; index < code.checks(); ++index) {
-    checks.emplace_back(code.check(index).begin(), code.check(index).end());
-  }
-  return checks;
-}
-
 std::string fault_in(std::string_view text) {
   return refusal<InputError>([&] { ldpc::parse_code(text); });
 }

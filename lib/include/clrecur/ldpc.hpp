@@ -88,7 +88,8 @@ class CLRECUR_API Code {
 
 /// The rule by which a check computes its messages.
 enum class Decoder { sum_product, min_sum, normalized_min_sum, offset_min_sum };
-enum class Schedule { flooding, layered };
+/// `first_fit` is layered too: each check joins the first layer that has none of its bits.
+enum class Schedule { flooding, layered, first_fit };
 /// The bits among which errors are counted, for both error rates.
 enum class Counted { information, code };
 /// `mwc_div` is the parallel multiply-with-carry scheme of Bashkirov et al. `host` is one sequential

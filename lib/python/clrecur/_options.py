@@ -210,7 +210,7 @@ class WindowedSignificanceOptions(SignificanceOptions, _Windows):
 
 class DecodeOptions(_Running, total=False):
     decoder: Literal["sum-product", "min-sum", "normalized-min-sum", "offset-min-sum"] | None
-    schedule: Literal["flooding", "layered"] | None
+    schedule: Literal["flooding", "layered", "first-fit"] | None
     iterations: int | None
     early_stop: bool | None
     factor: float | None

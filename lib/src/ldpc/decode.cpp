@@ -198,7 +198,7 @@ class Receiver {
          stream_.upload(layout_.places.ones), base::uint32(code_.length()), base::uint32(stride),
          stream_.upload(on_device), quantiser_, frames});
     decoder_->decode(
-        base::round_up(count, octet), [&] { stream_.progress("decoding", done); }, offset_exponents);
+        base::round_up(count, octet), 0, [&] { stream_.progress("decoding", done); }, offset_exponents);
     const std::size_t lanes = decoder_->lanes();
     const auto totals = stream_.download<Llr>(frames, base::round_up(count, lanes) * stride);
     const auto outcomes = stream_.download<Outcome>(decoder_->outcomes(), count);

@@ -108,9 +108,10 @@ class DeviceChain final : public Chain {
 
     pacer_->run(frame_work() * static_cast<double>(launched), [&] {
       transmit(channel, range.first - skipped, launched, expected);
-      decoder_.decode(launched, [this] { stream_.progress("frames", 0); });
+      decoder_.decode(launched, counted_end(), [this] { stream_.progress("frames", 0); });
       stream_.clear(totals_);
-      stream_.launch_items(tally_, {base::divide_up(count, 64), 1, 1},
+      const std::size_t adders = std::max<std::size_t>(count / 64, std::min<std::size_t>(count, 1024));
+      stream_.launch_items(tally_, {adders, 1, 1},
                            {decoder_.outcomes(), static_cast<std::uint32_t>(skipped),
                             static_cast<std::uint32_t>(count), totals_});
     });
@@ -122,6 +123,10 @@ class DeviceChain final : public Chain {
 
  private:
   static constexpr std::size_t sums = 5;
+
+  [[nodiscard]] std::size_t counted_end() const {
+    return spec_.counted == Counted::code ? code_.matrix.columns : code_.encoder.information_bits.back() + 1;
+  }
 
   /// One thread of the host takes as long for a normal number as a compute unit for dozens of units of work.
   [[nodiscard]] double frame_work() const {

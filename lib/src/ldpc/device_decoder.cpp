@@ -19,6 +19,17 @@ namespace {
 constexpr std::size_t max_unrolled_edges = 96;
 constexpr std::size_t warp = 32;
 
+/// The local memory that a kernel needs besides its totals.
+constexpr std::size_t local_reserve = 64;
+
+/// Smaller blocks gain nothing. Large GPUs have 168 registers for each of 384 items, of which 64 are at work.
+CirculantRoom room_for_circulants(const DeviceInfo& device) {
+  return {.least_size = 64,
+          .most_size = std::min<std::size_t>(device.max_work_group_size, 512),
+          .local_bytes = device.local_memory_bytes - local_reserve,
+          .registers = runtime::unit_share(device) >= 0.5 ? 104U : 0U};
+}
+
 /// On a GPU, a frame's totals stay in local memory if they fit, since they are read and added to at random.
 /// Large groups leave so few frames in flight that their messages stay in the cache.
 DecoderShape choose_shape(const DeviceInfo& device, const Matrix& matrix,
@@ -34,14 +45,16 @@ DecoderShape choose_shape(const DeviceInfo& device, const Matrix& matrix,
   largest = std::min(largest, device.max_work_group_size);
   const std::size_t rounds = std::max<std::size_t>(base::divide_up(width, largest), floods ? 4 : 1);
   const auto fits = [&](std::size_t copies) {
-    return copies * matrix.columns * sizeof(Llr) + 256 <= device.local_memory_bytes;
+    return copies * matrix.columns * sizeof(Llr) + local_reserve <= device.local_memory_bytes;
   };
   return {.group = std::min(base::round_up(base::divide_up(width, rounds), warp), largest),
           .local_totals = fits(1),
-          .second_totals = fits(2)};
+          .second_totals = fits(2),
+          .circulants =
+              device.kind == DeviceKind::gpu ? std::optional(room_for_circulants(device)) : std::nullopt};
 }
 
-/// As Launch of cl/ldpc/decode.cl.
+/// As Launch of cl/ldpc/verdicts.cl.
 struct DecoderLaunch {
   std::uint32_t layers;
   std::uint32_t first_iteration;
@@ -50,6 +63,7 @@ struct DecoderLaunch {
   std::uint32_t early_stop;
   std::uint32_t keep_totals;
   std::uint32_t own_addends;
+  std::uint32_t counted_end;
   Llr cap;
   float factor;
 };
@@ -94,27 +108,29 @@ DeviceDecoder::DeviceDecoder(runtime::Stream& stream, const CodeData& code, cons
     : stream_(stream),
       code_(code),
       spec_(spec),
-      layer_of_(spec.schedule == Schedule::layered ? check_layers(code.matrix)
-                                                   : std::vector<std::uint32_t>(code.matrix.rows())),
-      layers_(*std::max_element(layer_of_.begin(), layer_of_.end()) + 1),
-      shape_(shape.value_or(choose_shape(stream.device(), code.matrix, layer_of_))) {
+      layers_(check_layers(code.matrix, spec.schedule)),
+      layer_count_(std::ranges::max(layers_.of_check) + 1),
+      shape_(shape.value_or(choose_shape(stream.device(), code.matrix, layers_.of_check))) {
   const DeviceInfo& device = stream.device();
   shape_.second_totals = shape_.second_totals && spec.schedule == Schedule::flooding;
   shape_.group = std::min(shape_.group, device.max_work_group_size);
-  build();
-  while (kernel_.max_group_size < shape_.group && !runtime::understates_group_limit(device)) {
-    shape_.group = kernel_.max_group_size;
-    build();
+  if (!shape_.circulants || !build_for_circulants(*shape_.circulants)) {
+    for (build(); !can_launch(shape_.group); build()) shape_.group = kernel_.max_group_size;
   }
 
   const bool is_cpu = device.kind == DeviceKind::cpu;
   const std::uint64_t units = std::max<std::uint32_t>(device.compute_units, 1);
-  const std::uint64_t room =
-      std::min({units << (is_cpu ? 25 : 23), device.global_memory_bytes / 8, device.max_allocation_bytes});
+  const std::uint64_t room = std::min({units << (is_cpu  ? 25
+                                                 : plan_ ? 24
+                                                         : 23),
+                                       device.global_memory_bytes / 8, device.max_allocation_bytes});
   const std::size_t frame_bytes = (scratch_vectors() + padded_length(code)) * sizeof(Llr);
   // The second dimension of a launch counts octets, and some drivers limit it to 16 bits.
   capacity_ = std::clamp<std::size_t>(room / frame_bytes / octet, is_cpu ? units : 1, 65535) * octet;
-  wave_ = std::min(base::round_up(units * (is_cpu ? octet : 2048 / std::max(shape_.group, warp)), octet),
+  // A unit holds 1, 2 or 3 groups for the standards' largest circulants, and a wave of 6 fills it in each
+  // case.
+  const std::size_t items = plan_ ? 6 * 384 : 2048;
+  wave_ = std::min(base::round_up(units * (is_cpu ? octet : items / std::max(shape_.group, warp)), octet),
                    capacity_);
   if (shape_.iterations == 0) shape_.iterations = iterations_in_launch();
   addends_ = stream.upload(std::vector(octet, Correction(spec).addend));
@@ -122,33 +138,57 @@ DeviceDecoder::DeviceDecoder(runtime::Stream& stream, const CodeData& code, cons
 }
 
 std::size_t DeviceDecoder::scratch_vectors() const {
+  if (plan_) return base::round_up(plan_->scratch_words(), warp);
   const std::size_t totals = shape_.second_totals && !shape_.local_totals ? 2 : 1;
   return base::round_up(code_.matrix.ones.size() + totals * code_.matrix.columns, warp);
 }
 
+bool DeviceDecoder::can_launch(std::size_t group) const {
+  return group <= kernel_.max_group_size || runtime::understates_group_limit(stream_.device());
+}
+
+runtime::Source DeviceDecoder::program(const DecoderShape& shape) const {
+  runtime::Source source("ldpc-decode");
+  source.define("LANES", shape.lanes).define("GROUP", shape.group);
+  source.define("LOCAL_TOTALS", int{shape.local_totals});
+  source.define("SUM_PRODUCT", int{spec_.decoder == Decoder::sum_product});
+  source.define("LENGTH", code_.matrix.columns);
+  source.define("STRIDE", padded_length(code_)).define("SCRATCH", scratch_vectors());
+  source.add("common/group_counters.cl").add("ldpc/frames.cl").add("ldpc/logs.cl");
+  return source.add("ldpc/rules.cl").add("ldpc/verdicts.cl");
+}
+
 void DeviceDecoder::build() {
   const Matrix& matrix = code_.matrix;
-  const CheckTables tables(matrix, layer_of_, layers_, shape_.group == 1);
+  const CheckTables tables(matrix, layers_.of_check, layer_count_, shape_.group == 1);
   const bool short_indices = matrix.columns <= 65536;
-  runtime::Source source("ldpc-decode");
-  source.define("LANES", shape_.lanes).define("GROUP", shape_.group);
-  source.define("LOCAL_TOTALS", int{shape_.local_totals}).define("SECOND_TOTALS", int{shape_.second_totals});
-  source.define("SUM_PRODUCT", int{spec_.decoder == Decoder::sum_product});
-  source.define("LAYERED", int{spec_.schedule == Schedule::layered});
-  source.define("LENGTH", matrix.columns).define("EDGES", matrix.ones.size());
-  source.define("STRIDE", padded_length(code_)).define("SCRATCH", scratch_vectors());
+  runtime::Source source = program(shape_);
+  source.define("SECOND_TOTALS", int{shape_.second_totals}).define("EDGES", matrix.ones.size());
+  source.define("LAYERED", int{spec_.schedule != Schedule::flooding});
   source.define("BIT_INDEX", short_indices ? "ushort" : "uint").define("MAX_WEIGHT", matrix.largest_weight());
   source.define("KINDS", tables.kinds).define("KIND_TABLE", tables.kind_table);
   source.define("UNROLL_KINDS", int{tables.weight_sum <= max_unrolled_edges});
-  source.add("common/group_counters.cl")
-      .add("ldpc/frames.cl")
-      .add("ldpc/logs.cl")
-      .add("ldpc/rules.cl")
-      .add("ldpc/decode.cl");
-  kernel_ = stream_.kernel(source, "decode");
-  bits_ = short_indices ? stream_.upload(std::vector<std::uint16_t>(tables.bits.begin(), tables.bits.end()))
-                        : stream_.upload(tables.bits);
-  layer_starts_ = stream_.upload(tables.layer_starts);
+  kernel_ = stream_.kernel(source.add("ldpc/decode.cl"), "decode");
+  tables_ = {short_indices
+                 ? stream_.upload(std::vector<std::uint16_t>(tables.bits.begin(), tables.bits.end()))
+                 : stream_.upload(tables.bits),
+             stream_.upload(tables.layer_starts)};
+}
+
+bool DeviceDecoder::build_for_circulants(const CirculantRoom& room) {
+  if (spec_.decoder != Decoder::sum_product) plan_ = CirculantPlan::make(code_.matrix, layers_, room);
+  if (!plan_) return false;
+  const DecoderShape shape{.group = plan_->group(), .iterations = shape_.iterations};
+  runtime::Source source = program(shape);
+  plan_->define(source);
+  kernel_ = stream_.kernel(source.add("ldpc/circulants.cl"), "decode");
+  if (!can_launch(shape.group)) {
+    plan_.reset();
+    return false;
+  }
+  shape_ = shape;
+  tables_ = {stream_.upload(plan_->turns())};
+  return true;
 }
 
 // A display driver resets a GPU whose launch takes about two seconds.
@@ -160,8 +200,8 @@ std::size_t DeviceDecoder::iterations_in_launch() const {
   const std::size_t in_time = std::max<std::size_t>(messages_for_a_unit / (frames * matrix.ones.size()), 1);
   if (!runtime::ends_long_loops(device)) return in_time;
   const std::size_t per_check = matrix.largest_weight() > 32 ? 8 * matrix.largest_weight() : 4;
-  const std::size_t passes =
-      60'000 / ((matrix.rows() / shape_.group + 4 * layers_) * per_check + matrix.columns / shape_.group + 8);
+  const std::size_t passes = 60'000 / ((matrix.rows() / shape_.group + 4 * layer_count_) * per_check +
+                                       matrix.columns / shape_.group + 8);
   if (passes < 3) {
     throw DeviceError(
         fmt::format("{} silently ends loops as long as this decoder's: use PoCL or the host", device.name));
@@ -185,7 +225,7 @@ const runtime::Buffer& DeviceDecoder::frames(std::size_t count) {
   return frames_;
 }
 
-void DeviceDecoder::decode(std::size_t count, const std::function<void()>& report,
+void DeviceDecoder::decode(std::size_t count, std::size_t counted_end, const std::function<void()>& report,
                            std::span<const int> exponents) {
   std::vector<float> addends(exponents.empty() ? 0 : count);
   for (std::size_t frame = 0; frame < exponents.size(); ++frame)
@@ -195,18 +235,20 @@ void DeviceDecoder::decode(std::size_t count, const std::function<void()>& repor
   const std::uint32_t is_users = exponents.empty() ? 0 : 1;
   for (std::size_t first = 0;; report()) {
     const std::size_t end = std::min(first + shape_.iterations, spec_.iterations);
-    const DecoderLaunch launch{layers_,
+    const DecoderLaunch launch{layer_count_,
                                base::uint32(first),
                                base::uint32(end),
                                std::uint32_t{end == spec_.iterations},
                                std::uint32_t{spec_.early_stop},
                                is_users,
                                is_users,
+                               base::uint32(counted_end),
                                correction.cap,
                                correction.factor};
     if (launch.is_last == 0) stream_.clear(unfinished_);
-    stream_.launch(kernel_, {{count / shape_.lanes * shape_.group, 1, 1}, shape_.group},
-                   {bits_, layer_starts_, launch, own_addends, frames_, scratch_, outcomes_, unfinished_});
+    std::vector<runtime::Argument> arguments{launch, own_addends, frames_, scratch_, outcomes_, unfinished_};
+    arguments.insert(arguments.end(), tables_.begin(), tables_.end());
+    stream_.launch(kernel_, {{count / shape_.lanes * shape_.group, 1, 1}, shape_.group}, arguments);
     if (launch.is_last != 0) return;
     first = stream_.download<std::uint32_t>(unfinished_, 1)[0] != 0 ? end : spec_.iterations;
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 #include <deque>
+#include <optional>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 #include "clrecur/error.hpp"
@@ -14,6 +16,10 @@ namespace {
 
 /// Elimination takes time that is cubic in the gap: some seconds for this one.
 constexpr std::size_t max_gap = 8192;
+
+/// A device takes the pivots of a chain one after another, so long chains are cut if that leaves a small gap.
+constexpr std::uint32_t long_chain = 128;
+constexpr std::size_t small_gap = 512;
 
 struct Pivot {
   std::uint32_t row;
@@ -66,6 +72,32 @@ Triangle triangulate(const Matrix& matrix, std::size_t first_unknown) {
   return triangle;
 }
 
+/// Moves into the gap each check that ends a chain of more than `limit` pivots, unless no other needs its
+/// bit. Returns the longest chain that is left.
+std::uint32_t cut_chains(const Matrix& matrix, Triangle& triangle, std::uint32_t limit) {
+  const Matrix checks_of = matrix.transposed();
+  std::vector<std::uint32_t> depths(matrix.columns);
+  for (const Pivot& pivot : std::exchange(triangle.pivots, {})) {
+    std::uint32_t before = 0;
+    for (const std::uint32_t bit : matrix.row(pivot.row)) before = std::max(before, depths[bit]);
+    if (before >= limit && checks_of.row(pivot.bit).size() > 1) {
+      triangle.gap_checks.push_back(pivot.row);
+    } else {
+      depths[pivot.bit] = before + 1;
+      triangle.pivots.push_back(pivot);
+    }
+  }
+  return std::ranges::max(depths);
+}
+
+/// A staircase is one chain, and the first parity bits of 5G are another.
+std::optional<Triangle> with_short_chains(const Matrix& matrix, Triangle triangle) {
+  const std::uint32_t longest = cut_chains(matrix, triangle, max_checks);
+  if (longest <= long_chain) return std::nullopt;
+  cut_chains(matrix, triangle, std::max<std::uint32_t>(longest / (small_gap / 2), 16));
+  return triangle.gap_checks.size() <= small_gap ? std::optional(std::move(triangle)) : std::nullopt;
+}
+
 /// A dense binary matrix.
 class BitRows {
  public:
@@ -113,8 +145,10 @@ struct GapSolution {
   BitRows inverse;
 };
 
-/// Gauss-Jordan elimination from the last bit to the first. Rows that find no pivot are redundant checks.
-GapSolution solve_gap(const Matrix& matrix, const Triangle& triangle, const std::vector<bool>& is_parity) {
+/// Gauss-Jordan elimination from the last bit to the first, among those that are not `barred` and no pivots
+/// yet. Rows that find no pivot are redundant checks.
+GapSolution solve_gap(const Matrix& matrix, const Triangle& triangle, std::vector<bool> barred) {
+  for (const Pivot& pivot : triangle.pivots) barred[pivot.bit] = true;
   const std::size_t gap = triangle.gap_checks.size();
   const BitRows effects = effects_on_gap(matrix, triangle);
   GapSolution solution{{}, BitRows(gap, gap)};
@@ -124,7 +158,7 @@ GapSolution solve_gap(const Matrix& matrix, const Triangle& triangle, const std:
     open_rows.push_back(row);
   }
   for (auto bit = static_cast<std::uint32_t>(matrix.columns); bit-- > 0 && !open_rows.empty();) {
-    if (is_parity[bit]) continue;
+    if (barred[bit]) continue;
     const auto holds_bit = [&](std::uint32_t row) { return solution.inverse.dot(row, effects, bit); };
     const auto found = std::find_if(open_rows.begin(), open_rows.end(), holds_bit);
     if (found == open_rows.end()) continue;
@@ -179,12 +213,28 @@ class Phase {
   Matrix sources_;
 };
 
+/// The bits on which the gap checks depend, directly or through pivots.
+std::vector<bool> bits_behind_gap(const Matrix& matrix, const Triangle& triangle) {
+  std::vector<bool> needed(matrix.columns);
+  const auto need = [&](std::uint32_t check) {
+    for (const std::uint32_t bit : matrix.row(check)) needed[bit] = true;
+  };
+  std::ranges::for_each(triangle.gap_checks, need);
+  for (auto pivot = triangle.pivots.rbegin(); pivot != triangle.pivots.rend(); ++pivot) {
+    if (needed[pivot->bit]) need(pivot->row);
+  }
+  return needed;
+}
+
 /// Encodes as if the gap's bits were 0, and sets them so that they repair the checks that then fail.
 void add_gap_steps(Encoder& encoder, const Matrix& matrix, const Triangle& triangle, const GapSolution& gap) {
   std::vector<bool> is_gap_bit(matrix.columns);
   for (const Pivot& pivot : gap.pivots) is_gap_bit[pivot.bit] = true;
   Phase trial(encoder);
-  for (const Pivot& pivot : triangle.pivots) trial.add_check(pivot.bit, matrix.row(pivot.row), is_gap_bit);
+  const std::vector<bool> needed = bits_behind_gap(matrix, triangle);
+  for (const Pivot& pivot : triangle.pivots) {
+    if (needed[pivot.bit]) trial.add_check(pivot.bit, matrix.row(pivot.row), is_gap_bit);
+  }
   for (std::size_t index = 0; index < triangle.gap_checks.size(); ++index) {
     trial.add_check(matrix.columns + index, matrix.row(triangle.gap_checks[index]), is_gap_bit);
   }
@@ -222,15 +272,19 @@ Encoder make_encoder(const Matrix& matrix) {
         "the matrix is too dense to encode: {} of its checks need elimination, and the limit is {}",
         triangle.gap_checks.size(), max_gap));
   }
-  std::vector<bool> is_parity(matrix.columns);
-  for (const Pivot& pivot : triangle.pivots) is_parity[pivot.bit] = true;
-  const GapSolution gap = solve_gap(matrix, triangle, is_parity);
-  for (const Pivot& pivot : gap.pivots) is_parity[pivot.bit] = true;
+  GapSolution gap = solve_gap(matrix, triangle, std::vector<bool>(matrix.columns));
+  std::vector<bool> is_information(matrix.columns, true);
+  for (const Pivot& pivot : triangle.pivots) is_information[pivot.bit] = false;
+  for (const Pivot& pivot : gap.pivots) is_information[pivot.bit] = false;
+  if (std::optional<Triangle> shallow = with_short_chains(matrix, triangle)) {
+    triangle = std::move(*shallow);
+    gap = solve_gap(matrix, triangle, is_information);
+  }
 
   Encoder encoder;
   encoder.sources.columns = matrix.columns + triangle.gap_checks.size();
   for (std::uint32_t bit = 0; bit < matrix.columns; ++bit) {
-    if (!is_parity[bit]) encoder.information_bits.push_back(bit);
+    if (is_information[bit]) encoder.information_bits.push_back(bit);
   }
   if (!gap.pivots.empty()) add_gap_steps(encoder, matrix, triangle, gap);
   Phase last(encoder);

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "ldpc/layers.hpp"
+
 namespace clrecur::ldpc {
 namespace {
 
@@ -68,7 +70,7 @@ Correction::Correction(const DecodeSpec& spec, int exponent) {
 }
 
 HostDecoder::HostDecoder(const CodeData& code, const DecodeSpec& spec)
-    : matrix_(code.matrix), spec_(spec), order_(order_by(check_layers(matrix_))) {}
+    : matrix_(code.matrix), spec_(spec), order_(order_by(check_layers(matrix_, spec.schedule).of_check)) {}
 
 bool HostDecoder::meets_checks(std::span<const Llr> totals) const {
   for (std::size_t check = 0; check < matrix_.rows(); ++check) {

@@ -37,8 +37,4 @@ Matrix places_of(std::span<const std::uint32_t> order, std::size_t length);
 /// The indices of `keys`, by rising key and then by index.
 std::vector<std::uint32_t> order_by(std::span<const std::uint32_t> keys);
 
-/// For the layered schedule: the layer of each check, where the checks of one layer share no bit. Going
-/// through the layers equals going through the checks in their order, unless that takes too many layers.
-std::vector<std::uint32_t> check_layers(const Matrix& matrix);
-
 }  // namespace clrecur::ldpc

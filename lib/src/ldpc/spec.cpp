@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view decoder_names[] = {"sum-product", "min-sum", "normalized-min-sum",
                                               "offset-min-sum"};
-constexpr std::string_view schedule_names[] = {"flooding", "layered"};
+constexpr std::string_view schedule_names[] = {"flooding", "layered", "first-fit"};
 constexpr std::string_view counted_names[] = {"information", "code"};
 constexpr std::string_view noise_names[] = {"philox", "mwc-div", "host"};
 constexpr std::string_view channel_names[] = {"awgn", "rayleigh", "bsc", "bec"};

@@ -6,6 +6,7 @@
 #include "clrecur/names.hpp"
 #include "dispatch/call.hpp"
 #include "ldpc/counts.hpp"
+#include "ldpc/layers.hpp"
 #include "ldpc/simulator.hpp"
 #include "ldpc/symbols.hpp"
 #include "ldpc/work.hpp"
@@ -43,6 +44,19 @@ void join_ranges(shards::Bytes& bytes, std::string_view next_bytes) {
   bytes = result.bytes();
 }
 
+/// Layers have the number 1 if they are the matrix's own, or are first fit because those are too many.
+void describe_schedule(shards::Fingerprint& fingerprint, const Matrix& matrix, Schedule schedule) {
+  fingerprint.number(schedule == Schedule::flooding ? 0 : 1);
+  if (schedule == Schedule::flooding) return;
+  const Layering usual = check_layers(matrix, Schedule::layered).rule;
+  if (schedule == Schedule::first_fit && usual == Layering::matrix) fingerprint.text("first fit");
+  if (schedule == Schedule::layered && usual == Layering::circulants) {
+    fingerprint.text("circulants");
+    fingerprint.advice = ". If an earlier release wrote it, give the order of that time: " +
+                         mention("schedule", to_name(Schedule::first_fit));
+  }
+}
+
 /// All that decides a frame's outcome, the point aside.
 void describe_sweep(shards::Fingerprint& fingerprint, const CodeData& code, const SweepSpec& spec) {
   add_matrix(fingerprint.text("ldpc"), code.matrix);
@@ -51,7 +65,8 @@ void describe_sweep(shards::Fingerprint& fingerprint, const CodeData& code, cons
   const DecodeSpec& decoding = spec.decoding;
   const Correction correction(decoding);
   fingerprint.number(static_cast<unsigned>(decoding.decoder)).real(correction.factor).real(correction.addend);
-  fingerprint.number(static_cast<unsigned>(decoding.schedule)).number(decoding.iterations);
+  describe_schedule(fingerprint, code.matrix, decoding.schedule);
+  fingerprint.number(decoding.iterations);
   fingerprint.number(decoding.early_stop ? 1 : 0).number(spec.seed).number(spec.all_zero ? 1 : 0);
   fingerprint.number(static_cast<unsigned>(spec.counted)).number(static_cast<unsigned>(spec.noise));
   fingerprint.number(spec.noise == Noise::mwc_div ? spec.div : 0);

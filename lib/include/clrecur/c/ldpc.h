@@ -60,7 +60,7 @@ enum clrecur_ldpc_decoder {
   CLRECUR_LDPC_OFFSET_MIN_SUM
 };
 
-enum clrecur_ldpc_schedule { CLRECUR_LDPC_FLOODING, CLRECUR_LDPC_LAYERED };
+enum clrecur_ldpc_schedule { CLRECUR_LDPC_FLOODING, CLRECUR_LDPC_LAYERED, CLRECUR_LDPC_FIRST_FIT };
 
 /* Start from clrecur_ldpc_decode_spec_init. */
 typedef struct clrecur_ldpc_decode_spec {
