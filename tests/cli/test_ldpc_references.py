@@ -71,9 +71,10 @@ def overlap(ours, theirs, z):
     return low <= their_high and their_low <= high
 
 
-def compare(name, curve, reference):
+def compare(name, curve, reference, thorough_errors=1000):
     if THOROUGH:
-        words = ["--device", DEVICE, "--frame-errors", 1000, "--ebn0", ",".join(map(str, reference))]
+        words = ["--device", DEVICE, "--frame-errors", thorough_errors]
+        words += ["--ebn0", ",".join(map(str, reference))]
     else:
         words = ["--frame-errors", 60, "--ebn0", curve.quick_ebn0]
     code = shared_file(f"data/ldpc/{curve.code}")
@@ -142,6 +143,7 @@ def test_dvb_s2_agrees_with_aff3ct(dimension, decoder):
         name,
         Curve(f"standards/dvb-s2/{DVB[dimension][0]}_N16200_K{dimension}.txt", options, 10**6, 3.7),
         reference,
+        thorough_errors=200,  # twice as many as theirs
     )
 
 
@@ -159,7 +161,13 @@ def test_dvb_s2_agrees_with_aff3ct(dimension, decoder):
     ],
 )
 def test_the_standards_count_on_the_device_as_on_the_host(table, options):
-    words = ["ldpc", "--code", shared_file(f"data/ldpc/standards/{table}"), *options.split(), *LAYERED.split()]
+    words = [
+        "ldpc",
+        "--code",
+        shared_file(f"data/ldpc/standards/{table}"),
+        *options.split(),
+        *LAYERED.split(),
+    ]
     words += ["--decoder", "normalized-min-sum", "--max-frames", 24, "--device"]
     ours, twin = (run_json(*words, device)["points"][0] for device in (DEVICE, "host"))
     assert twin["frame_errors"] > 0

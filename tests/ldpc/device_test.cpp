@@ -41,9 +41,24 @@ ldpc::Code heavy_code() {
   return {70, checks};
 }
 
-/// Known bits, erased ones and huge ones among noise, with an offset for each frame.
+/// A driver that emulates fma never gets that kernel.
+bool runs_circulants_of(std::size_t size) {
+  return !runtime::emulates_fma(device().device()) && device().device().max_work_group_size >= size;
+}
+
+ldpc::Code small_lifted_code(std::uint32_t information_columns) {
+  std::mt19937 random(14);
+  return lifted_code(7, information_columns, 3, 3, 2, random);
+}
+
+/// Only some of that code's columns fit in local memory.
+ldpc::CirculantRoom small_room(std::size_t registers) { return {7, 7, sizeof(ldpc::Llr) * 7 * 2, registers}; }
+
+/// The kernel for circulants must take the code. Among the noise are known, erased and huge LLRs.
 void check_posteriors(const ldpc::Code& code, const ldpc::DecodeSpec& spec, const DecoderShape& shape) {
   const ldpc::CodeData& data = ldpc::CodeData::of(code);
+  REQUIRE(ldpc::CirculantPlan::make(data.matrix, ldpc::check_layers(data.matrix, spec.schedule),
+                                    shape.circulants.value_or(ldpc::CirculantRoom{})));
   const std::size_t stride = ldpc::padded_length(data);
   std::mt19937 random(18);
   std::vector<ldpc::Llr> llrs;
@@ -73,21 +88,20 @@ void check_posteriors(const ldpc::Code& code, const ldpc::DecodeSpec& spec, cons
   }
 }
 
-/// Checks that the kernel for circulants takes the code, and gives what the twin gives. All rules share it.
+/// All rules of min-sum share one kernel.
 void check_circulants(const ldpc::Code& code, ldpc::CirculantRoom room, double ebn0_db) {
   using enum ldpc::Decoder;
   constexpr ldpc::Schedule layered = ldpc::Schedule::layered;
-  const ldpc::Matrix& matrix = ldpc::CodeData::of(code).matrix;
-  REQUIRE(ldpc::CirculantPlan::make(matrix, ldpc::check_layers(matrix, layered), room));
   const DecoderShape whole{.circulants = room};
   const DecoderShape sliced{.iterations = 3, .circulants = room};
-  check_against_twin(code, {.decoding = {normalized_min_sum, layered}}, whole, ebn0_db);
-  check_against_twin(code,
-                     {.decoding = {.decoder = min_sum, .schedule = layered, .message_bits = 4},
-                      .counted = ldpc::Counted::code},
-                     sliced, ebn0_db);
+  check_against_twin(code, {.decoding = {normalized_min_sum, layered, 5}}, whole, ebn0_db);
+  check_against_twin(
+      code,
+      {.decoding = {.decoder = min_sum, .schedule = layered, .iterations = 5, .message_bits = 4},
+       .counted = ldpc::Counted::code},
+      sliced, ebn0_db);
   check_posteriors(code, layered_min_sum, whole);
-  check_posteriors(code, {min_sum, layered, 14, false}, sliced);
+  check_posteriors(code, {min_sum, layered, 7, false}, sliced);
 }
 
 void check_same_decoding(const ldpc::DecodeResult& found, const ldpc::DecodeResult& expected) {
@@ -132,23 +146,27 @@ TEST_CASE("small: a decoder goes on in its next launch where it has stopped") {
                      DecoderShape{8, 1, false, true, 2}, 3);
 }
 
-TEST_CASE("small: circulants with empty places decode as the twin does, in one launch or in several") {
-  if (runtime::emulates_fma(device().device())) return;  // which never gets this kernel
-  std::mt19937 random(14);
-  // Five columns fit in local memory, and the messages in registers.
-  check_circulants(lifted_code(7, 9, 4, 3, 2, random), {7, 7, sizeof(ldpc::Llr) * 7 * 6, 100}, 1);
+TEST_CASE("small: circulants with empty places decode as the twin does, with messages in registers or not") {
+  if (!runs_circulants_of(7)) return;
+  check_posteriors(small_lifted_code(8), layered_min_sum, {.iterations = 3, .circulants = small_room(100)});
+  // PoCL is slow to compile heavy checks in this form.
+  check_posteriors(small_lifted_code(2), layered_min_sum, {.iterations = 3, .circulants = small_room(0)});
+}
+
+TEST_CASE("circulants with empty places count what the twin counts, in one launch or in several") {
+  if (runs_circulants_of(7)) check_circulants(small_lifted_code(8), small_room(100), 0);
 }
 
 TEST_CASE("the circulants of DVB-S2 decode as the twin does, also where checks of a row share bits") {
-  if (runtime::emulates_fma(device().device()) || device().device().max_work_group_size < 360) return;
+  if (!runs_circulants_of(360)) return;
   // One column fits in local memory, and no message in registers.
   check_circulants(addressed_code({{0, 501, 1002, 76}, {3, 602, 1401}, {17, 910, 1243}}, 4),
-                   {360, 360, sizeof(ldpc::Llr) * 360, 0}, 2);
+                   {360, 360, sizeof(ldpc::Llr) * 360, 0}, 3);
 }
 
 TEST_CASE("circulants decode as the twin does with any room for totals and messages" *
           doctest::skip(std::getenv("CLRECUR_TEST_THOROUGH") == nullptr)) {
-  if (runtime::emulates_fma(device().device()) || device().device().max_work_group_size < 360) return;
+  if (!runs_circulants_of(360)) return;
   std::mt19937 random(19);
   for (std::uint32_t choice = 0; choice < 4; ++choice) {
     CAPTURE(choice);

@@ -20,7 +20,7 @@ using Row = Circulants::Row;
 constexpr std::size_t max_blocks = 2048;
 constexpr std::size_t max_coded_blocks = 360;
 
-// As in cl/ldpc/circulants.cl.
+// As in the kernel.
 enum BlockFlag : unsigned { in_local = 1, leaf = 2, stair = 4, from_stair = 8, heavy_next = 16, hole = 32 };
 constexpr std::size_t mask_bits = 9;
 constexpr std::uint8_t no_turn = 255;

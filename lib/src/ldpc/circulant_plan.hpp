@@ -11,7 +11,7 @@
 
 namespace clrecur::ldpc {
 
-/// What a work group of cl/ldpc/circulants.cl may use.
+/// What a work group of cl/ldpc/circulant_decode.cl may use.
 struct CirculantRoom {
   /// The least and the most items, which is the size of a block.
   std::size_t least_size = 0;
@@ -21,7 +21,7 @@ struct CirculantRoom {
   std::size_t registers = 0;
 };
 
-/// How cl/ldpc/circulants.cl decodes a code: where its numbers lie, and when they are read.
+/// How cl/ldpc/circulant_decode.cl decodes a code: where its numbers lie, and when they are read.
 class CirculantPlan {
  public:
   /// None unless the matrix has circulants that fit the room, and whose order gives what the layers give.

@@ -120,15 +120,14 @@ DeviceDecoder::DeviceDecoder(runtime::Stream& stream, const CodeData& code, cons
 
   const bool is_cpu = device.kind == DeviceKind::cpu;
   const std::uint64_t units = std::max<std::uint32_t>(device.compute_units, 1);
-  const std::uint64_t room = std::min({units << (is_cpu  ? 25
-                                                 : plan_ ? 24
-                                                         : 23),
-                                       device.global_memory_bytes / 8, device.max_allocation_bytes});
+  // A GPU is through with circulants so soon that the host's turn between smaller batches would show.
+  const std::uint64_t on_gpu = units << (plan_ ? 24 : 23);
+  const std::uint64_t room =
+      std::min({is_cpu ? units << 25 : on_gpu, device.global_memory_bytes / 8, device.max_allocation_bytes});
   const std::size_t frame_bytes = (scratch_vectors() + padded_length(code)) * sizeof(Llr);
   // The second dimension of a launch counts octets, and some drivers limit it to 16 bits.
   capacity_ = std::clamp<std::size_t>(room / frame_bytes / octet, is_cpu ? units : 1, 65535) * octet;
-  // A unit holds 1, 2 or 3 groups for the standards' largest circulants, and a wave of 6 fills it in each
-  // case.
+  // A unit holds 1, 2 or 3 groups for the standards' largest circulants, and 6 divides by each.
   const std::size_t items = plan_ ? 6 * 384 : 2048;
   wave_ = std::min(base::round_up(units * (is_cpu ? octet : items / std::max(shape_.group, warp)), octet),
                    capacity_);
@@ -181,7 +180,8 @@ bool DeviceDecoder::build_for_circulants(const CirculantRoom& room) {
   const DecoderShape shape{.group = plan_->group(), .iterations = shape_.iterations};
   runtime::Source source = program(shape);
   plan_->define(source);
-  kernel_ = stream_.kernel(source.add("ldpc/circulants.cl"), "decode");
+  source.add("ldpc/circulant_layout.cl").add("ldpc/circulant_messages.cl").add("ldpc/circulant_rows.cl");
+  kernel_ = stream_.kernel(source.add("ldpc/circulant_decode.cl"), "decode");
   if (!can_launch(shape.group)) {
     plan_.reset();
     return false;

@@ -21,7 +21,7 @@ struct DecoderShape {
   bool second_totals = true;
   /// The most iterations in one launch. 0: as many as take a fraction of a second.
   std::size_t iterations = 0;
-  /// With this, cl/ldpc/circulants.cl decodes instead if the code and the decoder suit it.
+  /// With this, cl/ldpc/circulant_decode.cl decodes instead if the code and the decoder suit it.
   std::optional<CirculantRoom> circulants;
 };
 
