@@ -143,7 +143,7 @@ def test_dvb_s2_agrees_with_aff3ct(dimension, decoder):
         name,
         Curve(f"standards/dvb-s2/{DVB[dimension][0]}_N16200_K{dimension}.txt", options, 10**6, 3.7),
         reference,
-        thorough_errors=200,  # twice as many as theirs
+        thorough_errors=300,  # three times as many as theirs
     )
 
 
