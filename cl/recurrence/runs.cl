@@ -124,23 +124,6 @@ INLINE void count_word(Histograms* histograms, Runs* runs, Words cells, int coun
   }
   count_runs_in_step(histograms, runs, starts, ends, step);
 #else
-#ifdef BRANCHY
-  WordLanes inner = {cells};
-  UNROLL_LANES
-  for (int lane = 0; lane < LANES; ++lane) {
-    if (was_open.lane[lane] != 0) {
-      const uint head = clz(~inner.lane[lane]);
-      const uint start = runs->start.lane[lane];
-      const bool ends = head < (uint)count;
-      if (ends)
-        count_line(histograms, step + head - start,
-                   start == first->lane[lane] || step + head == last->lane[lane]);
-      inner.lane[lane] = ends ? inner.lane[lane] & ~0U >> head : 0;
-    }
-    if ((inner.lane[lane] >> (32 - count) & 1) != 0)
-      runs->start.lane[lane] = step + count - popcount(take_last_run(inner.lane + lane));
-  }
-#else
   // Among a GPU's items some run nearly always crosses the word's ends, so these take no branch.
   const Words heads = clz(~cells);
   const Ints ends = (was_open.all != 0) & (heads < (uint)count);
@@ -163,7 +146,6 @@ INLINE void count_word(Histograms* histograms, Runs* runs, Words cells, int coun
   const Words tails = inner.all & ~(inner.all + (1U << (32 - count)));
   runs->start.all = tails != 0 ? step + count - popcount(tails) : runs->start.all;
   inner.all ^= tails;
-#endif
   inner.all = without_short_runs(histograms, inner.all);
   UNROLL_LANES
   for (int lane = 0; lane < LANES; ++lane) {
