@@ -166,21 +166,27 @@ void Strip::find_inside(const Rule& rule, std::size_t count, Way& way, Tiles& in
     screening.whole = &way.whole;
   }
   screen(screening, way, inside);
-  if (!by_ranks) review(rule, vectors, screening, way);
+  if (!by_ranks) review(rule, vectors, screening.whole != nullptr, way);
 }
 
-void Strip::review(const Rule& rule, const Vectors& vectors, const Screening& screening, Way& way) const {
+void Strip::review(const Rule& rule, const Vectors& vectors, bool took_whole_samples, Way& way) const {
   // The first strips may be unusual.
-  const double doubtful_share = base::ratio(way.doubtful_tiles, way.near_tiles + 1000);
-  if (screening.whole != nullptr) {
-    // Against the steps that a tile saves stand those of an exact one.
-    const std::size_t components = vectors.components();
-    const double affordable_share =
-        base::ratio(2 * (components - way.whole.offsets.size()), 5 * components + 20);
-    if (!takes(samples_.shortcuts(), doubtful_share < affordable_share)) way = {.takes_whole_samples = false};
+  const bool has_seen_enough = way.near_tiles * vectors.components() > 20'000;
+  const double share = base::ratio(way.doubtful_tiles, way.near_tiles);
+  // Against the steps that whole numbers save in a tile stand those of an exact one.
+  const double affordable_share = base::ratio(vectors.components() / 2 * 2, 5 * vectors.components() + 20);
+  if (way.is_settled) return;
+  if (took_whole_samples) {
+    if (has_seen_enough && !takes(samples_.shortcuts(), share < affordable_share))
+      way = {.takes_whole_samples = false, .whole_share = share};
+  } else if (!way.takes_whole_samples) {
+    // Ties are in doubt either way.
+    if (has_seen_enough)
+      way = {.takes_whole_samples = way.whole_share - share < affordable_share, .is_settled = true};
   } else if (vectors.metric() == Metric::maximum && is_radius(rule) &&
-             takes(samples_.shortcuts(), doubtful_share > 0.1)) {
+             takes(samples_.shortcuts(), way.near_tiles > 200 && share > 0.1)) {
     const RankedCopy& ranked = vectors.ranked();
+    way.is_settled = true;
     if (ranked.has_at_most(16 * task_.columns))
       way = {.ranks = ranked.view(), .intervals = ranked.intervals(rule.limit(0))};
   }

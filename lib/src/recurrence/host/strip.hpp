@@ -66,6 +66,8 @@ class Strip {
     std::size_t doubtful_tiles = 0;
     std::size_t doubtful_strips = 0;  ///< the next so many go without that look
     bool takes_whole_samples = true;
+    bool is_settled = false;         ///< whether that stays as it is
+    double whole_share = 0;          ///< of the tiles that they left in doubt
     const Filter* filter = nullptr;  ///< that of `whole`
     WholeSamples whole{};
     NarrowSamples ranks{};
@@ -80,7 +82,7 @@ class Strip {
   Screened screen(Screening screening, Way& way, Tiles& below);
   /// Sets the bits of the cells that are inside the limit of a rule.
   void find_inside(const Rule& rule, std::size_t count, Way& way, Tiles& inside);
-  void review(const Rule& rule, const Vectors& vectors, const Screening& screening, Way& way) const;
+  void review(const Rule& rule, const Vectors& vectors, bool took_whole_samples, Way& way) const;
   /// Lists only wanted cells.
   std::span<const DoubtfulCells> list_doubtful(Screening screening, Way& way, Tiles& below);
 
