@@ -5,7 +5,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <optional>
 #include <utility>
 
 #include "base/vector_targets.hpp"
@@ -128,7 +127,7 @@ HWY_INLINE FloatVector finished(FloatVector key, FloatVector minus_start) {
 }
 
 // Each kind of keys has `find(tile, cell, keys)` for the slab from `cell` on. A cell is below its interval if
-// its highest bit is set, and may be in it if its bits are at most `widest`.
+// its highest bit is set, and may be in it if its bits are at most its row's of `widths`.
 
 template <Metric metric, bool is_spread>
 struct FloatKeys {
@@ -137,7 +136,7 @@ struct FloatKeys {
     for (std::size_t row = 0; row < strip_rows; ++row) {
       const bool is_used = job.widths[row] >= 0;
       rows.set(0, row, is_used ? 0 - job.starts[row] : std::numeric_limits<float>::max());
-      if (is_used) widest = std::max(widest, std::bit_cast<std::uint32_t>(job.widths[row]));
+      if (is_used) widths[row] = std::bit_cast<std::uint32_t>(job.widths[row]);
       for (std::size_t place = 0; place < offsets.size(); ++place)
         rows.set(1 + place, row, job.samples.values[job.first_row + offsets[place] + row]);
     }
@@ -167,8 +166,8 @@ struct FloatKeys {
   const float* columns;
   std::span<const std::size_t> offsets;
   RowValues<is_spread> rows;  // minus the start, and then the components
-  static constexpr bool lists_doubts = true;
-  std::uint32_t widest = 0;
+  std::array<std::uint32_t, strip_rows> widths{};
+  static constexpr bool leaves_doubts = true;
 };
 
 template <bool is_spread>
@@ -202,7 +201,8 @@ struct RankKeys {
   const float* columns;
   std::span<const std::size_t> offsets;
   RowValues<is_spread> rows;
-  static constexpr std::optional<std::uint32_t> widest = std::nullopt;
+  std::array<std::uint32_t, strip_rows> widths{};
+  static constexpr bool leaves_doubts = false;
 };
 
 #if CLRECUR_ON_X86
@@ -225,7 +225,7 @@ struct WholeKeys {
       const std::uint32_t low = key_of(std::sqrt(start) * whole.scale - error);
       const std::uint32_t high =
           key_of(std::sqrt(start + std::max(job.widths[row], 0.0F)) * whole.scale + error) + 1;
-      widest = std::max(widest, high - low);
+      widths[row] = high - low;
       rows.set(0, row, whole.norms[job.first_row + row] - low);
       for (std::size_t place = 0; place < offsets.size(); ++place) {
         const std::uint32_t pair = whole.pairs[job.first_row + offsets[place] + row];
@@ -257,162 +257,106 @@ struct WholeKeys {
   const std::uint32_t* norms;
   std::span<const std::size_t> offsets;
   RowValues<is_spread> rows;  // the squared length less the start, and then the pairs times -2
-  std::uint32_t widest = 0;
+  std::array<std::uint32_t, strip_rows> widths{};
+  static constexpr bool leaves_doubts = true;
 };
 #endif
 
-HWY_INLINE void mark_live(Word* live, std::size_t tile, Word cells) {
-  live[tile / group_tiles] |= Word{cells != 0} << tile % group_tiles;
-}
-
-// Returns the tiles that may have a cell in doubt. It takes a copy of the keys, which no store can alias.
+// Returns the number of entries in `within`. It takes a copy of the keys, which no store can alias.
 template <class Keys>
-HWY_NOINLINE std::span<const std::uint32_t> screen_tiles(const Keys keys, const Screening& job) {
+HWY_NOINLINE std::size_t screen_tiles(const Keys keys, const Screening& job) {
   const Bits tag;
-  const std::optional<std::uint32_t> widest = keys.widest;
+  HWY_ALIGN std::uint32_t room[tile_cells];
+  const RowValues<true> widths{room};
+  for (std::size_t row = 0; row < strip_rows; ++row) widths.set(0, row, keys.widths[row]);
+  const BitVector widest = hn::Set(tag, std::ranges::max(keys.widths));
   Word* const below = job.below;
   Word* const live = job.live;
-  std::uint32_t* doubtful = job.doubtful;
+  DoubtfulCells* within = job.within;
   for (const std::uint32_t tile : job.tiles) {
-    BitVector least = hn::Zero(tag);
     Word cells = 0;
+    Word doubtful = 0;
     HWY_UNROLL(2)
     for (std::size_t cell = 0; cell < tile_cells; cell += slab_cells) {
       BitVector found[slab_vectors];
       keys.find(tile, cell, found);
       cells |= signs_of(found) << cell;
-      const BitVector own = least_of<slab_vectors>(found);
-      least = cell == 0 ? own : hn::Min(least, own);
+      if constexpr (Keys::leaves_doubts) {
+        const BitVector least = least_of<slab_vectors>(found);
+        if (HWY_LIKELY(hn::AllFalse(tag, hn::Eq(hn::Min(least, widest), least)))) continue;
+        HWY_UNROLL(8)
+        for (std::size_t part = 0; part < slab_vectors; ++part) {
+          const BitVector width = widths.down(0, cell + part * lanes);
+          found[part] = hn::VecFromMask(tag, hn::Eq(hn::Min(found[part], width), found[part]));
+        }
+        doubtful |= signs_of(found) << cell;
+      }
     }
     below[tile] = cells;
-    mark_live(live, tile, cells);
-    if (widest && HWY_UNLIKELY(!hn::AllFalse(tag, hn::Eq(hn::Min(least, hn::Set(tag, *widest)), least))))
-      *doubtful++ = tile;
+    live[tile / group_tiles] |= Word{(cells | doubtful) != 0} << tile % group_tiles;
+    if (doubtful != 0) *within++ = {tile, doubtful};
   }
-  return {job.doubtful, doubtful};
+  return static_cast<std::size_t>(within - job.within);
 }
 
-// Returns the number of entries.
-template <class Keys>
-HWY_NOINLINE std::size_t list_doubts(const Keys keys, const Screening& job,
-                                     std::span<const std::uint32_t> tiles) {
-  HWY_ALIGN std::uint32_t room[tile_cells];
-  const RowValues<true> widths{room};
-  for (std::size_t row = 0; row < strip_rows; ++row) widths.set(0, row, job.widths[row]);
-  std::size_t listed = 0;
-  for (const std::uint32_t tile : tiles) {
-    Word below = 0;
-    Word beyond = 0;
-    for (std::size_t cell = 0; cell < tile_cells; cell += slab_cells) {
-      BitVector found[slab_vectors];
-      keys.find(tile, cell, found);
-      below |= signs_of(found) << cell;
-      HWY_UNROLL(8)
-      for (std::size_t part = 0; part < slab_vectors; ++part)
-        found[part] = hn::BitCast(
-            Bits(), hn::Sub(as_floats(widths.down(0, cell + part * lanes)), as_floats(found[part])));
-      beyond |= signs_of(found) << cell;
-    }
-    job.below[tile] = below;
-    job.within[listed] = {tile, ~(below | beyond)};
-    listed += ~(below | beyond) != 0 ? 1 : 0;
-    mark_live(job.live, tile, ~beyond);
-  }
-  return listed;
-}
-
-/// Decides whole tiles from their exact keys. They come in rising order.
+// Decides each row of a tile that has a cell in doubt from its exact keys.
 template <Metric metric>
-class TileDecider {
- public:
-  explicit TileDecider(const Screening& job) : job_(job) {
-    for (std::size_t row = 0; row < strip_rows; ++row) {
-      const double distance = job.limits[row].distance;
-      const bool is_as_before = row > 0 && distance == job.limits[row - 1].distance;
-      last_less_[row] = is_as_before ? last_less_[row - 1] : last_key_before(metric, distance);
-      last_inside_[row] = is_as_before ? last_inside_[row - 1] : last_key_within(metric, distance);
-    }
+HWY_NOINLINE void decide(const Screening& job, std::span<const DoubtfulCells> doubts) {
+  constexpr std::size_t doubles = hn::MaxLanes(Doubles());
+  const Doubles tag;
+  std::array<double, strip_rows> last_less{};  // the greatest keys below each row's limit, and on it
+  std::array<double, strip_rows> last_tied{};
+  for (std::size_t row = 0; row < strip_rows; ++row) {
+    const double distance = job.limits[row].distance;
+    const bool is_as_before = row > 0 && distance == job.limits[row - 1].distance;
+    last_less[row] = is_as_before ? last_less[row - 1] : last_key_before(metric, distance);
+    last_tied[row] = is_as_before ? last_tied[row - 1] : last_key_within(metric, distance);
   }
-
-  HWY_NOINLINE void decide(std::span<const std::uint32_t> tiles) {
-    for (const std::size_t tile : tiles) {
-      const std::size_t column = tile * tile_columns;
-      if (column + tile_columns > next_tie_end_) pass_tie_ends(column);
-      Word cells = cells_up_to(last_inside_, column);
-      if (HWY_UNLIKELY(column + tile_columns > next_tie_end_))
-        cells = cells_up_to(last_less_, column) | (cells & before_tie_ends(column));
-      job_.below[tile] = cells;
-      mark_live(job_.live, tile, cells);
-    }
-  }
-
- private:
-  // A row's ties are inside until its `tie_end` has been passed.
-  void pass_tie_ends(std::size_t column) {
-    next_tie_end_ = SIZE_MAX;
-    for (std::size_t row = 0; row < strip_rows; ++row) {
-      const std::size_t tie_end = job_.limits[row].tie_end;
-      if (tie_end <= column) last_inside_[row] = last_less_[row];
-      if (tie_end > column) next_tie_end_ = std::min(next_tie_end_, tie_end);
-    }
-  }
-
-  [[nodiscard]] Word before_tie_ends(std::size_t column) const {
+  const std::span<const std::size_t> offsets = job.offsets;
+  for (auto [tile, open] : doubts) {
+    const std::size_t column = tile * tile_columns;
+    const double* const columns = job.exact + job.first_column + column;
     Word cells = 0;
-    for (std::size_t row = 0; row < strip_rows; ++row) {
-      const std::size_t end =
-          std::clamp<std::size_t>(job_.limits[row].tie_end, column, column + tile_columns);
-      cells |= lowest_bits(end - column) << row * tile_columns;
-    }
-    return cells;
-  }
-
-  // Of the tile from `column` on, those whose exact keys are at most their row's last.
-  [[nodiscard]] HWY_INLINE Word cells_up_to(const std::array<double, strip_rows>& last,
-                                            std::size_t column) const {
-    const Doubles tag;
-    Word found = 0;
-    HWY_UNROLL(2)
-    for (std::size_t lane = 0; lane < tile_columns; lane += hn::MaxLanes(tag)) {
-      hn::Vec<Doubles> keys[strip_rows];
-      HWY_UNROLL(8)
-      for (std::size_t row = 0; row < strip_rows; ++row) keys[row] = hn::Zero(tag);
-      for (const std::size_t offset : job_.offsets) {
-        const double* rows = job_.exact + job_.first_row + offset;
-        const auto columns = hn::LoadU(tag, job_.exact + job_.first_column + offset + column + lane);
-        HWY_UNROLL(8)
-        for (std::size_t row = 0; row < strip_rows; ++row)
-          keys[row] = exactly_included<metric>(keys[row], hn::Sub(hn::Set(tag, rows[row]), columns));
+    do {
+      const std::size_t row = hwy::Num0BitsBelowLS1Bit_Nonzero64(open) / tile_columns;
+      open &= ~(Word{0xff} << row * tile_columns);
+      const double* const own = job.exact + job.first_row + row;
+      hn::Vec<Doubles> keys[tile_columns / doubles];
+      HWY_UNROLL(4)
+      for (std::size_t lane = 0; lane < tile_columns; lane += doubles) keys[lane / doubles] = hn::Zero(tag);
+      for (const std::size_t offset : offsets) {
+        HWY_UNROLL(4)
+        for (std::size_t lane = 0; lane < tile_columns; lane += doubles) {
+          const auto gaps = hn::Sub(hn::Set(tag, own[offset]), hn::LoadU(tag, columns + offset + lane));
+          keys[lane / doubles] = exactly_included<metric>(keys[lane / doubles], gaps);
+        }
       }
-      HWY_UNROLL(8)
-      for (std::size_t row = 0; row < strip_rows; ++row)
-        found |= bits_of(tag, hn::Le(keys[row], hn::Set(tag, last[row]))) << (row * tile_columns + lane);
-    }
-    return found;
+      const auto up_to = [&](double last) HWY_ATTR {
+        Word found = 0;
+        HWY_UNROLL(4)
+        for (std::size_t lane = 0; lane < tile_columns; lane += doubles)
+          found |= bits_of(tag, hn::Le(keys[lane / doubles], hn::Set(tag, last))) << lane;
+        return found;
+      };
+      const std::size_t tied =
+          std::clamp<std::size_t>(job.limits[row].tie_end, column, column + tile_columns) - column;
+      cells |= (up_to(last_less[row]) | (up_to(last_tied[row]) & ((Word{1} << tied) - 1)))
+               << row * tile_columns;
+    } while (open != 0);
+    job.below[tile] |= cells;
   }
-
-  const Screening& job_;
-  std::array<double, strip_rows> last_less_{};  // the greatest keys below each row's limit, and inside it
-  std::array<double, strip_rows> last_inside_{};
-  std::size_t next_tie_end_ = 0;
-};
+}
 
 template <Metric metric, class Keys>
-Screened screen_by(const Keys& keys, const Screening& job) {
-  const std::span<const std::uint32_t> doubtful =
-      job.is_mostly_doubtful ? job.tiles : screen_tiles(keys, job);
-  Screened screened{.doubtful_tiles = doubtful.size()};
-  if (job.exact != nullptr) {
-    if (!doubtful.empty()) TileDecider<metric>(job).decide(doubtful);
-  } else if constexpr (requires { Keys::lists_doubts; }) {
-    screened.listed = list_doubts(keys, job, doubtful);
-  }
-  return screened;
+std::size_t screen_by(const Keys& keys, const Screening& job) {
+  const std::size_t listed = screen_tiles(keys, job);
+  if (listed > 0 && job.exact != nullptr) decide<metric>(job, {job.within, listed});
+  return listed;
 }
 
 // The keys have so many `values` for each row.
 template <Metric metric, class SpreadKeys, class Keys>
-Screened screen_with(const Screening& job, std::size_t values) {
+std::size_t screen_with(const Screening& job, std::size_t values) {
   const std::size_t misaligned =
       reinterpret_cast<std::uintptr_t>(job.row_values) / sizeof(float) % most_lanes;
   std::uint32_t* const room = job.row_values + most_lanes - misaligned;
@@ -421,11 +365,11 @@ Screened screen_with(const Screening& job, std::size_t values) {
 }
 
 template <Metric metric>
-Screened screen_floats(const Screening& job) {
+std::size_t screen_floats(const Screening& job) {
   return screen_with<metric, FloatKeys<metric, true>, FloatKeys<metric, false>>(job, job.offsets.size());
 }
 
-Screened screen(const Screening& job) {
+std::size_t screen(const Screening& job) {
   if (job.intervals != nullptr)
     return screen_with<Metric::maximum, RankKeys<true>, RankKeys<false>>(job, 2 * job.offsets.size());
 #if CLRECUR_ON_X86

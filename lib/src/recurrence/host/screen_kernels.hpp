@@ -72,15 +72,13 @@ struct Screening {
   std::size_t first_column;              ///< the sample of column 0
   std::array<float, strip_rows> starts;  ///< not negative
   std::array<float, strip_rows> widths;  ///< negative for a row that is left out
-  std::span<const std::uint32_t> tiles;  ///< in rising order
-  bool is_mostly_doubtful;               ///< a hint that a first look at them decides few
-  std::uint32_t* doubtful;               ///< room for as many
+  std::span<const std::uint32_t> tiles;  ///< those to be screened
   std::uint32_t* row_values;             ///< room for `room_for_values`
   Word* below;                           ///< blank tiles, which get the cells below the interval
   Word* live;                            ///< gets a bit for each that has a cell below it or in it
   DoubtfulCells* within;                 ///< gets the cells in the interval
 
-  /// If set, the cells in the interval are not listed. They are decided from these samples, and join `below`
+  /// If set, the cells in the interval are decided from these samples, and join `below`
   /// if they are inside their row's limit.
   const double* exact;
   std::array<Limit, strip_rows> limits;
@@ -93,11 +91,6 @@ struct Screening {
   const RankInterval* intervals;
 };
 
-struct Screened {
-  std::size_t listed = 0;  ///< the entries in `within`
-  std::size_t doubtful_tiles = 0;
-};
-
 struct ScreenKernels {
   std::size_t lanes;
   bool takes_whole_samples;
@@ -106,7 +99,8 @@ struct ScreenKernels {
   /// and a range for each component as room.
   void (*rule_out)(const Screening& screening, RowRange* ranges, std::size_t first, std::size_t end,
                    Word* near);
-  Screened (*screen)(const Screening& screening);
+  /// Returns the number of entries in `within`.
+  std::size_t (*screen)(const Screening& screening);
 };
 
 ScreenKernels best_screen_kernels();

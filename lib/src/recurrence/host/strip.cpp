@@ -90,7 +90,7 @@ Screening Strip::screening_of(const Vectors& vectors, const Doubts& doubts) cons
   return screening;
 }
 
-Screened Strip::screen(Screening screening, Way& way, Tiles& below) {
+std::span<DoubtfulCells> Strip::screen(Screening screening, Tiles& below) {
   const Kernels& kernels = samples_.kernels();
   if (&below == &tiles_) {
     tiles_.make_live(columns_);
@@ -104,29 +104,18 @@ Screened Strip::screen(Screening screening, Way& way, Tiles& below) {
   below.clear_live();
 
   row_values_.resize(room_for_values(ranges_.size()));
-  doubtful_tiles_.resize(below.near.size());
+  if (doubtful_.size() < below.near_count) doubtful_.resize(below.near_count);
   screening.tiles = std::span(below.near).first(below.near_count);
-  screening.is_mostly_doubtful = way.doubtful_strips > 0;
-  screening.doubtful = doubtful_tiles_.data();
+  screening.within = doubtful_.data();
   screening.row_values = row_values_.data();
   screening.below = below.cells.data();
   screening.live = below.live.data();
-  const Screened screened = kernels.screen(screening);
-  if (screening.is_mostly_doubtful) {
-    --way.doubtful_strips;
-  } else {
-    way.near_tiles += below.near_count;
-    way.doubtful_tiles += screened.doubtful_tiles;
-    if (4 * screened.doubtful_tiles > 3 * below.near_count + 16) way.doubtful_strips = 15;
-  }
-  return screened;
+  return std::span(doubtful_).first(kernels.screen(screening));
 }
 
-std::span<const DoubtfulCells> Strip::list_doubtful(Screening screening, Way& way, Tiles& below) {
-  doubtful_.resize(below.cells.size());
-  screening.within = doubtful_.data();
+std::span<const DoubtfulCells> Strip::list_doubtful(Screening screening, Tiles& below) {
   screening.exact = nullptr;
-  const std::span<DoubtfulCells> found(doubtful_.data(), screen(screening, way, below).listed);
+  const std::span<DoubtfulCells> found = screen(screening, below);
   for (auto& [tile, cells] : found) cells &= wanted_cells(tile);
   return found;
 }
@@ -150,11 +139,10 @@ void Strip::find_inside(const Rule& rule, std::size_t count, Way& way, Tiles& in
   }
   Screening screening = screening_of(vectors, doubts);
   if (!vectors.has_plain_arithmetic()) {
-    return visit_doubtful(vectors, screening, way, inside,
-                          [&](std::size_t row, std::size_t j, double distance) {
-                            inside.cells[j / tile_columns] |= Word{limits[row].holds(distance, j)}
-                                                              << (row * tile_columns + j % tile_columns);
-                          });
+    return visit_doubtful(vectors, screening, inside, [&](std::size_t row, std::size_t j, double distance) {
+      inside.cells[j / tile_columns] |= Word{limits[row].holds(distance, j)}
+                                        << (row * tile_columns + j % tile_columns);
+    });
   }
   screening.limits = limits;
   if (by_ranks) {
@@ -165,7 +153,8 @@ void Strip::find_inside(const Rule& rule, std::size_t count, Way& way, Tiles& in
       way.whole = vectors.whole_samples();
     screening.whole = &way.whole;
   }
-  screen(screening, way, inside);
+  way.doubtful_tiles += screen(screening, inside).size();
+  way.near_tiles += inside.near_count;
   if (!by_ranks) review(rule, vectors, screening.whole != nullptr, way);
 }
 
@@ -173,8 +162,8 @@ void Strip::review(const Rule& rule, const Vectors& vectors, bool took_whole_sam
   // The first strips may be unusual.
   const bool has_seen_enough = way.near_tiles * vectors.components() > 20'000;
   const double share = base::ratio(way.doubtful_tiles, way.near_tiles);
-  // Against the steps that whole numbers save in a tile stand those of an exact one.
-  const double affordable_share = base::ratio(vectors.components() / 2 * 2, 5 * vectors.components() + 20);
+  // Against the steps that whole numbers save in a tile stand those of its exact rows.
+  const double affordable_share = base::ratio(vectors.components() / 2 * 2, 3 * vectors.components() + 15);
   if (way.is_settled) return;
   if (took_whole_samples) {
     if (has_seen_enough && !takes(samples_.shortcuts(), share < affordable_share))

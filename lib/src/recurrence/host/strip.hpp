@@ -41,8 +41,7 @@ class Strip {
   template <class Visitor>
   void sift(const Vectors& vectors, const Doubts& doubts, std::size_t i, std::size_t count, Visitor&& visit) {
     move_to(i, count);
-    ways_.resize(1);
-    visit_doubtful(vectors, screening_of(vectors, doubts), ways_.front(), tiles_, visit);
+    visit_doubtful(vectors, screening_of(vectors, doubts), tiles_, visit);
     clear_unwanted();
   }
 
@@ -62,9 +61,8 @@ class Strip {
 
   /// What the strips so far have shown to be the best way to screen a rule.
   struct Way {
-    std::size_t near_tiles = 0;  ///< that had a first look since the last change
+    std::size_t near_tiles = 0;  ///< since the last change
     std::size_t doubtful_tiles = 0;
-    std::size_t doubtful_strips = 0;  ///< the next so many go without that look
     bool takes_whole_samples = true;
     bool is_settled = false;         ///< whether that stays as it is
     double whole_share = 0;          ///< of the tiles that they left in doubt
@@ -79,18 +77,17 @@ class Strip {
   void clear_unwanted();
   [[nodiscard]] Screening screening_of(const Vectors& vectors, const Doubts& doubts) const;
   /// If `below` is not `tiles_`, it may leave out the tiles that are blank there.
-  Screened screen(Screening screening, Way& way, Tiles& below);
+  std::span<DoubtfulCells> screen(Screening screening, Tiles& below);
   /// Sets the bits of the cells that are inside the limit of a rule.
   void find_inside(const Rule& rule, std::size_t count, Way& way, Tiles& inside);
   void review(const Rule& rule, const Vectors& vectors, bool took_whole_samples, Way& way) const;
   /// Lists only wanted cells.
-  std::span<const DoubtfulCells> list_doubtful(Screening screening, Way& way, Tiles& below);
+  std::span<const DoubtfulCells> list_doubtful(Screening screening, Tiles& below);
 
   template <class Visitor>
-  void visit_doubtful(const Vectors& vectors, const Screening& screening, Way& way, Tiles& below,
-                      Visitor&& visit) {
+  void visit_doubtful(const Vectors& vectors, const Screening& screening, Tiles& below, Visitor&& visit) {
     std::array<double, 2 * most_lanes> distances{};
-    for (auto [tile, open] : list_doubtful(screening, way, below)) {
+    for (auto [tile, open] : list_doubtful(screening, below)) {
       const std::size_t column = tile * tile_columns;
       while (open != 0) {
         const std::size_t row = lowest_set_bit(open) / tile_columns;
@@ -115,7 +112,6 @@ class Strip {
   std::optional<Tiles> further_tiles_;  // of a rule after the first
   std::optional<BitRows> valid_columns_;
   std::vector<DoubtfulCells> doubtful_;
-  std::vector<std::uint32_t> doubtful_tiles_;
   std::vector<RowRange> ranges_;
   std::vector<std::uint32_t> row_values_;
   std::vector<Way> ways_;  // for each rule
