@@ -274,3 +274,11 @@ def test_a_figure_of_estimates_says_so():
     path = save("x.txt", RNG.normal(size=1800))
     run("rqa", path, "--window", 600, "--estimate", 0.1, "--plot", "w.svg")
     assert "estimates, with a tolerance of 10%" in Path("w.svg").read_text()
+
+
+def test_the_table_of_intervals_names_the_window_of_each_row():
+    text = run("rqa", save("x.txt", RNG.normal(size=1200)), "--window", 600, "--confidence", 0.9).stdout
+    table = next(part for part in text.split("\n\n") if " low " in part)
+    header, *rows = (line.split() for line in table.splitlines())
+    assert header[-3:] == ["measure", "low", "high"] and len(header) > 3
+    assert {len(row) for row in rows} == {len(header)} and len({row[0] for row in rows}) == 2

@@ -251,6 +251,9 @@ TEST_CASE("sentinels are missing samples, and true values are not") {
     CHECK(count_missing(series(wave, sentinel)) == 11);
     CHECK(count_missing(series(wave, sentinel), {.missing = {"none"}}) == 0);
   }
+  for (const auto& [lone, missing] : {std::pair(9.96921e36, 1), std::pair(-1e20, 1), std::pair(-32768.0, 0)})
+    CHECK(count_missing(series([&, lone = lone](int i) { return i == 7 ? lone : wave(i); }, std::nullopt)) ==
+          missing);
   const std::function<double(int)> never_negative[] = {
       [&](int) { return uniform(1000) / 100; }, [&](int) { return 60 + uniform(40); },
       [&](int) { return 1 + uniform(5); }, [&](int) { return std::max(0.0, uniform(60) - 40); },

@@ -142,3 +142,16 @@ def test_each_window_has_its_own_cautions():
     x = signal("henon")
     x[200:350] = np.nan
     assert [kinds(result) for result in clrecur.rqa(x, window=200)] == [[], ["few-vectors"], []]
+
+
+@pytest.mark.parametrize(
+    "options", [{"normalize": "zscore"}, {"threshold": 0.1, "threshold_unit": "mean"}, {"dim": "auto"}]
+)
+def test_outliers_that_decide_the_scale(options):
+    x = np.array(clrecur.roessler(1500))
+    heavy_tails = np.random.default_rng(1).standard_t(3, size=1500)
+    assert "outliers" not in kinds(clrecur.rqa(x, **options)) + kinds(clrecur.rqa(heavy_tails, **options))
+    x[700] = 1e8
+    assert kinds(clrecur.rqa(x, **options)).count("outliers") == 1
+    assert "outliers" in kinds(clrecur.embed(x))
+    assert "outliers" not in kinds(clrecur.rqa(x, threshold=1))

@@ -250,3 +250,10 @@ def test_a_plot_with_fewer_cells_than_were_drawn_gets_a_caution():
     x = np.random.default_rng(5).normal(size=50_000)
     assert "needless-estimate" in kinds_of(clrecur.rqa(x[:300], threshold=0.2, estimate=0.01))
     assert "needless-estimate" not in kinds_of(clrecur.rqa(x, threshold=0.2, estimate=0.05))
+
+
+def test_auto_searches_one_stretch_of_a_long_series_and_avoids_its_gaps():
+    x = np.array(clrecur.roessler(11_000_000))  # more than a search for the dimension takes whole
+    x[4_000_000:7_000_000] = np.nan
+    found = clrecur.rqa(x, dim="auto", delay="auto", estimate=0.1).parameters
+    assert found["dim"] == 3 and 18 <= found["delay"] <= 30

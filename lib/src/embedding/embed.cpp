@@ -5,6 +5,7 @@
 #include "clrecur/embedding.hpp"
 #include "dispatch/call.hpp"
 #include "embedding/methods.hpp"
+#include "series/outliers.hpp"
 #include "series/summaries.hpp"
 
 namespace clrecur {
@@ -99,6 +100,8 @@ EmbedResult embed(const Context& context, const Series& series, const EmbedSpec&
   result.spec = spec;
   embedding::search_dim(stream, samples, embedding::time_scales(samples, statistics, result.autocorrelation),
                         result);
+  if (const std::optional<Caution> outliers = series::outlier_caution(series))
+    result.cautions.push_back(*outliers);
   call.finish(result);
   return result;
 }

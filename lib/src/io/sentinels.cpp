@@ -70,7 +70,10 @@ bool is_customary(double value) { return is_all_nines(value) || is_fill_value(va
 bool stands_apart(double value, std::size_t count, const Extent& others) {
   const double size = std::abs(value);
   const double reach = value < 0 ? -others.lowest : others.highest;
-  if (is_fill_value(value)) return count > 1 && size > (size < 1e5 ? 10 : 1e10) * reach;
+  // A lone -32768 may be where a converter clipped.
+  if (is_fill_value(value) && size < 1e5) return count > 1 && size > 10 * reach;
+  if (is_fill_value(value))
+    return size > 1e10 * (count > 1 ? reach : std::max(-others.lowest, others.highest));
   if (size < 99) return value < 0 && reach <= 0 && count > 1;
   // A lone 99 or 999 may well be a true peak.
   if (size > (value < 0 || count > 1 ? 2 : 10) * reach) return true;

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "recurrence/terms/histogram.hpp"
+#include "series/outliers.hpp"
 #include "series/summaries.hpp"
 
 namespace clrecur::recurrence {
@@ -161,6 +162,16 @@ std::vector<Caution> input_cautions(runtime::Stream& stream, const RqaInput& inp
                         "the series are on very different scales, so that one threshold cannot suit both: "
                         "take " +
                             mention("normalize", "zscore")});
+  }
+  const bool takes_scale =
+      spec.normalize != Normalize::none || (spec.threshold && spec.threshold_unit != ThresholdUnit::absolute);
+  if (takes_scale && spec.match == Match::distance && !input.notes.matrix) {
+    std::optional<Caution> outliers = series::outlier_caution(input.series);
+    if (!outliers && input.cross) outliers = series::outlier_caution(*input.cross);
+    for (const JointSeries& further : input.joint)
+      outliers = outliers ? outliers : series::outlier_caution(further.series);
+    if (outliers && std::ranges::count(cautions, outliers->kind, &Caution::kind) == 0)
+      cautions.push_back(*outliers);
   }
   if (spec.deseason > 1 &&
       static_cast<double>(input.series.length()) < fewest_sound_cycles * *spec.deseason) {

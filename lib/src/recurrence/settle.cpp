@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 
 #include "clrecur/embedding.hpp"
@@ -65,6 +66,28 @@ Message choice_of(std::string_view option, std::size_t value, std::string_view r
   return "using " + mention(option, std::to_string(value)) + ": " + reason;
 }
 
+// An estimate is for series that are too long to search whole. So it takes a stretch with few missing
+// samples, from the middle if it can.
+Series searched_part(const Series& series, const RqaSpec& spec, std::size_t length) {
+  if (!spec.estimate || series.length() <= length) return series;
+  std::optional<Series> best;
+  std::ptrdiff_t fewest = 0;
+  for (const std::size_t eighths : {4, 3, 5, 2, 6, 1, 7, 0, 8}) {
+    const Series part =
+        recurrence::window_of(series, (series.length() - length) / 8 * eighths, length).series;
+    if (part.device_samples()) return part;
+    const std::ptrdiff_t missing =
+        std::ranges::count_if(part.values(), [](double value) { return std::isnan(value); });
+    if (best && missing >= fewest) continue;
+    best = part;
+    fewest = missing;
+  }
+  return *best;
+}
+
+constexpr std::size_t samples_for_a_delay = 1'000'000;
+constexpr std::size_t samples_for_a_dim = 30'000;
+
 // Chooses what is `auto_value` in `spec`, which is that of the plot's first series or of a joint one. Returns
 // the series' Theiler window, if that came up on the way.
 std::optional<std::size_t> choose_embedding(const Context& context, const Series& series, RqaSpec& spec,
@@ -72,13 +95,17 @@ std::optional<std::size_t> choose_embedding(const Context& context, const Series
   const auto spelled = [&](const Message& text) { return &spec == &plot.spec ? text : text.of_joint(); };
   std::optional<std::size_t> theiler;
   if (spec.delay == auto_value) {
-    const DelayResult found = choose_delay(context, series, search_spec(spec));
+    const DelayResult found =
+        choose_delay(context, searched_part(series, spec, samples_for_a_delay), search_spec(spec));
     spec.delay = found.delay;
     plot.choices.push_back(spelled(choice_of("delay", spec.delay, found.delay_reason)));
     if (!spec.max_delay) theiler = found.suggested_theiler;
   }
   if (spec.dim == auto_value) {
-    const EmbedResult found = embed(context, series, search_spec(spec));
+    const std::size_t length = std::max(samples_for_a_dim, 2 * spec.max_dim * spec.delay);
+    const EmbedResult found = embed(context, searched_part(series, spec, length), search_spec(spec));
+    for (const auto& [kind, message] : found.cautions)
+      plot.input.notes.cautions.push_back({kind, spelled(message)});
     const std::size_t least = spec.match == Match::order_pattern ? 2 : 1;
     spec.dim = std::max(found.suggested_dim.value.value_or(least), least);
     plot.choices.push_back(spelled(choice_of("dim", spec.dim, found.suggested_dim.reason)));
@@ -116,7 +143,9 @@ void choose_theiler(const Context& context, std::span<const std::optional<std::s
   for (std::size_t place = 0; place < specs.size(); ++place) {
     if (specs[place].match == Match::category) continue;
     const Series& series = place == 0 ? plot.input.series : plot.input.joint[place - 1].series;
-    widest = std::max(widest, known[place] ? *known[place] : theiler_of(context, series));
+    widest = std::max(
+        widest, known[place] ? *known[place]
+                             : theiler_of(context, searched_part(series, plot.spec, samples_for_a_delay)));
   }
   if (widest == 0) {
     throw OptionError(mention("theiler", "auto") + " needs numbers, and " + mention("match", "category") +

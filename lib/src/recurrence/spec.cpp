@@ -147,13 +147,16 @@ void check_estimate(const RqaSpec& spec) {
   const auto chosen = [](bool is_refused, const char* name, auto value) {
     return std::pair(is_refused, Mention{name, std::string(to_name(value))});
   };
+  if (spec.rounding == Rounding::all) {
+    throw OptionError(mention("rounding", "all") + ", which " + mention("convention", "pyrqa") +
+                      " sets, and " + mention("estimate") + " exclude each other");
+  }
   const ThresholdUnit unit = spec.threshold_unit;
   refuse_with(mention("estimate"),
               {chosen(spec.metric == Metric::precomputed, "metric", spec.metric),
                chosen(spec.match == Match::precomputed, "match", spec.match),
                chosen(unit == ThresholdUnit::mean || unit == ThresholdUnit::max, "threshold_unit", unit),
                chosen(spec.border_lines != BorderLines::keep, "border_lines", spec.border_lines),
-               chosen(spec.rounding == Rounding::all, "rounding", spec.rounding),
                chosen(spec.precision == Precision::single, "precision", spec.precision),
                {spec.neighbours.has_value(), {"neighbours"}},
                {spec.microstates.has_value(), {"microstates"}},

@@ -119,6 +119,7 @@ class TextTables final : public RqaReport::Format {
   void add(const RqaResult& result, Record record) override {
     const Record key = heading_.add(Subject(record), [&](std::size_t place, const Field& field) {
       for (TextTable& table : tables_) table.insert(place, field);
+      interval_table_.insert(place, field);
     });
     for (std::size_t k = 0; k < names_.size(); ++k)
       for_each_row(record, names_[k], [&](const Record& values) { tables_[k].record(key + values); });

@@ -50,7 +50,7 @@ Samples::Samples(const Job& job, const Kernels& kernels, Shortcuts shortcuts)
   const std::span<const double> columns = job.columns ? job.columns->values() : rows.first(0);
   const std::size_t channels = job.rows.channels();
   const std::size_t values = rows.size() + columns.size();
-  check_memory(static_cast<double>(values * (sizeof(double) + 5 * sizeof(float))),
+  check_memory(static_cast<double>(values * (sizeof(double) + 7 * sizeof(float))),
                fmt::format("the working copies of {} values", values), "keep fewer " + mention("samples"));
   validity_.rows = {rows, channels, job.embeddings};
   validity_.columns = job.columns ? ValidVectors(columns, channels, job.embeddings) : validity_.rows;

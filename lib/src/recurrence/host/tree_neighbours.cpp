@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "clrecur/memory.hpp"
 #include "embedding/box_tree.hpp"
 #include "recurrence/host/exact_keys.hpp"
 #include "recurrence/terms/plot_cuts.hpp"
@@ -238,6 +239,9 @@ bool find_nearest_in_tree(const Samples& samples, const Vectors& vectors, const 
       !takes(shortcuts, is_worth_a_trial)) {
     return false;
   }
+  // The tree has a copy of every vector, its boxes and two orders.
+  const auto tree_bytes = static_cast<double>(task.columns * (vectors.components() + 2) * sizeof(double));
+  if (tree_bytes > 1e7 && 2 * tree_bytes > free_memory()) return false;
   const Validity& validity = samples.validity();
   const embedding::VectorLayout<double> across{vectors.column(0), 1, vectors.offsets()};
   Order columns =
