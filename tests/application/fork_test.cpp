@@ -67,7 +67,7 @@ TEST_CASE("a forked child leaves its parent's pinned memory alone") {
   spy.has_own_memory = true;
   std::optional<Context> context = Context::adopt(device().queue());
   spy.has_own_memory = false;
-  const std::vector<char> values(std::size_t{1} << 23, 5);
+  const std::vector<char> values(std::size_t{1} << 24, 5);
   spy.mappings = spy.unmappings = 0;
   {
     runtime::Stream stream(*context);

@@ -83,10 +83,9 @@ TEST_CASE_FIXTURE(Application, "large transfers to a device with its own memory 
     {
       const Context adopted =
           Context::adopt(cl::CommandQueue(context, handle, wanted & offered)(), {.threads = 3});
-      CHECK(survive_a_trip(adopted, 100000));
+      CHECK(survive_a_trip(adopted, 1000000));
       CHECK(spy.mappings == 0);
-      for (const std::size_t count : {1U << 21, 1U << 22, (1U << 23) + 1})
-        CHECK(survive_a_trip(adopted, count));
+      for (const std::size_t count : {1U << 22, (1U << 23) + 1}) CHECK(survive_a_trip(adopted, count));
       std::vector<std::future<bool>> trips;
       for (const std::uint32_t first : {7U, 8U, 9U})
         trips.push_back(std::async(std::launch::async, survive_a_trip, adopted, 5000001, first));
@@ -96,7 +95,7 @@ TEST_CASE_FIXTURE(Application, "large transfers to a device with its own memory 
     CHECK(spy.unmappings == 1);
   }
   const Fault no_mappings(spy.fail_mappings);
-  CHECK(survive_a_trip(Context::adopt(queue()), 1U << 21));
+  CHECK(survive_a_trip(Context::adopt(queue()), 1U << 22));
 }
 
 TEST_CASE_FIXTURE(Application, "the library's errors survive an opencl.hpp without exceptions") {

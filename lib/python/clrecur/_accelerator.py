@@ -18,9 +18,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._array import Array
 from ._array_base import Unsupported, upload
-from ._array_functions import FUNCTIONS
 from ._context import Context
 from ._numpy_calls import HeavyFunction, heavy_functions
 from ._numpy_threads import Crew
@@ -169,6 +167,9 @@ class Accelerator:
         return None if device.kind in ("host", "cpu") else Context(device)
 
     def _on_device(self, heavy: HeavyFunction, a: Any, *others: Any) -> Any:
+        from ._array import Array  # slow to load, and most scripts never get here
+        from ._array_functions import FUNCTIONS
+
         assert self._device is not None
         array = Array(upload(a, self._device), self._device)
         found = FUNCTIONS[heavy.function](array, array, *others)

@@ -6,9 +6,10 @@ Unsupported where threads would not pay.
 
 from __future__ import annotations
 
+import contextlib
 import itertools
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,15 +36,27 @@ def _pieces(length: int, crew: Crew, weight: int = 1) -> list[slice]:
     return [slice(*ends) for ends in itertools.pairwise(length * k // count for k in range(count + 1))]
 
 
-def _run(work: Function, pieces: Iterable[Any]) -> list[Any]:
-    def strictly(piece: Any) -> Any:
-        with np.errstate(all="raise"):  # the plain call then gives the warning
-            return work(piece)
+def _run(work: Function, pieces: Sequence[Any]) -> list[Any]:
+    results: dict[int, Any] = {}
 
-    first, *others = pieces
-    with ThreadPoolExecutor(len(others)) as pool:
-        later = pool.map(strictly, others)
-        return [strictly(first), *later]
+    def strictly(place: int) -> None:
+        # After a failure the plain call is made, which gives the warning or the error.
+        with contextlib.suppress(Exception), np.errstate(all="raise"):
+            results[place] = work(pieces[place])
+
+    helpers = []
+    try:
+        for place in range(1, len(pieces)):
+            helper = threading.Thread(target=strictly, args=[place])
+            helper.start()
+            helpers.append(helper)
+        strictly(0)
+    finally:
+        for helper in helpers:
+            helper.join()
+    if len(results) < len(pieces):
+        raise Unsupported
+    return [results[place] for place in range(len(pieces))]
 
 
 def _across(a: NDArray[Any], axis: int, crew: Crew) -> list[tuple[slice, ...]]:
@@ -62,7 +75,7 @@ def slide(plain: Function, crew: Crew, a: NDArray[Any], v: NDArray[Any], mode: s
     before = {"valid": 0, "same": taps // 2, "full": taps - 1}[mode]
     after = {"valid": 0, "same": (taps - 1) // 2, "full": taps - 1}[mode]
     inner = len(a) - taps + 1
-    pieces = _pieces(inner, crew)
+    pieces = _pieces(inner, crew, 1 + taps // 128)
     head, tail = plain(a[:taps], v, mode), plain(a[-taps:], v, mode)
     result = np.empty(before + inner + after, head.dtype)
     result[:before], result[before + inner :] = head[:before], tail[len(tail) - after :]

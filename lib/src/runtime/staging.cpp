@@ -9,10 +9,10 @@
 namespace clrecur::runtime {
 namespace {
 
-constexpr std::size_t least_staged_bytes = std::size_t{4} << 20;
+// Half as much is no faster than by the driver's own way.
 constexpr std::size_t chunk_bytes = std::size_t{16} << 20;
 constexpr std::size_t bytes_for_a_thread = std::size_t{1} << 20;
-// More do not get more from the memory.
+// More gain little.
 constexpr std::size_t most_copying_threads = 8;
 
 void copy_chunk(void* to, const void* from, std::size_t bytes, std::size_t threads) {
@@ -32,7 +32,7 @@ Staging::~Staging() {
 }
 
 bool Staging::pays(const DeviceInfo& device, std::size_t bytes) {
-  return bytes >= least_staged_bytes && !device.shares_host_memory;
+  return bytes >= chunk_bytes && !device.shares_host_memory;
 }
 
 bool Staging::is_pinned(const Device& device) {
