@@ -2,6 +2,7 @@ import copy
 import json
 import os
 import pickle
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import clrecur
 from clrecur import hmm
+from clrecur._hmm_values import as_series
 
 DATA = Path(__file__).parents[1] / "hmm" / "data"
 CASES = ["cat_leftright", "gauss_leftright", "cat_long", "gauss_multi"]
@@ -157,3 +159,6 @@ def test_observations_that_the_device_converts(dtype, context, monkeypatch):
     X[5] = 9
     with pytest.raises(ValueError, match="observation 5, counted from 0, is 9"):
         own.score(X)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        as_series(np.ones((3, 8), dtype), context)

@@ -200,6 +200,7 @@ def test_an_applications_queue_and_buffer(x, device):
         "import clrecur.accelerate; assert not {'clrecur._array', 'clrecur._results'} & set(sys.modules)",
         "assert {'rqa', 'hmm', 'ldpc'} <= set(dir(clrecur)) and not hasattr(clrecur, 'nothing')",
         "from clrecur import *; assert rqa.__module__ == 'clrecur' and ldpc.Code and clrecur.hmm.GaussianHMM",
+        "clrecur.rqa = 1; dir(clrecur); assert clrecur.rqa == 1 and 'os' not in dir(clrecur)",
         "import pydoc; assert 'class RecurrencePlot' in pydoc.plain(pydoc.render_doc(clrecur))",
         "import clrecur.array_api as xp; assert type(xp.zeros(1, device='host')).__module__ == 'clrecur'",
     ],

@@ -26,7 +26,8 @@ else:
 
     def _load() -> None:
         interface = importlib.import_module("._interface", __name__)
-        globals().update({name: getattr(interface, name) for name in [*interface.__all__, "__all__"]})
+        for name in [*interface.__all__, "__all__"]:
+            globals().setdefault(name, getattr(interface, name))
 
     def __getattr__(name: str) -> object:
         if name in ("hmm", "ldpc"):
@@ -39,7 +40,7 @@ else:
 
     def __dir__() -> list[str]:
         _load()
-        return sorted({*globals(), "hmm"})
+        return sorted({*globals()["__all__"], "hmm", *(name for name in globals() if name.startswith("__"))})
 
 
 atexit.register(_core.wait_for_calls)

@@ -86,7 +86,7 @@ def _converts_faster(context: Context, array: NDArray[Any]) -> bool:
 def as_series(source: Any, context: Context | None = None) -> _core.Series:
     """It keeps the values alive. A short sequence of many features is usual here, and gets no warning."""
     if type(source) is np.ndarray and source.ndim == 2 and source.dtype.kind in "fiub" and source.size > 0:
-        if context is not None and _converts_faster(context, source):
+        if context is not None and len(source) >= source.shape[1] and _converts_faster(context, source):
             source = Array(upload(source, context), context).astype(np.float64)
             return Samples(source, "X", context=context).native
         return _core.Series.on_host(_as_float64(source))

@@ -15,6 +15,8 @@ _warned: set[str] = set()
 class CautionWarning(RuntimeWarning):
     """A doubt about a result, which also stands in its `cautions`."""
 
+    __module__ = "clrecur"
+
 
 def receive(level: int, message: str) -> None:
     """Called by the extension. Each distinct warning is given once in a process."""
