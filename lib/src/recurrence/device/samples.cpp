@@ -132,16 +132,15 @@ std::vector<series::Channels> ResidentJob::values_of(std::size_t channel) {
 }
 
 void ResidentJob::suit(std::size_t embedding, double distance) {
-  std::vector<std::shared_ptr<const View>> views;
+  std::vector<std::shared_ptr<const View>> views(job.embeddings.size());
   for (std::size_t own = 0; own < job.embeddings.size(); ++own)
-    views.push_back(views_->for_distance(own, own == embedding ? distance : 0));
+    views[own] = views_->for_distance(own, own == embedding ? distance : 0);
   show(std::move(views));
 }
 
 void ResidentJob::suit(std::span<const Plot> plots) {
-  std::vector<std::shared_ptr<const View>> views;
-  for (std::size_t own = 0; own < job.embeddings.size(); ++own)
-    views.push_back(views_->for_plots(own, plots));
+  std::vector<std::shared_ptr<const View>> views(job.embeddings.size());
+  for (std::size_t own = 0; own < job.embeddings.size(); ++own) views[own] = views_->for_plots(own, plots);
   show(std::move(views));
 }
 
