@@ -51,8 +51,14 @@ AFF3CT = {
         "CCSDS_64_128.alist", f"--iterations 50 {LAYERED}", 4 * 10**7, 2.5
     ),
 }
-# AFF3CT's messages end at 16.6, where a float32 tanh reaches 1. Here that shows, and we make fewer errors.
-CLIPPED = ("N648_K540_hlayered_SPA_i40_Wi-Fi", [5.0])
+# The points at which we make fewer errors.
+FEWER_ERRORS = {
+    # AFF3CT's messages end at 16.6, where a float32 tanh reaches 1.
+    "N648_K540_hlayered_SPA_i40_Wi-Fi": [5.0],
+    "LDPC_N16200_K12600_hlayered_SPA_i50_DVB-S2.txt": [3.1],
+    # AFF3CT takes the checks one by one along the staircase, which gains less in so few iterations.
+    "LDPC_N16200_K11880_hlayered_NMS_i05_DVB-S2.txt": [3.1],
+}
 
 
 def reference_counts(file, column, value):
@@ -89,7 +95,7 @@ def compare(name, curve, reference, thorough_errors=1000):
     print("  our FER over theirs:", *ratios)
     # Among two hundred points, some 95% intervals are apart by chance.
     wrong = [ebn0 for ebn0 in ours if not overlap(ours[ebn0], reference[ebn0], 2.58)]
-    if (name, wrong) == CLIPPED:
+    if wrong == FEWER_ERRORS.get(name):
         assert wilson(*ours[wrong[0]], 2.58)[1] < wilson(*reference[wrong[0]], 2.58)[0]
     else:
         assert wrong == []
@@ -153,7 +159,7 @@ def test_dvb_s2_agrees_with_aff3ct(dimension, decoder):
     [
         ("5g-nr/5G_bg1.csv", "--dimension 8448 --length 25344 --ebn0 1 --no-early-stop"),
         ("5g-nr/5G_bg1.csv", "--dimension 5000 --length 7001 --ebn0 2.5 --counted code"),
-        ("5g-nr/5G_bg2.csv", "--dimension 1000 --length 6000 --ebn0 2.5 --modulation 16-qam"),
+        ("5g-nr/5G_bg2.csv", "--dimension 1000 --length 6000 --ebn0 2 --modulation 16-qam"),
         ("dvb-s2/B4_N64800_K32400.txt", "--ebn0 1.3 --iterations 50"),
         ("dvb-s2/B11_N64800_K58320.txt", "--ebn0 3.8 --counted code"),
         ("dvb-s2/C4_N16200_K7200.txt", "--ebn0 1.5"),
