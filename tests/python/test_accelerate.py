@@ -65,22 +65,20 @@ def test_a_device_changes_only_the_rounding(tmp_path, device):
         assert_same(faster[call][0], arrays, ulps=50 * is_rounded, scale=40)
 
 
-def test_kept_memory_is_cleared_and_belongs_to_one_array(tmp_path):
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_the_memory_of_large_arrays_is_given_back(tmp_path):
     (script := tmp_path / "script.py").write_text(
         """import numpy as np
-n, alive = 2**22, []
-for k in range(1, 7):
-    a = (np.zeros if k % 3 == 0 else np.empty)(n + 1000 * k)
-    assert not a.any()
-    a[:] = k
-    if k == 4:
-        a.resize(n + 300_000, refcheck=False)
-    alive = [*alive[-1:], a]
-    assert [each[n] for each in alive] == [k - 1, k][-len(alive) :]
-print(getattr(np, "_core", None) and np._core.multiarray.get_handler_name(a))"""
+resident = []
+for _ in range(8):
+    a = np.zeros(6_000_000)
+    a += 1
+    del a
+    resident.append(int(open("/proc/self/statm").read().split()[1]))
+assert resident[-1] < 1.2 * resident[0], resident"""
     )
     done = accelerated("host", script)
-    assert done.stdout in ("clrecur\n", "None\n"), done.stderr
+    assert done.returncode == 0, done.stderr
 
 
 def test_the_device_is_tried_once_the_host_has_taken_long_and_kept_if_it_is_faster():

@@ -112,11 +112,7 @@ class Accelerator:
         for heavy in heavy_functions():
             _divert_large_calls(heavy.function, self.least_size, partial(self._run, heavy))
         if self.threads > 1:
-            core = "_core" if np.lib.NumpyVersion(np.__version__) >= "2.0.0" else "core"
-            tables = importlib.import_module(f"numpy.{core}._multiarray_umath")
-            self._share_loops(tables._UFUNC_API)
-            capacity = int(min(_core.free_memory() / 16, 2**30))
-            _core.keep_large_blocks(tables._ARRAY_API, capacity, self.threads)
+            self._share_loops()
 
     def report(self) -> list[str]:
         calls = self.calls.copy()
@@ -125,7 +121,9 @@ class Accelerator:
         lines = [f"{name} ran {where} ({count} times)" for (name, where), count in (+calls).most_common()]
         return lines or ["no call was large enough"]
 
-    def _share_loops(self, api: object) -> None:
+    def _share_loops(self) -> None:
+        core = "_core" if np.lib.NumpyVersion(np.__version__) >= "2.0.0" else "core"
+        api = importlib.import_module(f"numpy.{core}._multiarray_umath")._UFUNC_API
         loops = [(name, code, code) for name in _COSTLY_UFUNCS.split() for code in "fdFD"]
         for name, *codes in [*loops, ("absolute", "F", "f"), ("absolute", "D", "d")]:
             given, found = map(np.dtype, codes)

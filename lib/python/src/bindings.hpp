@@ -9,7 +9,6 @@ namespace clrecur::python {
 
 void bind_arrays(nanobind::module_& module);
 void bind_array_algorithms(nanobind::module_& module);
-void bind_array_memory(nanobind::module_& module);
 void bind_ufunc_loops(nanobind::module_& module);
 void bind_analyses(nanobind::module_& module);
 void bind_studies(nanobind::module_& module);

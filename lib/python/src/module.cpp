@@ -109,7 +109,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   clrecur::python::bind_runtime(module);
   clrecur::python::bind_arrays(module);
   clrecur::python::bind_array_algorithms(module);
-  clrecur::python::bind_array_memory(module);
   clrecur::python::bind_ufunc_loops(module);
   clrecur::python::bind_random(module);
   clrecur::python::bind_analyses(module);
