@@ -43,6 +43,27 @@ ValueRange range_of(const Channels& channels) {
   return range;
 }
 
+std::vector<double> sorted_present(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  std::ranges::sort(values);
+  return values;
+}
+
+std::vector<double> distinct_values(std::vector<double> values) {
+  values = sorted_present(std::move(values));
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values.shrink_to_fit();
+  return values;
+}
+
+std::vector<double> specimens_of(const Channels& channel, std::size_t count, std::size_t step) {
+  std::vector<double> specimens(count);
+  for (std::size_t place = 0; place < count; ++place)
+    specimens[place] =
+        channel.values[(place * step + place * place * 37 % step) * channel.stride + channel.first];
+  return specimens;
+}
+
 double usual_gap(std::span<const double> sorted) {
   if (sorted.empty()) return 0;
   const std::size_t tail = sorted.size() / 20;

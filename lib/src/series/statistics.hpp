@@ -34,6 +34,15 @@ struct ValueRange {
 
 ValueRange range_of(const Channels& channels);
 
+/// In rising order, without the missing ones.
+std::vector<double> sorted_present(std::vector<double> values);
+/// The same, with each value once.
+std::vector<double> distinct_values(std::vector<double> values);
+
+/// One value from each of the first `count` stretches of `step` samples of a channel, at uneven places that
+/// do not fall in with a period.
+std::vector<double> specimens_of(const Channels& channel, std::size_t count, std::size_t step);
+
 /// The median gap between neighbouring values, which are in rising order: the step to which they were
 /// rounded. A gap counts as often as the rarer of the two occurs, so that outliers and sparse tails hardly
 /// do. It is 0 for a constant.

@@ -105,14 +105,11 @@ class LineCounter {
     };
     const WalkShape diagonals = walk_of(request_.symmetric ? Lines::upper_diagonals : Lines::diagonals);
     const WalkShape verticals = walk_of(Lines::verticals);
-    const bool by_tubes =
-        !request_.border && !request_.profile && has_lines(diagonals) && in_part(0, diagonal_parts, [&] {
-          return count_tube_lines(plots_, diagonals, histograms_.section(&LineCounts::diagonal));
-        });
-    if (by_tubes || !in_part(0, diagonal_parts + 2, [&] { return count_with_stored_words(diagonals); })) {
-      if (!by_tubes) in_part(0, diagonal_parts, [&] { walk(diagonals); });
-      in_part(diagonal_parts, 2, [&] { count_verticals(verticals); });
-    }
+    const bool by_tubes = in_part(0, diagonal_parts, [&] { return count_by_tubes(diagonals); });
+    const bool has_both =
+        !by_tubes && in_part(0, diagonal_parts + 2, [&] { return count_with_stored_words(diagonals); });
+    if (!by_tubes && !has_both) in_part(0, diagonal_parts, [&] { walk(diagonals); });
+    if (!has_both) in_part(diagonal_parts, 2, [&] { count_verticals(verticals); });
     if (request_.gaps) in_part(diagonal_parts + 2, 2, [&] { count_times(verticals); });
   }
 
@@ -176,7 +173,14 @@ class LineCounter {
     }
   }
 
-  // Returns false if the plots do not suit that. Clusters of short vectors skip enough to be faster.
+  // Returns false if the plots do not suit that.
+  [[nodiscard]] bool count_by_tubes(const WalkShape& shape) const {
+    return !request_.border && !request_.profile && has_lines(shape) &&
+           count_tube_lines(plots_, shape, histograms_.section(&LineCounts::diagonal));
+  }
+
+  // Counts diagonals and verticals, or returns false if the plots do not suit that. Clusters of short vectors
+  // skip enough to be faster.
   [[nodiscard]] bool count_with_stored_words(WalkShape shape) const {
     const bool is_short = plots_.one_radius && plots_.embeddings.front().components() < 4;
     if (is_short || !suits_stored_words(plots_, request_)) return false;

@@ -64,13 +64,11 @@ ValidVectors ResidentJob::survey(const Series& series, const Raw& raw, std::vect
   if (series.device_samples() || series.length() > long_series)
     return survey_on_device(series, raw, channels, name);
   for (std::size_t channel = 0; channel < channels.size(); ++channel) {
-    channels[channel].range.include(series::range_of({series.values(), channels.size(), channel}));
-    for (std::size_t place = 0; place < specimens && series.length() >= samples_for_specimens; ++place) {
-      // Uneven steps do not fall in with a period.
-      const std::size_t step = series.length() / specimens;
-      const std::size_t sample = place * step + place * place * 37 % step;
-      channels[channel].specimens.push_back(series.values()[sample * channels.size() + channel]);
-    }
+    const series::Channels own{series.values(), channels.size(), channel};
+    channels[channel].range.include(series::range_of(own));
+    if (series.length() < samples_for_specimens) continue;
+    for (const double specimen : series::specimens_of(own, specimens, series.length() / specimens))
+      channels[channel].specimens.push_back(specimen);
   }
   return {series.values(), series.channels(), job.embeddings};
 }

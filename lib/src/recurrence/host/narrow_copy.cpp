@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "series/statistics.hpp"
+
 namespace clrecur::recurrence::host {
 namespace {
 
@@ -23,16 +25,6 @@ std::vector<float> narrowed(const View& view, Values values) {
     }
   }
   return narrow;
-}
-
-// In rising order.
-std::vector<double> distinct_values(Values values) {
-  std::vector<double> found(values.begin(), values.end());
-  std::erase_if(found, [](double value) { return std::isnan(value); });
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
-  found.shrink_to_fit();
-  return found;
 }
 
 std::vector<float> ranks_in(Values levels, Values values) {
@@ -101,7 +93,8 @@ WholeCopy::WholeCopy(const Embedding& embedding, std::span<const float> values, 
   full_pairs_ = embedding.dim / 2 * embedding.channels;
 }
 
-RankedCopy::RankedCopy(Values values) : levels_(distinct_values(values)), copy_(ranks_in(levels_, values)) {}
+RankedCopy::RankedCopy(Values values)
+    : levels_(series::distinct_values({values.begin(), values.end()})), copy_(ranks_in(levels_, values)) {}
 
 bool RankedCopy::has_at_most(std::size_t most) const {
   return levels_.size() <= std::min<std::size_t>(most, 1 << 22);

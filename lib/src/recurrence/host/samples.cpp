@@ -36,9 +36,7 @@ ChannelSurvey survey_of(std::span<const double> values, Shortcuts shortcuts) {
   ChannelSurvey survey{series::range_of({values})};
   if (!takes(shortcuts, values.size() >= 512)) return survey;
   const std::size_t step = values.size() / std::clamp<std::size_t>(values.size() / 16, 32, 256) + 1;
-  // Uneven steps do not fall in with a period.
-  for (std::size_t place = 0; (place + 1) * step <= values.size(); ++place)
-    survey.specimens.push_back(values[place * step + place * place * 37 % step]);
+  survey.specimens = series::specimens_of({values}, values.size() / step, step);
   return survey;
 }
 

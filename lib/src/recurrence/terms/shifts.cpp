@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 namespace clrecur::recurrence {
 namespace {
@@ -22,16 +23,6 @@ void for_each_value(ChannelValues values, Visit visit) {
   }
 }
 
-void sort_present(std::vector<double>& values) {
-  std::erase_if(values, [](double value) { return std::isnan(value); });
-  std::ranges::sort(values);
-}
-
-void keep_distinct(std::vector<double>& values) {
-  sort_present(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-}
-
 // The distinct values in rising order, or none if they are too many.
 std::vector<double> levels_of(ChannelValues values) {
   // Most repeats are caught by the value that was last seen with the same hash.
@@ -44,10 +35,10 @@ std::vector<double> levels_of(ChannelValues values) {
     last = value;
     levels.push_back(value);
     if (levels.size() < 2 * max_levels) return;
-    keep_distinct(levels);
+    levels = series::distinct_values(std::move(levels));
     has_many = levels.size() > max_levels;
   });
-  keep_distinct(levels);
+  levels = series::distinct_values(std::move(levels));
   return has_many ? std::vector<double>{} : levels;
 }
 
@@ -60,7 +51,7 @@ double ShiftedChannel::place_of(double value) const {
 }
 
 series::ValueRange usual_range(std::vector<double> samples) {
-  keep_distinct(samples);
+  samples = series::distinct_values(std::move(samples));
   if (samples.size() < 2) return {};
   const std::size_t steps = std::max<std::size_t>(samples.size() / 4, 1);
   std::size_t first = 0;
@@ -81,7 +72,7 @@ series::ValueRange usual_range(std::vector<double> samples) {
 
 ShiftedChannel without_wide_gaps(ChannelValues values, std::vector<double> specimens, double widest_gap) {
   // Only the samples outside the stretches that the specimens show to have no wide gap are sorted.
-  sort_present(specimens);
+  specimens = series::sorted_present(std::move(specimens));
   std::vector<series::ValueRange> stretches;
   for (const double specimen : specimens) {
     if (stretches.empty() || specimen - stretches.back().greatest > widest_gap)
@@ -94,7 +85,7 @@ ShiftedChannel without_wide_gaps(ChannelValues values, std::vector<double> speci
     if ((own == stretches.end() || value < own->least) && (marks.empty() || value != marks.back()))
       marks.push_back(value);
   });
-  keep_distinct(marks);
+  marks = series::distinct_values(std::move(marks));
 
   ShiftedChannel channel{{{marks.front(), 0}}};
   for (std::size_t next = 1; next < marks.size(); ++next) {
@@ -133,7 +124,7 @@ std::optional<ShiftedChannel> without_ties(ChannelValues values, const Limit& li
 }
 
 double tied_share(std::vector<double> samples, double distance, double margin) {
-  sort_present(samples);
+  samples = series::sorted_present(std::move(samples));
   std::ptrdiff_t pairs = 0;
   for (const double sample : samples) {
     pairs += std::ranges::upper_bound(samples, sample + distance + margin) -
